@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { InputError, messageOf } from '../errors.js';
+import { Session } from './session.js';
+import { sql } from './sql.js';
+
+const DEFAULT_MEMORY_LIMIT = '1GB';
+
+async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const instance = await DuckDBInstance.create(':memory:', {
+    temp_directory: join(scratch, 'spill'),
+    default_null_order: 'nulls_first',
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+  });
+  const connection = await instance.connect();
+  await connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+  await limitMemory(connection);
+  connection.closeSync();
+  return instance;
+}
+
+async function limitMemory(connection: DuckDBConnection): Promise<void> {
+  const limit = process.env.DAYBOOK_MEMORY_LIMIT || DEFAULT_MEMORY_LIMIT;
+  try {
+    await connection.run(sql`SET GLOBAL memory_limit = ${limit}`.text);
+  } catch (error) {
+    throw new InputError({
+      code: 'bad_option',
+      problem: `DAYBOOK_MEMORY_LIMIT is "${limit}": ${messageOf(error)}`,
+      remedy: 'Give a size such as 500MB or 4GB.',
+    });
+  }
+}
+
+/** DuckDB, started on first use. It computes and keeps nothing. */
+export class TableEngine {
+  readonly #scratch: string;
+  #instance: Promise<DuckDBInstance> | undefined;
+  #sessionsOpened = 0;
+
+  /** `scratch` is an existing folder that the caller removes. */
+  constructor(scratch: string) {
+    this.#scratch = scratch;
+  }
+
+  /** The caller closes the session; `withSession` does that for it. */
+  openSession(signal: AbortSignal = new AbortController().signal): Session {
+    const connect = async (): Promise<DuckDBConnection> => {
+      this.#instance ??= startDuckDb(this.#scratch);
+      return (await this.#instance).connect();
+    };
+    return new Session(connect, join(this.#scratch, `session-${++this.#sessionsOpened}`), signal);
+  }
+
+  async withSession<Result>(work: (session: Session) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const session = this.openSession(signal);
+    try {
+      return await work(session);
+    } finally {
+      await session.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    const instance = await this.#instance?.catch(() => undefined);
+    instance?.closeSync();
+  }
+}
