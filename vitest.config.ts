@@ -1,11 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
+// Tests start real servers and processes, which a busy machine slows many times over.
+const patience = { testTimeout: 240_000, hookTimeout: 240_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
-    // Tests start real servers and processes, which a busy machine slows many times over.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    projects: [
+      { test: { name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/external/**'], ...patience } },
+      { test: { name: 'external', include: ['test/external/**/*.test.ts'], ...patience } },
+    ],
   },
 });

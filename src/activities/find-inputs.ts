@@ -1,0 +1,84 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { hasCode, InputError, messageOf } from '../errors.js';
+import type { InputPath, RunRequest } from '../store/request.js';
+
+export interface FoundFile {
+  role: string;
+  name: string;
+  path: string;
+}
+
+export const MAX_FILES = 100_000;
+
+// What systems and editors leave beside data files.
+const CLUTTER = /^(~\$.*|_SUCCESS|_(common_)?metadata|Thumbs\.db|desktop\.ini)$/i;
+const NOT_DATA = /\.(md|pdf|html?|docx?|png|jpe?g|part|partial|crdownload)$/i;
+
+const isInside = (folder: string, path: string): boolean => path.startsWith(folder + sep);
+
+function displayName(cwd: string, path: string): string {
+  const name = relative(cwd, path);
+  return name.startsWith('..') || isAbsolute(name) ? path : name;
+}
+
+/** Expands a request's paths into files, each once per role. `home` and the run's output are never taken for input. */
+export async function findInputs(
+  request: RunRequest,
+  home: string,
+): Promise<{ files: FoundFile[]; notices: string[] }> {
+  const { cwd, inputs, out } = request;
+  const files = new Map<string, FoundFile>();
+  const notices = new Set<string>();
+  const isCandidate = (path: string): boolean => {
+    if (CLUTTER.test(basename(path)) || isInside(home, path) || (out && isInside(out.folder, path))) return false;
+    if (NOT_DATA.test(path)) notices.add(`${displayName(cwd, path)} was passed over: it is not a finished data file.`);
+    return !NOT_DATA.test(path);
+  };
+
+  for (const input of inputs) {
+    try {
+      for (const path of await expand(input, cwd, isCandidate)) {
+        const identity = `${input.role}:${realpathSync(path)}`;
+        if (!files.has(identity))
+          files.set(identity, { role: input.role, name: input.name ?? displayName(cwd, path), path });
+      }
+    } catch (error) {
+      throw explainUnreadable(error, input.path);
+    }
+  }
+  if (files.size > MAX_FILES) {
+    const problem = `the inputs hold ${files.size} files, and a run takes at most ${MAX_FILES}`;
+    throw new InputError({ code: 'too_many_files', problem, remedy: 'Name fewer, or join small files together.' });
+  }
+  return { files: [...files.values()], notices: [...notices] };
+}
+
+async function expand(input: InputPath, cwd: string, isCandidate: (path: string) => boolean): Promise<string[]> {
+  const refusal = (code: string, problem: string): InputError =>
+    new InputError({ code, at: { file: input.path }, problem, remedy: 'Check the path and run again.' });
+  if (input.path === '') throw refusal('missing_input', `the path for the ${input.role} input is empty`);
+
+  const path = resolve(cwd, input.path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile()) return [path];
+  if (stats && !stats.isDirectory()) throw refusal('unreadable_file', 'this is a pipe or a device, not a saved file');
+
+  const { glob, isDynamicPattern } = await import('tinyglobby');
+  if (!stats && !isDynamicPattern(input.path)) throw refusal('missing_input', 'no such file or folder');
+  const matches = await (stats ? glob('**', { cwd: path, absolute: true }) : glob(input.path, { cwd, absolute: true }));
+  const paths = matches.sort().filter(isCandidate);
+  if (paths.length > 0) return paths;
+  throw refusal('missing_input', stats ? 'the folder holds no data file' : 'the pattern matches no file');
+}
+
+export function explainUnreadable(error: unknown, file: string): unknown {
+  if (!hasCode(error, 'ENOENT', 'EACCES', 'ENOTDIR', 'ELOOP', 'EISDIR', 'ENAMETOOLONG')) return error;
+  const problem = `the file cannot be read (${messageOf(error)})`;
+  return new InputError({
+    code: 'unreadable_file',
+    at: { file },
+    problem,
+    remedy: 'Check the path and its permissions.',
+  });
+}

@@ -1,0 +1,31 @@
+import type { Home } from '../store/home.js';
+import * as card from './card/index.js';
+import { buildManifest } from './manifest.js';
+import * as normalize from './normalize/index.js';
+import { publish } from './publish.js';
+import * as reconcile from './reconcile/index.js';
+import type { StepContext } from './step.js';
+
+const ACTIVITIES = { buildManifest, ...reconcile, ...normalize, ...card, publish };
+
+type Activity = (context: StepContext, ...input: unknown[]) => Promise<unknown>;
+
+/** The activities as a workflow calls them: with a run's id, and small JSON in and out. */
+export type Steps = {
+  [Name in keyof typeof ACTIVITIES]: (typeof ACTIVITIES)[Name] extends (
+    context: never,
+    ...input: infer Input
+  ) => infer Result
+    ? (run: string, ...input: Input) => Result
+    : never;
+};
+
+/** Binds the activities to a home. `attempt` gives the running activity's signal to stop. */
+export function createActivities(home: Home, attempt: () => { signal: AbortSignal }): Steps {
+  const bound = Object.entries(ACTIVITIES).map(([name, activity]) => [
+    name,
+    async (run: string, ...input: unknown[]) =>
+      (activity as Activity)({ home, run: home.runs.get(run), signal: attempt().signal }, ...input),
+  ]);
+  return Object.fromEntries(bound);
+}

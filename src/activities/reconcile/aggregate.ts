@@ -1,0 +1,122 @@
+import { InputError, messageOf } from '../../errors.js';
+import { deliveryCount, deliveryCounts, parsedFiles } from '../../results/reconcile/deliveries.js';
+import { findingsOf, type Layer, type LayerFacts } from '../../results/reconcile/layers.js';
+import { allFeeds, type Books, exceptions } from '../../rules/reconcile/books.js';
+import { checkTotals } from '../../rules/reconcile/checks.js';
+import { unmatched, withStatus } from '../../rules/reconcile/classify.js';
+import { byFeedInTurn } from '../../rules/reconcile/deliveries.js';
+import { orderBalances } from '../../rules/reconcile/orders.js';
+import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { tally } from '../../rules/reconcile/summary.js';
+import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../../rules/reconcile/totals.js';
+import { emptyRelation, type Relation, sql } from '../../tables/sql.js';
+import { runStep, type StepContext, type StepWork } from '../step.js';
+import type { Classified } from './classify.js';
+import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
+import { stagedRecords, stagedTables } from './stage.js';
+
+type Context = StepContext<ReconcileSettings>;
+
+/** Totals each order, gathers the exceptions, and checks that the books balance. Its checkpoint is a `Layer`. */
+export async function aggregate(context: Context, input: Classified): Promise<void> {
+  const { home, run } = context;
+  const scope: Scope = home.checkpoints.get(input.scope);
+  const base: Layer | null = scope.facts.base && home.checkpoints.get(scope.facts.base.id);
+  const step = {
+    name: 'aggregate',
+    version: RECONCILE_RULES,
+    dependsOn: scopeIdentity(scope),
+    compress: base !== null,
+  };
+
+  await runStep(context, step, async (work): Promise<LayerFacts> => {
+    const books = await saveFindings(context, work, input);
+    const totals = await (base ? saveCorrection(context, work, books, scope, base) : saveWhole(work, books));
+    const lines = await work.session.all<Total>(totals);
+    const files = parsedFiles(home, run.id);
+    checkTotals(lines, deliveryCounts(files));
+
+    const rowsOf = (topic: Total['topic']): number => Number(sumOf(lines, 'records', { topic }));
+    const accounts = await work.session.all(accounting(totals));
+    const facts = {
+      cutoff: run.request.settings.cutoff,
+      files: files.map((file) => file.id),
+      below: base ? [...base.facts.below, base.id] : [],
+      recomputed: base ? base.facts.recomputed + deliveryCount([scope]) : 0,
+      counts: {
+        orders: rowsOf('orders'),
+        ledger: rowsOf('ledger'),
+        exceptions: rowsOf('exceptions'),
+        accounting: accounts.length,
+      },
+      tally: tally(lines),
+    };
+    work.needs([...facts.files, ...facts.below]);
+    return facts;
+  }).catch(explainOverflow);
+}
+
+async function saveFindings(context: Context, { save }: StepWork, input: Classified): Promise<Books> {
+  const { checkpoints } = context.home;
+  const classified = (table: string): Promise<Relation> => checkpoints.read(checkpoints.get(input.classified), table);
+  const records = await stagedRecords(context, input);
+  const refunds = await classified('refunds');
+  const leftovers = {
+    refused: await stagedTables(context, input, 'refused'),
+    repeated: await stagedTables(context, input, 'repeated'),
+    unmatchedCaptures: await classified('unmatched_captures'),
+    unmatchedRefunds: unmatched(refunds),
+    overRefunded: await classified('over_refunded'),
+  };
+  const captures = withStatus(records.capture, leftovers.unmatchedCaptures);
+  return {
+    cutoff: BigInt(context.run.request.settings.cutoff),
+    deliveries: await byFeedInTurn((feed) => deliveriesInScope(context, checkpoints.get(input.scope), feed)),
+    orders: await save('orders', orderBalances(records.order, captures, refunds)),
+    exceptions: await save('exceptions', exceptions(leftovers)),
+    repeated: await save(
+      'repeated',
+      allFeeds((feed) => leftovers.repeated[feed]),
+    ),
+  };
+}
+
+async function saveWhole({ save }: StepWork, books: Books): Promise<Relation> {
+  await save('superseded', emptyRelation({ source: 'VARCHAR', record_id: 'VARCHAR' }));
+  return save('totals', totalsOf(books));
+}
+
+/** Takes the recomputed families' old totals out of the base's, and puts their new ones in. */
+async function saveCorrection(
+  context: Context,
+  work: StepWork,
+  after: Books,
+  scope: Scope,
+  base: Layer,
+): Promise<Relation> {
+  const { home } = context;
+  const deliveries = await byFeedInTurn((feed) => deliveriesBefore(context, scope, feed));
+  const superseded = await work.save(
+    'superseded',
+    allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
+  );
+  const findings = await findingsOf(home, base, superseded);
+  const before = {
+    cutoff: BigInt(base.facts.cutoff),
+    deliveries,
+    orders: findings.orders,
+    exceptions: await work.session.materialize(findings.exceptions),
+    repeated: await work.session.materialize(findings.repeated),
+  };
+  const whole = await home.checkpoints.read(base, 'totals');
+  return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
+}
+
+function explainOverflow(error: unknown): never {
+  if (!/INT128.*out of range|Overflow in (addition|subtraction) of INT64/.test(messageOf(error))) throw error;
+  throw new InputError({
+    code: 'sum_too_large',
+    problem: 'a total is past 9,223,372,036,854,775,807 minor units, the most that the results can hold exactly',
+    remedy: 'Check that the amounts are in minor units, or reconcile fewer records at a time.',
+  });
+}

@@ -1,0 +1,83 @@
+import {
+  allDeliveries,
+  DELIVERY_COLUMNS,
+  deliveryCount,
+  feedDeliveries,
+  parsedFiles,
+} from '../../results/reconcile/deliveries.js';
+import { byFeed, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
+import { betweenCutoffs, deliveriesOf, familyKeys, keysOf } from '../../rules/reconcile/families.js';
+import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Checkpoint } from '../../store/checkpoints.js';
+import { type Relation, sql, unionAll } from '../../tables/sql.js';
+import { runStep, type StepContext, type StepWork } from '../step.js';
+import { type Base, chooseBase } from './base.js';
+
+/**
+ * What a run must compute. With a base, its tables hold the deliveries of every family that may differ from the base,
+ * each marked as kept, added or removed. Without one, the run computes everything.
+ */
+export type Scope = Checkpoint<{ base: { id: number; key: string } | null }>;
+
+// Ordinary families are three hops wide. Only a long chain of conflicts is wider, and a full run is then quicker.
+const MAX_HOPS = 16;
+
+export async function findScope(context: StepContext<ReconcileSettings>): Promise<number> {
+  const files = parsedFiles(context.home, context.run.id);
+  const dependsOn = { files: files.map((file) => file.key).sort(), cutoff: context.run.request.settings.cutoff };
+  const step = { name: 'scope', version: RECONCILE_RULES, dependsOn, compress: true };
+
+  const scope: Scope = await runStep(context, step, async (work) => {
+    const base = await chooseBase(context, files);
+    const touched = base && (await touchedKeys(context, work, base));
+    if (!base || !touched) return { base: null };
+    await saveFamilies(context, work, base, touched);
+    work.needs([base.layer.id, ...base.layer.needs]);
+    return { base: { id: base.layer.id, key: base.layer.key } };
+  });
+  return scope.id;
+}
+
+/** The keys of the families that changed files or the moved cutoff touch, unless that is most of them. */
+async function touchedKeys(
+  { home, run }: StepContext<ReconcileSettings>,
+  { session }: StepWork,
+  { layer, kept, added, removed }: Base,
+): Promise<Relation | undefined> {
+  const cutoffs = [BigInt(layer.facts.cutoff), BigInt(run.request.settings.cutoff)] as const;
+  const changed = await allDeliveries(home, [...added, ...removed]);
+  const unchanged = await allDeliveries(home, kept);
+  const seeds = await session.materialize(
+    keysOf(byFeed((feed) => unionAll([changed[feed], betweenCutoffs(unchanged[feed], ...cutoffs)]))),
+  );
+  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(DISTINCT key) AS records FROM ${seeds}`);
+  if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
+  return familyKeys(session, await allDeliveries(home, [...kept, ...added, ...removed]), seeds, MAX_HOPS);
+}
+
+async function saveFamilies({ home }: StepContext, { save }: StepWork, base: Base, touched: Relation): Promise<void> {
+  for (const feed of FEEDS) {
+    const marked: Relation[] = [];
+    for (const change of ['kept', 'added', 'removed'] as const) {
+      marked.push(sql`SELECT *, ${change} AS change FROM ${await feedDeliveries(home, base[change], feed)}`);
+    }
+    await save(feed, deliveriesOf(unionAll(marked), feed, touched));
+  }
+}
+
+/** What the steps after it depend on. Two scopes for the same inputs can differ in their base. */
+export const scopeIdentity = (scope: Scope): unknown => [scope.key, scope.facts.base?.key];
+
+/** The deliveries that this run reconciles. */
+export function deliveriesInScope(context: StepContext, scope: Scope, feed: Feed): Promise<Relation> {
+  if (scope.facts.base) return familiesWithout(context, scope, feed, 'removed');
+  return feedDeliveries(context.home, parsedFiles(context.home, context.run.id), feed);
+}
+
+/** The same families, as the base had them. */
+export const deliveriesBefore = (context: StepContext, scope: Scope, feed: Feed): Promise<Relation> =>
+  familiesWithout(context, scope, feed, 'added');
+
+async function familiesWithout({ home }: StepContext, scope: Scope, feed: Feed, change: string): Promise<Relation> {
+  return sql`SELECT ${DELIVERY_COLUMNS} FROM ${await home.checkpoints.read(scope, feed)} WHERE change <> ${change}`;
+}

@@ -1,0 +1,110 @@
+import { type Compression, writeParquet } from '../formats/write/parquet.js';
+import type { Checkpoint, StoredTable } from '../store/checkpoints.js';
+import { hashJson } from '../store/files.js';
+import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
+import type { Attempt, StepId } from '../store/steps.js';
+import type { Session } from '../tables/session.js';
+import { parquetFiles, type Relation, sql } from '../tables/sql.js';
+
+/** What an engine gives an activity: the home, the run that it works for, and the signal to stop. */
+export interface StepContext<Settings = unknown> {
+  home: Home;
+  run: Run<Settings>;
+  signal: AbortSignal;
+}
+
+export interface StepDefinition extends Omit<StepId, 'run'> {
+  /** The version of the step's rules. */
+  version: string;
+  /** JSON for all else that the result depends on: settings, hashes of evidence, and keys of checkpoints. */
+  dependsOn: unknown;
+  /** Smaller, for a third more work. Worth it for what is stored every day. */
+  compress?: boolean;
+}
+
+export interface StepWork {
+  session: Session;
+  /** Makes the rows a table of the checkpoint, in their order, and gives them back. Saving a name again replaces it. */
+  save(table: string, rows: Relation): Promise<Relation>;
+  /** Names other checkpoints that must stay for this one to be read. */
+  needs(checkpoints: readonly number[]): void;
+}
+
+/** Runs work as a new attempt at a step, which shuts out any attempt before it. */
+export async function attemptStep<Result>(
+  { home, run }: StepContext,
+  step: Omit<StepId, 'run'>,
+  work: (attempt: Attempt) => Promise<Result>,
+): Promise<Result> {
+  const attempt = home.steps.begin({ run: run.id, name: step.name, position: step.position, item: step.item });
+  try {
+    return await work(attempt);
+  } catch (error) {
+    home.steps.fail(attempt);
+    throw error;
+  }
+}
+
+/**
+ * The one mechanism. A step is a pure function of what it depends on, so its checkpoint is looked up before it is
+ * computed. Resuming, retrying and skipping yesterday's files all follow from that.
+ */
+export async function runStep<Facts>(
+  context: StepContext,
+  step: StepDefinition,
+  compute: (work: StepWork) => Promise<Facts>,
+): Promise<Checkpoint<Facts>> {
+  const { home, run, signal } = context;
+  const { name, position, item, version } = step;
+  signal.throwIfAborted();
+
+  const key = hashJson([name, version, step.dependsOn]);
+  const earlier = await home.checkpoints.find<Facts>(key, run.request.full ? run.id : undefined);
+  if (earlier) {
+    home.steps.reuse({ run: run.id, name, position, item }, outcomeOf(earlier));
+    return earlier;
+  }
+
+  return attemptStep(context, step, async (attempt) => {
+    const compression = step.compress ? 'zstd' : 'uncompressed';
+    const result = await home.tables.withSession((session) => produce(home, session, compression, compute), signal);
+    return home.store.transaction(() => {
+      const checkpoint = home.checkpoints.add({ key, step: name, version, madeBy: run.id, ...result });
+      home.steps.finish(attempt, outcomeOf(checkpoint));
+      return checkpoint;
+    });
+  });
+}
+
+function outcomeOf({ id, tables }: Checkpoint): { checkpoint: number; rows: number } {
+  return { checkpoint: id, rows: Object.values(tables).reduce((rows, table) => rows + table.rows, 0) };
+}
+
+async function produce<Facts>(
+  home: Home,
+  session: Session,
+  compression: Compression,
+  compute: (work: StepWork) => Promise<Facts>,
+): Promise<Pick<Checkpoint<Facts>, 'tables' | 'facts' | 'needs'>> {
+  const drafts = new Map<string, { path: string; rows: number }>();
+  const needs = new Set<number>();
+  const facts = await compute({
+    session,
+    async save(table, rows) {
+      const path = session.scratchFile('parquet');
+      drafts.set(table, { path, rows: await writeParquet(session, rows, path, compression) });
+      return sql`FROM ${parquetFiles([path])}`;
+    },
+    needs(checkpoints) {
+      for (const id of checkpoints) needs.add(id);
+    },
+  });
+
+  const tables: Record<string, StoredTable> = {};
+  for (const [table, { path, rows }] of drafts) {
+    session.signal.throwIfAborted();
+    tables[table] = { sha256: await home.parts.put(path), rows };
+  }
+  return { tables, facts, needs: [...needs] };
+}

@@ -1,0 +1,1 @@
+export function addCardCommands(_program: unknown): void {}

@@ -1,0 +1,1 @@
+export function addInspectCommand(_program: unknown): void {}

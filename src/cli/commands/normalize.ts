@@ -1,0 +1,1 @@
+export function addNormalizeCommand(_program: unknown): void {}

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import type { ReadOptions } from '../../formats/read/options.js';
+import { runAndPrint } from '../job.js';
+import { addJobOptions, example, flagsOf, type JobFlags, pathsOption } from '../options.js';
+import {
+  addMappingOptions,
+  addReadingOptions,
+  type MappingFlags,
+  mappingsFrom,
+  readOptionsFrom,
+} from '../reading-options.js';
+
+interface ReconcileFlags extends JobFlags, ReadOptions, MappingFlags {
+  orders?: string[];
+  captures?: string[];
+  refunds?: string[];
+  cutoff: string;
+  timezone?: string;
+}
+
+export function addReconcileCommand(program: Command): void {
+  const command = program
+    .command('reconcile')
+    .summary('reconcile orders, captures and refunds as of a cutoff')
+    .description('Reconcile orders, captures and refunds as of a cutoff.\nA path is a file, a folder or a glob.')
+    .addOption(pathsOption('--orders', 'what was ordered'))
+    .addOption(pathsOption('--captures', 'what was paid'))
+    .addOption(pathsOption('--refunds', 'what was paid back'))
+    .requiredOption('--cutoff <time>', 'count only what was known before this date or time')
+    .option('--timezone <zone>', 'the zone of the cutoff, such as Europe/Berlin (default: UTC)')
+    .addHelpText(
+      'after',
+      example(
+        'daybook reconcile --orders orders/ --captures captures/ --refunds refunds/ \\',
+        '  --cutoff 2026-02-01 --out january',
+      ),
+    )
+    .addHelpText('after', '\nInterrupted? Repeat the command; finished steps are reused.')
+    .action(() => runReconcile(flagsOf(command)));
+  addJobOptions(command);
+  addMappingOptions(addReadingOptions(command));
+}
+
+async function runReconcile(flags: ReconcileFlags): Promise<void> {
+  const { reconcile } = await import('../../library/reconcile.js');
+  const { orders, captures, refunds, cutoff, timezone } = flags;
+  const reading = { reading: readOptionsFrom(flags), mappings: mappingsFrom(flags) };
+  await runAndPrint(flags, (options) =>
+    reconcile({ ...options, ...reading, orders, captures, refunds, cutoff, timezone }),
+  );
+}

@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import { howToContinue, runAndPrint } from '../job.js';
+import {
+  type CommonFlags,
+  engineOption,
+  example,
+  flagsOf,
+  formatOption,
+  type JobFlags,
+  jsonOption,
+  positiveInteger,
+} from '../options.js';
+import { describeResults } from '../summaries/index.js';
+import { describeListings, describeSteps } from '../summaries/runs.js';
+import { print, printable, shortPath } from '../text.js';
+
+export const RUN_ARGUMENT = 'a run id, a unique prefix of one, or "latest"';
+
+const library = (): Promise<typeof import('../../library/runs.js')> => import('../../library/runs.js');
+
+export function addRunCommands(program: Command): void {
+  const aboutRun = (name: string, description: string, sample: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<run>', RUN_ARGUMENT)
+      .addOption(jsonOption())
+      .addHelpText('after', example(sample));
+
+  program
+    .command('runs')
+    .description('list the runs, newest first')
+    .option('--limit <n>', 'list at most this many', positiveInteger)
+    .addOption(jsonOption())
+    .addHelpText('after', example('daybook runs --limit 10'))
+    .action((_flags, command) => list(flagsOf(command)));
+
+  aboutRun('show', "show a run's steps and its summary, or why it failed", 'daybook show latest').action(
+    (run, _flags, command) => show(run, flagsOf(command)),
+  );
+
+  aboutRun('retry', 'continue a failed or cancelled run, even if its inputs have gone', 'daybook retry latest')
+    .addOption(engineOption())
+    .action((run, _flags, command) => retry(run, flagsOf(command)));
+
+  aboutRun('cancel', 'stop a running job; what has finished is kept', 'daybook cancel latest').action(
+    (run, _flags, command) => cancel(run, flagsOf(command)),
+  );
+
+  aboutRun('export', "write a run's results to a folder", 'daybook export latest --out results --format parquet')
+    .requiredOption('--out <dir>', 'the folder to write to')
+    .addOption(formatOption())
+    .action((run, _flags, command) => exportResults(run, flagsOf(command)));
+}
+
+async function list(flags: CommonFlags & { limit?: number }): Promise<void> {
+  const runs = await (await library()).listRuns(flags);
+  print(flags, runs, () => [runs.length > 0 ? describeListings(runs) : 'No runs yet. Try: daybook demo']);
+}
+
+async function show(run: string, flags: CommonFlags): Promise<void> {
+  const report = await (await library()).showRun(run, flags);
+  print(flags, report, () => {
+    const { id, status, failure } = report;
+    const overview = [describeListings([report]), describeSteps(report.steps)];
+    if (status === 'completed') return [...overview, ...describeResults(report, flags)];
+    const cause = failure?.message.split('\n').map(printable).join('\n') ?? '';
+    return [...overview, cause, status === 'running' ? '' : howToContinue(flags, id, failure?.name === 'InputError')];
+  });
+}
+
+async function retry(run: string, flags: JobFlags): Promise<void> {
+  const { retryRun } = await library();
+  await runAndPrint(flags, (options) => retryRun(run, options));
+}
+
+async function cancel(run: string, flags: CommonFlags): Promise<void> {
+  const cancelled = await (await library()).cancelRun(run, flags);
+  print(flags, cancelled, () => [`Run ${cancelled.id} is cancelled.\n${howToContinue(flags, cancelled.id, false)}`]);
+}
+
+async function exportResults(run: string, flags: JobFlags & { out: string }): Promise<void> {
+  const { id, counts } = await (await library()).exportRun(run, flags);
+  print(flags, { ...counts, run: id }, () => [
+    `Wrote ${Object.keys(counts).join(', ')} of run ${id} to ${shortPath(flags.out)}`,
+  ]);
+}

@@ -1,0 +1,1 @@
+export function addWorkerCommand(_program: unknown): void {}

@@ -1,0 +1,3 @@
+export const demoNormalize = (_flags: unknown): never => {
+  throw new Error('Not built yet.');
+};

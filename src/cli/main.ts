@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { hasCode, InputError, messageOf } from '../errors.js';
+import { EXIT } from './exit.js';
+import { program } from './program.js';
+import { printable, style } from './text.js';
+
+// A reader such as `head` may leave early; the run should still finish.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (!hasCode(error, 'EPIPE')) throw error;
+  });
+}
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  } else {
+    const lines = messageOf(error).split('\n').map(printable);
+    console.error(`${style('red', 'error:', process.stderr)} ${lines.join('\n')}`);
+    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.failed;
+  }
+}

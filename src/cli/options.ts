@@ -1,0 +1,51 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FORMATS, type Format } from '../formats/write/format.js';
+import { ENGINES, type Engine } from '../store/request.js';
+
+/** The flags that every command has. */
+export interface CommonFlags {
+  home?: string;
+  json?: boolean;
+}
+
+export interface JobFlags extends CommonFlags {
+  out?: string;
+  format?: Format;
+  engine?: Engine;
+  full?: boolean;
+}
+
+/** A command's flags, along with `--home`, which may stand anywhere on the line. */
+export const flagsOf = <Flags extends CommonFlags>(command: Command): Flags => command.optsWithGlobals() as Flags;
+
+export const repeatable = (flags: string, description: string): Option =>
+  new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+
+export const pathsOption = (flag: string, description: string): Option => new Option(`${flag} <path...>`, description);
+
+export function positiveInteger(text: string): number {
+  if (/^[1-9][0-9]{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 1 up.');
+}
+
+export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
+
+export const formatOption = (): Option =>
+  new Option('--format <format>', 'the format of the tables (default: csv)').choices(FORMATS);
+
+export const engineOption = (): Option =>
+  new Option('--engine <engine>', 'what runs the steps (default: DAYBOOK_ENGINE, or temporal)').choices(ENGINES);
+
+export function addJobOptions(command: Command): Command {
+  const options = [
+    new Option('--out <dir>', 'write the tables to this folder; without it they stay in the store'),
+    formatOption(),
+    jsonOption(),
+    engineOption(),
+    new Option('--full', 'reuse no earlier work'),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('Running:'));
+  return command;
+}
+
+export const example = (...lines: string[]): string => ['', 'Example:', ...lines.map((line) => `  ${line}`)].join('\n');

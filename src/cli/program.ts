@@ -1,0 +1,35 @@
+import { Command } from 'commander';
+import { VERSION } from '../version.js';
+import { addCardCommands } from './commands/card.js';
+import { addDemoCommand } from './commands/demo.js';
+import { addInspectCommand } from './commands/inspect.js';
+import { addNormalizeCommand } from './commands/normalize.js';
+import { addReconcileCommand } from './commands/reconcile.js';
+import { addRunCommands } from './commands/runs.js';
+import { addWorkerCommand } from './commands/worker.js';
+
+/** The command line. Each command imports the library only when it runs, so that help is instant. */
+export function program(): Command {
+  const daybook = new Command('daybook')
+    .description('Tells which orders were paid, refunded or wrong as of any cutoff, and can prove it later.')
+    .version(VERSION)
+    .option('--home <dir>', 'where runs are kept (default: DAYBOOK_HOME, or ./.daybook)')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see the options.')
+    .addHelpText('after', '\nNew here? Try:\n  daybook demo')
+    .exitOverride();
+
+  daybook.commandsGroup('Jobs:');
+  addReconcileCommand(daybook);
+  addNormalizeCommand(daybook);
+  addCardCommands(daybook);
+  addDemoCommand(daybook);
+  addInspectCommand(daybook);
+
+  daybook.commandsGroup('Runs:');
+  addRunCommands(daybook);
+
+  daybook.commandsGroup('Operating:');
+  addWorkerCommand(daybook);
+  return daybook;
+}

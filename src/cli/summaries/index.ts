@@ -1,0 +1,43 @@
+import type { RunReport } from '../../library/report.js';
+import type { JobName } from '../../store/request.js';
+import type { CommonFlags } from '../options.js';
+import { commandLine, count, duration, plural, printable, shortPath, style } from '../text.js';
+import { describeCardLag, describeCardRedate } from './card.js';
+import { describeNormalization } from './normalize.js';
+import { describeReconciliation } from './reconcile.js';
+
+const SUMMARIES: Record<JobName, (summary: never) => string[]> = {
+  reconcile: describeReconciliation,
+  normalize: describeNormalization,
+  'card-lag': describeCardLag,
+  'card-redate': describeCardRedate,
+};
+
+const NOTICES_SHOWN = 10;
+
+function describeNotices({ id, notices }: RunReport, flags: CommonFlags): string {
+  const lines = notices.slice(0, NOTICES_SHOWN).map((notice) => `${style('yellow', 'Note:')} ${printable(notice)}`);
+  const hidden = notices.length - lines.length;
+  if (hidden > 0) lines.push(`${plural(hidden, 'more note')}: ${commandLine(flags, 'show', id, '--json')}`);
+  return lines.join('\n');
+}
+
+function describeRun({ id, files, steps, ms, engine }: RunReport): string {
+  const reused = steps.filter((step) => step.reused).length;
+  const reuse = reused === 0 ? 'nothing was reused' : `${count(reused)} of ${plural(steps.length, 'step')} reused`;
+  return `Run ${id} read ${plural(files.length, 'file')} in ${duration(ms ?? 0)} on the ${engine} engine; ${reuse}.`;
+}
+
+function describeWhere({ id, out, counts }: RunReport, flags: CommonFlags): string {
+  if (out) return `Results: ${printable(shortPath(out))} (${Object.keys(counts).join(', ')})`;
+  return `The results are in the store. To write them out: ${commandLine(flags, 'export', id, '--out', 'results')}`;
+}
+
+/** A completed run, for a person. */
+export function describeResults(report: RunReport, flags: CommonFlags): string[] {
+  return [
+    ...SUMMARIES[report.job](report.summary as never),
+    describeNotices(report, flags),
+    [describeRun(report), describeWhere(report, flags)].join('\n'),
+  ];
+}

@@ -1,0 +1,3 @@
+export const describeNormalization = (): never => {
+  throw new Error('Not built yet.');
+};

@@ -1,0 +1,20 @@
+import type { Session } from '../../tables/session.js';
+import { type Relation, sql } from '../../tables/sql.js';
+
+export type Compression = 'uncompressed' | 'snappy' | 'zstd';
+
+/** Writes the rows in their order, and gives their number. */
+export function writeParquet(
+  session: Session,
+  rows: Relation,
+  path: string,
+  compression: Compression,
+): Promise<number> {
+  // Ids never repeat enough to repay a large dictionary or a Bloom filter: without them, writing is a third faster.
+  const level = compression === 'zstd' ? sql`, COMPRESSION_LEVEL 1` : sql``;
+  return session.run(sql`
+    COPY ${rows} TO ${path} (
+      FORMAT parquet, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 1024, WRITE_BLOOM_FILTER false,
+      USE_TMP_FILE false, COMPRESSION ${compression} ${level}
+    )`);
+}

@@ -1,0 +1,16 @@
+export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './errors.js';
+export { formatMoney } from './formats/currencies.js';
+export type { Mapping } from './formats/mapping/mapping.js';
+export type { ReadOptions } from './formats/read/options.js';
+export type { Format } from './formats/write/format.js';
+export * from './library/card.js';
+export * from './library/inspect.js';
+export * from './library/normalize.js';
+export { type ReconcileOptions, type ReconcileResult, reconcile } from './library/reconcile.js';
+export type * from './library/reconcile-rows.js';
+export type { RunListing, RunReport } from './library/report.js';
+export type { JobOptions, JobResult } from './library/run-job.js';
+export { cancelRun, exportRun, listRuns, retryRun, showRun } from './library/runs.js';
+export type { Source } from './library/sources.js';
+export type { ReconcileSummary } from './results/reconcile/index.js';
+export type { StepProgress, StepRecord } from './store/steps.js';

@@ -1,0 +1,75 @@
+import { CancelledError, InputError } from '../errors.js';
+import { describeFailure, TemporalUnavailableError } from '../failure.js';
+import type { Home } from '../store/home.js';
+import { ENGINES, type Engine } from '../store/request.js';
+import type { StepProgress } from '../store/steps.js';
+import type { Assignment } from '../worker/engine.js';
+
+export interface ExecuteOptions {
+  /** Default: `DAYBOOK_ENGINE`, or else `direct`. `auto` is Temporal, or direct if no server can be had. */
+  engine?: Engine | 'auto' | undefined;
+  /** Cancels the run. What has finished is kept. */
+  signal?: AbortSignal | undefined;
+  /** Called with the run's id, before its first step. */
+  onStart?: ((run: string) => void) | undefined;
+  /** Called several times a second while the run lasts, and once when it ends. */
+  onProgress?: ((steps: StepProgress[]) => void) | undefined;
+  /** Called with news that is not a result, such as a program being installed. */
+  onNotice?: ((message: string) => void) | undefined;
+}
+
+const POLL_MS = 100;
+
+/** The engine that a run starts on. */
+export function engineFor(options: ExecuteOptions): Engine {
+  const choice = options.engine ?? (process.env.DAYBOOK_ENGINE || 'direct');
+  const engine = choice === 'auto' ? 'temporal' : ENGINES.find((known) => known === choice);
+  if (engine) return engine;
+  const remedy = 'Set --engine or DAYBOOK_ENGINE to temporal or direct.';
+  throw new InputError({ code: 'bad_option', problem: `there is no engine named "${choice}"`, remedy });
+}
+
+/** Takes a run that this process owns to its end, and records how it ended. */
+export async function execute(home: Home, run: string, options: ExecuteOptions): Promise<void> {
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(new CancelledError());
+  // Steps may run in another process, and so may `daybook cancel`: the store is what all of them share.
+  const look = (): void => {
+    if (home.runs.get(run).status === 'cancelled') cancel();
+    options.onProgress?.(home.steps.progress(run));
+  };
+  const watch = setInterval(look, POLL_MS);
+  options.signal?.addEventListener('abort', cancel);
+  if (options.signal?.aborted) cancel();
+
+  try {
+    options.onStart?.(run);
+    await runOnEngine({ home, run, signal: stop.signal, notify: options.onNotice ?? (() => {}) }, options);
+  } catch (error) {
+    const isCancelled = stop.signal.aborted || home.runs.get(run).status === 'cancelled';
+    if (isCancelled) home.runs.finish(run, 'cancelled');
+    else home.runs.finish(run, 'failed', describeFailure(error));
+    // The last step may have completed the run just before the engine gave up on it.
+    if (home.runs.get(run).status !== 'completed') throw isCancelled ? new CancelledError() : error;
+  } finally {
+    clearInterval(watch);
+    options.signal?.removeEventListener('abort', cancel);
+    look();
+  }
+}
+
+async function runOnEngine(assignment: Assignment, options: ExecuteOptions): Promise<void> {
+  const { home, run, notify } = assignment;
+  if (engineFor(options) === 'temporal') {
+    try {
+      const { runOnTemporal } = await import('../worker/temporal/engine.js');
+      return await runOnTemporal(assignment);
+    } catch (error) {
+      if (options.engine !== 'auto' || !(error instanceof TemporalUnavailableError)) throw error;
+      notify(`Running without Temporal: ${error.fault.problem}.`);
+      home.runs.setEngine(run, 'direct');
+    }
+  }
+  const { runDirect } = await import('../worker/direct.js');
+  await runDirect(assignment);
+}

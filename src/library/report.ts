@@ -1,0 +1,68 @@
+import type { Failure } from '../failure.js';
+import { formatInstant } from '../formats/time.js';
+import { outcomeOf } from '../results/index.js';
+import type { Home } from '../store/home.js';
+import type { Engine, JobName } from '../store/request.js';
+import type { Run, RunStatus } from '../store/runs.js';
+import type { StepRecord } from '../store/steps.js';
+
+/** A run in brief. Times are ISO 8601, in UTC. */
+export interface RunListing {
+  id: string;
+  job: JobName;
+  /** The job's name in `daybook.yaml`, if it has one. */
+  name: string | null;
+  status: RunStatus;
+  engine: Engine;
+  /** A reconciliation's cutoff. */
+  cutoff: string | null;
+  startedAt: string;
+  ms: number | null;
+  failure: Failure | null;
+}
+
+/** A run in full. */
+export interface RunReport<Summary = unknown> extends RunListing {
+  /** The version of daybook that started it. */
+  version: string;
+  settings: unknown;
+  files: { role: string; name: string; sha256: string; bytes: number }[];
+  steps: StepRecord[];
+  /** The folder that the results were written to. */
+  out: string | null;
+  /** The number of rows in each table. Empty until the run completes, like `notices`. */
+  counts: Record<string, number>;
+  summary: Summary | null;
+  notices: string[];
+}
+
+export function listingOf(run: Run): RunListing {
+  const { id, job, status, engine, startedAt, finishedAt, failure, request } = run;
+  const { cutoff } = request.settings as { cutoff?: string };
+  return {
+    id,
+    job,
+    name: request.name ?? null,
+    status,
+    engine,
+    cutoff: cutoff === undefined ? null : formatInstant(BigInt(cutoff)),
+    startedAt: formatInstant(BigInt(startedAt)),
+    ms: finishedAt === null ? null : Math.round((finishedAt - startedAt) / 1000),
+    failure,
+  };
+}
+
+export function reportOf(home: Home, run: Run): RunReport {
+  // A step that was running when its run ended did not finish.
+  const settled = (step: StepRecord): StepRecord =>
+    step.status === 'running' && run.status !== 'running' ? { ...step, status: 'failed' } : step;
+  return {
+    ...listingOf(run),
+    version: run.version,
+    settings: run.request.settings,
+    files: home.manifests.files(run.id).map(({ role, name, sha256, bytes }) => ({ role, name, sha256, bytes })),
+    steps: home.steps.list(run.id).map(settled),
+    out: run.request.out?.folder ?? null,
+    ...(run.status === 'completed' ? outcomeOf(home, run) : { counts: {}, summary: null, notices: [] }),
+  };
+}

@@ -1,0 +1,53 @@
+import { InputError, invariant } from '../errors.js';
+import { homeExists, homePath } from '../store/home.js';
+import { type ExecuteOptions, engineFor, execute } from './execute.js';
+import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
+import { destinationOf, type OutputOptions } from './run-job.js';
+import { completedRun, type HomeOptions, withExistingHome } from './with-home.js';
+
+// A run is named by its id, a unique prefix of it, or `latest`.
+
+/** Newest first. */
+export async function listRuns(options: HomeOptions & { limit?: number | undefined } = {}): Promise<RunListing[]> {
+  if (!homeExists(homePath(options.home))) return [];
+  return withExistingHome(options, (home) => home.runs.list({ limit: options.limit }).map(listingOf));
+}
+
+export function showRun(run: string, options: HomeOptions = {}): Promise<RunReport> {
+  return withExistingHome(options, (home) => reportOf(home, home.runs.get(run)));
+}
+
+/** Continues a failed or cancelled run from its checkpoints and its stored evidence. A completed one is left as it is. */
+export function retryRun(run: string, options: HomeOptions & ExecuteOptions = {}): Promise<RunReport> {
+  return withExistingHome(options, async (home) => {
+    const { id, status } = home.runs.get(run);
+    if (status !== 'completed') {
+      home.runs.reopen(id, engineFor(options));
+      await execute(home, id, options);
+    }
+    return reportOf(home, home.runs.get(id));
+  });
+}
+
+/** Stops a run, in whichever process it is. From this moment it can store and publish nothing. */
+export function cancelRun(run: string, options: HomeOptions = {}): Promise<RunListing> {
+  return withExistingHome(options, (home) => {
+    const { id, status } = home.runs.get(run);
+    if (status === 'running' && home.runs.finish(id, 'cancelled')) return listingOf(home.runs.get(id));
+    const problem = `run ${id} is not running: its status is ${home.runs.get(id).status}`;
+    throw new InputError({ code: 'not_running', problem, remedy: 'There is nothing to cancel.' });
+  });
+}
+
+/** Writes a completed run's results to a folder. */
+export function exportRun(run: string, options: HomeOptions & OutputOptions & { out: string }): Promise<RunReport> {
+  return withExistingHome(options, async (home) => {
+    const completed = completedRun(home, run);
+    const destination = destinationOf(options);
+    invariant(destination, 'an export has a destination');
+    await home.publisher.check(destination);
+    const { publishResults } = await import('../activities/publish.js');
+    await publishResults({ home, run: completed, signal: new AbortController().signal }, destination);
+    return { ...reportOf(home, completed), out: destination.folder };
+  });
+}

@@ -1,0 +1,30 @@
+import { InputError } from '../errors.js';
+import type { OutputTable } from '../formats/write/output.js';
+import { withTimesAsText } from '../formats/write/text.js';
+import { outputOf } from '../results/index.js';
+import { Home } from '../store/home.js';
+import { completedRun, type HomeOptions } from './with-home.js';
+
+export async function resultTable(home: Home, run: string, name: string): Promise<OutputTable> {
+  const { tables } = await outputOf(home, completedRun(home, run));
+  const names = tables.map((table) => table.name);
+  return tables[names.indexOf(name)] ?? refuseTable(name, names);
+}
+
+export function refuseTable(name: string, known: readonly string[]): never {
+  const remedy = `It has ${known.join(', ')}.`;
+  throw new InputError({ code: 'unknown_table', problem: `the run has no table named "${name}"`, remedy });
+}
+
+/** The rows of one of a run's tables, in published order and in batches. Integers are `bigint`; times are ISO text. */
+export async function* rowBatches<Row>(run: string, name: string, options: HomeOptions): AsyncGenerator<Row[]> {
+  const home = await Home.open(options.home);
+  const session = home.tables.openSession();
+  try {
+    const { rows } = await resultTable(home, run, name);
+    yield* session.batches<Row>(await withTimesAsText(session, rows));
+  } finally {
+    await session.close();
+    await home.close();
+  }
+}

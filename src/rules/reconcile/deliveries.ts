@@ -1,0 +1,70 @@
+import type { Feed } from '../../formats/read/feed.js';
+import { type Relation, type Schema, type Sql, sql, timestamp } from '../../tables/sql.js';
+
+export type { Feed };
+
+export const FEEDS: readonly Feed[] = ['order', 'capture', 'refund'];
+
+export type ByFeed<Value> = Record<Feed, Value>;
+
+export const byFeed = <Value>(of: (feed: Feed) => Value): ByFeed<Value> => ({
+  order: of('order'),
+  capture: of('capture'),
+  refund: of('refund'),
+});
+
+export async function byFeedInTurn<Value>(of: (feed: Feed) => Promise<Value>): Promise<ByFeed<Value>> {
+  return { order: await of('order'), capture: await of('capture'), refund: await of('refund') };
+}
+
+/** A delivery is one row of one file. A record is what all the deliveries under one id describe. */
+export const DELIVERY: Schema = {
+  record_number: 'BIGINT',
+  record_id: 'VARCHAR',
+  parent_id: 'VARCHAR',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  posted_at: 'TIMESTAMP',
+  received_at: 'TIMESTAMP',
+  fault: 'VARCHAR',
+};
+
+/** What two deliveries must share to be the same record. */
+export const PAYLOAD = sql`record_id, parent_id, currency, amount_minor, posted_at`;
+
+const MAX_AMOUNT_MINOR = 1_000_000_000_000n;
+
+const isId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[A-Za-z0-9._:-]+')`;
+
+/** Each delivery with its `fault`, or null. The first rule that applies decides. */
+export function validated(rows: Relation, feed: Feed): Relation {
+  const hasParent = feed === 'order' ? true : isId(sql`parent_id`);
+  return sql`
+    SELECT *,
+      CASE
+        WHEN (${isId(sql`record_id`)} AND ${hasParent}) IS NOT TRUE   THEN 'invalid_id'
+        WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE            THEN 'invalid_currency'
+        WHEN (amount_minor BETWEEN 1 AND ${MAX_AMOUNT_MINOR}) IS NOT TRUE THEN 'invalid_amount'
+        WHEN posted_at IS NULL OR received_at IS NULL                 THEN 'invalid_timestamp'
+      END AS fault
+    FROM ${rows}`;
+}
+
+const isEligible = (cutoff: bigint): Sql =>
+  sql`fault IS NULL AND received_at < ${timestamp(cutoff)} AND posted_at < ${timestamp(cutoff)}`;
+
+/** The valid deliveries that were known, and had happened, strictly before the cutoff. */
+export const eligible = (deliveries: Relation, cutoff: bigint): Relation =>
+  sql`FROM ${deliveries} WHERE ${isEligible(cutoff)}`;
+
+/** All the others, with identical ones counted together. */
+export const refused = (deliveries: Relation, cutoff: bigint): Relation => sql`
+  SELECT ${PAYLOAD}, received_at, count(*) AS deliveries,
+    CASE
+      WHEN fault IS NOT NULL                   THEN fault
+      WHEN received_at >= ${timestamp(cutoff)} THEN 'not_yet_received'
+      ELSE 'not_yet_posted'
+    END AS reason
+  FROM ${deliveries}
+  WHERE NOT (${isEligible(cutoff)})
+  GROUP BY ALL`;

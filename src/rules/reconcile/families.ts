@@ -1,0 +1,55 @@
+import type { Session } from '../../tables/session.js';
+import { type Relation, type Sql, sql, timestamp, unionAll } from '../../tables/sql.js';
+import { type ByFeed, FEEDS, type Feed } from './deliveries.js';
+
+// A family is everything connected through any variant of any delivery. No rule looks outside one, so the rules give
+// the same rows on whole families as on everything. Records are known here by a hash: a collision only joins two.
+
+const keyOf = (feed: Feed, id: Sql): Sql => sql`hash(${feed}, ${id})`;
+
+/** The key of each delivery's record. */
+export const keysOf = (deliveries: ByFeed<Relation>): Relation =>
+  unionAll(FEEDS.map((feed) => sql`SELECT ${keyOf(feed, sql`record_id`)} AS key FROM ${deliveries[feed]}`));
+
+/** The deliveries of the records with these keys. */
+export const deliveriesOf = (deliveries: Relation, feed: Feed, keys: Relation): Relation =>
+  sql`SELECT delivery.* FROM ${deliveries} AS delivery SEMI JOIN ${keys} ON ${keyOf(feed, sql`record_id`)} = key`;
+
+/** Who names whom. An invalid delivery affects nothing else, so it links nothing. */
+function links(deliveries: ByFeed<Relation>): Relation {
+  const from = (feed: Feed, parent: Feed): Relation => sql`
+    SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(parent, sql`parent_id`)} AS parent
+    FROM ${deliveries[feed]} WHERE fault IS NULL`;
+  return unionAll([from('capture', 'order'), from('refund', 'capture')]);
+}
+
+/** The deliveries that may be judged differently at one cutoff than at the other. */
+export function betweenCutoffs(deliveries: Relation, one: bigint, other: bigint): Relation {
+  const [from, to] = one < other ? [one, other] : [other, one];
+  const isBetween = (time: Sql): Sql => sql`${time} >= ${timestamp(from)} AND ${time} < ${timestamp(to)}`;
+  // Two scans, since Parquet's statistics can skip most of each but none of an OR.
+  return unionAll([sql`received_at`, sql`posted_at`].map((time) => sql`FROM ${deliveries} WHERE ${isBetween(time)}`));
+}
+
+/** The keys of the whole families of the given keys; or nothing, if that takes more than `maxHops` steps. */
+export async function familyKeys(
+  session: Session,
+  deliveries: ByFeed<Relation>,
+  keys: Relation,
+  maxHops = Number.POSITIVE_INFINITY,
+): Promise<Relation | undefined> {
+  const link = await session.materialize(links(deliveries));
+  let newest = await session.materialize(sql`SELECT DISTINCT key FROM ${keys}`);
+  const found = [newest];
+  while (found.length <= maxHops) {
+    newest = await session.materialize(sql`
+      SELECT DISTINCT key FROM (
+        SELECT parent AS key FROM ${link} SEMI JOIN ${newest} ON child = key
+        UNION ALL
+        SELECT child FROM ${link} SEMI JOIN ${newest} ON parent = key
+      ) ANTI JOIN ${unionAll(found)} USING (key)`);
+    if ((await session.all(sql`FROM ${newest} LIMIT 1`)).length === 0) return unionAll(found);
+    found.push(newest);
+  }
+  return undefined;
+}

@@ -1,0 +1,92 @@
+import { type BigIntStats, constants } from 'node:fs';
+import { chmod, copyFile, rename, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DaybookError } from '../errors.js';
+import { hashFile, syncToDisk } from './files.js';
+import { type Fingerprints, stampOf } from './fingerprints.js';
+import type { Workspaces } from './workspaces.js';
+
+export interface Content {
+  sha256: string;
+  bytes: number;
+}
+
+// Some file systems keep times to two seconds, so a file younger than that could change under one stamp.
+const SETTLED_AFTER_MS = 2000;
+
+const statOf = (path: string): Promise<BigIntStats> => stat(path, { bigint: true });
+
+/** Copies of the inputs, each named by its SHA-256. Every later step reads these, never the originals. */
+export class Evidence {
+  readonly folder: string;
+  readonly #fingerprints: Fingerprints;
+  readonly #workspaces: Workspaces;
+
+  constructor(folder: string, fingerprints: Fingerprints, workspaces: Workspaces) {
+    this.folder = folder;
+    this.#fingerprints = fingerprints;
+    this.#workspaces = workspaces;
+  }
+
+  /** Keeps a copy of the file. Call `sync` before recording anything that refers to it. */
+  async keep(path: string, { reread }: { reread: boolean }): Promise<Content> {
+    const before = await statOf(path);
+    const isSettled = Date.now() - Number(before.ctimeMs) > SETTLED_AFTER_MS;
+    const known = reread ? undefined : this.#fingerprints.recall(path, stampOf(before));
+    if (known && (await this.#holds(known))) return { sha256: known, bytes: Number(before.size) };
+
+    const sha256 = await this.#copyIn(path, before);
+    if (isSettled) this.#fingerprints.remember(path, sha256, stampOf(before));
+    return { sha256, bytes: Number(before.size) };
+  }
+
+  sync(): Promise<void> {
+    return syncToDisk(this.folder);
+  }
+
+  /** The path of the copy, once it is known to be intact. */
+  async open({ name, sha256 }: { name: string; sha256: string }): Promise<string> {
+    if (await this.#holds(sha256)) return this.pathOf(sha256);
+    throw new DaybookError({
+      code: 'damaged',
+      at: { file: this.pathOf(sha256) },
+      problem: `the stored copy of ${name} is missing or damaged`,
+      remedy: 'Run a job on the original file again, which restores the copy, or take it from a backup.',
+    });
+  }
+
+  pathOf(sha256: string): string {
+    return join(this.folder, sha256);
+  }
+
+  #holds(sha256: string): Promise<boolean> {
+    return this.#fingerprints.matches(this.pathOf(sha256), sha256);
+  }
+
+  async #copyIn(path: string, before: BigIntStats): Promise<string> {
+    const copy = this.#workspaces.scratchFile();
+    try {
+      await copyFile(path, copy, constants.COPYFILE_FICLONE);
+      if (stampOf(await statOf(path)) !== stampOf(before)) throw changedWhileRead(path);
+      const sha256 = await hashFile(copy);
+      if (await this.#holds(sha256)) return sha256;
+
+      await chmod(copy, 0o600);
+      await syncToDisk(copy);
+      await rename(copy, this.pathOf(sha256));
+      this.#fingerprints.remember(this.pathOf(sha256), sha256);
+      return sha256;
+    } finally {
+      await rm(copy, { force: true });
+    }
+  }
+}
+
+function changedWhileRead(file: string): DaybookError {
+  return new DaybookError({
+    code: 'input_changed',
+    at: { file },
+    problem: 'the file changed while it was being read',
+    remedy: 'Wait until it is fully written, then run again.',
+  });
+}

@@ -1,0 +1,100 @@
+import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { hasCode, InputError, invariant, messageOf } from '../errors.js';
+import { TableEngine } from '../tables/engine.js';
+import { Checkpoints } from './checkpoints.js';
+import { Evidence } from './evidence.js';
+import { Fingerprints } from './fingerprints.js';
+import { Manifests } from './manifests.js';
+import { Parts } from './parts.js';
+import { Publisher } from './publisher.js';
+import { Runs } from './runs.js';
+import { StepLog } from './steps.js';
+import { Store } from './store.js';
+import { Workspaces } from './workspaces.js';
+
+const STORE_FILE = 'daybook.sqlite';
+const PRIVATE = { recursive: true, mode: 0o700 };
+
+export const homePath = (given?: string): string => resolve(given || process.env.DAYBOOK_HOME || '.daybook');
+
+export const homeExists = (path: string): boolean => existsSync(join(path, STORE_FILE));
+
+/** The folder in which daybook remembers everything. Any number of processes may have it open. */
+export class Home {
+  readonly path: string;
+  readonly id: string;
+  readonly store: Store;
+  readonly workspaces: Workspaces;
+  readonly evidence: Evidence;
+  readonly parts: Parts;
+  readonly checkpoints: Checkpoints;
+  readonly runs: Runs;
+  readonly manifests: Manifests;
+  readonly steps: StepLog;
+  readonly publisher: Publisher;
+  readonly tables: TableEngine;
+
+  private constructor(path: string, store: Store) {
+    const identity = store.get<{ id: string }>('SELECT id FROM home');
+    invariant(identity, 'a home has an id');
+    const fingerprints = new Fingerprints(store);
+    this.path = path;
+    this.id = identity.id;
+    this.store = store;
+    this.workspaces = new Workspaces(join(path, 'work'));
+    this.evidence = new Evidence(join(path, 'evidence'), fingerprints, this.workspaces);
+    this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
+    this.checkpoints = new Checkpoints(store, this.parts);
+    this.runs = new Runs(store, this.workspaces);
+    this.manifests = new Manifests(store);
+    this.steps = new StepLog(store, this.checkpoints, this.workspaces);
+    this.publisher = new Publisher(store, this.workspaces, this.lockPath('publish'));
+    this.tables = new TableEngine(this.workspaces.scratch);
+  }
+
+  /** Opens the home, making it if need be, and tidies up after any process that died in it. */
+  static async open(given?: string): Promise<Home> {
+    const path = makeFolders(homePath(given));
+    const home = new Home(path, await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open')));
+    try {
+      home.publisher.recover();
+      home.workspaces.sweep();
+      return home;
+    } catch (error) {
+      await home.close();
+      throw error;
+    }
+  }
+
+  lockPath(name: string): string {
+    return join(this.path, 'locks', name);
+  }
+
+  async close(): Promise<void> {
+    await this.tables.close();
+    this.store.close();
+    this.workspaces.close();
+  }
+}
+
+function makeFolders(path: string): string {
+  try {
+    mkdirSync(path, PRIVATE);
+    // A folder that holds other things keeps its permissions; all that daybook puts in it is private anyway.
+    if (readdirSync(path).length === 0) {
+      chmodSync(path, PRIVATE.mode);
+      writeFileSync(join(path, '.gitignore'), '*\n', { mode: 0o600 });
+    }
+    for (const folder of ['evidence', 'locks', 'work']) mkdirSync(join(path, folder), PRIVATE);
+    return realpathSync(path);
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST')) throw error;
+    throw new InputError({
+      code: 'home_not_writable',
+      at: { file: path },
+      problem: `this cannot be daybook's home folder (${messageOf(error)})`,
+      remedy: 'Name a folder that you can write to with --home or DAYBOOK_HOME.',
+    });
+  }
+}

@@ -1,0 +1,59 @@
+import type { Content } from './evidence.js';
+import type { Store } from './store.js';
+
+export interface ManifestFile extends Content {
+  /** Its place in the manifest, from 0. */
+  position: number;
+  role: string;
+  /** The path as the user would write it. */
+  name: string;
+  /** Where it was read from. Only the manifest step ever opens this. */
+  path: string;
+}
+
+/** Which files each run read. */
+export class Manifests {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Call it inside a transaction, once the evidence is on the disk. */
+  record(run: string, files: readonly Omit<ManifestFile, 'position'>[], notices: readonly string[]): void {
+    for (const [position, { role, name, path, sha256, bytes }] of files.entries()) {
+      this.#store.run(
+        'INSERT INTO run_files VALUES (?, ?, ?, ?, ?, ?, ?)',
+        run,
+        position,
+        role,
+        name,
+        path,
+        sha256,
+        bytes,
+      );
+    }
+    this.#store.run('UPDATE runs SET notices = ? WHERE id = ?', JSON.stringify(notices), run);
+  }
+
+  has(run: string): boolean {
+    return this.#storedNotices(run) !== null;
+  }
+
+  /** The files at positions `from` up to, but not including, `to`. */
+  files(run: string, { from, to } = { from: 0, to: Number.MAX_SAFE_INTEGER }): ManifestFile[] {
+    const query = `
+      SELECT position, role, name, path, sha256, bytes FROM run_files
+      WHERE run = ? AND position >= ? AND position < ? ORDER BY position`;
+    return this.#store.all(query, run, from, to);
+  }
+
+  /** What the user should know about the choice of files. */
+  notices(run: string): string[] {
+    return JSON.parse(this.#storedNotices(run) ?? '[]');
+  }
+
+  #storedNotices(run: string): string | null {
+    return this.#store.get<{ notices: string | null }>('SELECT notices FROM runs WHERE id = ?', run)?.notices ?? null;
+  }
+}

@@ -1,0 +1,28 @@
+import { InputError } from '../errors.js';
+import { runsAndCheckpoints } from './migrations/001-runs-and-checkpoints.js';
+import type { Database } from './sqlite.js';
+
+/** A store's format version is the number of these that it has had. Never edit one that is released. */
+export const MIGRATIONS: readonly string[] = [runsAndCheckpoints];
+
+/** Brings the store up to date, whole or not at all. */
+export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS): void {
+  const storedVersion = (): number => {
+    const version = database.pragma('user_version', { simple: true }) as number;
+    if (version <= migrations.length) return version;
+    throw new InputError({
+      code: 'newer_store',
+      at: { file: database.name },
+      problem: `a newer daybook wrote this store (format ${version}; this one reads up to ${migrations.length})`,
+      remedy: 'Upgrade daybook, or choose another folder with --home. Nothing was changed.',
+    });
+  };
+  if (storedVersion() === migrations.length) return;
+
+  const upgrade = database.transaction(() => {
+    // Read again under the write lock: another command may have just done this.
+    for (const migration of migrations.slice(storedVersion())) database.exec(migration);
+    database.pragma(`user_version = ${migrations.length}`);
+  });
+  upgrade.immediate();
+}

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { InputError } from '../errors.js';
+import { hashFile, syncToDisk } from './files.js';
+
+/** Lists what daybook wrote in a folder, in the form that `sha256sum -c` reads. */
+const RECEIPT = '.daybook.sha256';
+// File managers drop these into any folder that they show.
+const DISPOSABLE = new Set([RECEIPT, '.DS_Store', 'Thumbs.db']);
+
+async function filesUnder(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => !entry.isDirectory() && !DISPOSABLE.has(entry.name));
+  return files.map((file) => relative(folder, join(file.parentPath, file.name))).sort();
+}
+
+/** Writes the folder's receipt and puts everything in it on the disk. */
+export async function finishFolder(folder: string): Promise<void> {
+  const names = await filesUnder(folder);
+  const lines = await Promise.all(
+    names.map(async (name) => {
+      const [sha256] = await Promise.all([hashFile(join(folder, name)), syncToDisk(join(folder, name))]);
+      return `${sha256}  ${name}\n`;
+    }),
+  );
+  await writeFile(join(folder, RECEIPT), lines.join(''), { flush: true });
+  const subfolders = new Set(['.', ...names.map((name) => join(name, '..'))]);
+  for (const subfolder of subfolders) await syncToDisk(join(folder, subfolder));
+}
+
+async function readReceipt(folder: string): Promise<Map<string, string>> {
+  const path = join(folder, RECEIPT);
+  const lines = existsSync(path) ? (await readFile(path, 'utf8')).split('\n') : [];
+  return new Map(lines.map((line) => [line.slice(66), line.slice(0, 64)]));
+}
+
+function refusal(folder: string, problem: string): InputError {
+  const remedy = 'Choose a new or empty folder for the results. Nothing was changed there.';
+  return new InputError({ code: 'output_in_use', at: { file: folder }, problem, remedy });
+}
+
+export function assertAbsent(folder: string): void {
+  if (existsSync(folder)) throw refusal(folder, 'the output folder already exists');
+}
+
+/** Passes only if replacing the folder would lose nothing but daybook's own, unedited output. */
+export async function assertReplaceable(folder: string, { byHash }: { byHash: boolean }): Promise<void> {
+  if (!existsSync(folder)) return;
+  if (!(await lstat(folder)).isDirectory()) throw refusal(folder, 'this is a file, and the results need a folder');
+  const receipt = await readReceipt(folder);
+
+  // The top level first, so that a large folder of something else is not walked.
+  const ours = new Set([...receipt.keys()].map((name) => name.split('/')[0]));
+  const stranger = (await readdir(folder)).find((name) => !ours.has(name) && !DISPOSABLE.has(name));
+  if (stranger) throw refusal(folder, `it holds ${stranger}, which daybook did not write`);
+
+  for (const name of await filesUnder(folder)) {
+    if (!receipt.has(name)) throw refusal(folder, `it holds ${name}, which daybook did not write`);
+    if (byHash && (await hashFile(join(folder, name))) !== receipt.get(name)) {
+      throw refusal(folder, `${name} was edited after daybook wrote it`);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileChunks, hashFile } from './files.js';
+import type { Fingerprints } from './fingerprints.js';
+import type { Store } from './store.js';
+import type { Workspaces } from './workspaces.js';
+
+/** Parquet files, kept in SQLite in chunks under their SHA-256, and unpacked into a cache for DuckDB. */
+export class Parts {
+  readonly #store: Store;
+  readonly #cache: string;
+  readonly #fingerprints: Fingerprints;
+  readonly #workspaces: Workspaces;
+
+  constructor(store: Store, cache: string, fingerprints: Fingerprints, workspaces: Workspaces) {
+    this.#store = store;
+    this.#cache = cache;
+    this.#fingerprints = fingerprints;
+    this.#workspaces = workspaces;
+  }
+
+  /** Stores a scratch file and moves it into the cache. */
+  async put(path: string): Promise<string> {
+    const sha256 = await hashFile(path);
+    if (!this.has(sha256)) await this.#storeChunks(path, sha256);
+    if (!(await this.#isCached(sha256))) await this.#moveToCache(path, sha256);
+    return sha256;
+  }
+
+  has(sha256: string): boolean {
+    return this.#store.get('SELECT 1 FROM parts WHERE sha256 = ?', sha256) !== undefined;
+  }
+
+  /** Makes sure that `pathOf` holds the part. False if the part is missing or damaged. */
+  async unpack(sha256: string): Promise<boolean> {
+    if (!this.has(sha256)) return false;
+    if (await this.#isCached(sha256)) return true;
+
+    const path = this.#workspaces.scratchFile();
+    const hash = createHash('sha256');
+    await writeFile(
+      path,
+      this.chunks(sha256, (chunk) => hash.update(chunk)),
+    );
+    if (hash.digest('hex') === sha256) {
+      await this.#moveToCache(path, sha256);
+      return true;
+    }
+    await rm(path);
+    this.markDamaged(sha256);
+    return false;
+  }
+
+  /** Lets the next step that computes these bytes store them afresh. */
+  markDamaged(sha256: string): void {
+    this.#store.run('DELETE FROM parts WHERE sha256 = ?', sha256);
+  }
+
+  *chunks(sha256: string, onChunk: (chunk: Buffer) => void): Generator<Buffer> {
+    const query = 'SELECT data FROM part_chunks WHERE sha256 = ? AND position = ?';
+    for (let position = 0; ; position++) {
+      const chunk = this.#store.get<{ data: Buffer }>(query, sha256, position);
+      if (!chunk) return;
+      onChunk(chunk.data);
+      yield chunk.data;
+    }
+  }
+
+  pathOf(sha256: string): string {
+    return join(this.#cache, `${sha256}.parquet`);
+  }
+
+  #isCached(sha256: string): Promise<boolean> {
+    return this.#fingerprints.matches(this.pathOf(sha256), sha256);
+  }
+
+  async #storeChunks(path: string, sha256: string): Promise<void> {
+    let position = 0;
+    let bytes = 0;
+    // A commit per chunk lets heartbeats and other commands in. The row in `parts` makes them count.
+    for await (const chunk of fileChunks(path)) {
+      this.#store.run('INSERT OR REPLACE INTO part_chunks VALUES (?, ?, ?)', sha256, position++, chunk);
+      bytes += chunk.length;
+    }
+    this.#store.run('INSERT OR IGNORE INTO parts VALUES (?, ?)', sha256, bytes);
+  }
+
+  async #moveToCache(path: string, sha256: string): Promise<void> {
+    await mkdir(this.#cache, { recursive: true, mode: 0o700 });
+    await rename(path, this.pathOf(sha256));
+    this.#fingerprints.remember(this.pathOf(sha256), sha256);
+  }
+}

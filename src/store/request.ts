@@ -1,0 +1,39 @@
+import type { Format } from '../formats/write/format.js';
+
+export type JobName = 'reconcile' | 'normalize' | 'card-lag' | 'card-redate';
+
+export const ENGINES = ['temporal', 'direct'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+export interface InputPath {
+  /** What the job reads it as, such as `order` or `panel`. */
+  role: string;
+  /** A file, a folder or a glob. */
+  path: string;
+  /** What to call a file that daybook wrote for the caller. */
+  name?: string;
+}
+
+export interface Destination {
+  /** An absolute path. */
+  folder: string;
+  format: Format;
+  /** Gives each table a folder of its own, and refuses a destination that exists. */
+  datasets?: boolean;
+}
+
+/** Everything that a run was asked to do, as JSON. Steps read it from the store, so Temporal never sees it. */
+export interface RunRequest<Settings = unknown> {
+  job: JobName;
+  /** The job's name in `daybook.yaml`. */
+  name?: string | undefined;
+  /** The folder that the inputs are relative to. */
+  cwd: string;
+  inputs: InputPath[];
+  /** Goes on counting the files that earlier runs saw and that have since left. */
+  keepFiles?: boolean | undefined;
+  settings: Settings;
+  out?: Destination | undefined;
+  /** Reuses no earlier work. */
+  full: boolean;
+}

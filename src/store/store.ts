@@ -1,0 +1,96 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
+import type { Statement } from 'better-sqlite3';
+import { DaybookError, hasCode } from '../errors.js';
+import { waitForLock } from './locks.js';
+import { migrate } from './migrate.js';
+import { type Database, openSqlite } from './sqlite.js';
+
+const BUSY_TIMEOUT_MS = 60_000;
+// Large pages suit Parquet chunks; larger still would make each small commit costly.
+const PAGE_BYTES = 32_768;
+
+let latestMicros = 0;
+
+/** Never the same twice in one process, so that it also orders what happens within a millisecond. */
+export function nowMicros(): number {
+  latestMicros = Math.max(Date.now() * 1000, latestMicros + 1);
+  return latestMicros;
+}
+
+/** The SQLite file. Its calls block the heartbeat timer, so keep each one short. */
+export class Store {
+  readonly database: Database;
+  readonly #statements = new Map<string, Statement>();
+
+  private constructor(database: Database) {
+    this.database = database;
+  }
+
+  static async open(path: string, setupLock: string): Promise<Store> {
+    // Switching a new file to WAL fails at once, without waiting, if another command has it open.
+    const lock = await waitForLock(setupLock, 'exclusive');
+    try {
+      if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+      return new Store(connect(path));
+    } finally {
+      lock.release();
+    }
+  }
+
+  run(statement: string, ...values: unknown[]): number {
+    return this.#prepared(statement).run(...values).changes;
+  }
+
+  get<Row>(query: string, ...values: unknown[]): Row | undefined {
+    return this.#prepared(query).get(...values) as Row | undefined;
+  }
+
+  all<Row>(query: string, ...values: unknown[]): Row[] {
+    return this.#prepared(query).all(...values) as Row[];
+  }
+
+  /** Whole or absent. A power cut may lose it, along with everything after it. */
+  transaction<Result>(work: () => Result): Result {
+    return this.database.transaction(work).immediate();
+  }
+
+  /** Like `transaction`, but on the disk when it returns, along with everything before it. */
+  durableTransaction<Result>(work: () => Result): Result {
+    this.database.pragma('synchronous = FULL');
+    try {
+      return this.transaction(work);
+    } finally {
+      this.database.pragma('synchronous = NORMAL');
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  #prepared(text: string): Statement {
+    const statement = this.#statements.get(text) ?? this.database.prepare(text);
+    this.#statements.set(text, statement);
+    return statement;
+  }
+}
+
+function connect(path: string): Database {
+  const database = openSqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  try {
+    database.pragma(`page_size = ${PAGE_BYTES}`);
+    migrate(database);
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = NORMAL');
+    return database;
+  } catch (error) {
+    database.close();
+    if (!hasCode(error, 'SQLITE_NOTADB', 'SQLITE_CORRUPT')) throw error;
+    throw new DaybookError({
+      code: 'damaged',
+      at: { file: path },
+      problem: 'the store is damaged, or is not a SQLite file',
+      remedy: 'Restore the home folder from a backup, or choose another with --home.',
+    });
+  }
+}

@@ -1,0 +1,3 @@
+export const runOnTemporal = (_assignment: unknown): never => {
+  throw new Error('Not built yet.');
+};

@@ -1,0 +1,3 @@
+export const normalize = (): never => {
+  throw new Error('Not built yet.');
+};

@@ -1,0 +1,16 @@
+import type { Steps } from '../activities/index.js';
+import { together } from './together.js';
+
+export async function reconcile(steps: Steps, run: string): Promise<void> {
+  const { batches } = await steps.buildManifest(run);
+  await together(batches.map((batch) => steps.parseFiles(run, batch)));
+  const scope = await steps.findScope(run);
+  const [order, capture, refund] = await together([
+    steps.stage(run, { scope, feed: 'order' }),
+    steps.stage(run, { scope, feed: 'capture' }),
+    steps.stage(run, { scope, feed: 'refund' }),
+  ]);
+  const classified = await steps.classify(run, { scope, feeds: { order, capture, refund } });
+  await steps.aggregate(run, classified);
+  await steps.publish(run);
+}
