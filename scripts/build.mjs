@@ -1,5 +1,44 @@
+// Builds dist/. Files are replaced one at a time and only if they changed, so tests that are running keep working.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative } from 'node:path';
+import { bundleWorkflows } from './bundle-workflows.mjs';
 
-rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+const filesUnder = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+
+function compile(outDir) {
+  const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
+  execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '--outDir', outDir], { stdio: 'inherit' });
+  chmodSync(join(outDir, 'cli/main.js'), 0o755);
+}
+
+function update(target, source) {
+  mkdirSync(target, { recursive: true });
+  const built = new Set(filesUnder(source));
+  for (const file of built) {
+    const [from, to] = [join(source, file), join(target, file)];
+    if (existsSync(to) && readFileSync(to).equals(readFileSync(from))) continue;
+    mkdirSync(dirname(to), { recursive: true });
+    renameSync(from, to);
+  }
+  for (const file of filesUnder(target)) {
+    if (!built.has(file)) rmSync(join(target, file), { force: true });
+  }
+}
+
+const staging = mkdtempSync('.build-');
+try {
+  compile(staging);
+  await bundleWorkflows(staging, 'dist');
+  update('dist', staging);
+} catch (error) {
+  // The compiler has printed its own errors.
+  if (!error.status) throw error;
+  process.exitCode = error.status;
+} finally {
+  rmSync(staging, { recursive: true, force: true });
+}

@@ -1,3 +1,72 @@
-export const runOnTemporal = (_assignment: unknown): never => {
-  throw new Error('Not built yet.');
-};
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@temporalio/client';
+import { CancelledError } from '../../errors.js';
+import type { Assignment } from '../engine.js';
+import { hasWorker, homeQueue, workflowId } from './queues.js';
+import { type Endpoint, holdServer, type Server } from './server.js';
+import type { Submission } from './submit.js';
+
+const WORKER_CHECK_MS = 250;
+
+/** Runs a run's workflow on Temporal: on the home's long-lived worker while one is alive, otherwise on its own. */
+export async function runOnTemporal(assignment: Assignment): Promise<void> {
+  try {
+    const server = await holdServer(assignment.home, assignment);
+    await runOn(server, assignment).finally(() => server.release());
+  } catch (error) {
+    throw assignment.signal.aborted ? new CancelledError() : error;
+  }
+}
+
+async function runOn(server: Server, assignment: Assignment): Promise<void> {
+  // The SDK loads while an embedded server boots. A client of a long-lived worker never loads the larger half.
+  const thin = hasWorker(assignment.home);
+  const [{ connectClient, explained }] = await Promise.all([import('./client.js'), thin || import('./worker.js')]);
+  const endpoint = await server.endpoint();
+  const client = await connectClient(endpoint, assignment.signal);
+  try {
+    if (thin && (await runOnHomeWorker(client, assignment)) === 'completed') return;
+    await runOnOwnWorker(endpoint, client, assignment);
+  } catch (error) {
+    throw explained(endpoint, error);
+  } finally {
+    await client.connection.close();
+  }
+}
+
+async function runOnHomeWorker(client: Client, assignment: Assignment): Promise<'completed' | 'left'> {
+  const { outcome, submit } = await import('./submit.js');
+  const handle = await submit(client, submission(assignment, homeQueue(assignment.home)));
+  const over = new AbortController();
+
+  async function workerLeaves(): Promise<'left'> {
+    while (hasWorker(assignment.home)) await sleep(WORKER_CHECK_MS, undefined, { signal: over.signal });
+    assignment.notify("The home's worker has stopped, so this command carries on by itself.");
+    return 'left';
+  }
+
+  const completes = outcome(client, handle, assignment.signal).then(() => 'completed' as const);
+  return Promise.race([completes, workerLeaves()]).finally(() => over.abort());
+}
+
+async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: Assignment): Promise<void> {
+  const [{ outcome, submit, terminate }, { startWorker }] = await Promise.all([
+    import('./submit.js'),
+    import('./worker.js'),
+  ]);
+  // A queue of its own, so that no other worker picks the run up, and no poll of a killed one swallows a task.
+  const taskQueue = `${homeQueue(assignment.home)}-${randomUUID()}`;
+  const handle = await submit(client, submission(assignment, taskQueue));
+  try {
+    const worker = await startWorker(assignment.home, endpoint, taskQueue);
+    await Promise.race([outcome(client, handle, assignment.signal), worker.stopped]).finally(() => worker.stop());
+  } catch (error) {
+    await terminate(client, handle);
+    throw error;
+  }
+}
+
+function submission({ home, run }: Assignment, taskQueue: string): Submission {
+  return { job: home.runs.get(run).job, run, workflowId: workflowId(home, run), taskQueue };
+}

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import type { DataConverter } from '@temporalio/common';
+import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
+import { InputError, messageOf } from '../../errors.js';
+import type { Home } from '../../store/home.js';
+import { ServerLease } from './embedded/lease.js';
+import type { Caller } from './embedded/program.js';
+import { sealingCodec } from './seal.js';
+
+/** What a client or a worker needs to connect. */
+export interface Endpoint {
+  connectionOptions: ClientConnectConfig['connectionOptions'] & { address: string };
+  namespace: string;
+  dataConverter: DataConverter;
+}
+
+/** The Temporal server for a home, held until `release`. */
+export interface Server {
+  /** Waits for an embedded server to boot. Load the SDK first, and the two overlap. */
+  endpoint(): Promise<Endpoint>;
+  release(): Promise<void>;
+}
+
+/** The same for all commands that use one server, whatever port the embedded one has. */
+export function serverName(): string {
+  const endpoint = configuredEndpoint();
+  return endpoint ? `${endpoint.connectionOptions.address}/${endpoint.namespace}` : 'embedded';
+}
+
+/** The server that the SDK's standard settings name, or else the home's embedded one. */
+export async function holdServer(home: Home, caller: Caller): Promise<Server> {
+  const endpoint = configuredEndpoint();
+  return endpoint ? { endpoint: async () => endpoint, release: async () => {} } : holdEmbedded(home, caller);
+}
+
+function configuredEndpoint(): Endpoint | undefined {
+  const { connectionOptions, namespace = 'default' } = readSettings();
+  const { address } = connectionOptions;
+  return address ? { connectionOptions: { ...connectionOptions, address }, namespace, dataConverter: {} } : undefined;
+}
+
+async function holdEmbedded(home: Home, caller: Caller): Promise<Server> {
+  const lease = await ServerLease.take(join(home.path, 'temporal'), caller);
+  return {
+    async endpoint() {
+      const { address, key } = await lease.ready();
+      const dataConverter = { payloadCodecs: [sealingCodec(key)] };
+      return { connectionOptions: { address }, namespace: 'default', dataConverter };
+    },
+    release: () => lease.release(),
+  };
+}
+
+function readSettings(): ClientConnectConfig {
+  // Compose files and CI systems pass a setting that nobody made as an empty string.
+  const overrideEnvVars = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
+  try {
+    return loadClientConnectConfig({ overrideEnvVars: overrideEnvVars as Record<string, string> });
+  } catch (error) {
+    throw new InputError({
+      code: 'temporal_settings',
+      // A TOML error goes on to quote the file, which may hold a key.
+      problem: `Temporal's settings cannot be read: ${messageOf(error).split('\n')[0]}`,
+      remedy: 'Correct the TEMPORAL_* variables, or the temporal.toml that they name.',
+    });
+  }
+}

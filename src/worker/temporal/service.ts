@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import type { Client } from '@temporalio/client';
+import type { Home } from '../../store/home.js';
+import { announceWorker, homeQueue } from './queues.js';
+import { type Endpoint, holdServer } from './server.js';
+
+export interface Service {
+  endpoint: Endpoint;
+  client: Client;
+  taskQueue: string;
+}
+
+export interface ServiceOptions {
+  home: Home;
+  /** Stops the worker. Its running steps are cancelled, and their commands carry on with workers of their own. */
+  signal: AbortSignal;
+  notify: (line: string) => void;
+  /** Called once the worker takes tasks. The service lasts until `signal` aborts, and fails if this does. */
+  onReady: (service: Service) => void | Promise<void>;
+}
+
+/** Runs a home's long-lived worker, and the embedded server unless one is configured, until `signal` aborts. */
+export async function serveHome({ home, signal, notify, onReady }: ServiceOptions): Promise<void> {
+  const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort');
+  const undo: (() => unknown)[] = [];
+  try {
+    const server = await holdServer(home, { signal, notify });
+    undo.unshift(() => server.release());
+    const [{ connectClient }, { startWorker }] = await Promise.all([import('./client.js'), import('./worker.js')]);
+    const endpoint = await server.endpoint();
+    const client = await connectClient(endpoint, signal);
+    undo.unshift(() => client.connection.close());
+    const taskQueue = homeQueue(home);
+    const worker = await startWorker(home, endpoint, taskQueue);
+    undo.unshift(() => worker.stop());
+    const presence = announceWorker(home);
+    undo.unshift(() => presence.release());
+
+    await onReady({ endpoint, client, taskQueue });
+    await Promise.race([aborted, worker.stopped]);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    for (const step of undo) await step();
+  }
+}

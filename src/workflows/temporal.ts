@@ -1,0 +1,21 @@
+/** The entry of the workflow bundle, which `scripts/build.mjs` builds. */
+import { ActivityCancellationType, ApplicationFailure, proxyActivities, workflowInfo } from '@temporalio/workflow';
+import type { Steps } from '../activities/index.js';
+import { workflows } from './index.js';
+import { RETRIES } from './retries.js';
+
+const steps = proxyActivities<Steps>({
+  // Only a missed heartbeat reveals a dead worker; a step itself may take as long as its input needs.
+  heartbeatTimeout: '10s',
+  startToCloseTimeout: '24 hours',
+  retry: { initialInterval: RETRIES.initialIntervalMs, maximumAttempts: RETRIES.maximumAttempts },
+  // By default a cancelled workflow closes while its step is still writing.
+  cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
+});
+
+/** Temporal calls the default export for every workflow type, which here is the name of a job. */
+export default async function runJob(run: string): Promise<void> {
+  const job = workflowInfo().workflowType;
+  if (!Object.hasOwn(workflows, job)) throw ApplicationFailure.nonRetryable(`this worker knows no job "${job}"`);
+  await workflows[job as keyof typeof workflows](steps, run);
+}
