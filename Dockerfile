@@ -1,0 +1,21 @@
+FROM node:22-bookworm AS build
+WORKDIR /app
+COPY . .
+RUN npm ci && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-bookworm-slim
+# The Temporal worker checks TLS certificates against the system's roots.
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends ca-certificates \
+  && rm -rf /var/lib/apt/lists/*
+COPY --from=build /app/package.json /app/package.json
+COPY --from=build /app/node_modules /app/node_modules
+COPY --from=build /app/dist /app/dist
+COPY --from=build /app/examples /app/examples
+RUN ln -s /app/dist/cli/main.js /usr/local/bin/daybook \
+  && install --directory --owner node --group node --mode 700 /var/lib/daybook /data
+USER node
+ENV DAYBOOK_HOME=/var/lib/daybook
+WORKDIR /data
+ENTRYPOINT ["daybook"]
+CMD ["worker"]
