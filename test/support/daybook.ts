@@ -27,8 +27,8 @@ export function startDaybook(args: string[], { cwd, env, nodeArgs = [] }: Settin
       output[stream] += text;
     });
   }
-  const done = new Promise<{ status: number | null; signal: string | null; stdout: string; stderr: string }>((resolve) =>
-    child.on('close', (status, signal) => resolve({ status, signal, ...output })),
+  const done = new Promise<{ status: number | null; signal: string | null; stdout: string; stderr: string }>(
+    (resolve) => child.on('close', (status, signal) => resolve({ status, signal, ...output })),
   );
   return { child, output, done };
 }

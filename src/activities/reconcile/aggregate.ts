@@ -112,7 +112,7 @@ async function saveCorrection(
   return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
 }
 
-function explainOverflow(error: unknown): never {
+export function explainOverflow(error: unknown): never {
   if (!/INT128.*out of range|Overflow in (addition|subtraction) of INT64/.test(messageOf(error))) throw error;
   throw new InputError({
     code: 'sum_too_large',

@@ -2,6 +2,7 @@ import {
   classifiedCaptures,
   classifiedRefunds,
   overRefundedCaptures,
+  refundedCaptures,
   unmatched,
   withStatus,
 } from '../../rules/reconcile/classify.js';
@@ -20,11 +21,14 @@ export async function classify(context: StepContext<ReconcileSettings>, staged: 
   const checkpoint = await runStep(
     context,
     { name: 'classify', version: RECONCILE_RULES, dependsOn },
-    async ({ save }) => {
+    async ({ session, save }) => {
       const records = await stagedRecords(context, staged);
       const orphans = await save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order)));
-      const refunds = await save('refunds', classifiedRefunds(records.refund, withStatus(records.capture, orphans)));
-      await save('over_refunded', overRefundedCaptures(records.capture, refunds));
+      const captures = await session.materialize(
+        withStatus(refundedCaptures(records.capture, records.refund), orphans),
+      );
+      const refunds = await save('refunds', classifiedRefunds(records.refund, captures));
+      await save('over_refunded', overRefundedCaptures(captures, refunds));
       return {};
     },
   );

@@ -1,5 +1,5 @@
 import { formatInstant } from '../../formats/time.js';
-import { ledger } from '../../rules/reconcile/books.js';
+import { sortedLedger } from '../../rules/reconcile/books.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Tally } from '../../rules/reconcile/summary.js';
 import { accounting } from '../../rules/reconcile/totals.js';
@@ -27,7 +27,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
     const books = await booksOf(home, layer);
     const sorted = {
       orders: sql`FROM ${books.orders} ORDER BY order_id`,
-      ledger: sql`FROM ${ledger(books)} ORDER BY source, record_id`,
+      ledger: sortedLedger(books),
       exceptions: sql`
         FROM ${books.exceptions}
         ORDER BY source, record_id, reason, parent_id, currency, amount_minor, posted_at, received_at`,

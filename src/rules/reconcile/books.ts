@@ -54,6 +54,14 @@ export function ledgerOf(books: Books, feed: Feed): Relation {
 
 export const ledger = (books: Books): Relation => allFeeds((feed) => ledgerOf(books, feed));
 
+/** As text, the source would fill the first bytes of every sort key, and the sort would take a third longer. */
+export const sortedLedger = (books: Books): Relation => sql`
+  SELECT * REPLACE (source::VARCHAR AS source)
+  FROM (
+    FROM (SELECT * REPLACE (source::ENUM('capture', 'order', 'refund') AS source) FROM ${ledger(books)})
+    ORDER BY source, record_id
+  )`;
+
 /** Whether an exception is a ledger record that found no parent. */
 export const IS_UNMATCHED = sql`reason IN (${joinSql(UNMATCHED_STATUSES)})`;
 

@@ -19,6 +19,10 @@ export const classifiedCaptures = (captures: Relation, orders: Relation): Relati
   FROM ${captures} AS capture
   LEFT JOIN ${orders} AS "order" ON "order".record_id = capture.parent_id`;
 
+/** The captures that some refund names. `IS TRUE` keeps DuckDB from indexing all captures to look up the few refunds. */
+export const refundedCaptures = (captures: Relation, refunds: Relation): Relation =>
+  sql`FROM ${captures} WHERE (record_id IN (SELECT parent_id FROM ${refunds})) IS TRUE`;
+
 /** Each refund with its order and its status. The first rule that applies decides. */
 export const classifiedRefunds = (refunds: Relation, captures: Relation): Relation => sql`
   SELECT refund.*, capture.parent_id AS order_id,
