@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { Client } from '@temporalio/client';
+import { expect, onTestFinished, test } from 'vitest';
+import { writeFiles } from '../support/scratch.js';
+import { cleanOutput, closedWorkflows, expectDone, JOB, RECONCILE, sharedServer, shop } from './shop.js';
+
+const server = sharedServer();
+
+test('a run uses the configured server and namespace, and starts none of its own', async () => {
+  const { connection, workflowService } = server.client;
+  await workflowService.registerNamespace({
+    namespace: 'finance',
+    workflowExecutionRetentionPeriod: { seconds: 86_400 },
+  });
+  const books = shop({ ...server.env, TEMPORAL_NAMESPACE: 'finance', TEMPORAL_API_KEY: '' });
+  expectDone(await books.run(JOB));
+
+  const workflows = await closedWorkflows(new Client({ connection, namespace: 'finance' }), (await books.latest()).id);
+  expect(workflows).toMatchObject([{ type: 'reconcile', status: { name: 'COMPLETED' } }]);
+  expect(existsSync(join(books.home, 'temporal'))).toBe(false);
+  expect(books.output()).toEqual(await cleanOutput());
+});
+
+test("a profile in the SDK's file names the server too", async () => {
+  const books = shop({ TEMPORAL_PROFILE: 'books' });
+  writeFiles(books.cwd, { 'temporal.toml': `[profile.books]\naddress = "${server.env.TEMPORAL_ADDRESS}"\n` });
+  expectDone(await books.run(JOB));
+  await closedWorkflows(server.client, (await books.latest()).id);
+});
+
+test.each([
+  [{ TEMPORAL_NAMESPACE: 'nowhere' }, 1, 'has no namespace "nowhere"'],
+  [{ TEMPORAL_PROFILE: 'nobody' }, 2, "Profile 'nobody' not found"],
+  [{ TEMPORAL_TLS_SERVER_CA_CERT_PATH: 'missing.pem' }, 2, 'missing.pem'],
+])('the setting %j is refused with its cause', async (env, status, cause) => {
+  expect(await shop(server.env).run(JOB, { env })).toMatchObject({ status, stderr: expect.stringContaining(cause) });
+});
+
+/** The address of something that is no Temporal server. */
+async function wrongAddress(onConnection) {
+  const listener = createServer(onConnection).listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  onTestFinished(() => void listener.close());
+  return `127.0.0.1:${listener.address().port}`;
+}
+
+test('a configured server that does not answer is an error, never a reason to run direct', async () => {
+  const address = await wrongAddress((socket) => socket.destroy());
+  const { status, stderr } = await shop({ TEMPORAL_ADDRESS: address, DAYBOOK_ENGINE: undefined }).run(JOB);
+  expect(status).toBe(1);
+  expect(stderr).toContain(`error: cannot use the Temporal server at ${address}`);
+});
+
+test('Ctrl-C works while connecting', async () => {
+  const books = shop();
+  const address = await wrongAddress((socket) => socket.on('error', () => {}).once('data', interrupt));
+  const command = books.start(JOB, { env: { TEMPORAL_ADDRESS: address } });
+  function interrupt() {
+    command.child.kill('SIGINT');
+  }
+  expect((await command.done).status).toBe(1);
+  expect((await books.latest()).status).toBe('cancelled');
+});
+
+test('a history stays small however many files a run has, and holds no rows or paths', async () => {
+  const books = shop(server.env);
+  const header = 'order_id,currency,amount_minor,posted_at,received_at';
+  const row = (index) => `many-${index},USD,100,2026-01-05T09:00:00Z,2026-01-05T09:00:00Z`;
+  const files = Array.from({ length: 300 }, (_, index) => [`many/${index}.csv`, `${header}\n${row(index)}\n`]);
+  writeFiles(books.cwd, Object.fromEntries(files));
+  expectDone(await books.run([...RECONCILE, '--orders', 'many']));
+
+  const [{ workflowId }] = await closedWorkflows(server.client, (await books.latest()).id);
+  const { events } = await server.client.workflow.getHandle(workflowId).fetchHistory();
+  const payloads = events.flatMap((event) => [
+    ...(event.activityTaskScheduledEventAttributes?.input?.payloads ?? []),
+    ...(event.activityTaskCompletedEventAttributes?.result?.payloads ?? []),
+  ]);
+  const text = payloads.map(({ data }) => Buffer.from(data).toString()).join('');
+  expect(events.length).toBeLessThan(files.length);
+  expect(text).toContain((await books.latest()).id);
+  expect(text).not.toMatch(/many|A-1001|\.csv/);
+});

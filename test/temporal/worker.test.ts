@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cleanOutput, closedWorkflows, expectDone, JOB, sharedServer, shop } from './shop.js';
+
+const server = sharedServer();
+
+async function startWorker(books, trouble?) {
+  const worker = books.start(['worker'], { trouble });
+  await worker.says('Worker ready');
+  return worker;
+}
+
+test('a worker keeps the embedded server up, and commands are thin clients of it', async () => {
+  const books = shop();
+  expect((await books.run(['worker', '--check'])).status).toBe(1);
+  const worker = await startWorker(books);
+  expectDone(await books.run(['worker', '--check']));
+
+  const thin = await books.run(JOB, { trouble: 'watch' });
+  expectDone(thin);
+  expect(thin.stderr).toContain('worker loaded: false');
+  expect(books.output()).toEqual(await cleanOutput());
+  expect(books.processes()).not.toEqual([]);
+
+  worker.child.kill('SIGTERM');
+  expectDone(await worker.done);
+  expect(books.processes()).toEqual([]);
+  expect((await books.run(['worker', '--check'])).status).toBe(1);
+});
+
+test('a worker on another server is not waited for', async () => {
+  const books = shop();
+  await books.start(['worker'], { env: server.env }).says('Worker ready');
+  const result = await books.run(JOB, { trouble: 'watch' });
+  expectDone(result);
+  expect(result.stderr).toContain('worker loaded: true');
+});
+
+test.each(['SIGKILL', 'SIGTERM'])('a command carries on by itself when its worker gets %s', async (signal) => {
+  const books = shop(server.env);
+  const worker = await startWorker(books, 'hold');
+  const command = books.start(JOB);
+  await worker.says('holding');
+  worker.child.kill(signal);
+
+  expectDone(await command.done);
+  expect(command.output.stderr).toContain('carries on by itself');
+  expect(books.output()).toEqual(await cleanOutput());
+});
+
+test("Ctrl-C on a thin client stops the worker's step, and the worker goes on serving", async () => {
+  const books = shop(server.env);
+  const worker = await startWorker(books, 'hold');
+  const command = books.start(JOB);
+  await worker.says('holding');
+  command.child.kill('SIGINT');
+
+  expect((await command.done).status).toBe(1);
+  expect((await books.latest()).status).toBe('cancelled');
+  expectDone(await books.run(['worker', '--check']));
+});
+
+test('a worker does not publish for a command that has been killed', async () => {
+  const books = shop(server.env);
+  const worker = await startWorker(books, 'hold');
+  const command = books.start(JOB);
+  await worker.says('holding');
+  command.child.kill('SIGKILL');
+  await command.done;
+  worker.child.stdin.write('\n');
+
+  const { id } = await books.latest();
+  expect(await closedWorkflows(server.client, id)).toMatchObject([{ status: { name: 'FAILED' } }]);
+  expect(existsSync(join(books.cwd, 'out'))).toBe(false);
+});
