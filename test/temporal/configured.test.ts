@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../support/scratch.js';
-import { cleanOutput, closedWorkflows, expectDone, JOB, RECONCILE, sharedServer, shop } from './shop.js';
+import { cleanOutput, closedWorkflows, eventually, expectDone, JOB, RECONCILE, sharedServer, shop } from './shop.js';
 
 const server = sharedServer();
 
@@ -56,11 +56,12 @@ test('a configured server that does not answer is an error, never a reason to ru
 
 test('Ctrl-C works while connecting', async () => {
   const books = shop();
-  const address = await wrongAddress((socket) => socket.on('error', () => {}).once('data', interrupt));
+  const callers = [];
+  const address = await wrongAddress((socket) => callers.push(socket.on('error', () => {}).resume()));
   const command = books.start(JOB, { env: { TEMPORAL_ADDRESS: address } });
-  function interrupt() {
-    command.child.kill('SIGINT');
-  }
+  await eventually(() => expect(callers).not.toEqual([]));
+  command.child.kill('SIGINT');
+
   expect((await command.done).status).toBe(1);
   expect((await books.latest()).status).toBe('cancelled');
 });
