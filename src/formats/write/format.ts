@@ -1,3 +1,3 @@
-export const FORMATS = ['csv', 'jsonl', 'parquet'] as const;
+export const FORMATS = ['csv', 'jsonl', 'parquet', 'xlsx', 'sqlite'] as const;
 
 export type Format = (typeof FORMATS)[number];

@@ -1,18 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { invariant } from '../../errors.js';
 import type { Session } from '../../tables/session.js';
 import type { Relation } from '../../tables/sql.js';
 import type { Format } from './format.js';
+import type { Overview } from './overview.js';
 import { writeParquet } from './parquet.js';
+import { assertAllWritten, type OutputTable } from './table.js';
 import { writeCsv, writeJsonl } from './text.js';
 
-export interface OutputTable {
-  name: string;
-  /** In published order. A sort on a unique key also fixes Parquet's row groups, and so its bytes. */
-  rows: Relation;
-  count: number;
-}
+export type { OutputTable };
 
 /** A self-contained file that goes beside the tables, such as a plot. */
 export interface Attachment {
@@ -23,25 +19,45 @@ export interface Attachment {
 export interface Output {
   tables: OutputTable[];
   attachments: Attachment[];
+  /** Without one, a workbook's first sheet only lists the others. */
+  overview?: Overview;
 }
 
 export interface Layout {
   format: Format;
+  /** Gives each table a folder of its own, in the formats that have a file per table. */
   datasets?: boolean | undefined;
 }
 
-const WRITERS: Record<Format, (session: Session, rows: Relation, path: string) => Promise<number>> = {
-  csv: writeCsv,
-  jsonl: writeJsonl,
-  parquet: (session, rows, path) => writeParquet(session, rows, path, 'snappy'),
+type Writer = (session: Session, output: Output, folder: string, layout: Layout) => Promise<void>;
+
+function filePerTable(write: (session: Session, rows: Relation, path: string) => Promise<number>): Writer {
+  return async (session, { tables }, folder, { format, datasets }) => {
+    for (const table of tables) {
+      const path = join(folder, `${datasets ? join(table.name, 'part-0') : table.name}.${format}`);
+      await mkdir(dirname(path), { recursive: true });
+      assertAllWritten(table, await write(session, table.rows, path));
+    }
+  };
+}
+
+const WRITERS: Record<Format, Writer> = {
+  csv: filePerTable(writeCsv),
+  jsonl: filePerTable(writeJsonl),
+  parquet: filePerTable((session, rows, path) => writeParquet(session, rows, path, 'snappy')),
+
+  async xlsx(session, { tables, overview }, folder) {
+    const { writeWorkbook } = await import('./xlsx/workbook.js');
+    await writeWorkbook(session, { tables, overview }, join(folder, 'daybook.xlsx'));
+  },
+
+  async sqlite(session, { tables }, folder) {
+    const { writeDatabase } = await import('./sqlite.js');
+    await writeDatabase(session, tables, join(folder, 'daybook.sqlite'));
+  },
 };
 
 export async function writeOutput(session: Session, output: Output, folder: string, layout: Layout): Promise<void> {
-  for (const { name, rows, count } of output.tables) {
-    const path = join(folder, `${layout.datasets ? join(name, 'part-0') : name}.${layout.format}`);
-    await mkdir(dirname(path), { recursive: true });
-    const written = await WRITERS[layout.format](session, rows, path);
-    invariant(written === count, `all ${count} rows of ${name} are written once, not ${written}`);
-  }
+  await WRITERS[layout.format](session, output, folder, layout);
   for (const { name, render } of output.attachments) await writeFile(join(folder, name), await render(session));
 }

@@ -1,0 +1,22 @@
+import { InputError, invariant } from '../../errors.js';
+import type { Relation } from '../../tables/sql.js';
+
+export interface OutputTable {
+  name: string;
+  /** In published order. A sort on a unique key also fixes Parquet's row groups, and so its bytes. */
+  rows: Relation;
+  count: number;
+}
+
+export function assertAllWritten({ name, count }: OutputTable, written: number): void {
+  invariant(written === count, `all ${count} rows of ${name} are written once, not ${written}`);
+}
+
+export function assertColumnsFit({ name }: OutputTable, columns: number, limit: number, holder: string): void {
+  if (columns <= limit) return;
+  throw new InputError({
+    code: 'too_many_columns',
+    problem: `${name} needs ${columns} columns, and ${holder} holds at most ${limit}`,
+    remedy: 'Choose --format csv, jsonl or parquet. Nothing was published.',
+  });
+}

@@ -1,0 +1,89 @@
+import { createWriteStream } from 'node:fs';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { ZipFile } from 'yazl';
+import { DECLARATION, SPREADSHEET_NAMESPACE } from './xml.js';
+
+export interface Sheet {
+  /** One of daybook's own names, which need no escaping. */
+  name: string;
+  /** The range that has filters, such as `A1:C9`. */
+  filtered?: string;
+  /** Called when the sheets before it have been written. */
+  xml(): Iterable<string> | AsyncIterable<string | Buffer>;
+}
+
+const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
+const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+
+const sheetPath = (position: number): string => `worksheets/sheet${position + 1}.xml`;
+
+function contentTypes(sheets: readonly Sheet[]): string {
+  const override = (path: string, type: string): string =>
+    `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`;
+  return [
+    `<Types xmlns="${PACKAGE}/content-types">`,
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>',
+    '<Default Extension="xml" ContentType="application/xml"/>',
+    override('workbook.xml', 'sheet.main'),
+    override('styles.xml', 'styles'),
+    ...sheets.map((_, at) => override(sheetPath(at), 'worksheet')),
+    '</Types>',
+  ].join('');
+}
+
+function relationships(targets: readonly (readonly [type: string, path: string])[]): string {
+  const links = targets.map(
+    ([type, path], at) => `<Relationship Id="rId${at + 1}" Type="${RELATIONSHIPS}/${type}" Target="${path}"/>`,
+  );
+  return `<Relationships xmlns="${PACKAGE}/relationships">${links.join('')}</Relationships>`;
+}
+
+function workbook(sheets: readonly Sheet[]): string {
+  const entries = sheets.map(({ name }, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`);
+  const filters = sheets.flatMap(({ name, filtered }, at) => {
+    if (!filtered) return [];
+    const range = `'${name}'!${filtered.replace(/[A-Z]+|\d+/g, '$$$&')}`;
+    return `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">${range}</definedName>`;
+  });
+  return [
+    `<workbook xmlns="${SPREADSHEET_NAMESPACE}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews>`,
+    `<sheets>${entries.join('')}</sheets><definedNames>${filters.join('')}</definedNames></workbook>`,
+  ].join('');
+}
+
+/** Zips the sheets with the parts that make them a workbook. */
+export async function writePackage(sheets: Sheet[], styles: string, path: string, signal: AbortSignal): Promise<void> {
+  const sheetLinks = sheets.map((_, at) => ['worksheet', sheetPath(at)] as const);
+  const parts = {
+    '[Content_Types].xml': DECLARATION + contentTypes(sheets),
+    '_rels/.rels': DECLARATION + relationships([['officeDocument', 'xl/workbook.xml']]),
+    'xl/workbook.xml': DECLARATION + workbook(sheets),
+    'xl/_rels/workbook.xml.rels': DECLARATION + relationships([...sheetLinks, ['styles', 'styles.xml']]),
+    'xl/styles.xml': styles,
+  };
+  // A zip holds local times, so a local date gives the same bytes in every zone.
+  const options = { mtime: new Date(2000, 0, 1, 12), forceDosTimestamp: true, compressionLevel: 1 };
+
+  const zip = new ZipFile();
+  const file = createWriteStream(path);
+  const fail = (error: Error): void => void file.destroy(error);
+  let source: Readable | undefined;
+  zip.on('error', fail);
+  for (const [name, xml] of Object.entries(parts)) zip.addBuffer(Buffer.from(xml), name, options);
+  for (const [at, sheet] of sheets.entries()) {
+    zip.addReadStreamLazy(`xl/${sheetPath(at)}`, options, (give) => {
+      source = Readable.from(sheet.xml(), { objectMode: false }).on('error', fail);
+      give(null, source);
+    });
+  }
+  zip.end();
+  try {
+    await pipeline(zip.outputStream, file, { signal });
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error;
+  } finally {
+    source?.destroy();
+  }
+}

@@ -1,0 +1,98 @@
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { invariant } from '../../../errors.js';
+import type { Session } from '../../../tables/session.js';
+import { joinSql, parquetFiles, type Relation, sql } from '../../../tables/sql.js';
+import { type Field, fieldsOf } from '../fields.js';
+import { writeParquet } from '../parquet.js';
+import { assertAllWritten, assertColumnsFit, type OutputTable } from '../table.js';
+import { type Cell, rowSql, rowsXml } from './cells.js';
+import { type SheetColumn, sheetColumns } from './columns.js';
+import type { Sheet } from './package.js';
+import { HEADER, type Styles } from './styles.js';
+import { columnLetters, columnsXml, DECLARATION, SPREADSHEET_NAMESPACE } from './xml.js';
+
+/** One more row holds the header. */
+const ROWS_PER_SHEET = 1_048_575;
+const MAX_COLUMNS = 16_384;
+const MAX_NAME_LENGTH = 31;
+const MAX_WIDTH = 60;
+const FILTER_BUTTON_WIDTH = 4;
+const READ_BYTES = 1 << 20;
+
+const FROZEN_HEADER =
+  '<sheetViews><sheetView workbookViewId="0">' +
+  '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>' +
+  '</sheetView></sheetViews>';
+
+export interface TableSheet extends Sheet {
+  rows: number;
+}
+
+/** Parquet would turn the widest integers into floats, and change some rarer types. */
+const isHeldAsText = ({ kind }: Field): boolean => kind === 'decimal' || kind === 'bytes' || kind === 'text';
+
+/** Computes the table once, into a file whose rows are numbered, since it is read a column and then a sheet at a time. */
+async function hold(session: Session, table: OutputTable): Promise<{ fields: Field[]; rows: Relation }> {
+  const { fields, rows } = await fieldsOf(session, table.rows);
+  const values = fields.map((field) => sql`${isHeldAsText(field) ? field.text : field.value} AS ${field.value}`);
+  const path = session.scratchFile('parquet');
+  assertAllWritten(table, await writeParquet(session, sql`SELECT ${joinSql(values)} FROM ${rows}`, path, 'snappy'));
+  return {
+    fields: fields.map((field) => (isHeldAsText(field) ? { ...field, text: field.value } : field)),
+    rows: sql`SELECT *, file_row_number AS position FROM ${parquetFiles([path])}`,
+  };
+}
+
+const widthOf = ({ header, length }: SheetColumn): number =>
+  Math.min(Math.max(header.length + FILTER_BUTTON_WIDTH, Math.ceil(length * 1.1) + 2), MAX_WIDTH);
+
+function sheetName(table: string, part: number): string {
+  const suffix = part === 0 ? '' : ` (${part + 1})`;
+  return table.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
+}
+
+/** DuckDB writes the XML to a file, on all its threads, and only bytes pass through JavaScript. */
+async function* streamed(session: Session, xml: Relation, rows: number): AsyncGenerator<Buffer> {
+  const path = session.scratchFile('xml');
+  const written = await session.run(sql`COPY ${xml} TO ${path} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`);
+  invariant(written === rows, `a sheet gets its ${rows} rows, not ${written}`);
+  yield* createReadStream(path, { highWaterMark: READ_BYTES });
+  await rm(path);
+}
+
+/** As many sheets as the table needs, and notes on the columns that a spreadsheet cannot hold in the usual way. */
+export async function tableSheets(
+  session: Session,
+  table: OutputTable,
+  styles: Styles,
+): Promise<{ sheets: TableSheet[]; notes: string[] }> {
+  const held = await hold(session, table);
+  const columns: SheetColumn[] = [];
+  for (const field of held.fields) columns.push(...(await sheetColumns(session, held.rows, field)));
+  assertColumnsFit(table, columns.length, MAX_COLUMNS, 'a sheet');
+
+  const headers = columns.map(({ header }): Cell => ({ type: 'text', content: header, look: HEADER }));
+  const [header] = await rowsXml(session, [headers], styles);
+  const rowXml = rowSql(columns, sql`sheet_row`, styles);
+
+  const sheets = Array.from({ length: Math.ceil(table.count / ROWS_PER_SHEET) || 1 }, (_, part): TableSheet => {
+    const first = part * ROWS_PER_SHEET;
+    const rows = Math.min(table.count - first, ROWS_PER_SHEET);
+    const filtered = `A1:${columnLetters(columns.length - 1)}${rows + 1}`;
+    const numbered = sql`
+      SELECT *, (position - ${first} + 2)::VARCHAR AS sheet_row
+      FROM ${held.rows} WHERE position >= ${first} AND position < ${first + rows}`;
+
+    async function* xml(): AsyncGenerator<string | Buffer> {
+      yield `${DECLARATION}<worksheet xmlns="${SPREADSHEET_NAMESPACE}"><dimension ref="${filtered}"/>${FROZEN_HEADER}`;
+      yield `${columnsXml(columns.map(widthOf))}<sheetData><row r="1">${header}</row>`;
+      yield* streamed(session, sql`SELECT ${rowXml} FROM ${numbered}`, rows);
+      yield `</sheetData><autoFilter ref="${filtered}"/>`;
+      // Otherwise Excel flags each id made of digits, and offers to turn it into a number.
+      yield `<ignoredErrors><ignoredError sqref="${filtered}" numberStoredAsText="1"/></ignoredErrors></worksheet>`;
+    }
+    return { name: sheetName(table.name, part), rows, filtered, xml };
+  });
+  return { sheets, notes: columns.flatMap(({ note }) => (note ? `In ${table.name}, ${note}` : [])) };
+}
