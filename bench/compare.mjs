@@ -1,0 +1,47 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+
+const median = (values) => [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** Runs the sides in turn, round after round, so that a slow spell of the machine falls on all of them. */
+export async function alternate(rounds, sides) {
+  const runs = Object.fromEntries(Object.keys(sides).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, side] of Object.entries(sides)) runs[name].push(await side(round));
+  }
+  return runs;
+}
+
+/** A line of the report: two sides' median times, and the median of their ratio in each round. */
+export function line(measure, ours, baseline, theirs) {
+  const seconds = (runs) => median(runs.map((run) => run.seconds)).toFixed(2);
+  const peak = (runs) => Math.round(Math.max(...runs.map((run) => run.megabytes ?? 0)));
+  const cost = (runs) => (peak(runs) ? `${seconds(runs)} s, ${peak(runs)} MB` : `${seconds(runs)} s`);
+  const ratio = median(ours.map((run, round) => theirs[round].seconds / run.seconds));
+  return [measure, cost(ours), `${baseline}: ${cost(theirs)}`, `${ratio.toFixed(2)}×`];
+}
+
+export async function query(text) {
+  const instance = await DuckDBInstance.create(':memory:');
+  const connection = await instance.connect();
+  await connection.run("SET TimeZone = 'UTC'");
+  const rows = (await connection.runAndReadAll(text)).getRowsJS();
+  connection.closeSync();
+  instance.closeSync();
+  return rows;
+}
+
+/** Throws unless two queries give the same rows in the same order. No ratio is reported without it. */
+export async function assertSameRows(ours, theirs) {
+  const numbered = (rows) => `SELECT row_number() OVER (), * FROM (${rows})`;
+  const [[differing, total]] = await query(`
+    WITH ours AS (${numbered(ours)}), theirs AS (${numbered(theirs)})
+    SELECT (SELECT count(*) FROM ((FROM ours EXCEPT FROM theirs) UNION ALL (FROM theirs EXCEPT FROM ours))),
+      (SELECT count(*) FROM ours)`);
+  if (differing > 0n || total === 0n) throw new Error(`${differing} of ${total} rows differ:\n${ours}\n${theirs}`);
+}
+
+export async function assertSameReconciliation(ours, theirs, format = 'parquet') {
+  for (const table of ['orders', 'ledger', 'exceptions', 'accounting']) {
+    await assertSameRows(`FROM '${ours}/${table}.${format}'`, `FROM '${theirs}/${table}.parquet'`);
+  }
+}
