@@ -39,19 +39,22 @@ test('commands started at once in a new home all end right', async () => {
   await eventually(() => expect(books.processes()).toEqual([]));
 });
 
-test('the server outlives the command that started it, and the last one stops it', async () => {
-  const books = shop();
-  const first = await held(books);
-  const record = recordOf(books);
-  const second = await held(books, [...RECONCILE, '--out', 'second']);
+test.each(['SIGINT', 'SIGKILL'])(
+  'the server outlives %s of its starter, and its last user stops it',
+  async (signal) => {
+    const books = shop();
+    const first = await held(books);
+    const record = recordOf(books);
+    const second = await held(books, [...RECONCILE, '--out', 'second']);
 
-  first.child.kill('SIGINT');
-  await first.done;
-  expect(recordOf(books)).toEqual(record);
-  expectDone(await finish(second));
-  expect(books.processes()).toEqual([]);
-  expect(books.output('second')).toEqual(await cleanOutput());
-});
+    first.child.kill(signal);
+    await first.done;
+    expect(recordOf(books)).toEqual(record);
+    expectDone(await finish(second));
+    expect(books.processes()).toEqual([]);
+    expect(books.output('second')).toEqual(await cleanOutput());
+  },
+);
 
 test('the server stops by itself when its last user is killed', async () => {
   const books = shop();

@@ -28,12 +28,13 @@ async function bareMachine(scripts = {}) {
 const script = (body) => `#!/bin/sh\nPATH=/usr/bin:/bin\n${body}\n`;
 
 test('with no program to be had, a command says so and runs direct', async () => {
-  const machine = await bareMachine({ conda: script('exit 1') });
+  const machine = await bareMachine({ conda: script('echo "no network" >&2; exit 1') });
   const books = shop(machine.env);
   const result = await books.run(JOB);
 
   expectDone(result);
   expect(result.stderr.match(/^Running without Temporal: .*not on PATH.*$/gm)).toHaveLength(1);
+  expect(readFileSync(join(machine.folder, 'cache/daybook/install.log'), 'utf8')).toContain('no network');
   expect(machine.refused).toContain('temporal.download:443');
   expect((await books.latest()).engine).toBe('direct');
   expect(books.output()).toEqual(await cleanOutput());

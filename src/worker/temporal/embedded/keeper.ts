@@ -10,7 +10,7 @@ import { type Lock, tryLock } from '../../../store/locks.js';
 import { ServerFolder } from './folder.js';
 import { endOrphan, LOOPBACK, spawnServer } from './server.js';
 
-const USER_CHECK_MS = 2000;
+const USER_CHECK_MS = 500;
 
 const [program = '', path = ''] = process.argv.slice(2);
 const folder = new ServerFolder(path);

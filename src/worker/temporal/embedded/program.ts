@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import which from 'which';
+import { messageOf } from '../../../errors.js';
 import { TemporalUnavailableError } from '../../../failure.js';
 import { waitForLock } from '../../../store/locks.js';
 
@@ -39,7 +40,7 @@ export async function findProgram(caller: Caller): Promise<string> {
     throw new TemporalUnavailableError(
       {
         code: 'temporal_unavailable',
-        problem: `the temporal program is not on PATH and could not be installed into ${cache}`,
+        problem: `the temporal program is not on PATH and could not be installed (${messageOf(cause)})`,
         remedy: 'Install the Temporal CLI, set TEMPORAL_ADDRESS, or use --engine direct.',
       },
       { cause },
@@ -76,7 +77,7 @@ async function installOnce(cache: string, caller: Caller): Promise<string> {
 
 async function install(cache: string, { signal, notify }: Caller): Promise<string> {
   const folder = join(cache, 'temporal');
-  const failures: unknown[] = [];
+  const failures: string[] = [];
   for (const { source, command, args } of installersInto(folder)) {
     signal?.throwIfAborted();
     notify(`Installing Temporal from ${source} into ${folder}. This happens once.`);
@@ -88,16 +89,18 @@ async function install(cache: string, { signal, notify }: Caller): Promise<strin
       writeFileSync(receiptIn(cache), program);
       return program;
     } catch (error) {
-      failures.push(error);
+      failures.push(messageOf(error));
     }
   }
   rmSync(folder, { recursive: true, force: true });
-  throw new AggregateError(failures, 'Every installer failed.');
+  const log = join(cache, 'install.log');
+  writeFileSync(log, failures.join('\n'));
+  throw new Error(`see ${log}`);
 }
 
 function installersInto(folder: string): Installer[] {
   const download = {
-    source: "its makers' downloads",
+    source: 'its download site',
     command: process.execPath,
     args: [fileURLToPath(new URL('download.js', import.meta.url)), join(folder, 'bin')],
   };
