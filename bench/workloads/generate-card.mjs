@@ -83,7 +83,11 @@ function id(prefix) {
 }
 function pick(table) {
   let left = random();
-  return table.find(([, share]) => (left -= share) < 0) ?? table[0];
+  for (const row of table) {
+    left -= row[1];
+    if (left < 0) return row;
+  }
+  return table[0];
 }
 
 // Each day is busier or quieter for everyone, which credit cards show and debit postings hide.

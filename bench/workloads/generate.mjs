@@ -57,6 +57,12 @@ function deliver(feed, ids, currency, amount, posted) {
   if (chance(0.001)) write(feed, ids, currency, amount + 1, posted, received + below(DAY));
 }
 
+function capturedParts(amount, first) {
+  if (chance(0.04)) return [];
+  if (chance(0.15)) return [first, amount - first];
+  return [chance(0.02) ? first : amount];
+}
+
 for (const feed of Object.keys(HEADERS)) {
   rmSync(`${dir}/${feed}`, { recursive: true, force: true });
   mkdirSync(`${dir}/${feed}`, { recursive: true });
@@ -68,8 +74,7 @@ for (let n = 0; n < orders; n++) {
   const posted = START + Math.floor((n / orders) * days * DAY);
   if (!chance(0.003)) deliver('orders', order, currency, amount, posted);
   const first = 1 + below(amount - 1);
-  const parts = chance(0.04) ? [] : chance(0.15) ? [first, amount - first] : [chance(0.02) ? first : amount];
-  for (const part of parts) {
+  for (const part of capturedParts(amount, first)) {
     const capture = id('ch_');
     const captured = posted + (chance(0.2) ? below(2 * DAY) : below(60));
     deliver('captures', `${capture},${order}`, chance(0.001) ? 'CHF' : currency, part, captured);

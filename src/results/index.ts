@@ -5,6 +5,7 @@ import type { Run } from '../store/runs.js';
 import { cardLagResults, cardRedateResults } from './card.js';
 import type { JobResults, Outcome } from './job-results.js';
 import { normalizeResults } from './normalize.js';
+import { overviewOf } from './overviews.js';
 import { reconcileResults } from './reconcile/index.js';
 
 const RESULTS: Record<JobName, JobResults> = {
@@ -19,4 +20,6 @@ export function outcomeOf(home: Home, run: Run): Outcome {
   return { ...outcome, notices: [...home.manifests.notices(run.id), ...outcome.notices] };
 }
 
-export const outputOf = (home: Home, run: Run): Promise<Output> => RESULTS[run.job].output(home, run);
+export async function outputOf(home: Home, run: Run): Promise<Output> {
+  return { ...(await RESULTS[run.job].output(home, run)), overview: overviewOf(run.job, outcomeOf(home, run)) };
+}
