@@ -51,6 +51,11 @@ test('columns keep any name', async () => {
   expect((await workbookOf(query)).rows('things')).toEqual([names, names.map((_, at) => at)]);
 });
 
+test('headers take the names that DuckDB cannot hold', async () => {
+  const table = { name: 'things', rows: sql`SELECT 1 AS a, 2 AS b, 3 AS c`, count: 1, names: ['', 'Note', 'note'] };
+  expect((await workbookOf(table.rows, { tables: [table] })).rows('things')[0]).toEqual(table.names);
+});
+
 test('text past the limit of a cell goes on in further columns', async () => {
   const long = `${'😀&'.repeat(11_000)}end`;
   const full = 'é'.repeat(32_767);

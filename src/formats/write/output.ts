@@ -31,12 +31,14 @@ export interface Layout {
 
 type Writer = (session: Session, output: Output, folder: string, layout: Layout) => Promise<void>;
 
-function filePerTable(write: (session: Session, rows: Relation, path: string) => Promise<number>): Writer {
+type FileWriter = (session: Session, rows: Relation, path: string, names: OutputTable['names']) => Promise<number>;
+
+function filePerTable(write: FileWriter): Writer {
   return async (session, { tables }, folder, { format, datasets }) => {
     for (const table of tables) {
       const path = join(folder, `${datasets ? join(table.name, 'part-0') : table.name}.${format}`);
       await mkdir(dirname(path), { recursive: true });
-      assertAllWritten(table, await write(session, table.rows, path));
+      assertAllWritten(table, await write(session, table.rows, path, table.names));
     }
   };
 }

@@ -6,6 +6,8 @@ export interface OutputTable {
   /** In published order. A sort on a unique key also fixes Parquet's row groups, and so its bytes. */
   rows: Relation;
   count: number;
+  /** The columns' own names, where `rows` must use stand-ins: DuckDB has no empty names, and ignores their case. */
+  names?: readonly string[] | undefined;
 }
 
 export function assertAllWritten({ name, count }: OutputTable, written: number): void {

@@ -39,7 +39,11 @@ async function hold(session: Session, table: OutputTable): Promise<{ fields: Fie
   const path = session.scratchFile('parquet');
   assertAllWritten(table, await writeParquet(session, sql`SELECT ${joinSql(values)} FROM ${rows}`, path, 'snappy'));
   return {
-    fields: fields.map((field) => (isHeldAsText(field) ? { ...field, text: field.value } : field)),
+    fields: fields.map((field, position) => ({
+      ...field,
+      name: table.names?.[position] ?? field.name,
+      text: isHeldAsText(field) ? field.value : field.text,
+    })),
     rows: sql`SELECT *, file_row_number AS position FROM ${parquetFiles([path])}`,
   };
 }
