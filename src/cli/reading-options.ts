@@ -1,7 +1,13 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../errors.js';
 import type { Mapping } from '../formats/mapping/mapping.js';
-import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions } from '../formats/read/options.js';
+import {
+  checkReadOptions,
+  DATE_ORDERS,
+  DECIMAL_MARKS,
+  READ_OPTION_NAMES,
+  type ReadOptions,
+} from '../formats/read/options.js';
 
 const MAPPED_INPUTS = ['orders', 'captures', 'refunds', 'bank'] as const;
 type MappedInput = (typeof MAPPED_INPUTS)[number];
@@ -24,11 +30,8 @@ export function addReadingOptions(command: Command): Command {
   return command;
 }
 
-export function readOptionsFrom(flags: ReadOptions): ReadOptions {
-  const { strict, encoding, sheet, dateOrder, decimalMark, inputTimezone } = flags;
-  const options = Object.entries({ strict, encoding, sheet, dateOrder, decimalMark, inputTimezone });
-  return Object.fromEntries(options.filter(([, value]) => value !== undefined));
-}
+export const readOptionsFrom = (flags: ReadOptions): ReadOptions =>
+  checkReadOptions(Object.fromEntries(READ_OPTION_NAMES.map((name) => [name, flags[name]])));
 
 export const mappingOption = (flag: string, subject: string): Option =>
   new Option(`${flag} <file|field=column>`, `how to read ${subject} in a layout of your own; repeatable`)

@@ -6,16 +6,19 @@ const DAY_MS = 86_400_000;
 const ISO_TIME =
   /^(?<day>\d{4}-\d\d-\d\d)(?:[T ](?<clock>\d\d:\d\d)(?::(?<second>\d\d)(?:\.(?<fraction>\d{1,6})0*)?)? ?(?<offset>Z|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 
-/** The zone's IANA name. `flag` is the option or setting to blame if there is no such zone. */
-export function checkTimezone(zone: string, flag: string): string {
+export function isTimezone(zone: string): boolean {
   // Intl takes EST or IST for some city's zone, which is seldom what was meant.
-  const isAbbreviation = /^[A-Z]{3}$/i.test(zone) && !/^(UTC|GMT|CET|EET|WET)$/i.test(zone);
+  if (/^[+-]|^(?!UTC|GMT|CET|EET|WET)[A-Z]{3}$/i.test(zone)) return false;
   try {
-    new Intl.DateTimeFormat('en', { timeZone: zone });
-    if (!isAbbreviation && !/^[+-]/.test(zone)) return zone;
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone: zone }));
   } catch {
-    // Reported below.
+    return false;
   }
+}
+
+/** `flag` is the option or setting to blame if there is no such zone. */
+export function checkTimezone(zone: string, flag: string): void {
+  if (isTimezone(zone)) return;
   throw new InputError({
     code: 'bad_option',
     problem: `${flag} is "${zone}", which is not the name of a time zone`,

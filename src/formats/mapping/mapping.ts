@@ -1,4 +1,4 @@
-import type { DateOrder, DecimalMark } from '../read/options.js';
+import type { DateOrder, DecimalMark, ReadOptions } from '../read/options.js';
 
 /** Where a field's value comes from. A plain string names a column. */
 export type Source =
@@ -32,3 +32,12 @@ export interface Mapping {
   decimalMark?: DecimalMark;
   sheet?: string;
 }
+
+/** The run's options, with what the mapping says of its own files in their place. */
+export const optionsUnder = (mapping: Mapping | undefined, options: ReadOptions): ReadOptions => ({
+  ...options,
+  inputTimezone: mapping?.timezone ?? options.inputTimezone,
+  dateOrder: mapping?.dateOrder ?? options.dateOrder,
+  decimalMark: mapping?.decimalMark ?? options.decimalMark,
+  sheet: mapping?.sheet ?? options.sheet,
+});

@@ -1,29 +1,26 @@
-import { readFileSync } from 'node:fs';
+import { InputError } from '../../errors.js';
 import type { Session } from '../../tables/session.js';
-import { identifier, literalPath, parquetFiles, type Relation, sql } from '../../tables/sql.js';
-import type { Mapping } from '../mapping/mapping.js';
+import { emptyRelation, identifier, type Relation, type Sql, sql } from '../../tables/sql.js';
+import {
+  checkFieldNames,
+  type Feed,
+  type FeedLayout,
+  feedLayout,
+  fieldNames,
+  ID_COLUMNS,
+} from '../mapping/feed-layout.js';
+import { type Mapping, optionsUnder } from '../mapping/mapping.js';
+import { namesIn } from '../mapping/sources.js';
+import { readFields } from './fields.js';
+import type { Findings } from './findings.js';
+import type { SourceFile, Table, TableRequest } from './model.js';
 import type { ReadOptions } from './options.js';
+import { readTable } from './table.js';
+import { counted, quoted } from './words.js';
 
-export type Feed = 'order' | 'capture' | 'refund';
-
-export interface SourceFile {
-  path: string;
-  name: string;
-}
-
-export interface UnreadableCells {
-  column: string;
-  cells: number;
-  example: string;
-  line: number;
-  expected: string;
-}
-
-export interface FeedReading {
-  how: string;
-  unreadable: UnreadableCells[];
-  notices: string[];
-}
+export type { Feed } from '../mapping/feed-layout.js';
+export type { UnreadableCells } from './findings.js';
+export type { SourceFile } from './model.js';
 
 export interface FeedRequest {
   session: Session;
@@ -33,24 +30,89 @@ export interface FeedRequest {
   mapping?: Mapping | undefined;
 }
 
-const PARENTS = { order: sql`NULL`, capture: sql`order_id`, refund: sql`capture_id` };
+/** It depends on the file's content alone, and never holds the file's name. */
+export interface FeedReading extends Findings {
+  /** The dialect in words. */
+  how: string;
+}
 
-export async function readFeed(
-  { file, feed }: FeedRequest,
-  save: (deliveries: Relation) => Promise<Relation>,
+type Save = (deliveries: Relation) => Promise<Relation>;
+
+const DELIVERY_SCHEMA = {
+  record_number: 'BIGINT',
+  record_id: 'VARCHAR',
+  parent_id: 'VARCHAR',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  posted_at: 'TIMESTAMP',
+  received_at: 'TIMESTAMP',
+  closer_look: 'BIGINT',
+};
+
+/** How a feed's file is opened. Give it to `locateRecords` to find a delivery's line. */
+export function tableRequestOf({ session, file, feed, options, mapping }: FeedRequest): TableRequest {
+  const expects = fieldNames(feed, mapping).flatMap((name) => namesIn(mapping?.columns?.[name] ?? name));
+  const foreign = ['capture_id', 'refund_id'].filter((name) => !mapping && !ID_COLUMNS[feed].includes(name));
+  return { session, file, options: optionsUnder(mapping, options), expects, foreign };
+}
+
+/**
+ * Reads a file as deliveries, which `save` stores and gives back. It may be called again to replace them.
+ * Invalid values pass as they are, and unreadable cells as `NULL`.
+ */
+export function readFeed(request: FeedRequest, save: Save): Promise<FeedReading> {
+  checkFieldNames(request.feed, request.mapping);
+  return readTable(tableRequestOf(request), async (table) => {
+    if (table.columns.length > 0)
+      return readDeliveries(table, await feedLayout(table, request.feed, request.mapping), request, save);
+    await save(emptyRelation(DELIVERY_SCHEMA));
+    return { how: table.how, unreadable: [], notices: [] };
+  });
+}
+
+async function readDeliveries(
+  table: Table,
+  layout: FeedLayout,
+  { feed, mapping }: FeedRequest,
+  save: Save,
 ): Promise<FeedReading> {
-  const start = readFileSync(file.path).subarray(0, 64).toString().trim();
-  let rows = sql`read_csv(${literalPath(file.path)}, all_varchar = true, header = true, hive_partitioning = false)`;
-  if (start.startsWith('PAR1')) rows = parquetFiles([file.path]);
-  if (start.startsWith('{') || start === '') {
-    rows = sql`read_json(${literalPath(file.path)}, format = 'newline_delimited', columns = {order_id: 'VARCHAR',
-      capture_id: 'VARCHAR', refund_id: 'VARCHAR', currency: 'VARCHAR', amount_minor: 'BIGINT', posted_at: 'VARCHAR',
-      received_at: 'VARCHAR'})`;
+  const [id = null, parentId = null] = ID_COLUMNS[feed].map(identifier);
+  const { fields, where } = layout;
+  await checkNestedFields(table, layout);
+  const { unreadable, notices } = await readFields({ table, fields, where }, (rows) =>
+    save(sql`
+      SELECT record_number, ${id} AS record_id, ${parentId}::VARCHAR AS parent_id, currency,
+        ${signed(sql`amount`, mapping)} AS amount_minor, posted_at, received_at, closer_look
+      FROM ${rows}`),
+  );
+  const filtered = where ? await filterNotices(table, where) : [];
+  return { how: table.how, unreadable, notices: [...table.notices, ...filtered, ...notices] };
+}
+
+function signed(amount: Sql, mapping: Mapping | undefined): Sql {
+  if (mapping?.sign === 'flip') return sql`try(-${amount})`;
+  return mapping?.sign === 'drop' ? sql`try(abs(${amount}))` : amount;
+}
+
+/** A misspelt path would otherwise turn every row into an exception. */
+async function checkNestedFields({ session, rows, file }: Table, { fields }: FeedLayout): Promise<void> {
+  for (const { cell } of Object.values(fields).filter((field) => field.cell.isNested)) {
+    const { isAbsent } = await session.one<{ isAbsent: boolean }>(sql`
+      SELECT EXISTS ${rows} AND NOT EXISTS (FROM (FROM ${rows} WHERE ${cell.jsonType ?? null} IS NOT NULL LIMIT 1))
+        AS "isAbsent"`);
+    if (!isAbsent) continue;
+    throw new InputError({
+      code: 'missing_column',
+      at: { file: file.name },
+      problem: `no record has the field ${quoted(cell.name)}`,
+      remedy: 'Correct the path in the mapping. Its names are case-sensitive.',
+    });
   }
-  await save(sql`
-    SELECT row_number() OVER () AS record_number, ${identifier(`${feed}_id`)} AS record_id,
-      ${PARENTS[feed]}::VARCHAR AS parent_id, currency, amount_minor::BIGINT AS amount_minor,
-      posted_at::TIMESTAMP AS posted_at, received_at::TIMESTAMP AS received_at
-    FROM ${rows}`);
-  return { how: 'a plain table', unreadable: [], notices: [] };
+}
+
+async function filterNotices({ session, rows }: Table, where: Sql): Promise<string[]> {
+  const { total, left } = await session.one<{ total: bigint; left: bigint }>(
+    sql`SELECT count(*) AS total, count(*) FILTER (NOT (${where})) AS "left" FROM ${rows}`,
+  );
+  return left === 0n ? [] : [`the mapping's "where" left out ${left} of ${counted(total, 'row')}`];
 }

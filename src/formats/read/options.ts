@@ -1,3 +1,6 @@
+import { InputError } from '../../errors.js';
+import { checkTimezone } from '../time.js';
+
 export const DATE_ORDERS = ['day-first', 'month-first'] as const;
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
@@ -18,4 +21,53 @@ export interface ReadOptions {
   decimalMark?: DecimalMark;
   /** The IANA zone of times that state none. Default: UTC. */
   inputTimezone?: string;
+}
+
+function isEncoding(name: unknown): boolean {
+  try {
+    return typeof name === 'string' && Boolean(new TextDecoder(name));
+  } catch {
+    return false;
+  }
+}
+
+const isText = (value: unknown): boolean => typeof value === 'string';
+
+const oneOf = (choices: readonly string[]): Check => ({
+  holds: (value) => choices.includes(value as string),
+  expected: choices.join(' or '),
+});
+
+interface Check {
+  holds(value: unknown): boolean;
+  expected: string;
+}
+
+const CHECKS: Readonly<Record<keyof ReadOptions, Check>> = {
+  strict: { holds: (value) => typeof value === 'boolean', expected: 'true or false' },
+  encoding: { holds: isEncoding, expected: 'an encoding such as windows-1252, utf-16le or shift_jis' },
+  sheet: { holds: isText, expected: "a sheet's name" },
+  dateOrder: oneOf(DATE_ORDERS),
+  decimalMark: oneOf(DECIMAL_MARKS),
+  inputTimezone: { holds: isText, expected: 'an IANA name such as Europe/Berlin' },
+};
+
+export const READ_OPTION_NAMES = Object.keys(CHECKS) as (keyof ReadOptions)[];
+
+/** The options that are set, checked and in a fixed order, so that equal options give equal keys. */
+export function checkReadOptions(options: ReadOptions = {}): ReadOptions {
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn(CHECKS, name));
+  if (unknown !== undefined) {
+    const remedy = `The reading options are ${READ_OPTION_NAMES.join(', ')}.`;
+    throw new InputError({ code: 'bad_option', problem: `"${unknown}" is not a reading option`, remedy });
+  }
+  const names = READ_OPTION_NAMES.filter((name) => options[name] !== undefined && options[name] !== false);
+  for (const name of names) {
+    if (CHECKS[name].holds(options[name])) continue;
+    const flag = `--${name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
+    const problem = `${flag} cannot be "${String(options[name])}"`;
+    throw new InputError({ code: 'bad_option', problem, remedy: `Give ${CHECKS[name].expected}.` });
+  }
+  if (options.inputTimezone !== undefined) checkTimezone(options.inputTimezone, '--input-timezone');
+  return Object.fromEntries(names.map((name) => [name, options[name]]));
 }

@@ -1,0 +1,88 @@
+import { joinSql, type Sql, sql } from '../../tables/sql.js';
+import { findColumn } from '../read/columns.js';
+import { jsonPointer } from '../read/jsonl.js';
+import type { Cell, Table, TableColumn } from '../read/model.js';
+import { unpadded } from '../read/values/text.js';
+import type { Condition, Source } from './mapping.js';
+
+/** A source as found in one table. */
+export interface FoundSource extends Cell {
+  /** The columns that it reads. */
+  columns: TableColumn[];
+  /** It looks inside JSON, so the header cannot show whether it exists. */
+  isNested?: boolean;
+}
+
+const textCell = (name: string, text: Sql, columns: TableColumn[]): FoundSource => ({
+  name,
+  type: 'VARCHAR',
+  value: text,
+  text,
+  columns,
+});
+
+/** Nothing if the table lacks a column that the source needs. */
+export function findSource(table: Table, source: Source): FoundSource | undefined {
+  if (typeof source === 'string') return findNamed(table, source);
+  if ('value' in source) return { ...textCell(source.value, sql`${source.value}`, []), sample: [source.value] };
+  if ('column' in source) {
+    const column = findColumn(table, source.column, !table.options.strict);
+    if (!column) return undefined;
+    return source.path === undefined ? { ...column, columns: [column] } : inside(column, source.path);
+  }
+  const wanted = 'first' in source ? source.first : source.join;
+  const parts = wanted.flatMap((part) => findSource(table, part) ?? []);
+  if (parts.length < ('first' in source ? 1 : wanted.length)) return undefined;
+  if (parts.length === 1) return parts[0];
+
+  const texts = parts.map(({ text }) => sql`nullif(${unpadded(text)}, '')`);
+  const names = parts.map(({ name }) => name);
+  const columns = parts.flatMap((part) => part.columns);
+  if ('join' in source) {
+    return textCell(names.join(' + '), sql`(${joinSql(texts, ` || ${sql`${source.with ?? ' '}`.text} || `)})`, columns);
+  }
+  const first = textCell(names.join(' or '), sql`coalesce(${joinSql(texts)})`, columns);
+  return { ...first, hasTrueNumbers: parts.every((part) => part.hasTrueNumbers) };
+}
+
+/** A column, or failing that a path into one: `data.object.id`. */
+function findNamed(table: Table, name: string): FoundSource | undefined {
+  const whole = findSource(table, { column: name });
+  const dot = name.indexOf('.');
+  if (whole || dot <= 0 || !/^\S+$/.test(name) || name.endsWith('.')) return whole;
+  return findSource(table, { column: name.slice(0, dot), path: name.slice(dot + 1) });
+}
+
+function inside(column: TableColumn, path: string): FoundSource {
+  const pointer = jsonPointer(path.split('.'));
+  let json = sql`to_json(${column.value})`;
+  if (column.type === 'JSON') json = column.value;
+  if (column.type === 'VARCHAR') json = sql`try_cast(${column.text} AS JSON)`;
+  // In JSONL the field may be inside a string that holds JSON, as it is in a CSV cell.
+  if (column.jsonType) json = sql`try_cast(${column.text} AS JSON)`;
+  return {
+    name: `${column.name}.${path}`,
+    type: 'JSON',
+    value: sql`json_extract(${json}, ${pointer})`,
+    text: sql`json_extract_string(${json}, ${pointer})`,
+    jsonType: sql`json_type(${json}, ${pointer})`,
+    hasTrueNumbers: true,
+    columns: [column],
+    isNested: true,
+  };
+}
+
+/** The columns that a source names, for a message about the ones that are missing. */
+export function namesIn(source: Source): string[] {
+  if (typeof source === 'string') return [source];
+  if ('value' in source) return [];
+  if ('column' in source) return [source.column];
+  return ('first' in source ? source.first : source.join).flatMap(namesIn);
+}
+
+/** Whether a cell meets a condition. It is never `NULL`. */
+export function meets(cell: Cell, condition: Condition): Sql {
+  if (typeof condition === 'object' && 'not' in condition) return sql`NOT ${meets(cell, condition.not)}`;
+  const values = [condition].flat().map((value) => sql`lower(${value.trim()})`);
+  return sql`(lower(coalesce(${unpadded(cell.text)}, '')) IN (${joinSql(values)}))`;
+}

@@ -1,0 +1,36 @@
+import { InputError } from '../../errors.js';
+import { isTolerant, type Table, type TableColumn } from './model.js';
+import { counted, listed, quoted } from './words.js';
+
+/** What is left of a name without case, spacing and punctuation: `Order ID` and `order_id` give the same. */
+export function nameKey(name: string): string {
+  const letters = name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+  return letters || name.trim();
+}
+
+/** The column of exactly this name, or else, where `loosely` holds, the one that differs only in spelling. */
+export function findColumn(table: Table, name: string, loosely = isTolerant(table)): TableColumn | undefined {
+  let matches = table.columns.filter((column) => column.name === name);
+  if (matches.length === 0 && loosely) {
+    const key = nameKey(name);
+    matches = table.columns.filter((column) => nameKey(column.name) === key);
+  }
+  if (matches.length <= 1) return matches[0];
+  throw new InputError({
+    code: 'repeated_column',
+    at: { file: table.file.name, line: table.headerLine },
+    problem: `${counted(matches.length, 'column')} could be ${quoted(name)}: ${listed(matches.map((match) => match.name))}`,
+    remedy: 'Rename or remove all but one.',
+  });
+}
+
+export const missingColumn = (table: Table, name: string, remedy = 'Correct the header and run again.'): InputError =>
+  new InputError({
+    code: 'missing_column',
+    at: { file: table.file.name, line: table.headerLine },
+    problem: `no ${quoted(name)} column; found ${listed(table.columns.map((column) => column.name))}`,
+    remedy,
+  });

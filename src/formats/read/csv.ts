@@ -1,0 +1,151 @@
+import { InputError, messageOf } from '../../errors.js';
+import { identifier, joinSql, literalPath, type Relation, type Sql, sql } from '../../tables/sql.js';
+import { chunksOf, type Head, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
+import { checkHeader, type Header, isFilled } from './header.js';
+import { MAX_LINE_BYTES } from './limits.js';
+import type { Table, TableColumn, TableRequest } from './model.js';
+import { type Body, findRecords, isText, locateIn, recordBatches, textOf, unclosedQuote } from './records.js';
+import { TOTALS_LABEL } from './totals.js';
+import { counted, quoted } from './words.js';
+
+const SEPARATOR_NAMES: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'pipes' };
+const LINE_END_NAMES: Record<string, string> = { '\r\n': '\\r\\n', '\r': '\\r' };
+const SCAN_FAILURE = /CSV Error on Line|CSV Parser|Parallel CSV Reader|Maximum line size/;
+
+/** A file for DuckDB to scan. */
+interface Scan {
+  path: string;
+  lineEnd: string;
+  hasHeader: boolean;
+  isParallel: boolean;
+}
+
+interface Layout {
+  header: Header;
+  columns: TableColumn[];
+  body: Body;
+  keepsBlankRows: boolean;
+  /** A sheet does not store the empty cells at the end of a row. */
+  isSheet: boolean;
+}
+
+export async function openCsv(request: TableRequest, head: Head, header: Header, isSheet = false): Promise<Table> {
+  checkHeader(header, request);
+  const { session, file, options } = request;
+  const { syntax, row, above } = header;
+  const columns = columnsOf(header, options.strict);
+  const keepsBlankRows = options.strict === true && columns.length > 1;
+  const bomLength = head.bytes.startsWith(UTF8_BOM) ? UTF8_BOM.length : 0;
+  const body: Body = {
+    file,
+    syntax,
+    offset: [...above, row].reduce((sum, { bytes, lineEnd }) => sum + bytes.length + lineEnd.length, bomLength),
+    line: row.line + syntax.height(row.bytes),
+    isBlank: (bytes) => (keepsBlankRows ? bytes === '' : syntax.isBlank(bytes)),
+  };
+  const layout: Layout = { header, columns, body, keepsBlankRows, isSheet };
+  const tableOver = (scan: Scan, recover: Table['recover'] & {}): Table => ({
+    session,
+    file,
+    options,
+    format: 'csv',
+    how: describe(header),
+    notices: [],
+    columns,
+    headerLine: row.line,
+    separator: isSheet ? undefined : syntax.delimiter,
+    rows: rowsOf(scan, layout),
+    locate: (recordNumbers) => locateIn(body, recordNumbers),
+    recover: async (error) => (SCAN_FAILURE.test(messageOf(error)) ? recover(error) : undefined),
+  });
+  const tidied = async (): Promise<Table> => {
+    const path = await writeScratch(session, tidyRecords(layout));
+    return tableOver({ path, lineEnd: '\n', hasHeader: false, isParallel: false }, async (error) => {
+      throw await explain(error, layout, request);
+    });
+  };
+
+  if (header.below.some(({ bytes }) => bytes.includes(`${syntax.delimiter}  `) && bytes.includes('  "')))
+    return tidied();
+  // DuckDB miscounts what it skips when line ends or quotes are odd, so it is given only a plain header to skip.
+  const hasHeader = above.length === 0 && !/[\r\n]/.test(row.bytes);
+  const path = hasHeader ? file.path : await writeScratch(session, chunksOf(file.path, body.offset));
+  return tableOver({ path, lineEnd: row.lineEnd, hasHeader, isParallel: true }, tidied);
+}
+
+function columnsOf({ row, below }: Header, strict: boolean | undefined): TableColumn[] {
+  const columns = row.cells.map((name, index): TableColumn => {
+    const value = identifier(`cell_${index}`);
+    const sample = below.flatMap(({ cells }) => cells[index] || []);
+    const unnamed = !isFilled(name);
+    return { name: unnamed ? `column ${index + 1}` : name, unnamed, type: 'VARCHAR', value, text: value, sample };
+  });
+  if (strict) return columns;
+  // DuckDB passes over empty cells beyond the last column, and fails on a filled one.
+  return columns.slice(0, columns.findLastIndex(({ unnamed, sample }) => !unnamed || sample?.some(isFilled)) + 1);
+}
+
+function describe({ syntax, row }: Header): string {
+  const separators = SEPARATOR_NAMES[syntax.delimiter] ?? quoted(syntax.delimiter);
+  return `CSV with ${separators}${row.line > 1 ? `, header on line ${row.line}` : ''}`;
+}
+
+// Strict mode is the default and must stay unsaid: named beside a line end of CRLF, it makes DuckDB 2.0 read no rows.
+function rowsOf(
+  { path, lineEnd, hasHeader, isParallel }: Scan,
+  { header, columns, keepsBlankRows, isSheet }: Layout,
+): Relation {
+  const cells = columns.map((column) => column.value);
+  const isRecord: Sql = keepsBlankRows
+    ? sql`true`
+    : sql`CASE WHEN cell_0 >= '!' THEN true ELSE ltrim(concat(${joinSql(cells)}), ${' \t'}) <> '' END`;
+  return sql`
+    SELECT row_number() OVER () AS record_number, *
+    FROM read_csv(${literalPath(path)}, auto_detect = false, hive_partitioning = false, compression = 'none',
+      header = ${hasHeader}, delim = ${header.syntax.delimiter}, new_line = ${LINE_END_NAMES[lineEnd] ?? '\\n'},
+      quote = '"', escape = '"', null_padding = ${isSheet}, parallel = ${isParallel && !isSheet},
+      max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES},
+      columns = {${joinSql(cells.map((cell) => sql`${cell}: 'VARCHAR'`))}})
+    WHERE ${isRecord}`;
+}
+
+/** The records alone, with one kind of line end and without the padding that DuckDB cannot pass over. */
+async function* tidyRecords({ header: { syntax }, body, columns }: Layout): AsyncGenerator<Buffer> {
+  const requoted = (record: string): string =>
+    syntax
+      .cells(record)
+      .map((cell, index) => (index >= columns.length && !isFilled(cell) ? '' : `"${cell.replaceAll('"', '""')}"`))
+      .join(syntax.delimiter);
+  const isPadded = (record: string): boolean => record.includes('  "') || record.endsWith(`${syntax.delimiter} `);
+  for await (const records of recordBatches(body)) {
+    const lines = records.map(({ bytes }) => (isPadded(bytes) ? requoted(bytes) : bytes));
+    if (lines.length > 0) yield Buffer.from(`${lines.join('\n')}\n`, 'latin1');
+  }
+}
+
+/** In the tidied file, DuckDB's line number is the record's number. */
+async function explain(error: unknown, layout: Layout, { file, options }: TableRequest): Promise<InputError> {
+  const recordNumber = Number(/CSV Error on Line: (\d+)/.exec(messageOf(error))?.[1]);
+  const record = (await findRecords(layout.body, [recordNumber])).get(recordNumber);
+  if (!record) {
+    const problem = `cannot read this as CSV: ${messageOf(error).split('\n')[0]}`;
+    return new InputError({ code: 'unreadable_file', at: { file: file.name }, problem, remedy: 'Export it again.' });
+  }
+  const at = { file: file.name, line: record.line };
+  if (!isText(record.bytes)) return wrongEncoding(at, options.encoding);
+  const cells = layout.header.syntax.cells(textOf(record.bytes));
+  const width = layout.columns.length;
+  const counts = `${counted(cells.length, 'cell')}, and the header has ${width}`;
+  const badRow = (problem: string, remedy: string): InputError =>
+    new InputError({ code: 'bad_row', at, problem, remedy });
+  if (cells.slice(width).some(isFilled)) {
+    const remedy = 'Put quotes around a cell that holds the separator, or give the extra column a name.';
+    return badRow(`this row is too long: it has ${counts}`, remedy);
+  }
+  if (cells.length >= width) return unclosedQuote(file, record.line);
+  if (cells.some((cell) => new RegExp(`^${TOTALS_LABEL}$`, 'iu').test(cell))) {
+    return badRow(`this looks like a totals row, and is too short: it has ${counts}`, 'Remove the row.');
+  }
+  const remedy = 'Complete the row, or remove it if it is a note. If the file is cut short, get it again.';
+  return badRow(`this row is too short: it has ${counts}`, remedy);
+}

@@ -1,0 +1,134 @@
+import { invariant } from '../../errors.js';
+import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
+import { exponentSql } from '../currencies.js';
+import { type FieldState, hasFittingType, hasSpelling, KINDS } from './field.js';
+import { isTolerant, type Table } from './model.js';
+import { learnNumbers, scaled, wholeNumber } from './values/numbers.js';
+import { type Lesson, type Question, readAs } from './values/spelling.js';
+import { currencyCode, isRoundedId, unpadded, withoutPadding } from './values/text.js';
+import { learnTimes } from './values/times.js';
+import { fromZone, inUtc } from './values/zones.js';
+
+/** The bit of `closer_look` for a row without any time, which may be a totals row. */
+export const UNDATED = 1n << 62n;
+
+export interface FieldQuery {
+  /** The table's rows, with each field under its name and `closer_look`. */
+  rows: Relation;
+  /** A field with a question reads nothing until that is settled. */
+  questions: Map<FieldState, Question>;
+}
+
+/** The query that reads the fields with the spellings that their examples show. */
+export function fieldQuery(table: Table, source: Relation, states: readonly FieldState[]): FieldQuery {
+  const questions = new Map<FieldState, Question>();
+  const decimals: Sql[] = [];
+  const outputs = states.map((state): Sql => {
+    if (!hasSpelling(state)) return unspelled(state, table);
+    const lesson = learn(state, states, table);
+    if ('question' in lesson) questions.set(state, lesson.question);
+    const spelled = readAs('spellings' in lesson ? lesson.spellings : []);
+    const { field } = state;
+    if (field.kind === 'time') return sql`${spelled}::TIMESTAMP`;
+    if (field.kind === 'date') return sql`${spelled}::DATE`;
+    const decimal = identifier(`decimal_${decimals.length}`);
+    decimals.push(sql`${spelled}::VARCHAR AS ${decimal}`);
+    if (field.kind === 'money') return scaled(decimal, exponentSql(currencyOf(state, states) ?? sql`NULL`));
+    return field.kind === 'integer' ? wholeNumber(decimal) : decimal;
+  });
+  const typed = states.map((state, index) => {
+    const output = outputs[index] ?? null;
+    const value = state.field.cell.jsonType ? sql`CASE WHEN ${hasFittingType(state)} THEN ${output} END` : output;
+    return sql`${value} AS ${state.output}`;
+  });
+  const layers = [
+    states.map((state) => sql`${inputOf(state)} AS ${state.input}`),
+    decimals,
+    typed,
+    [closerLook(table, states)],
+  ];
+  const rows = layers
+    .filter((columns) => columns.length > 0)
+    .reduce((inner, columns) => sql`SELECT *, ${joinSql(columns)} FROM ${inner}`, source);
+  return { rows, questions };
+}
+
+function inputOf(state: FieldState): Sql {
+  const { cell, kind, when } = state.field;
+  let input = state.isNative ? cell.value : cell.text;
+  if (state.isTolerant && !state.isNative) {
+    const isPadded = !hasSpelling(state) || state.examples.some((example) => example !== withoutPadding(example));
+    if (kind === 'currency') input = currencyCode(input);
+    else if (isPadded) input = unpadded(input);
+  }
+  return when ? sql`CASE WHEN ${when} THEN ${input} END` : input;
+}
+
+const finite = (value: Sql): Sql => sql`CASE WHEN isfinite(${value}) THEN ${value} END`;
+
+function unspelled({ field: { kind, cell }, input }: FieldState, { options }: Table): Sql {
+  if (KINDS[kind].family === 'text') return input;
+  if (kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
+  if (kind === 'number') return sql`${finite(input)}::VARCHAR`;
+  if (kind === 'date') return finite(sql`${input}::DATE`);
+  const isZoned = /TZ|ZONE/.test(cell.type);
+  const instant = isZoned
+    ? inUtc(sql`${input}::TIMESTAMPTZ`)
+    : fromZone(sql`${input}::TIMESTAMP`, options.inputTimezone);
+  return sql`CASE WHEN isfinite(${input}) THEN ${instant} END`;
+}
+
+function currencyOf({ field }: FieldState, states: readonly FieldState[]): Sql | undefined {
+  if (field.kind !== 'money') return undefined;
+  const currency = states.find(({ name }) => name === field.currency);
+  invariant(currency, 'an amount names the field that holds its currency');
+  return currency.input;
+}
+
+function learn(state: FieldState, states: readonly FieldState[], { options, separator }: Table): Lesson {
+  const { field, input, isTolerant, isSurveyed } = state;
+  const tidy = (examples: string[]): string[] => (isTolerant ? examples.map(withoutPadding).filter(Boolean) : examples);
+  const { family } = KINDS[field.kind];
+  const kin = states.filter((other) => other !== state && KINDS[other.field.kind].family === family);
+  const neighbours = kin.flatMap((other) =>
+    family === 'number' && other.field.cell.hasTrueNumbers ? [] : other.examples,
+  );
+  const column = { text: input, examples: tidy(state.examples), neighbours: tidy(neighbours), isTolerant };
+  switch (field.kind) {
+    case 'time':
+    case 'date': {
+      const { dateOrder: order, inputTimezone: timezone } = options;
+      return learnTimes({ ...column, isSurveyed, kind: field.kind, order, timezone, epoch: field.epoch });
+    }
+    default: {
+      const mark = field.cell.hasTrueNumbers ? 'point' : options.decimalMark;
+      const kind = field.kind === 'integer' || field.kind === 'money' ? field.kind : 'number';
+      return learnNumbers({ ...column, kind, mark, separator, currency: currencyOf(state, states) });
+    }
+  }
+}
+
+export const isUnread = ({ input, output }: FieldState): Sql => sql`(${output} IS NULL AND ${input} IS NOT NULL)`;
+
+export const watchesRounding = (state: FieldState): boolean => state.field.kind === 'id' && !state.field.cell.jsonType;
+
+export function isUndated(table: Table, states: readonly FieldState[]): Sql | undefined {
+  const times = states.filter(({ field }) => KINDS[field.kind].family === 'time');
+  if (!isTolerant(table) || times.length === 0) return undefined;
+  return joinSql(
+    times.map(({ output }) => sql`${output} IS NULL`),
+    ' AND ',
+  );
+}
+
+function closerLook(table: Table, states: readonly FieldState[]): Sql {
+  const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
+  const flags = states.flatMap((state) => {
+    if (watchesRounding(state)) return state.isTolerant ? flag(isRoundedId(state.output), state.bit) : [];
+    const canFail = KINDS[state.field.kind].family !== 'text' || state.field.cell.jsonType;
+    return canFail ? flag(isUnread(state), state.bit) : [];
+  });
+  const undated = isUndated(table, states);
+  if (undated) flags.push(flag(undated, UNDATED));
+  return sql`(${joinSql([0, ...flags], ' | ')})::BIGINT AS closer_look`;
+}

@@ -1,0 +1,115 @@
+import { invariant } from '../../errors.js';
+import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
+import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
+import { type FieldQuery, fieldQuery, isUndated, isUnread, UNDATED } from './field-query.js';
+import { type Findings, findingsOf, unsettled } from './findings.js';
+import { isUntyped, type Table } from './model.js';
+import { findTotals } from './totals.js';
+
+const SAMPLED_RECORDS = 100;
+const MAX_SHAPES = 5000;
+const MAX_VALUE_LENGTH = 100;
+
+export interface FieldsRequest {
+  table: Table;
+  /** By the name that each gets in the relation. Avoid `cell_*`, `input_*`, `decimal_*`, `json_*` and `record`. */
+  fields: Record<string, Field>;
+  /** Only rows for which this holds are read. */
+  where?: Sql | undefined;
+  /** Fail on a cell that cannot be read, in place of making it `NULL`. Default: in JSONL and Parquet. */
+  mustBeReadable?: boolean;
+}
+
+export interface FieldsReading extends Findings {
+  /** What `save` gave last. */
+  saved: Relation;
+}
+
+/**
+ * Reads typed values from a table's cells, in one scan if the first records show how all are spelled.
+ *
+ * `save` gets the table's rows with each field added. It gives back a relation with their `closer_look` column: what it
+ * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
+ */
+export async function readFields(
+  { table, fields, where, mustBeReadable = !isUntyped(table) }: FieldsRequest,
+  save: (rows: Relation) => Promise<Relation>,
+): Promise<FieldsReading> {
+  const states = Object.entries(fields).map(([name, field], index) => stateOf(table, name, field, index));
+  invariant(
+    states.every(({ bit }) => bit < UNDATED),
+    'each field has a bit of its own',
+  );
+  const source = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
+  await sample(table, source, states.filter(hasSpelling), where !== undefined);
+
+  let query = await settled(table, source, states);
+  let saved = await save(query.rows);
+  let flags = await flagsIn(table, saved);
+  if (flags === 0n) return { saved, unreadable: [], notices: [] };
+
+  const flagged = (): FieldState[] => states.filter(({ bit }) => flags & bit);
+  const savedQuery = query;
+  for (const state of flagged().filter(hasSpelling)) await survey(table, query, state);
+  query = await settled(table, source, states);
+
+  const undated = flags & UNDATED ? isUndated(table, states) : undefined;
+  const totals = undated && (await findTotals(table, query.rows, states, undated));
+  const rows = totals ? sql`SELECT * FROM ${query.rows} WHERE NOT ${totals.condition}` : query.rows;
+  if (rows.text !== savedQuery.rows.text) {
+    saved = await save(rows);
+    flags = await flagsIn(table, saved);
+  }
+  const { unreadable, notices } = await findingsOf(table, rows, flagged(), mustBeReadable);
+  return { saved, unreadable, notices: totals ? [totals.notice, ...notices] : notices };
+}
+
+async function flagsIn({ session }: Table, saved: Relation): Promise<bigint> {
+  const { flags } = await session.one<{ flags: bigint | null }>(sql`SELECT bit_or(closer_look) AS flags FROM ${saved}`);
+  return flags ?? 0n;
+}
+
+/** Takes examples from the first records. */
+async function sample(table: Table, source: Relation, states: FieldState[], isFiltered: boolean): Promise<void> {
+  const unknown = states.filter(({ field }) => isFiltered || field.when || !field.cell.sample);
+  for (const state of states) state.examples = unknown.includes(state) ? [] : [...(state.field.cell.sample ?? [])];
+  if (unknown.length > 0) {
+    const cells = unknown.map(({ field: { cell, when = true } }) => sql`CASE WHEN ${when} THEN ${cell.text} END`);
+    const records = await table.session.all<{ cells: (string | null)[] }>(
+      sql`SELECT [${joinSql(cells)}] AS cells FROM ${source} LIMIT ${SAMPLED_RECORDS}`,
+    );
+    for (const [index, state] of unknown.entries()) state.examples = records.flatMap(({ cells }) => cells[index] ?? []);
+  }
+  for (const state of states) state.examples = state.examples.filter(({ length }) => length <= MAX_VALUE_LENGTH);
+}
+
+/** The query for what is known, once whole columns have answered what the examples leave open. */
+async function settled(table: Table, source: Relation, states: FieldState[]): Promise<FieldQuery> {
+  for (;;) {
+    const query = fieldQuery(table, source, states);
+    const [open] = query.questions;
+    if (!open) return query;
+    const [state, question] = open;
+    const { family } = KINDS[state.field.kind];
+    const kin = states.filter((other) => hasSpelling(other) && KINDS[other.field.kind].family === family);
+    const next = [state, ...kin].find(({ isSurveyed }) => !isSurveyed);
+    if (!next) throw await unsettled(table, query.rows, state, question);
+    await survey(table, query, next);
+  }
+}
+
+/**
+ * Adds examples of every shape among a field's unread cells. Digits make no difference to a shape, except at the
+ * start of a date, where they show whether the day comes first.
+ */
+async function survey({ session }: Table, { rows }: FieldQuery, state: FieldState): Promise<void> {
+  const { input, field } = state;
+  const start = KINDS[field.kind].family === 'time' ? sql`left(ltrim(${input}), 5)` : sql`''`;
+  const shapes = await session.all<{ least: string; greatest: string }>(sql`
+    SELECT min(${input}) AS least, max(${input}) AS greatest
+    FROM ${rows} WHERE ${isUnread(state)} AND strlen(${input}) <= ${MAX_VALUE_LENGTH}
+    GROUP BY translate(${input}, '012345678', '999999999'), ${start}
+    ORDER BY count(*) DESC, least LIMIT ${MAX_SHAPES}`);
+  state.examples.push(...shapes.flatMap(({ least, greatest }) => [least, greatest]));
+  state.isSurveyed = true;
+}

@@ -1,0 +1,113 @@
+import { InputError } from '../../errors.js';
+import { type Relation, type Sql, sql } from '../../tables/sql.js';
+import { type FieldState, hasFittingType, KINDS } from './field.js';
+import { isUnread, watchesRounding } from './field-query.js';
+import { lineOf, type Table } from './model.js';
+import type { Question } from './values/spelling.js';
+import { isRoundedId } from './values/text.js';
+import { counted, quoted } from './words.js';
+
+/** With this many filled cells and none readable, the column is of the wrong type. */
+const CELLS_THAT_SHOW_A_TYPE = 20;
+const MAX_EXAMPLE_LENGTH = 200;
+
+export interface UnreadableCells {
+  column: string;
+  cells: number;
+  example: string;
+  line: number;
+  expected: string;
+}
+
+export interface Findings {
+  unreadable: UnreadableCells[];
+  notices: string[];
+}
+
+interface Tally {
+  filled: number;
+  cells: number;
+  example: string;
+  line: number;
+}
+
+/** The cells of one field for which `condition` holds. */
+async function tally(table: Table, rows: Relation, state: FieldState, condition: Sql): Promise<Tally | undefined> {
+  const { cell } = state.field;
+  const shown = sql`left(${cell.jsonType ? cell.value : state.input}::VARCHAR, ${MAX_EXAMPLE_LENGTH})`;
+  const found = await table.session.one<{ filled: bigint; cells: bigint; first: bigint; example: string }>(sql`
+    SELECT count(${state.input}) AS filled, count(*) FILTER (${condition}) AS cells,
+      min(record_number) FILTER (${condition}) AS first, arg_min(${shown}, record_number) FILTER (${condition}) AS example
+    FROM ${rows}`);
+  if (found.cells === 0n) return undefined;
+  const line = await lineOf(table, found.first);
+  return { filled: Number(found.filled), cells: Number(found.cells), example: found.example, line };
+}
+
+export async function unsettled(
+  table: Table,
+  rows: Relation,
+  state: FieldState,
+  question: Question,
+): Promise<InputError> {
+  const { code, example, problem, remedy } = question;
+  const found = await tally(table, rows, state, sql`trim(${state.input}) = ${example}`);
+  return new InputError({
+    code,
+    at: { file: table.file.name, line: found?.line },
+    problem: `${quoted(example)} in column ${quoted(state.field.cell.name)} ${problem}`,
+    remedy,
+  });
+}
+
+/** Describes the cells that no spelling reads. Where they may not become `NULL`, it throws. */
+export async function findingsOf(
+  table: Table,
+  rows: Relation,
+  states: readonly FieldState[],
+  mustBeReadable: boolean,
+): Promise<Findings> {
+  const findings: Findings = { unreadable: [], notices: [] };
+  for (const state of states) {
+    const column = state.field.cell.name;
+    if (watchesRounding(state)) {
+      const rounded = await tally(table, rows, state, isRoundedId(state.output));
+      if (rounded) findings.notices.push(roundingNotice(column, rounded));
+      continue;
+    }
+    const unread = await tally(table, rows, state, isUnread(state));
+    if (!unread) continue;
+    const wrong = mustBeReadable && (await tally(table, rows, state, isOfWrongType(state)));
+    if (wrong) throw wrongType(table, state, wrong);
+    if (!mustBeReadable && unread.cells === unread.filled && unread.filled >= CELLS_THAT_SHOW_A_TYPE) {
+      throw wrongType(table, state, unread);
+    }
+    const { cells, example, line } = unread;
+    findings.unreadable.push({ column, cells, example, line, expected: KINDS[state.field.kind].expected });
+  }
+  return findings;
+}
+
+/** An integer beyond 64 bits has the right type, and is only out of range. */
+function isOfWrongType(state: FieldState): Sql {
+  if (state.field.kind !== 'integer') return isUnread(state);
+  const isInteger = sql`${hasFittingType(state)} AND regexp_full_match(${state.input}::VARCHAR, '-?[0-9]+')`;
+  return sql`${isUnread(state)} AND NOT (${isInteger})`;
+}
+
+function wrongType(table: Table, { field }: FieldState, { filled, cells, example, line }: Tally): InputError {
+  const extent = cells === filled && cells > 1 ? `none of its ${filled} values can be read` : `it cannot be read`;
+  const isMajor = field.kind === 'integer' && /\d[.,]\d?[1-9]/.test(example);
+  return new InputError({
+    code: 'wrong_type',
+    at: { file: table.file.name, line },
+    problem: `column ${quoted(field.cell.name)} has ${field.cell.jsonType ? example : quoted(example)}, and ${extent}; expected ${KINDS[field.kind].expected}`,
+    remedy: isMajor
+      ? `If it holds major units, read it as the field "amount" in a mapping; see docs/mappings.md.`
+      : 'Correct the column and run again.',
+  });
+}
+
+const roundingNotice = (column: string, { cells, example, line }: Tally): string =>
+  `a spreadsheet has rounded ${counted(cells, 'id')} in column ${quoted(column)}, such as ${quoted(example)} on line ` +
+  `${line}; the digits are lost, so export the file again and keep the column as text`;

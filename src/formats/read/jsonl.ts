@@ -1,0 +1,121 @@
+import { InputError, messageOf } from '../../errors.js';
+import { identifier, joinSql, literalPath, type Relation, Sql, sql } from '../../tables/sql.js';
+import { chunksOf, type Head, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
+import { checkColumnCount, MAX_LINE_BYTES } from './limits.js';
+import type { Table, TableColumn, TableRequest } from './model.js';
+import { type Body, findRecords, isText, JSON_LINES, locateIn, textOf } from './records.js';
+import { quoted } from './words.js';
+
+/** A list of keys that some records have, and the first of those records. */
+interface KeyList {
+  keys: string[] | null;
+  first: bigint;
+}
+
+export const jsonPointer = (keys: readonly string[]): string =>
+  keys.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+/** The columns are the keys of all records, in order of first appearance. Finding them takes one scan. */
+export async function openJsonLines(request: TableRequest, head: Head): Promise<Table> {
+  const { session, file, options } = request;
+  const offset = head.bytes.startsWith(UTF8_BOM) ? UTF8_BOM.length : 0;
+  const body: Body = { file, syntax: JSON_LINES, offset, line: 1, isBlank: (bytes) => /^[ \t\r\v\f]*$/.test(bytes) };
+  const path = offset === 0 ? file.path : await writeScratch(session, chunksOf(file.path, offset));
+  const records = sql`
+    SELECT row_number() OVER () AS record_number, json AS record
+    FROM read_ndjson_objects(${literalPath(path)}, ignore_errors = true, compression = 'uncompressed',
+      hive_partitioning = false)`;
+  const columns = await columnsOf(records, body, request);
+  const pointers = sql`${columns.map(({ name }) => jsonPointer([name]))}::VARCHAR[]`;
+  return {
+    session,
+    file,
+    options,
+    format: 'jsonl',
+    how: 'JSON Lines',
+    notices: [],
+    columns,
+    rows: sql`
+      SELECT record_number, record, json_extract(record, ${pointers}) AS json_values,
+        json_extract_string(record, ${pointers}) AS json_texts, json_type(record, ${pointers}) AS json_types
+      FROM ${records}`,
+    locate: (recordNumbers) => locateIn(body, recordNumbers),
+  };
+}
+
+async function columnsOf(records: Relation, body: Body, request: TableRequest): Promise<TableColumn[]> {
+  const lists = await request.session
+    .all<KeyList>(sql`
+      SELECT CASE WHEN prefix(record, '{') AND strlen(record) <= ${MAX_LINE_BYTES} THEN json_keys(record) END AS keys,
+        min(record_number) AS first
+      FROM ${records} GROUP BY keys ORDER BY first`)
+    .catch(async (error: unknown) => {
+      // Reading through the lines finds the one that is too long.
+      if (messageOf(error).includes('maximum_object_size')) await findRecords(body, [0]);
+      throw error;
+    });
+  const firstWith = new Map<string, number>();
+  for (const { keys, first } of lists) {
+    if (!keys || new Set(keys).size < keys.length) throw await badRecord(body, Number(first), keys, request);
+    for (const key of keys) firstWith.set(key, firstWith.get(key) ?? Number(first));
+    checkColumnCount(firstWith.size, { file: request.file.name });
+  }
+  return Array.from(firstWith, ([name, first], index): TableColumn => {
+    const without = lists.find(({ keys }) => !keys?.includes(name));
+    return {
+      name,
+      type: 'JSON',
+      value: sql`json_values[${index + 1}]`,
+      text: sql`json_texts[${index + 1}]`,
+      jsonType: sql`json_types[${index + 1}]`,
+      firstWith: first,
+      firstWithout: without && Number(without.first),
+    };
+  });
+}
+
+async function badRecord(
+  body: Body,
+  number: number,
+  keys: string[] | null,
+  request: TableRequest,
+): Promise<InputError> {
+  const record = (await findRecords(body, [number])).get(number);
+  const at = { file: request.file.name, line: record?.line };
+  if (record && !isText(record.bytes)) return wrongEncoding(at, request.options.encoding);
+  const repeated = keys?.find((key, index) => keys.indexOf(key) < index);
+  if (repeated !== undefined) {
+    const problem = `this record has the key ${quoted(repeated)} twice`;
+    return new InputError({ code: 'repeated_column', at, problem, remedy: 'Keep one of them.' });
+  }
+  return new InputError({
+    code: 'bad_row',
+    at,
+    problem: `this line is not one whole JSON object: ${quoted(textOf(record?.bytes ?? ''))}`,
+    remedy: 'Write one object on each line, ended by a line feed. `jq -c .` does that for indented JSON.',
+  });
+}
+
+const NATIVE_TYPES = ['VARCHAR', 'BIGINT', 'DOUBLE', 'BOOLEAN'];
+
+/**
+ * The columns as they should pass through to an output. A JSONL column whose values are all strings, all 64-bit
+ * integers, all fractions or all booleans takes that type, and any other stays `JSON`. That takes one scan.
+ */
+export async function nativeColumns(table: Table): Promise<TableColumn[]> {
+  if (table.format !== 'jsonl' || table.columns.length === 0) return table.columns;
+  const summaries = table.columns.map(({ jsonType = null, text }, index) => {
+    const type = sql`
+      CASE WHEN ${jsonType} IN ('UBIGINT', 'BIGINT') AND try_cast(${text} AS BIGINT) IS NOT NULL THEN 'BIGINT'
+        WHEN ${jsonType} = 'DOUBLE' AND NOT contains(${text}, '.') THEN 'HUGE'
+        ELSE nullif(${jsonType}, 'NULL') END`;
+    return sql`CASE WHEN min(${type}) <> max(${type}) THEN 'JSON' ELSE min(${type}) END AS ${identifier(`type_${index}`)}`;
+  });
+  const types = await table.session.one<Record<string, string | null>>(
+    sql`SELECT ${joinSql(summaries)} FROM ${table.rows}`,
+  );
+  return table.columns.map((column, index) => {
+    const type = types[`type_${index}`] ?? 'VARCHAR';
+    return NATIVE_TYPES.includes(type) ? { ...column, type, value: sql`${column.text}::${new Sql(type)}` } : column;
+  });
+}

@@ -1,0 +1,64 @@
+import { messageOf } from '../../errors.js';
+import { identifier, joinSql, literalPath, parquetFiles, sql } from '../../tables/sql.js';
+import { damaged } from './bytes.js';
+import { checkColumnCount } from './limits.js';
+import type { LocatedRecord, Table, TableColumn, TableRequest } from './model.js';
+
+const SCAN_FAILURE =
+  /TProtocolException|Invalid string encoding|decompress|corrupt|Out of buffer|Failed to read Parquet/i;
+
+export async function openParquet(request: TableRequest): Promise<Table> {
+  const { session, file, options } = request;
+  const scan = parquetFiles([file.path]);
+  const stored = await session.columns(scan).catch((error: unknown) => {
+    session.signal.throwIfAborted();
+    throw damaged(file, 'Parquet', error);
+  });
+  checkColumnCount(stored.length, { file: file.name });
+  // DuckDB adds a number to a name that differs from an earlier one only in case.
+  const names = stored.some(({ name }) => /_\d+$/.test(name)) ? await namesInSchema(request) : [];
+  const columns = stored.map(({ name, type }, index): TableColumn => {
+    const value = identifier(`cell_${index}`);
+    const hasTrueNumbers = type !== 'VARCHAR';
+    return { name: names[index] ?? name, type, value, text: sql`${value}::VARCHAR`, hasTrueNumbers };
+  });
+  const isShadowed = stored.some(({ name }) => name.toLowerCase() === 'file_row_number');
+  const rows = sql`
+    SELECT ${isShadowed ? sql`row_number() OVER ()` : sql`file_row_number + 1`} AS record_number,
+      ${joinSql(stored.map(({ name }, index) => sql`${identifier(name)} AS ${identifier(`cell_${index}`)}`))}
+    FROM ${scan}`;
+  const members = joinSql(columns.flatMap(({ name, value }) => [name, value]));
+  return {
+    session,
+    file,
+    options,
+    format: 'parquet',
+    how: 'Parquet',
+    notices: [],
+    columns,
+    rows,
+    locate: (recordNumbers) =>
+      session.all<LocatedRecord>(sql`
+        SELECT record_number::DOUBLE AS "recordNumber", record_number::DOUBLE AS line,
+          json_object(${members})::VARCHAR AS text
+        FROM ${rows} WHERE record_number IN ${recordNumbers}::BIGINT[] ORDER BY record_number`),
+    recover: async (error) => {
+      if (SCAN_FAILURE.test(messageOf(error))) throw damaged(file, 'Parquet', error);
+      return undefined;
+    },
+  };
+}
+
+/** The schema lists the root and then each column, followed by all that is nested in it. */
+async function namesInSchema({ session, file }: TableRequest): Promise<string[]> {
+  const [, ...nodes] = await session.all<{ name: string; children: number }>(sql`
+    SELECT name, coalesce(num_children, 0)::INTEGER AS children FROM parquet_schema(${literalPath(file.path)})`);
+  const names: string[] = [];
+  let nested = 0;
+  for (const { name, children } of nodes) {
+    if (nested === 0) names.push(name);
+    else nested -= 1;
+    nested += children;
+  }
+  return names;
+}

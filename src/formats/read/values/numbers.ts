@@ -1,0 +1,137 @@
+import { type Sql, sql } from '../../../tables/sql.js';
+import type { DecimalMark } from '../options.js';
+import { quoted } from '../words.js';
+import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
+
+export interface NumberColumn {
+  text: Sql;
+  examples: readonly string[];
+  /** Examples from the file's other columns of numbers. */
+  neighbours: readonly string[];
+  kind: 'integer' | 'money' | 'number';
+  isTolerant: boolean;
+  mark: DecimalMark | undefined;
+  /** The CSV separator, which hints at the writer's locale. */
+  separator: string | undefined;
+  /** The row's currency code, which may stand beside an amount. */
+  currency?: Sql | undefined;
+}
+
+const MARKS = { point: '.', comma: ',' };
+const INTEGER = '-?[0-9]+';
+const GAP = '[ \u00A0\u202F]?';
+const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr)';
+const ANY_EXPONENT = '-?[0-9]+(?:\\.[0-9]+)?[eE][+-]?[0-9]+';
+// From 10^11 on, a spreadsheet's exponent form has dropped digits.
+const EXACT_EXPONENT = '-?[0-9](?:[.,][0-9]{1,14})?[eE](?:\\+?0*(?:[0-9]|10)|-0*[1-4])';
+
+/** Digits with grouping and decimals. Without a mark, neither a point nor a comma may occur. */
+function digitsPattern(mark: DecimalMark | undefined): string {
+  const group = `[${{ point: ',', comma: '.', none: '' }[mark ?? 'none']} '’\u00A0\u202F\u2009]`;
+  const lakhs = mark === 'point' ? '|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}' : '';
+  const whole = `(?:[0-9]+|[1-9][0-9]{0,2}(?:${group}[0-9]{3})+${lakhs})`;
+  return mark ? `(?:${whole}|${whole}?[${MARKS[mark]}][0-9]+)` : whole;
+}
+
+/** A sign before or after the digits or brackets around them; and for amounts in major units, a currency symbol. */
+function dressedPattern(mark: DecimalMark | undefined, allowsSymbol: boolean): string {
+  const digits = digitsPattern(mark);
+  if (!allowsSymbol) return `[-+−]?${digits}|${digits}-|\\(${digits}\\)`;
+  const amount = `(?:${SYMBOL}${GAP}${digits}|${digits}(?:${GAP}${SYMBOL})?)`;
+  return `[-+−]?${GAP}${amount}|${SYMBOL}${GAP}[-−]${digits}|${amount}-|\\(${amount}\\)`;
+}
+
+const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
+const IS_INTEGER = whole(INTEGER);
+const IS_EXPONENT = whole(ANY_EXPONENT.replace('\\.', '[.,]'));
+const READS_WITH = { point: whole(dressedPattern('point', true)), comma: whole(dressedPattern('comma', true)) };
+const CODE = /^[A-Z]{3}\s?|\s?[A-Z]{3}$/;
+
+const marksReading = (example: string): DecimalMark[] =>
+  (['point', 'comma'] as const).filter((mark) => READS_WITH[mark].test(example.replace(CODE, '')));
+
+const isAmbiguous = (example: string): boolean => /[.,]/.test(example) && marksReading(example).length === 2;
+
+function markProvedBy(example: string): DecimalMark | undefined {
+  const marks = marksReading(example);
+  return marks.length === 1 ? marks[0] : undefined;
+}
+
+/** Spellings whose value is a plain decimal as text, such as `-1234.5`. */
+export function learnNumbers(column: NumberColumn): Lesson {
+  const { text, examples, kind } = column;
+  const integer = { fits: matches(text, INTEGER), value: text };
+  if (!column.isTolerant) {
+    const plain =
+      kind === 'number' ? `[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]+)?` : `${INTEGER}(?:\\.[0-9]+)?`;
+    return { spellings: [kind === 'integer' ? integer : { fits: matches(text, plain), value: text }] };
+  }
+  const untidy = examples.filter((example) => !IS_INTEGER.test(example));
+  if (untidy.length === 0) return { spellings: [integer] };
+
+  const proved = proofs(untidy, markProvedBy);
+  const ambiguous = untidy.find(isAmbiguous);
+  let mark = column.mark ?? soleKey(proved);
+  if (!mark && ambiguous !== undefined && proved.size === 0) {
+    mark = soleKey(proofs(column.neighbours, markProvedBy)) ?? markOfWholeNumbers(column, ambiguous);
+  }
+  if (!mark && ambiguous !== undefined) return { question: markQuestion(ambiguous, proved) };
+  return { spellings: [integer, ...untidy.flatMap((example) => spellingsOf(example, mark, column))] };
+}
+
+/** In a column of whole numbers `1,234` can only be grouped, unless every cell could be showing three decimals. */
+function markOfWholeNumbers({ kind, examples, separator }: NumberColumn, ambiguous: string): DecimalMark | undefined {
+  if (kind !== 'integer' || examples.every((example) => /[.,]000\D*$/.test(example))) return undefined;
+  // Where the separator suggests that this very mark is the writer's decimal mark, the cell may be a stray fraction.
+  if (ambiguous.includes(',')) return separator === ';' ? undefined : 'point';
+  return separator === ',' ? undefined : 'comma';
+}
+
+function markQuestion(example: string, proved: Map<DecimalMark, string>): Question {
+  const evidence =
+    proved.size > 0
+      ? `the column has both ${[...proved.values()].map(quoted).join(' and ')}`
+      : 'no other cell settles it';
+  return {
+    code: 'ambiguous_number',
+    example,
+    problem: `could have grouped digits or three decimals, and ${evidence}`,
+    remedy: 'Give --decimal-mark point (as in 1,234.50) or --decimal-mark comma (as in 1.234,50).',
+  };
+}
+
+function spellingsOf(example: string, settled: DecimalMark | undefined, column: NumberColumn): Spelling[] {
+  const { text, kind, currency } = column;
+  if (IS_EXPONENT.test(example)) {
+    const pointed = sql`replace(${text}, ',', '.')`;
+    if (kind === 'number') return [{ fits: matches(pointed, ANY_EXPONENT), value: pointed }];
+    return [{ fits: matches(text, EXACT_EXPONENT), value: sql`try_cast(${pointed} AS DECIMAL(38, 18))::VARCHAR` }];
+  }
+  if (marksReading(example).length === 0) return [];
+  const mark = settled ?? markProvedBy(example);
+  // With both marks in use, a cell that either could read must stay unread, so that it raises the question.
+  const isClear = (cell: Sql): Sql =>
+    settled || !mark ? sql`true` : sql`NOT ${matches(cell, '[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*')}`;
+  const pointed = (digits: Sql): Sql => (mark === 'comma' ? sql`replace(${digits}, ',', '.')` : digits);
+  const plain = `-?[0-9]*[${MARKS[mark ?? 'point']}][0-9]+`;
+  if (mark && whole(plain).test(example)) {
+    return [{ fits: sql`${matches(text, plain)} AND ${isClear(text)}`, value: pointed(text) }];
+  }
+  const cell = currency && CODE.test(example) ? sql`trim(replace(${text}, ${currency}, ''))` : text;
+  const digits = sql`regexp_replace(${cell}, ${`[^0-9${mark ? MARKS[mark] : ''}]+`}, '', 'g')`;
+  return [
+    {
+      fits: sql`${matches(cell, dressedPattern(mark, kind !== 'integer'))} AND ${isClear(cell)}`,
+      value: sql`CASE WHEN regexp_matches(${cell}, '[-−(]') THEN '-' ELSE '' END || ${pointed(digits)}`,
+    },
+  ];
+}
+
+/** A plain decimal times ten to the `exponent`, which is at most 4. It is `NULL` unless that is a 64-bit integer. */
+export const scaled = (decimal: Sql, exponent: Sql): Sql => sql`
+  CASE WHEN strlen(rtrim(split_part(${decimal}, '.', 2), '0')) <= ${exponent}
+    THEN try(([1, 10, 100, 1000, 10000][${exponent} + 1]::DECIMAL(5, 0) * ${decimal}::DECIMAL(23, 4))::BIGINT) END`;
+
+export const wholeNumber = (decimal: Sql): Sql => sql`
+  CASE WHEN NOT contains(${decimal}, '.') THEN try_cast(${decimal} AS BIGINT)
+    WHEN suffix(rtrim(${decimal}, '0'), '.') THEN try_cast(${decimal} AS BIGINT) END`;

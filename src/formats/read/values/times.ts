@@ -1,0 +1,139 @@
+import { type Sql, sql } from '../../../tables/sql.js';
+import type { DateOrder } from '../options.js';
+import { quoted } from '../words.js';
+import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
+import { inOrder, patternOf, type TimeForm, timeForm } from './time-forms.js';
+import { fromNamedZone, fromZone, inUtc } from './zones.js';
+
+export interface TimeColumn {
+  text: Sql;
+  examples: readonly string[];
+  /** Examples from the file's other columns of times. */
+  neighbours: readonly string[];
+  /** The examples cover the whole column. */
+  isSurveyed: boolean;
+  /** A date is the day as written, whatever time and zone follow it. */
+  kind: 'time' | 'date';
+  isTolerant: boolean;
+  order: DateOrder | undefined;
+  timezone: string | undefined;
+  epoch: 'seconds' | 'milliseconds' | undefined;
+}
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
+const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
+const ISO_SECONDS = /^%Y-%m-%d[T ]%H:%M:%S$/;
+const OFFSET = '[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?';
+/** Days since 1899-12-30, from 1954 to 2091: what a spreadsheet writes for a date that lost its format. */
+const SERIAL_DAY = '[2-6][0-9]{4}(?:[.,][0-9]+)?';
+const IS_SERIAL_DAY = new RegExp(`^${SERIAL_DAY}$`);
+const ORDER_REMEDY = 'Give --date-order day-first or --date-order month-first.';
+
+/** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if the column is of dates. */
+export function learnTimes(column: TimeColumn): Lesson {
+  const { text, kind, isTolerant, epoch } = column;
+  const exact = kind === 'date' ? ISO_DATE : ISO_TIME;
+  const examples = column.examples.filter((example) => isTolerant || exact.test(example));
+  const spellings = epoch ? [sinceEpoch(text, epoch)] : [];
+  if (!epoch && examples.some((example) => IS_SERIAL_DAY.test(example))) spellings.push(serialDay(column));
+
+  const forms = new Map<string, TimeForm>();
+  for (const example of examples) {
+    const form = timeForm(example);
+    if (form) forms.set(example, form);
+  }
+  const order = column.order ?? settleOrder(forms, column);
+  if (typeof order === 'object') return { question: order };
+  for (const [example, form] of distinct(forms)) {
+    const format = inOrder(form.format, order);
+    // Writers leave out a fraction that is zero, so one may turn up at any row.
+    const formats = ISO_SECONDS.test(format) ? [format, `${format}.%f`] : [format];
+    for (const variant of formats) {
+      const spelling = spellingOf({ ...form, format: variant }, ISO_TIME.test(example), column);
+      if (!spelling) return { question: zoneQuestion(example, form) };
+      spellings.push(spelling);
+    }
+  }
+  return { spellings };
+}
+
+function distinct(forms: Map<string, TimeForm>): Iterable<[string, TimeForm]> {
+  const keyOf = ([example, form]: [string, TimeForm]): string =>
+    [form.format, form.beforeZone, form.offset?.length, form.zoneName, form.isTooFine, ISO_TIME.test(example)].join();
+  return new Map(Array.from(forms, (entry) => [keyOf(entry), entry])).values();
+}
+
+function orderProvedBy(example: string): DateOrder | undefined {
+  const [first = 0, second = 0] = timeForm(example)?.open ?? [];
+  if (Math.min(first, second) > 12 || Math.max(first, second) > 31 || Math.max(first, second) <= 12) return undefined;
+  return first > 12 ? 'day-first' : 'month-first';
+}
+
+function settleOrder(forms: Map<string, TimeForm>, { neighbours, isSurveyed }: TimeColumn): DateOrder | Question {
+  const open = [...forms].filter(([, form]) => form.open);
+  const [first] = open;
+  if (!first) return 'day-first';
+  const ask = (example: string, problem: string): Question => ({
+    code: 'ambiguous_date',
+    example,
+    problem,
+    remedy: ORDER_REMEDY,
+  });
+  const yearless = open.find(([, { format }]) => format.includes('-%y'));
+  if (yearless) return ask(yearless[0], 'has a two-digit year that could stand first or last');
+
+  const proved = proofs(
+    open.map(([example]) => example),
+    orderProvedBy,
+  );
+  const [one = '', other] = proved.values();
+  if (other) return ask(other, `has its day and month in the opposite order to ${quoted(one)}`);
+  const order = soleKey(proved) ?? soleKey(proofs(neighbours, orderProvedBy));
+  if (order) return order;
+  // No country puts the month first between points, and in 01/01 the order makes no difference.
+  const ambiguous = open.find(([, form]) => !form.format.includes('%1.') && form.open?.[0] !== form.open?.[1]);
+  if (!ambiguous && isSurveyed) return 'day-first';
+  return ask((ambiguous ?? first)[0], 'could be day-first or month-first, and no other cell settles it');
+}
+
+const zoneQuestion = (example: string, { zoneName }: TimeForm): Question => ({
+  code: 'ambiguous_zone',
+  example,
+  problem: `is in ${zoneName}, which is the name of several time zones`,
+  remedy: 'Say which with --input-timezone, such as America/Chicago or Asia/Kolkata.',
+});
+
+function spellingOf(form: TimeForm, isIso: boolean, { text, kind, timezone }: TimeColumn): Spelling | undefined {
+  const { offset, zoneName } = form;
+  const format = form.format + form.beforeZone + (zoneName ?? '');
+  let cell = form.isTooFine ? sql`regexp_replace(${text}, '(:[0-9]{2}[.,][0-9]{6})[0-9]+', '\\1')` : text;
+  if (offset) {
+    if (/^[+-]\d(:|$)/.test(offset)) cell = sql`regexp_replace(${cell}, '([+-])([0-9](:[0-9]{2})?)$', '\\10\\2')`;
+    const value =
+      kind === 'date'
+        ? sql`try_strptime(regexp_replace(${cell}, ${`${OFFSET}$`}, ''), ${format})`
+        : inUtc(sql`try_strptime(${cell}, ${`${format}%z`})`);
+    return { fits: matches(cell, patternOf(format) + OFFSET), value };
+  }
+  const hasFixedWidth = isIso && !format.includes('%f');
+  const fits = hasFixedWidth
+    ? sql`${cell} LIKE ${format.replace('%Y', '____').replace(/%./g, '__')}`
+    : matches(cell, patternOf(format));
+  const wallTime = sql`try_strptime(${cell}, ${format})`;
+  if (kind === 'date') return { fits, value: wallTime };
+  const value = zoneName ? fromNamedZone(wallTime, zoneName, timezone) : fromZone(wallTime, timezone);
+  return value && { fits, value };
+}
+
+function sinceEpoch(text: Sql, unit: 'seconds' | 'milliseconds'): Spelling {
+  const [pattern, micros] = unit === 'seconds' ? ['[0-9]{1,11}(?:\\.[0-9]{1,6})?', 1e6] : ['[0-9]{1,14}', 1e3];
+  return { fits: matches(text, pattern), value: sql`make_timestamp((${text}::DECIMAL(24, 6) * ${micros})::BIGINT)` };
+}
+
+function serialDay({ text, kind, timezone }: TimeColumn): Spelling {
+  const days = sql`replace(${text}, ',', '.')::DOUBLE`;
+  // Fewer than eight decimals of a day cannot tell milliseconds apart.
+  const stepMs = sql`CASE WHEN strlen(${text}) < 14 THEN 1000 ELSE 1 END`;
+  const wallTime = sql`TIMESTAMP '1899-12-30' + to_milliseconds(round(${days} * 86400000 / ${stepMs}) * ${stepMs})`;
+  return { fits: matches(text, SERIAL_DAY), value: kind === 'date' ? wallTime : fromZone(wallTime, timezone) };
+}
