@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import type { Mapping } from '../formats/mapping/mapping.js';
-import type { ReadOptions } from '../formats/read/options.js';
+import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
 import { parseCutoff } from '../formats/time.js';
 import type { ReconcileSummary } from '../results/reconcile/index.js';
 import { byFeed, FEEDS } from '../rules/reconcile/deliveries.js';
@@ -36,7 +36,7 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
   const settings: ReconcileSettings = {
     cutoff: String(cutoffOf(options)),
     timezone: options.timezone ?? 'UTC',
-    reading: options.reading ?? {},
+    reading: checkReadOptions(options.reading),
     mappings: await loadMappings(options),
   };
   return runJob({ job: 'reconcile', sources, settings }, options);

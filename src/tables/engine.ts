@@ -11,6 +11,8 @@ async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
   const instance = await DuckDBInstance.create(':memory:', {
     temp_directory: join(scratch, 'spill'),
     default_null_order: 'nulls_first',
+    // With it, a Parquet column is written as required or optional according to the plan, so equal rows differ in bytes.
+    disabled_optimizers: 'statistics_propagation',
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
   });
