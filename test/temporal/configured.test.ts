@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../support/scratch.js';
+import { startTemporal } from '../support/temporal.js';
 import { cleanOutput, closedWorkflows, eventually, expectDone, JOB, RECONCILE, sharedServer, shop } from './shop.js';
 
 const server = sharedServer();
@@ -64,6 +65,18 @@ test('Ctrl-C works while connecting', async () => {
 
   expect((await command.done).status).toBe(1);
   expect((await books.latest()).status).toBe('cancelled');
+});
+
+test('Ctrl-C works after the server has gone', async () => {
+  const doomed = await startTemporal();
+  const books = shop(doomed.env);
+  const command = books.start(JOB, { trouble: 'hold' });
+  await command.says('holding').finally(doomed.stop);
+  command.child.kill('SIGINT');
+
+  const { status, stderr } = await command.done;
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/error: The run was cancelled.\nContinue with: .*\n$/);
 });
 
 test('a history stays small however many files a run has, and holds no rows or paths', async () => {

@@ -1,26 +1,58 @@
-import { Client, Connection, isGrpcServiceError, ServiceError } from '@temporalio/client';
+import { once } from 'node:events';
+import {
+  Client,
+  Connection,
+  isGrpcServiceError,
+  isRetryableError,
+  makeGrpcRetryInterceptor,
+  ServiceError,
+} from '@temporalio/client';
 import { DaybookError, messageOf } from '../../errors.js';
 import type { Endpoint } from './server.js';
 
 const GRPC_NOT_FOUND = 5;
+const CONNECT_TIMEOUT_MS = 15_000;
+const RETRY_MS = 500;
+/** A wrong address should fail soon, but a run should outlast a restart of its server. */
+const ATTEMPTS = { connecting: 8, connected: 120, closed: 0 };
 
-/** A client whose namespace exists. Close its `connection` afterwards. */
-export async function connectClient(endpoint: Endpoint, signal?: AbortSignal): Promise<Client> {
+export interface OpenClient {
+  client: Client;
+  close(): void;
+}
+
+/** A client whose server answers and whose namespace exists. */
+export async function openClient(endpoint: Endpoint, signal: AbortSignal): Promise<OpenClient> {
   const { connectionOptions, namespace, dataConverter } = endpoint;
+  signal.throwIfAborted();
+  let state: keyof typeof ATTEMPTS = 'connecting';
+  const retries = makeGrpcRetryInterceptor({
+    delayFunction: () => RETRY_MS,
+    retryableDecider: (attempt, status) => attempt < ATTEMPTS[state] && isRetryableError(status),
+  });
   // The worker's connection ignores http_proxy, and both must take the same way.
-  const connection = Connection.lazy({ ...connectionOptions, channelArgs: { 'grpc.enable_http_proxy': 0 } });
-  const giveUp = (): Promise<void> => connection.close();
-  signal?.addEventListener('abort', giveUp);
+  const channelArgs = { 'grpc.enable_http_proxy': 0 };
+  const connection = Connection.lazy({ ...connectionOptions, channelArgs, interceptors: [retries] });
+
+  // A retry that wakes to a closed connection throws where nothing can catch it.
+  function close(): void {
+    state = 'closed';
+    setTimeout(() => connection.close(), 2 * RETRY_MS).unref();
+  }
+
+  const over = new AbortController();
   try {
-    await connection.ensureConnected();
-    await connection.workflowService.describeNamespace({ namespace });
-    return new Client({ connection, namespace, dataConverter });
+    const describe = (): Promise<unknown> => connection.workflowService.describeNamespace({ namespace });
+    const described = connection.withDeadline(Date.now() + CONNECT_TIMEOUT_MS, describe);
+    await Promise.race([described, once(signal, 'abort', { signal: over.signal })]);
+    signal.throwIfAborted();
+    state = 'connected';
+    return { client: new Client({ connection, namespace, dataConverter }), close };
   } catch (error) {
-    await connection.close();
-    signal?.throwIfAborted();
-    throw connectionFault(endpoint, error);
+    close();
+    throw explained(endpoint, error);
   } finally {
-    signal?.removeEventListener('abort', giveUp);
+    over.abort();
   }
 }
 

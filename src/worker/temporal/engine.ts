@@ -22,16 +22,16 @@ export async function runOnTemporal(assignment: Assignment): Promise<void> {
 async function runOn(server: Server, assignment: Assignment): Promise<void> {
   // The SDK loads while an embedded server boots. A client of a long-lived worker never loads the larger half.
   const thin = hasWorker(assignment.home);
-  const [{ connectClient, explained }] = await Promise.all([import('./client.js'), thin || import('./worker.js')]);
+  const [{ openClient, explained }] = await Promise.all([import('./client.js'), thin || import('./worker.js')]);
   const endpoint = await server.endpoint();
-  const client = await connectClient(endpoint, assignment.signal);
+  const { client, close } = await openClient(endpoint, assignment.signal);
   try {
     if (thin && (await runOnHomeWorker(client, assignment)) === 'completed') return;
     await runOnOwnWorker(endpoint, client, assignment);
   } catch (error) {
     throw explained(endpoint, error);
   } finally {
-    await client.connection.close();
+    close();
   }
 }
 
@@ -62,7 +62,8 @@ async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: As
     const worker = await startWorker(assignment.home, endpoint, taskQueue);
     await Promise.race([outcome(client, handle, assignment.signal), worker.stopped]).finally(() => worker.stop());
   } catch (error) {
-    await terminate(client, handle);
+    // Nobody else serves this queue. A cancellation has closed the workflow already.
+    if (!assignment.signal.aborted) await terminate(client, handle);
     throw error;
   }
 }

@@ -26,10 +26,10 @@ export async function serveHome({ home, signal, notify, onReady }: ServiceOption
   try {
     const server = await holdServer(home, { signal, notify });
     undo.unshift(() => server.release());
-    const [{ connectClient }, { startWorker }] = await Promise.all([import('./client.js'), import('./worker.js')]);
+    const [{ openClient }, { startWorker }] = await Promise.all([import('./client.js'), import('./worker.js')]);
     const endpoint = await server.endpoint();
-    const client = await connectClient(endpoint, signal);
-    undo.unshift(() => client.connection.close());
+    const { client, close } = await openClient(endpoint, signal);
+    undo.unshift(close);
     const taskQueue = homeQueue(home);
     const worker = await startWorker(home, endpoint, taskQueue);
     undo.unshift(() => worker.stop());
