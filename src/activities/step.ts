@@ -27,6 +27,8 @@ export interface StepWork {
   session: Session;
   /** Makes the rows a table of the checkpoint, in their order, and gives them back. Saving a name again replaces it. */
   save(table: string, rows: Relation): Promise<Relation>;
+  /** Like `save`, for rows that are in a Parquet file already. It must be one of the session's scratch files. */
+  adopt(table: string, path: string, rows: number): void;
   /** Names other checkpoints that must stay for this one to be read. */
   needs(checkpoints: readonly number[]): void;
 }
@@ -95,6 +97,9 @@ async function produce<Facts>(
       const path = session.scratchFile('parquet');
       drafts.set(table, { path, rows: await writeParquet(session, rows, path, compression) });
       return sql`FROM ${parquetFiles([path])}`;
+    },
+    adopt(table, path, rows) {
+      drafts.set(table, { path, rows });
     },
     needs(checkpoints) {
       for (const id of checkpoints) needs.add(id);

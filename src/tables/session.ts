@@ -80,6 +80,16 @@ export class Session {
     return join(this.#scratch, `${++this.#namesGiven}.${extension}`);
   }
 
+  /** Does work on a connection of its own, so that it can run while this session does something else. */
+  async alongside<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    const session = new Session(this.#connect, `${this.#scratch}-${++this.#namesGiven}`, this.signal);
+    try {
+      return await work(session);
+    } finally {
+      await session.close();
+    }
+  }
+
   async close(): Promise<void> {
     const connection = await this.#connection?.catch(() => undefined);
     connection?.closeSync();
