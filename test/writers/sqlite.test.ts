@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { identifier, joinSql, sql } from '../../dist/tables/sql.js';
 import { TEXT_FORMS, written } from './support.js';
@@ -22,6 +23,17 @@ test('columns are typed and values are exact', async () => {
       'nan'::DOUBLE AS f, '007' || chr(0) || '😀' AS g, 12.50 AS h, '\\x00\\xFF'::BLOB AS i, NULL::BIGINT AS j`);
   expect(types.join(' ')).toBe('INTEGER INTEGER INTEGER REAL REAL REAL TEXT TEXT BLOB INTEGER');
   expect(rows).toEqual([[2n ** 63n - 1n, 5n, 1n, 0.1 + 0.2, 0.1, 'NaN', '007\0😀', '12.50', Buffer.of(0, 255), null]]);
+});
+
+test('any integer and any float comes back as it was', async () => {
+  const sampling = { seed: 5, numRuns: 1000 };
+  const integers = fc.sample(fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }), sampling);
+  // SQLite has no negative zero.
+  const floats = [Infinity, -Infinity, ...fc.sample(fc.double({ noNaN: true }), sampling).map((float) => float + 0)];
+  const { rows } = await databaseOf(
+    sql`SELECT unnest(${floats.map(String)})::DOUBLE AS float, unnest(${integers.map(String)})::BIGINT AS integer`,
+  );
+  expect(rows).toEqual(floats.map((float, at) => [float, integers[at] ?? null]));
 });
 
 test('every other type is text with nothing lost', async () => {

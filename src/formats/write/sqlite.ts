@@ -10,17 +10,23 @@ const CACHE_KIB = 64 * 1024;
 
 interface Storage {
   type: 'INTEGER' | 'REAL' | 'TEXT' | 'BLOB';
-  value: Sql;
+  /** The value in a form that JSON carries exactly, and that a column of this type turns back. */
+  json: Sql;
 }
+
+// JSON has no such numbers. SQLite reads 9e999 as infinity, and would store a real NaN as NULL.
+const floatJson = (float: Sql): Sql => sql`
+  CASE WHEN isnan(${float}) THEN to_json('NaN')
+  WHEN isinf(${float}) THEN to_json(sign(${float}) * 9 || 'e999')
+  ELSE to_json(${float}) END`;
 
 async function storageOf(session: Session, field: Field, rows: Relation): Promise<Storage> {
   const { kind, value, text } = field;
-  if (kind === 'boolean') return { type: 'INTEGER', value: sql`${value}::INTEGER` };
-  if (kind === 'bytes') return { type: 'BLOB', value };
+  if (kind === 'boolean') return { type: 'INTEGER', json: sql`${value}::INTEGER` };
+  if (kind === 'bytes') return { type: 'BLOB', json: sql`hex(${value})` };
   // Through text, so that a FLOAT's 0.1 does not become 0.10000000149.
-  if (kind === 'float') return { type: 'REAL', value: field.type === 'FLOAT' ? sql`${text}::DOUBLE` : value };
-  if (await holdsIntegers(session, field, rows)) return { type: 'INTEGER', value: sql`${value}::BIGINT` };
-  return { type: 'TEXT', value: text };
+  if (kind === 'float') return { type: 'REAL', json: floatJson(field.type === 'FLOAT' ? sql`${text}::DOUBLE` : value) };
+  return { type: (await holdsIntegers(session, field, rows)) ? 'INTEGER' : 'TEXT', json: text };
 }
 
 /** SQLite turns a number that is not a 64-bit integer into a float, so such a column has to be text. */
@@ -46,9 +52,6 @@ function createTable(database: Sqlite.Database, name: string, columns: (Field & 
   }
 }
 
-// SQLite would store NaN as NULL.
-const bindable = (value: unknown): unknown => (Number.isNaN(value) ? 'NaN' : value);
-
 async function writeTable(session: Session, database: Sqlite.Database, table: OutputTable): Promise<void> {
   const { fields, rows } = await fieldsOf(session, table.rows);
   assertColumnsFit(table, fields.length, MAX_COLUMNS, 'a SQLite table');
@@ -56,11 +59,13 @@ async function writeTable(session: Session, database: Sqlite.Database, table: Ou
   for (const field of fields) columns.push({ ...field, storage: await storageOf(session, field, rows) });
   createTable(database, table.name, columns);
 
-  const insert = database.prepare(`INSERT INTO ${identifier(table.name).text} VALUES (${fields.map(() => '?')})`);
-  const values = columns.map(({ storage, value }) => sql`${storage.value} AS ${value}`);
+  const parameters = columns.map(({ storage }) => (storage.type === 'BLOB' ? 'unhex(?)' : '?'));
+  const insert = database.prepare(`INSERT INTO ${identifier(table.name).text} VALUES (${parameters.join(', ')})`);
+  // One string for a row reaches JavaScript much faster than one for each value.
+  const encoded = sql`SELECT json_array(${joinSql(columns.map(({ storage }) => storage.json))}) AS json FROM ${rows}`;
   let written = 0;
-  for await (const batch of session.batches<object>(sql`SELECT ${joinSql(values)} FROM ${rows}`)) {
-    for (const row of batch) insert.run(...Object.values(row).map(bindable));
+  for await (const batch of session.batches<{ json: string }>(encoded)) {
+    for (const { json } of batch) insert.run(...JSON.parse(json));
     written += batch.length;
     await nextTurn();
   }
