@@ -5,7 +5,7 @@ import type { Relation } from '../../tables/sql.js';
 import type { Format } from './format.js';
 import type { Overview } from './overview.js';
 import { writeParquet } from './parquet.js';
-import { assertAllWritten, type OutputTable } from './table.js';
+import { assertAllWritten, type OutputTable, WIDE_GROUP_BYTES } from './table.js';
 import { writeCsv, writeJsonl } from './text.js';
 
 export type { OutputTable };
@@ -31,22 +31,37 @@ export interface Layout {
 
 type Writer = (session: Session, output: Output, folder: string, layout: Layout) => Promise<void>;
 
-type FileWriter = (session: Session, rows: Relation, path: string, names: OutputTable['names']) => Promise<number>;
+type FileWriter = (
+  session: Session,
+  rows: Relation,
+  path: string,
+  names: OutputTable['names'],
+  maxGroupBytes: number | undefined,
+) => Promise<number>;
 
 function filePerTable(write: FileWriter): Writer {
   return async (session, { tables }, folder, { format, datasets }) => {
-    for (const table of tables) {
+    const writeTable = async (own: Session, table: OutputTable): Promise<void> => {
       const path = join(folder, `${datasets ? join(table.name, 'part-0') : table.name}.${format}`);
       await mkdir(dirname(path), { recursive: true });
-      assertAllWritten(table, await write(session, table.rows, path, table.names));
-    }
+      const maxGroupBytes = table.streams ? WIDE_GROUP_BYTES : undefined;
+      assertAllWritten(table, await write(own, table.rows, path, table.names, maxGroupBytes));
+    };
+    // A sort has every core and much of the memory to itself; streams need company to keep the cores busy.
+    for (const table of tables.filter(({ streams }) => !streams)) await writeTable(session, table);
+    const streaming = tables
+      .filter(({ streams }) => streams)
+      .map((table) => session.alongside((own) => writeTable(own, table)));
+    // A failure is reported only once nothing else is writing to the folder.
+    await Promise.allSettled(streaming);
+    await Promise.all(streaming);
   };
 }
 
 const WRITERS: Record<Format, Writer> = {
   csv: filePerTable(writeCsv),
   jsonl: filePerTable(writeJsonl),
-  parquet: filePerTable((session, rows, path) => writeParquet(session, rows, path, 'snappy')),
+  parquet: filePerTable((session, rows, path, _names, bytes) => writeParquet(session, rows, path, 'snappy', bytes)),
 
   async xlsx(session, { tables, overview }, folder) {
     const { writeWorkbook } = await import('./xlsx/workbook.js');

@@ -8,7 +8,12 @@ export interface OutputTable {
   count: number;
   /** The columns' own names, where `rows` must use stand-ins: DuckDB has no empty names, and ignores their case. */
   names?: readonly string[] | undefined;
+  /** The rows stream on one thread, unsorted, and may be very wide. */
+  streams?: boolean;
 }
+
+/** DuckDB holds a Parquet row group whole, so wide rows need groups that are bounded by their size. */
+export const WIDE_GROUP_BYTES = 16 * 1024 * 1024;
 
 export function assertAllWritten({ name, count }: OutputTable, written: number): void {
   invariant(written === count, `all ${count} rows of ${name} are written once, not ${written}`);

@@ -5,7 +5,7 @@ import type { Session } from '../../../tables/session.js';
 import { joinSql, parquetFiles, type Relation, sql } from '../../../tables/sql.js';
 import { type Field, fieldsOf } from '../fields.js';
 import { writeParquet } from '../parquet.js';
-import { assertAllWritten, assertColumnsFit, type OutputTable } from '../table.js';
+import { assertAllWritten, assertColumnsFit, type OutputTable, WIDE_GROUP_BYTES } from '../table.js';
 import { type Cell, rowSql, rowsXml } from './cells.js';
 import { type SheetColumn, sheetColumns } from './columns.js';
 import type { Sheet } from './package.js';
@@ -37,7 +37,8 @@ async function hold(session: Session, table: OutputTable): Promise<{ fields: Fie
   const { fields, rows } = await fieldsOf(session, table.rows);
   const values = fields.map((field) => sql`${isHeldAsText(field) ? field.text : field.value} AS ${field.value}`);
   const path = session.scratchFile('parquet');
-  assertAllWritten(table, await writeParquet(session, sql`SELECT ${joinSql(values)} FROM ${rows}`, path, 'snappy'));
+  const held = sql`SELECT ${joinSql(values)} FROM ${rows}`;
+  assertAllWritten(table, await writeParquet(session, held, path, 'snappy', WIDE_GROUP_BYTES));
   return {
     fields: fields.map((field, position) => ({
       ...field,
