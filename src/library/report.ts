@@ -25,6 +25,10 @@ export interface RunListing {
 export interface RunReport<Summary = unknown> extends RunListing {
   /** The version of daybook that started it. */
   version: string;
+  /** The version of each step's rules. Empty until the run completes. */
+  rules: Record<string, string>;
+  /** Covers this run and all that was sealed before it. Keep it elsewhere, and give it to `verify`. */
+  seal: string | null;
   settings: unknown;
   files: { role: string; name: string; sha256: string; bytes: number }[];
   steps: StepRecord[];
@@ -59,6 +63,8 @@ export function reportOf(home: Home, run: Run): RunReport {
   return {
     ...listingOf(run),
     version: run.version,
+    rules: run.rules,
+    seal: home.seals.find('run', run.id)?.seal ?? null,
     settings: run.request.settings,
     files: home.manifests.files(run.id).map(({ role, name, sha256, bytes }) => ({ role, name, sha256, bytes })),
     steps: home.steps.list(run.id).map(settled),

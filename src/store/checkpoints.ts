@@ -1,5 +1,7 @@
-import { DaybookError, invariant } from '../errors.js';
+import { invariant } from '../errors.js';
 import { parquetFiles, type Relation, sql } from '../tables/sql.js';
+import { damaged } from './damaged.js';
+import { hashJson } from './files.js';
 import type { Parts } from './parts.js';
 import type { Store } from './store.js';
 
@@ -25,11 +27,17 @@ export interface Checkpoint<Facts = unknown> {
   needs: number[];
 }
 
-type CheckpointRow = Omit<Checkpoint, 'tables' | 'facts' | 'needs'> & Record<'tables' | 'facts' | 'needs', string>;
+type CheckpointRow = Omit<Checkpoint, 'tables' | 'facts' | 'needs'> &
+  Record<'tables' | 'facts' | 'needs' | 'digest', string>;
 
-const SELECT = 'SELECT id, key, step, version, made_by AS madeBy, tables, facts, needs FROM checkpoints';
+const SELECT = 'SELECT id, key, step, version, made_by AS madeBy, tables, facts, needs, digest FROM checkpoints';
 
-function fromRow<Facts>(row: CheckpointRow): Checkpoint<Facts> {
+const digestOf = ({ key, step, version, madeBy, tables, facts, needs }: Omit<CheckpointRow, 'id' | 'digest'>): string =>
+  hashJson([key, step, version, madeBy, tables, facts, needs]);
+
+const isSound = (row: CheckpointRow): boolean => digestOf(row) === row.digest;
+
+function fromRow<Facts>({ digest: _digest, ...row }: CheckpointRow): Checkpoint<Facts> {
   return { ...row, tables: JSON.parse(row.tables), facts: JSON.parse(row.facts), needs: JSON.parse(row.needs) };
 }
 
@@ -44,25 +52,55 @@ export class Checkpoints {
 
   /** Its parts must be stored already. */
   add<Facts>(checkpoint: Omit<Checkpoint<Facts>, 'id'>): Checkpoint<Facts> {
-    const { key, step, version, madeBy, tables, facts, needs } = checkpoint;
-    const json = [tables, facts, needs].map((value) => JSON.stringify(value));
-    const insert = 'INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id';
-    const added = this.#store.get<{ id: number }>(insert, key, step, version, madeBy, ...json);
+    const row = {
+      ...checkpoint,
+      tables: JSON.stringify(checkpoint.tables),
+      facts: JSON.stringify(checkpoint.facts),
+      needs: JSON.stringify(checkpoint.needs),
+    };
+    const insert = `
+      INSERT INTO checkpoints VALUES (NULL, @key, @step, @version, @madeBy, @tables, @facts, @needs, @digest)
+      RETURNING id`;
+    const added = this.#store.get<{ id: number }>(insert, { ...row, digest: digestOf(row) });
     invariant(added, 'a new checkpoint has an id');
     return this.get(added.id);
   }
 
   get<Facts>(id: number): Checkpoint<Facts> {
+    const checkpoint = this.lookUp<Facts>(id);
+    if (!checkpoint) throw damaged(`checkpoint ${id} is missing or damaged`);
+    return checkpoint;
+  }
+
+  /** Nothing, if its row is missing or does not match its digest. */
+  lookUp<Facts>(id: number): Checkpoint<Facts> | undefined {
     const row = this.#store.get<CheckpointRow>(`${SELECT} WHERE id = ?`, id);
-    if (!row) throw damaged(`checkpoint ${id} is missing`);
-    return fromRow(row);
+    return row && isSound(row) ? fromRow(row) : undefined;
+  }
+
+  ids(): number[] {
+    return this.#store.column('SELECT id FROM checkpoints ORDER BY id');
+  }
+
+  /** The given ids, with those of all the checkpoints that they need, directly or not. */
+  reachableFrom(roots: Iterable<number>): Set<number> {
+    const reached = new Set(roots);
+    for (const id of reached) {
+      for (const needed of this.lookUp(id)?.needs ?? []) reached.add(needed);
+    }
+    return reached;
+  }
+
+  /** Its parts stay until a prune finds them unused. */
+  remove(id: number): void {
+    this.#store.run('DELETE FROM checkpoints WHERE id = ?', id);
   }
 
   /** The newest checkpoint under this key, if it is intact. With `madeBy`, only one of that run's. */
   async find<Facts>(key: string, madeBy?: string): Promise<Checkpoint<Facts> | undefined> {
     const query = `${SELECT} WHERE key = ? AND made_by = coalesce(?, made_by) ORDER BY id DESC LIMIT 1`;
     const row = this.#store.get<CheckpointRow>(query, key, madeBy ?? null);
-    if (!row) return undefined;
+    if (!row || !isSound(row)) return undefined;
     const checkpoint = fromRow<Facts>(row);
     return (await this.isIntact(checkpoint)) ? checkpoint : undefined;
   }
@@ -70,7 +108,7 @@ export class Checkpoints {
   /** Whether it, and all that it needs, can be read. */
   async isIntact(checkpoint: Checkpoint): Promise<boolean> {
     const query = `${SELECT} WHERE id IN (SELECT value FROM json_each(?))`;
-    const needed = this.#store.all<CheckpointRow>(query, JSON.stringify(checkpoint.needs)).map(fromRow);
+    const needed = this.#store.all<CheckpointRow>(query, JSON.stringify(checkpoint.needs)).filter(isSound).map(fromRow);
     if (needed.length < checkpoint.needs.length) return false;
     for (const { tables } of [checkpoint, ...needed]) {
       for (const { sha256 } of Object.values(tables)) {
@@ -96,8 +134,4 @@ export class Checkpoints {
   async read(checkpoints: Checkpoint | readonly Checkpoint[], table: string): Promise<Relation> {
     return sql`FROM ${parquetFiles(await this.files([checkpoints].flat(), table))}`;
   }
-}
-
-function damaged(problem: string): DaybookError {
-  return new DaybookError({ code: 'damaged', problem, remedy: 'Run "daybook verify" to see how to recover.' });
 }

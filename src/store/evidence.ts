@@ -1,4 +1,4 @@
-import { type BigIntStats, constants } from 'node:fs';
+import { type BigIntStats, constants, readdirSync, rmSync } from 'node:fs';
 import { chmod, copyFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError } from '../errors.js';
@@ -53,6 +53,21 @@ export class Evidence {
       problem: `the stored copy of ${name} is missing or damaged`,
       remedy: 'Run a job on the original file again, which restores the copy, or take it from a backup.',
     });
+  }
+
+  /** The hashes of the copies that are in the folder. */
+  list(): string[] {
+    return readdirSync(this.folder).filter((name) => /^[0-9a-f]{64}$/.test(name));
+  }
+
+  /** Reads the whole copy. One that fails is not used again until it is restored. */
+  recheck(sha256: string): Promise<boolean> {
+    return this.#fingerprints.recheck(this.pathOf(sha256), sha256);
+  }
+
+  remove(sha256: string): void {
+    this.#fingerprints.forget(this.pathOf(sha256));
+    rmSync(this.pathOf(sha256), { force: true });
   }
 
   pathOf(sha256: string): string {

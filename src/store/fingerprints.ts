@@ -33,6 +33,17 @@ export class Fingerprints {
     this.#store.run('INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?, ?)', path, stamp, sha256, nowMicros());
   }
 
+  forget(path: string): void {
+    this.#store.run('DELETE FROM fingerprints WHERE path = ?', path);
+  }
+
+  /** Like `matches`, but reads every byte: a disk can decay without touching a file's stamp. */
+  async recheck(path: string, sha256: string): Promise<boolean> {
+    const holds = (await hashFile(path).catch(() => undefined)) === sha256;
+    if (!holds) this.forget(path);
+    return holds;
+  }
+
   /** Whether the file exists and has this hash. */
   async matches(path: string, sha256: string): Promise<boolean> {
     const stamp = currentStamp(path);

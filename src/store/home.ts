@@ -2,18 +2,21 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, writeFileS
 import { join, resolve } from 'node:path';
 import { hasCode, InputError, invariant, messageOf } from '../errors.js';
 import { TableEngine } from '../tables/engine.js';
+import { Acceptances } from './acceptances.js';
 import { Checkpoints } from './checkpoints.js';
 import { Evidence } from './evidence.js';
 import { Fingerprints } from './fingerprints.js';
 import { Manifests } from './manifests.js';
 import { Parts } from './parts.js';
 import { Publisher } from './publisher.js';
+import { RunSeals } from './run-seals.js';
 import { Runs } from './runs.js';
+import { Seals } from './seals.js';
 import { StepLog } from './steps.js';
 import { Store } from './store.js';
 import { Workspaces } from './workspaces.js';
 
-const STORE_FILE = 'daybook.sqlite';
+export const STORE_FILE = 'daybook.sqlite';
 const PRIVATE = { recursive: true, mode: 0o700 };
 
 export const homePath = (given?: string): string => resolve(given || process.env.DAYBOOK_HOME || '.daybook');
@@ -29,13 +32,16 @@ export class Home {
   readonly evidence: Evidence;
   readonly parts: Parts;
   readonly checkpoints: Checkpoints;
+  readonly seals: Seals;
+  readonly runSeals: RunSeals;
+  readonly acceptances: Acceptances;
   readonly runs: Runs;
   readonly manifests: Manifests;
   readonly steps: StepLog;
   readonly publisher: Publisher;
   readonly tables: TableEngine;
 
-  private constructor(path: string, store: Store) {
+  private constructor(path: string, store: Store, evidenceFolder: string) {
     const identity = store.get<{ id: string }>('SELECT id FROM home');
     invariant(identity, 'a home has an id');
     const fingerprints = new Fingerprints(store);
@@ -43,20 +49,27 @@ export class Home {
     this.id = identity.id;
     this.store = store;
     this.workspaces = new Workspaces(join(path, 'work'));
-    this.evidence = new Evidence(join(path, 'evidence'), fingerprints, this.workspaces);
+    this.evidence = new Evidence(evidenceFolder, fingerprints, this.workspaces);
     this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
     this.checkpoints = new Checkpoints(store, this.parts);
-    this.runs = new Runs(store, this.workspaces);
+    this.seals = new Seals(store);
+    this.runSeals = new RunSeals(store, this.seals);
+    this.acceptances = new Acceptances(store, this.seals);
+    this.runs = new Runs(store, this.workspaces, this.runSeals);
     this.manifests = new Manifests(store);
     this.steps = new StepLog(store, this.checkpoints, this.workspaces);
     this.publisher = new Publisher(store, this.workspaces, this.lockPath('publish'));
     this.tables = new TableEngine(this.workspaces.scratch);
   }
 
-  /** Opens the home, making it if need be, and tidies up after any process that died in it. */
-  static async open(given?: string): Promise<Home> {
+  /**
+   * Opens the home, making it if need be, and tidies up after any process that died in it.
+   * A replay's passing home reads its evidence from another's `evidenceFolder`.
+   */
+  static async open(given?: string, evidenceFolder?: string): Promise<Home> {
     const path = makeFolders(homePath(given));
-    const home = new Home(path, await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open')));
+    const store = await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open'));
+    const home = new Home(path, store, evidenceFolder ?? join(path, 'evidence'));
     try {
       home.publisher.recover();
       home.workspaces.sweep();

@@ -48,6 +48,16 @@ export class Manifests {
     return this.#store.all(query, run, from, to);
   }
 
+  /** The hash of every file that any run read. */
+  contents(): string[] {
+    return this.#store.column('SELECT DISTINCT sha256 FROM run_files');
+  }
+
+  /** Where runs read a file with this hash. */
+  usesOf(sha256: string): { run: string; name: string; path: string }[] {
+    return this.#store.all('SELECT run, name, path FROM run_files WHERE sha256 = ?', sha256);
+  }
+
   /** What the user should know about the choice of files. */
   notices(run: string): string[] {
     return JSON.parse(this.#storedNotices(run) ?? '[]');

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { fileChunks, hashFile } from './files.js';
 import type { Fingerprints } from './fingerprints.js';
 import type { Store } from './store.js';
@@ -41,7 +43,7 @@ export class Parts {
     const hash = createHash('sha256');
     await writeFile(
       path,
-      this.chunks(sha256, (chunk) => hash.update(chunk)),
+      this.#chunks(sha256, (chunk) => hash.update(chunk)),
     );
     if (hash.digest('hex') === sha256) {
       await this.#moveToCache(path, sha256);
@@ -57,7 +59,46 @@ export class Parts {
     this.#store.run('DELETE FROM parts WHERE sha256 = ?', sha256);
   }
 
-  *chunks(sha256: string, onChunk: (chunk: Buffer) => void): Generator<Buffer> {
+  /** Reads the part's chunks, whatever the cache holds. */
+  async recheck(sha256: string): Promise<boolean> {
+    const hash = createHash('sha256');
+    for (const _chunk of this.#chunks(sha256, (chunk) => hash.update(chunk))) await setImmediate();
+    return hash.digest('hex') === sha256 && this.has(sha256);
+  }
+
+  /** Reads the whole cached copy. */
+  recheckCached(sha256: string): Promise<boolean> {
+    return this.#fingerprints.recheck(this.pathOf(sha256), sha256);
+  }
+
+  /** Stores a damaged part again from its cached copy, if that is intact. */
+  async restoreFromCache(sha256: string): Promise<void> {
+    if (await this.recheckCached(sha256)) await this.#storeChunks(this.pathOf(sha256), sha256);
+  }
+
+  /** The hashes of the parts that are in the cache. */
+  listCached(): string[] {
+    const names = existsSync(this.#cache) ? readdirSync(this.#cache) : [];
+    return names.flatMap((name) => /^([0-9a-f]{64})\.parquet$/.exec(name)?.[1] ?? []);
+  }
+
+  storedBytes(sha256: string): number {
+    return this.#store.column<number>('SELECT total(length(data)) FROM part_chunks WHERE sha256 = ?', sha256)[0] ?? 0;
+  }
+
+  /** Call it in a transaction, once no checkpoint names the part. */
+  remove(sha256: string): void {
+    this.#store.run('DELETE FROM parts WHERE sha256 = ?', sha256);
+    this.#store.run('DELETE FROM part_chunks WHERE sha256 = ?', sha256);
+    this.uncache(sha256);
+  }
+
+  uncache(sha256: string): void {
+    this.#fingerprints.forget(this.pathOf(sha256));
+    rmSync(this.pathOf(sha256), { force: true });
+  }
+
+  *#chunks(sha256: string, onChunk: (chunk: Buffer) => void): Generator<Buffer> {
     const query = 'SELECT data FROM part_chunks WHERE sha256 = ? AND position = ?';
     for (let position = 0; ; position++) {
       const chunk = this.#store.get<{ data: Buffer }>(query, sha256, position);
@@ -83,7 +124,11 @@ export class Parts {
       this.#store.run('INSERT OR REPLACE INTO part_chunks VALUES (?, ?, ?)', sha256, position++, chunk);
       bytes += chunk.length;
     }
-    this.#store.run('INSERT OR IGNORE INTO parts VALUES (?, ?)', sha256, bytes);
+    this.#store.run('DELETE FROM part_chunks WHERE sha256 = ? AND position >= ?', sha256, position);
+    // A prune may have swept the first chunks of an attempt whose run was cancelled meanwhile.
+    const insert =
+      'INSERT OR IGNORE INTO parts SELECT ?, ? WHERE (SELECT count(*) FROM part_chunks WHERE sha256 = ?) = ?';
+    this.#store.run(insert, sha256, bytes, sha256, position);
   }
 
   async #moveToCache(path: string, sha256: string): Promise<void> {

@@ -3,8 +3,10 @@ import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import type { Failure } from '../failure.js';
 import { VERSION } from '../version.js';
+import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
 import type { Engine, JobName, RunRequest } from './request.js';
+import type { RunSeals } from './run-seals.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
 
@@ -20,6 +22,8 @@ export interface Run<Settings = unknown> {
   request: RunRequest<Settings>;
   /** The version of daybook that started it. */
   version: string;
+  /** The version of each step's rules, once it has completed. */
+  rules: Record<string, string>;
   engine: Engine;
   status: RunStatus;
   failure: Failure | null;
@@ -27,12 +31,19 @@ export interface Run<Settings = unknown> {
   finishedAt: number | null;
 }
 
-type RunRow = Omit<Run, 'request' | 'failure'> & { request: string; failure: string | null; owner: string };
+type RunRow = Omit<Run, 'request' | 'rules' | 'failure'> &
+  Record<'request' | 'rules' | 'owner', string> & { failure: string | null };
 
 const SELECT = `
-  SELECT id, position, job, series, request, version, engine, owner, status, failure,
+  SELECT id, position, job, series, request, version, coalesce(rules, '{}') AS rules, engine, owner, status, failure,
     started_at AS startedAt, finished_at AS finishedAt
   FROM runs`;
+
+const RECORD_RULES = `
+  WITH used AS (
+    SELECT DISTINCT step, version FROM checkpoints WHERE id IN (SELECT checkpoint FROM run_steps WHERE run = @id)
+  )
+  UPDATE runs SET rules = (SELECT json_group_object(step, used.version ORDER BY step) FROM used) WHERE id = @id`;
 
 const ABANDONED: Failure = { name: 'Error', message: 'The process that ran it ended before it finished.' };
 
@@ -42,23 +53,34 @@ export function seriesOf({ job, name, cwd, inputs }: RunRequest): string {
   return `paths:${hashJson([job, [...paths].sort()]).slice(0, 16)}`;
 }
 
+function parsed<Settings>(row: Omit<RunRow, 'owner'>): Run<Settings> {
+  try {
+    const failure = row.failure && JSON.parse(row.failure);
+    return { ...row, request: JSON.parse(row.request), rules: JSON.parse(row.rules), failure };
+  } catch {
+    throw damaged(`the record of run ${row.id} cannot be read`);
+  }
+}
+
 export class Runs {
   readonly #store: Store;
   readonly #workspaces: Workspaces;
+  readonly #runSeals: RunSeals;
 
-  constructor(store: Store, workspaces: Workspaces) {
+  constructor(store: Store, workspaces: Workspaces, runSeals: RunSeals) {
+    this.#runSeals = runSeals;
     this.#store = store;
     this.#workspaces = workspaces;
   }
 
-  /** Records a new run, owned by this process. */
-  start(request: RunRequest, engine: Engine): string {
+  /** Records a new run, owned by this process. One that `rebuilds` another is in no list and gets no seal. */
+  start(request: RunRequest, engine: Engine, rebuilds?: string): string {
     const id = randomBytes(6).toString('hex');
     const insert = `
-      INSERT INTO runs (id, job, series, request, version, engine, owner, status, started_at)
-      VALUES (?, ?, ?, ?, ?, ?, ?, 'running', ?)`;
+      INSERT INTO runs (id, job, series, request, version, engine, owner, status, rebuilds, started_at)
+      VALUES (?, ?, ?, ?, ?, ?, ?, 'running', ?, ?)`;
     const details = [request.job, seriesOf(request), JSON.stringify(request), VERSION, engine];
-    this.#store.run(insert, id, ...details, this.#workspaces.owner, nowMicros());
+    this.#store.run(insert, id, ...details, this.#workspaces.owner, rebuilds ?? null, nowMicros());
     return id;
   }
 
@@ -82,10 +104,23 @@ export class Runs {
     this.#store.run('UPDATE runs SET engine = ? WHERE id = ?', engine, id);
   }
 
-  /** Ends a run. False if it had ended already. */
+  /** Ends a run, and seals it if it completed. False if it had ended already. */
   finish(id: string, status: Exclude<RunStatus, 'running'>, failure?: Failure): boolean {
-    const update = "UPDATE runs SET status = ?, failure = ?, finished_at = ? WHERE id = ? AND status = 'running'";
-    return this.#store.run(update, status, failure ? JSON.stringify(failure) : null, nowMicros(), id) > 0;
+    const update = `
+      UPDATE runs SET status = ?, failure = ?, finished_at = ? WHERE id = ? AND status = 'running' RETURNING rebuilds`;
+    return this.#store.transaction(() => {
+      const cause = failure ? JSON.stringify(failure) : null;
+      const ended = this.#store.get<{ rebuilds: string | null }>(update, status, cause, nowMicros(), id);
+      if (!ended || status !== 'completed') return ended !== undefined;
+      this.#store.run(RECORD_RULES, { id });
+      if (ended.rebuilds === null) this.#runSeals.seal(id);
+      return true;
+    });
+  }
+
+  /** Removes a run with its manifest and its steps. Its checkpoints and its evidence stay. */
+  remove(id: string): void {
+    this.#store.run('DELETE FROM runs WHERE id = ?', id);
   }
 
   /** Finds a run by its id, a unique prefix of it, or `latest`. */
@@ -103,20 +138,44 @@ export class Runs {
   list<Settings>({ job, series, status, limit = -1 }: RunFilter = {}): Run<Settings>[] {
     const query = `${SELECT}
       WHERE job = coalesce(?, job) AND series = coalesce(?, series) AND status = coalesce(?, status)
+        AND rebuilds IS NULL
       ORDER BY position DESC LIMIT ?`;
     const rows = this.#store.all<RunRow>(query, job ?? null, series ?? null, status ?? null, limit);
     return rows.map((row) => this.#fromRow(row));
   }
 
+  exists(id: string): boolean {
+    return this.#store.get('SELECT 1 FROM runs WHERE id = ?', id) !== undefined;
+  }
+
+  /** Oldest first. Unlike `list`, it works whatever a damaged record holds. */
+  completedIds(): string[] {
+    return this.#store.column("SELECT id FROM runs WHERE status = 'completed' AND rebuilds IS NULL ORDER BY position");
+  }
+
+  /** The id of each job's newest completed run, newest first. */
+  latestOfEachSeries(limit: number): string[] {
+    const query = `
+      SELECT id, max(position) FROM runs WHERE status = 'completed' AND rebuilds IS NULL
+      GROUP BY series ORDER BY 2 DESC LIMIT ?`;
+    return this.#store.column(query, limit);
+  }
+
+  /** The passing runs that rebuild another's checkpoints. */
+  rebuildIds(): string[] {
+    return this.#store.column('SELECT id FROM runs WHERE rebuilds IS NOT NULL');
+  }
+
   #matching(reference: string): RunRow[] {
-    if (reference === 'latest') return this.#store.all(`${SELECT} ORDER BY position DESC LIMIT 1`);
+    if (reference === 'latest')
+      return this.#store.all(`${SELECT} WHERE rebuilds IS NULL ORDER BY position DESC LIMIT 1`);
     if (!/^[0-9a-f]+$/i.test(reference)) return [];
     const prefix = reference.toLowerCase();
     return this.#store.all(`${SELECT} WHERE id >= ? AND id < ? LIMIT 2`, prefix, `${prefix}g`);
   }
 
   #fromRow<Settings>({ owner, ...row }: RunRow): Run<Settings> {
-    const run = { ...row, request: JSON.parse(row.request), failure: row.failure && JSON.parse(row.failure) };
+    const run = parsed<Settings>(row);
     const isAbandoned = row.status === 'running' && !this.#workspaces.isAlive(owner);
     return isAbandoned ? { ...run, status: 'failed', failure: ABANDONED } : run;
   }

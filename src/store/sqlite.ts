@@ -3,6 +3,9 @@ import { DaybookError, messageOf } from '../errors.js';
 
 export type Database = Sqlite.Database;
 
+export const isCorruption = (error: unknown): boolean =>
+  error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+
 export function openSqlite(path: string, options: Sqlite.Options): Database {
   try {
     return new Sqlite(path, options);

@@ -49,6 +49,7 @@ const THIS_STEP = 'run = @run AND name = @name AND position = @position';
 const THIS_ATTEMPT = `${THIS_STEP} AND attempts = @token AND status = 'running'`;
 // A run whose owner died must not wake on some worker hours later and publish over a newer result.
 const RUN_IS_OPEN = "EXISTS (SELECT 1 FROM runs WHERE id = @run AND status = 'running' AND is_alive(owner))";
+const RUN_IS_SEALED = "EXISTS (SELECT 1 FROM runs WHERE id = @run AND status = 'completed')";
 
 const bind = (step: StepId): object => ({
   ...step,
@@ -94,7 +95,9 @@ export class StepLog {
   }
 
   fail(attempt: Attempt): void {
-    const update = `UPDATE run_steps SET status = 'failed', ms = (@now - started_at) / 1000 WHERE ${THIS_ATTEMPT}`;
+    const update = `
+      UPDATE run_steps SET status = 'failed', ms = (@now - started_at) / 1000
+      WHERE ${THIS_ATTEMPT} AND NOT ${RUN_IS_SEALED}`;
     this.#store.run(update, bind(attempt));
   }
 
@@ -122,6 +125,33 @@ export class StepLog {
     const [checkpoint] = this.checkpoints<Facts>(run, name);
     invariant(checkpoint, `run ${run} has finished its ${name} step`);
     return checkpoint;
+  }
+
+  /** Every step of the run that has a checkpoint. */
+  checkpointed(run: string): { name: string; item: string | null; checkpoint: number }[] {
+    const query = `
+      SELECT name, item, checkpoint FROM run_steps WHERE run = ? AND checkpoint IS NOT NULL ORDER BY name, position`;
+    return this.#store.all(query, run);
+  }
+
+  checkpointsOfCompletedRuns(): number[] {
+    return this.#store.column(`
+      SELECT DISTINCT checkpoint FROM run_steps
+      WHERE checkpoint IS NOT NULL AND run IN (SELECT id FROM runs WHERE status = 'completed')`);
+  }
+
+  /** The runs that have this checkpoint as a step's. */
+  runsWith(checkpoint: number): string[] {
+    return this.#store.column('SELECT DISTINCT run FROM run_steps WHERE checkpoint = ?', checkpoint);
+  }
+
+  /** Points a run's steps at the checkpoints of the same steps of the run that rebuilt them. */
+  adopt(run: string, rebuild: string): void {
+    const update = `
+      UPDATE run_steps AS step SET checkpoint = (
+        SELECT checkpoint FROM run_steps WHERE run = ? AND name = step.name AND position = step.position
+      ) WHERE run = ?`;
+    this.#store.run(update, rebuild, run);
   }
 
   list(run: string): StepRecord[] {

@@ -1,13 +1,17 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import type { Statement } from 'better-sqlite3';
-import { DaybookError, hasCode } from '../errors.js';
+import { DaybookError } from '../errors.js';
 import { waitForLock } from './locks.js';
 import { migrate } from './migrate.js';
-import { type Database, openSqlite } from './sqlite.js';
+import { type Database, isCorruption, openSqlite } from './sqlite.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
 // Large pages suit Parquet chunks; larger still would make each small commit costly.
 const PAGE_BYTES = 32_768;
+// Without a limit, the log of a home that is always open stays as large as it ever was.
+const LOG_BYTES_KEPT = 64 * 1024 * 1024;
+const PAGES_FREED_AT_ONCE = 2048;
 
 let latestMicros = 0;
 
@@ -49,6 +53,23 @@ export class Store {
     return this.#prepared(query).all(...values) as Row[];
   }
 
+  /** Rows as arrays. Give it queries of its own: a statement keeps this mode. */
+  values(query: string, ...values: unknown[]): unknown[][] {
+    return this.#prepared(query)
+      .raw()
+      .all(...values) as unknown[][];
+  }
+
+  /** The first value of each row. */
+  column<Value>(query: string, ...values: unknown[]): Value[] {
+    return this.values(query, ...values).map(([value]) => value as Value);
+  }
+
+  /** Reads that all see the same moment, and hold up no writer. */
+  snapshot<Result>(work: () => Result): Result {
+    return this.database.transaction(work).deferred();
+  }
+
   /** Whole or absent. A power cut may lose it, along with everything after it. */
   transaction<Result>(work: () => Result): Result {
     return this.database.transaction(work).immediate();
@@ -62,6 +83,17 @@ export class Store {
     } finally {
       this.database.pragma('synchronous = NORMAL');
     }
+  }
+
+  /** Gives free pages back to the file system, a few at a time. */
+  async shrink(): Promise<void> {
+    const free = this.database.pragma('freelist_count', { simple: true }) as number;
+    for (let freed = 0; freed < free; freed += PAGES_FREED_AT_ONCE) {
+      this.database.pragma(`incremental_vacuum(${PAGES_FREED_AT_ONCE})`);
+      await setImmediate();
+    }
+    // Unlike the stronger modes, this one waits for no reader. What it leaves goes with a later checkpoint.
+    this.database.pragma('wal_checkpoint(PASSIVE)');
   }
 
   close(): void {
@@ -79,18 +111,24 @@ function connect(path: string): Database {
   const database = openSqlite(path, { timeout: BUSY_TIMEOUT_MS });
   try {
     database.pragma(`page_size = ${PAGE_BYTES}`);
+    // Lets pruning give space back in short steps. Only a new file takes the setting without a write.
+    if (database.pragma('page_count', { simple: true }) === 0) database.pragma('auto_vacuum = INCREMENTAL');
     migrate(database);
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = NORMAL');
+    database.pragma(`journal_size_limit = ${LOG_BYTES_KEPT}`);
     return database;
   } catch (error) {
     database.close();
-    if (!hasCode(error, 'SQLITE_NOTADB', 'SQLITE_CORRUPT')) throw error;
-    throw new DaybookError({
-      code: 'damaged',
-      at: { file: path },
-      problem: 'the store is damaged, or is not a SQLite file',
-      remedy: 'Restore the home folder from a backup, or choose another with --home.',
-    });
+    if (!isCorruption(error)) throw error;
+    throw new DaybookError(
+      {
+        code: 'damaged',
+        at: { file: path },
+        problem: 'the store is damaged, or is not a SQLite file',
+        remedy: 'Restore the home folder from a backup, or choose another with --home.',
+      },
+      { cause: error },
+    );
   }
 }

@@ -13,6 +13,8 @@ const SUMMARIES: Record<JobName, (summary: never) => string[]> = {
   'card-redate': describeCardRedate,
 };
 
+export const describeSummary = (job: JobName, summary: unknown): string[] => SUMMARIES[job](summary as never);
+
 const NOTICES_SHOWN = 10;
 
 function describeNotices({ id, notices }: RunReport, flags: CommonFlags): string {
@@ -36,8 +38,8 @@ function describeWhere({ id, out, counts }: RunReport, flags: CommonFlags): stri
 /** A completed run, for a person. */
 export function describeResults(report: RunReport, flags: CommonFlags): string[] {
   return [
-    ...SUMMARIES[report.job](report.summary as never),
+    ...describeSummary(report.job, report.summary),
     describeNotices(report, flags),
-    [describeRun(report), describeWhere(report, flags)].join('\n'),
+    [describeRun(report), describeWhere(report, flags), `Seal: ${report.seal}`].join('\n'),
   ];
 }

@@ -10,11 +10,13 @@ export const runsAndCheckpoints = `
     series      TEXT NOT NULL,
     request     TEXT NOT NULL, -- JSON
     version     TEXT NOT NULL,
+    rules       TEXT,          -- JSON; null until the run completes
     engine      TEXT NOT NULL,
     owner       TEXT NOT NULL,
     status      TEXT NOT NULL CHECK (status IN ('running', 'completed', 'failed', 'cancelled')),
     failure     TEXT,          -- JSON
     notices     TEXT,          -- JSON; null until the manifest is whole
+    rebuilds    TEXT,          -- set on a passing run that only recomputes another's checkpoints
     started_at  INTEGER NOT NULL,
     finished_at INTEGER
   ) STRICT;
@@ -55,7 +57,8 @@ export const runsAndCheckpoints = `
     made_by TEXT NOT NULL,
     tables  TEXT NOT NULL, -- JSON
     facts   TEXT NOT NULL, -- JSON
-    needs   TEXT NOT NULL  -- JSON
+    needs   TEXT NOT NULL, -- JSON
+    digest  TEXT NOT NULL
   ) STRICT;
   CREATE INDEX checkpoints_by_key ON checkpoints (key);
 
