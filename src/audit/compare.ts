@@ -1,0 +1,69 @@
+import { withTimesAsText } from '../formats/write/text.js';
+import type { Session } from '../tables/session.js';
+import { identifier, joinSql, type Relation, sql } from '../tables/sql.js';
+
+export type Row = Record<string, unknown>;
+
+/** How one table differs between two results. A changed row counts once as removed and once as added. */
+export interface TableDifference {
+  table: string;
+  /** The number of rows in each. Null where there is no such table. */
+  before: number | null;
+  after: number | null;
+  removed: number;
+  added: number;
+  /** The first of the rows that differ, in order. Integers are `bigint`; times are ISO text. */
+  rows: { change: 'removed' | 'added'; row: Row }[];
+}
+
+export interface NamedRows {
+  name: string;
+  rows: Relation;
+  count: number;
+}
+
+export const ROWS_SHOWN = 20;
+
+export const isSame = ({ before, after, removed, added }: TableDifference): boolean =>
+  before === after && removed + added === 0;
+
+/** Compares tables of the same name, row for row. Their order is not compared. */
+export async function compareTables(
+  session: Session,
+  before: readonly NamedRows[],
+  after: readonly NamedRows[],
+  limit: number,
+): Promise<TableDifference[]> {
+  const differences: TableDifference[] = [];
+  for (const table of new Set([...before, ...after].map(({ name }) => name))) {
+    const [old, fresh] = [before, after].map((tables) => tables.find(({ name }) => name === table));
+    const sides = [
+      ...(old ? [sql`SELECT *, -1 AS "#side" FROM ${old.rows}`] : []),
+      ...(fresh ? [sql`SELECT *, 1 AS "#side" FROM ${fresh.rows}`] : []),
+    ];
+    const changes = await compareRows(session, sql`FROM (${joinSql(sides, ' UNION ALL BY NAME ')})`, limit);
+    differences.push({ table, before: old?.count ?? null, after: fresh?.count ?? null, ...changes });
+  }
+  return differences;
+}
+
+async function compareRows(
+  session: Session,
+  both: Relation,
+  limit: number,
+): Promise<Pick<TableDifference, 'removed' | 'added' | 'rows'>> {
+  const names = (await session.columns(both)).map(({ name }) => name).filter((name) => name !== '#side');
+  const columns = joinSql(names.map(identifier));
+  const surplus = await session.materialize(sql`
+    SELECT ${columns}, sum("#side")::BIGINT AS "#surplus" FROM ${both} GROUP BY ${columns} HAVING "#surplus" <> 0`);
+  const { removed, added } = await session.one<Record<'removed' | 'added', bigint>>(sql`
+    SELECT coalesce(sum(greatest(-"#surplus", 0)), 0) AS removed, coalesce(sum(greatest("#surplus", 0)), 0) AS added
+    FROM ${surplus}`);
+  const first = await withTimesAsText(session, sql`FROM ${surplus} ORDER BY ALL LIMIT ${limit}`);
+  const rows = await session.all<Row & { '#surplus': bigint }>(first);
+  return {
+    removed: Number(removed),
+    added: Number(added),
+    rows: rows.map(({ '#surplus': copies, ...row }) => ({ change: copies < 0n ? 'removed' : 'added', row })),
+  };
+}

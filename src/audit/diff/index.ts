@@ -1,0 +1,58 @@
+import { InputError } from '../../errors.js';
+import { listingOf, type RunListing } from '../../library/report.js';
+import { withExistingHome } from '../../library/with-home.js';
+import { outputOf } from '../../results/index.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Run } from '../../store/runs.js';
+import { compareTables, type NamedRows, type TableDifference } from '../compare.js';
+import { type AuditOptions, checkedCount } from '../options.js';
+import { readableRun } from '../readable-run.js';
+import { diffReconciliations, type ReconciliationDiff } from './reconciliations.js';
+
+export interface DiffOptions extends AuditOptions {
+  /** The most changed orders, and rows of each table, to list. Counts and sums are always whole. Default: 10,000. */
+  limit?: number | undefined;
+}
+
+export interface Diff extends Partial<ReconciliationDiff> {
+  before: RunListing;
+  after: RunListing;
+  /** Row for row. A reconciliation's `orders` and `ledger` are told by the other fields instead. */
+  tables: TableDifference[];
+}
+
+/** What changed from one run of a job to another. */
+export async function diff(before: string, after: string, options: DiffOptions = {}): Promise<Diff> {
+  const limit = checkedCount('limit', options.limit ?? 10_000);
+  return withExistingHome(options, async (home) => {
+    const runs = {
+      before: await readableRun<ReconcileSettings>(home, before, options),
+      after: await readableRun<ReconcileSettings>(home, after, options),
+    };
+    assertSameJob(runs.before, runs.after);
+    const isReconciliation = runs.before.job === 'reconcile';
+    const tablesOf = async (run: Run): Promise<NamedRows[]> =>
+      (await outputOf(home, run)).tables.filter(
+        ({ name }) => !isReconciliation || !['orders', 'ledger'].includes(name),
+      );
+
+    return home.tables.withSession(
+      async (session) => ({
+        before: listingOf(runs.before),
+        after: listingOf(runs.after),
+        ...(isReconciliation ? await diffReconciliations(home, runs, session, limit) : {}),
+        tables: await compareTables(session, await tablesOf(runs.before), await tablesOf(runs.after), limit),
+      }),
+      options.signal,
+    );
+  });
+}
+
+function assertSameJob(before: Run, after: Run): void {
+  if (before.job === after.job) return;
+  throw new InputError({
+    code: 'different_jobs',
+    problem: `${before.id} is a ${before.job} run, and ${after.id} is a ${after.job} run`,
+    remedy: 'Compare two runs of the same kind; "daybook runs" lists them.',
+  });
+}

@@ -1,0 +1,143 @@
+import { invariant } from '../../errors.js';
+import { withTimesAsText } from '../../formats/write/text.js';
+import type { LedgerRow, OrderRow } from '../../library/reconcile-rows.js';
+import { booksOf, layerOf } from '../../results/reconcile/layers.js';
+import { allFeeds } from '../../rules/reconcile/books.js';
+import { byFeedInTurn, eligible, PAYLOAD } from '../../rules/reconcile/deliveries.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
+import { type Relation, sql, timestamp } from '../../tables/sql.js';
+import { type Origin, originsOf, type Place, placedRows } from '../origins.js';
+import { bothSides, changedOrders, movedMoney, movements, oneSided, type Sides } from './movements.js';
+
+/** Net money (attributed captures less refunds) in minor units. The first four add up to `closing` exactly. */
+export interface RollForward {
+  currency: string;
+  opening: bigint;
+  /** Posted at or after the first run's cutoff. */
+  new: bigint;
+  /** Posted before that cutoff, and unknown to the first run. */
+  late: bigint;
+  /** Known to the first run, and now counted differently or not at all. */
+  reclassified: bigint;
+  closing: bigint;
+}
+
+/** A delivery that only one of the runs could count. One that is `gone` is placed in the first run's files. */
+export interface Cause extends Omit<LedgerRow, 'deliveries' | 'status'>, Omit<Origin, 'text'> {
+  change: 'new' | 'late' | 'gone';
+}
+
+export interface ChangedOrder {
+  order_id: string;
+  before: OrderRow | null;
+  after: OrderRow | null;
+  causes: Cause[];
+}
+
+export interface ReconciliationDiff {
+  rollForward: RollForward[];
+  /** How many orders went from each status to each. Null is no row. */
+  transitions: { before: string | null; after: string | null; orders: number }[];
+  changedOrders: number;
+  /** The first of them: those that both runs have, then those that went, then the new ones, each by id. */
+  orders: ChangedOrder[];
+}
+
+type Runs = Sides<Run<ReconcileSettings>>;
+
+export async function diffReconciliations(
+  home: Home,
+  runs: Runs,
+  session: Session,
+  limit: number,
+): Promise<ReconciliationDiff> {
+  const books = {
+    before: await booksOf(home, layerOf(home, runs.before.id)),
+    after: await booksOf(home, layerOf(home, runs.after.id)),
+  };
+  const moved = await session.materialize(movements(books));
+  const changed = await session.materialize(changedOrders(books));
+  const transitions = await session.all<ReconciliationDiff['transitions'][number]>(sql`
+    SELECT before.status AS before, after.status AS after, count(*)::DOUBLE AS orders
+    FROM ${changed} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`);
+
+  const first = sql`FROM ${changed} ORDER BY before IS NULL, after IS NULL, order_id LIMIT ${limit}`;
+  const listed = await session.all<Omit<ChangedOrder, 'causes'>>(first);
+  const theirs = await session.materialize(sql`
+    SELECT DISTINCT order_id, source, record_id FROM ${moved} SEMI JOIN ${first} USING (order_id)`);
+  const causes = await causesOf(home, runs, session, theirs);
+  return {
+    rollForward: await rollForward(home, runs, session, movedMoney(moved, books.before)),
+    transitions,
+    changedOrders: transitions.reduce((sum, { orders }) => sum + orders, 0),
+    orders: listed.map((order) => ({ ...order, causes: causes.get(order.order_id) ?? [] })),
+  };
+}
+
+/** Opening and closing come from each run's own totals, so that their agreeing with the movements is a real check. */
+async function rollForward(home: Home, runs: Runs, session: Session, money: Relation): Promise<RollForward[]> {
+  const lines = await session.all<{ currency: string; kind: string; minor: bigint }>(money);
+  const [openings, closings] = [runs.before, runs.after].map(
+    (run) => new Map(layerOf(home, run.id).facts.tally.money.map(({ currency, net }) => [currency, BigInt(net)])),
+  ) as [Map<string, bigint>, Map<string, bigint>];
+
+  return [...new Set([...openings.keys(), ...closings.keys()])].sort().map((currency) => {
+    const moved = (kind: string): bigint =>
+      lines.find((line) => line.currency === currency && line.kind === kind)?.minor ?? 0n;
+    const row = {
+      currency,
+      opening: openings.get(currency) ?? 0n,
+      new: moved('new'),
+      late: moved('late'),
+      reclassified: moved('reclassified'),
+      closing: closings.get(currency) ?? 0n,
+    };
+    invariant(row.opening + row.new + row.late + row.reclassified === row.closing, `${currency} rolls forward exactly`);
+    return row;
+  });
+}
+
+/** By order: the deliveries of the moved records that are eligible in one run and have no like in the other. */
+async function causesOf(home: Home, runs: Runs, session: Session, records: Relation): Promise<Map<string, Cause[]>> {
+  const eligibleIn = async (run: Run<ReconcileSettings>): Promise<Relation> => {
+    const deliveries = await byFeedInTurn((feed) => placedRows(home, run, feed));
+    const all = allFeeds((feed) => eligible(deliveries[feed], BigInt(run.request.settings.cutoff)));
+    return sql`FROM ${all} SEMI JOIN ${records} USING (source, record_id)`;
+  };
+  const both = await session.materialize(
+    bothSides({ before: await eligibleIn(runs.before), after: await eligibleIn(runs.after) }),
+  );
+  const causes = sql`
+    WITH variant AS (FROM ${oneSided(both, sql`source, ${PAYLOAD}`)}),
+    delivery AS (
+      SELECT delivery.* FROM ${both} AS delivery SEMI JOIN variant
+      ON (delivery.source, delivery.record_id, delivery.parent_id, delivery.currency, delivery.amount_minor, delivery.posted_at)
+        IS NOT DISTINCT FROM (variant.source, variant.record_id, variant.parent_id, variant.currency, variant.amount_minor, variant.posted_at)
+    )
+    SELECT order_id, source, ${PAYLOAD}, received_at, file_position, record_number,
+      CASE
+        WHEN side < 0 THEN 'gone'
+        WHEN posted_at < ${timestamp(BigInt(runs.before.request.settings.cutoff))} THEN 'late'
+        ELSE 'new'
+      END AS change
+    FROM delivery JOIN ${records} USING (source, record_id)
+    ORDER BY side, received_at, file_position, record_number`;
+  const rows = await session.all<Omit<Cause, keyof Origin> & Place & { order_id: string }>(
+    await withTimesAsText(session, causes),
+  );
+
+  const [gone, come] = [rows.filter((row) => row.change === 'gone'), rows.filter((row) => row.change !== 'gone')];
+  const origins = [
+    ...(await originsOf(home, runs.before, gone, session.signal)),
+    ...(await originsOf(home, runs.after, come, session.signal)),
+  ];
+  const byOrder = new Map<string, Cause[]>(rows.map((row) => [row.order_id, []]));
+  for (const [index, { order_id, file_position: _file, record_number: _record, ...cause }] of rows.entries()) {
+    const { file, sha256, line } = origins[index] as Origin;
+    byOrder.get(order_id)?.push({ ...cause, file, sha256, line });
+  }
+  return byOrder;
+}

@@ -1,0 +1,55 @@
+import { InputError } from '../../errors.js';
+import { listingOf } from '../../library/report.js';
+import { withExistingHome } from '../../library/with-home.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Home } from '../../store/home.js';
+import type { JobName } from '../../store/request.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
+import type { AuditOptions } from '../options.js';
+import { readableRun } from '../readable-run.js';
+import { type RecordStory, storyOf } from './story.js';
+
+export interface ExplainOptions extends AuditOptions {
+  /** Default: the latest completed run of the most recently run job that knows the id. */
+  run?: string | undefined;
+}
+
+type Finding = { kind: 'record' } & RecordStory;
+
+export type Explanation = { id: string; run: string; job: JobName; cutoff: string | null } & Finding;
+
+const JOBS_SEARCHED = 5;
+
+/** Traces an id to the rows that it came from, and says what became of each. */
+export function explain(id: string, options: ExplainOptions = {}): Promise<Explanation> {
+  return withExistingHome(options, (home) => explainIn(home, id, options));
+}
+
+/** The same in a home that is already open, which spares a server starting DuckDB for each answer. */
+export async function explainIn(home: Home, id: string, options: ExplainOptions = {}): Promise<Explanation> {
+  const searched: string[] = [];
+  for (const reference of options.run === undefined ? latestOfEachJob(home) : [options.run]) {
+    const run = await readableRun(home, reference, options);
+    const finding = await home.tables.withSession((session) => find(home, run, session, id), options.signal);
+    if (finding) return { id, run: run.id, job: run.job, cutoff: listingOf(run).cutoff, ...finding };
+    searched.push(run.id);
+  }
+  throw new InputError({
+    code: 'unknown_id',
+    problem: `nothing in run ${searched.join(' or ')} has the id "${id}"`,
+    remedy: 'Ids are case-sensitive. Choose another run with --run, or search with "daybook sql".',
+  });
+}
+
+function latestOfEachJob(home: Home): string[] {
+  const runs = home.runs.latestOfEachSeries(JOBS_SEARCHED);
+  // With no completed run, asking for the latest says why there is nothing to explain.
+  return runs.length > 0 ? runs : ['latest'];
+}
+
+async function find(home: Home, run: Run, session: Session, id: string): Promise<Finding | undefined> {
+  if (run.job !== 'reconcile') return undefined;
+  const story = await storyOf(home, run as Run<ReconcileSettings>, session, id);
+  return story && { kind: 'record', ...story };
+}

@@ -1,0 +1,14 @@
+export { type Backup, backup } from './backup.js';
+export { type Bundle, bundle } from './bundle/write.js';
+export type { TableDifference } from './compare.js';
+export { type Diff, type DiffOptions, diff } from './diff/index.js';
+export type { Cause, ChangedOrder, RollForward } from './diff/reconciliations.js';
+export { type ExplainOptions, type Explanation, explain } from './explain/index.js';
+export type { OrderSums, TimelineEntry } from './explain/story.js';
+export type { AuditOptions } from './options.js';
+export { type PruneOptions, type Pruning, prune } from './prune/index.js';
+export { replay } from './replay/index.js';
+export type { Replay, ReplayOptions } from './replay/replay.js';
+export { type QueryOptions, type QueryResult, query } from './sql/index.js';
+export type { Damage } from './verify/damage.js';
+export { type Verification, type VerifyOptions, verify } from './verify/index.js';

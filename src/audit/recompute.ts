@@ -1,0 +1,45 @@
+import { execute } from '../library/execute.js';
+import type { Home } from '../store/home.js';
+import type { RunBasis } from '../store/run-seals.js';
+import type { Run } from '../store/runs.js';
+
+interface Recomputing {
+  full: boolean;
+  /** The run of the same home whose checkpoints this replaces. */
+  rebuilds?: string;
+  signal?: AbortSignal | undefined;
+}
+
+/** Runs a job on a given manifest. It opens nothing but the home's evidence, and publishes nothing. */
+export async function recompute(home: Home, basis: RunBasis, { full, rebuilds, signal }: Recomputing): Promise<Run> {
+  for (const file of basis.files) await home.evidence.open(file);
+
+  const { job, settings } = basis;
+  const files = basis.files.map((file) => ({ ...file, path: home.evidence.pathOf(file.sha256) }));
+  const request = { job, name: basis.name ?? undefined, cwd: home.path, inputs: [], settings, full };
+  const id = home.store.transaction(() => {
+    const started = home.runs.start(request, 'direct', rebuilds);
+    home.manifests.record(started, files, []);
+    return started;
+  });
+  try {
+    await execute(home, id, { engine: 'direct', signal });
+  } catch (error) {
+    home.runs.remove(id);
+    throw error;
+  }
+  return home.runs.get(id);
+}
+
+export interface RuleChange {
+  step: string;
+  /** The version that the run was computed under; null if it had no such step. */
+  was: string | null;
+  now: string | null;
+}
+
+export function changedRules(was: RunBasis['rules'], now: RunBasis['rules']): RuleChange[] {
+  const steps = [...new Set([...Object.keys(was), ...Object.keys(now)])].sort();
+  const versions = steps.map((step) => ({ step, was: was[step] ?? null, now: now[step] ?? null }));
+  return versions.filter((version) => version.was !== version.now);
+}

@@ -1,0 +1,76 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf } from '../../errors.js';
+import { type Output, writeOutput } from '../../formats/write/output.js';
+import { hashFile } from '../../store/files.js';
+import type { Session } from '../../tables/session.js';
+import { literalPath, type Relation, sql } from '../../tables/sql.js';
+import { resultEntry } from '../bundle/layout.js';
+import { type OpenBundle, openBundle } from '../bundle/read.js';
+import { badBundle } from '../bundle/unzip.js';
+import { compareTables, type NamedRows, type TableDifference } from '../compare.js';
+import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
+
+export async function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
+  const folder = await mkdtemp(join(tmpdir(), 'daybook-replay-'));
+  try {
+    const bundle = await openBundle(file, folder, options);
+    const original: Original = {
+      basis: bundle.run,
+      seal: bundle.entry.seal,
+      alterations: bundle.alterations,
+      evidenceFolder: bundle.hasAllEvidence ? bundle.evidenceFolder : undefined,
+      compare: (session, replayed) => compareAsCsv(session, { file, bundle }, replayed, limit),
+    };
+    return await replayIn(join(folder, 'home'), original, options);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+const csvRows = (path: string): Relation => sql`
+  FROM read_csv(
+    ${literalPath(path)}, header = true, all_varchar = true, allow_quoted_nulls = false, skip = 0, comment = '',
+    delim = ',', quote = '"', escape = '"', compression = 'none', hive_partitioning = false
+  )`;
+
+/** A bundle's results are the CSV files that a person opens, so the replay's are written the same way. */
+async function compareAsCsv(
+  session: Session,
+  { file, bundle }: { file: string; bundle: OpenBundle },
+  { tables }: Output,
+  limit: number,
+): Promise<TableDifference[]> {
+  const folder = session.scratchFile('results');
+  await writeOutput(session, { tables, attachments: [] }, folder, { format: 'csv' });
+
+  const differences: TableDifference[] = [];
+  const bundled = [...bundle.entries.keys()].flatMap((name) => /^results\/(.+)\.csv$/.exec(name)?.[1] ?? []);
+  for (const name of new Set([...tables.map((table) => table.name), ...bundled])) {
+    const stored = bundle.entries.get(resultEntry(name));
+    const count = tables.find((table) => table.name === name)?.count;
+    const path = join(folder, `${name}.csv`);
+    if (count !== undefined && stored?.sha256 === (await hashFile(path))) {
+      differences.push({ table: name, before: count, after: count, removed: 0, added: 0, rows: [] });
+      continue;
+    }
+    try {
+      const before = stored ? [await counted(session, name, csvRows(stored.path))] : [];
+      const after = count === undefined ? [] : [{ name, count, rows: csvRows(path) }];
+      differences.push(...(await compareTables(session, before, after, limit)));
+    } catch (error) {
+      session.signal.throwIfAborted();
+      throw badBundle(
+        file,
+        `${resultEntry(name)} was changed, and is no longer CSV (${messageOf(error).split('\n')[0]})`,
+      );
+    }
+  }
+  return differences;
+}
+
+async function counted(session: Session, name: string, rows: Relation): Promise<NamedRows> {
+  const { count } = await session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`);
+  return { name, rows, count: Number(count) };
+}

@@ -1,0 +1,116 @@
+import { publishResults } from '../../activities/publish.js';
+import { InputError } from '../../errors.js';
+import { formatInstant, parseCutoff } from '../../formats/time.js';
+import type { Output } from '../../formats/write/output.js';
+import { destinationOf, type OutputOptions } from '../../library/run-job.js';
+import { outcomeOf, outputOf } from '../../results/index.js';
+import { Home } from '../../store/home.js';
+import type { JobName } from '../../store/request.js';
+import type { RunBasis } from '../../store/run-seals.js';
+import type { Session } from '../../tables/session.js';
+import { VERSION } from '../../version.js';
+import { isSame, type TableDifference } from '../compare.js';
+import { type AuditOptions, checkedSeal } from '../options.js';
+import { changedRules, type RuleChange, recompute } from '../recompute.js';
+
+export interface ReplayOptions extends AuditOptions, OutputOptions {
+  /** Asks the same evidence about another moment. One with no zone is in the run's own. */
+  cutoff?: string | Date | undefined;
+  /** A seal that was kept elsewhere, which must be the run's own. */
+  seal?: string | undefined;
+  /** How many of each table's differing rows to give. Default: 20. */
+  limit?: number | undefined;
+  /** The most that a bundle may unpack to. Default: 200 times its size, within 64 MiB and 32 GiB. */
+  maxBytes?: number | undefined;
+}
+
+export interface Replay {
+  run: string;
+  job: JobName;
+  /** False if the rows differ under the run's own cutoff, or anything was altered. */
+  ok: boolean;
+  /** Whether every table has exactly the stored rows. */
+  identical: boolean;
+  /** The other cutoff that was asked about, if there was one. */
+  otherCutoff: string | null;
+  seal: string;
+  /** The versions of daybook that made the run and that replayed it. */
+  versions: { run: string; replay: string };
+  changedRules: RuleChange[];
+  /** What does not match the seal, or a bundle's checksums. */
+  alterations: string[];
+  /** `before` is what was stored, and `after` what the replay computed. */
+  tables: TableDifference[];
+  /** What the replay found. Null if the evidence was not there to replay. */
+  summary: unknown;
+  out: string | null;
+}
+
+/** A run to replay, from a home or from a bundle. */
+export interface Original {
+  basis: RunBasis;
+  seal: string;
+  alterations: string[];
+  /** Where its files are, under their hashes. Nothing if any is missing. */
+  evidenceFolder: string | undefined;
+  compare(session: Session, replayed: Output): Promise<TableDifference[]>;
+}
+
+/** Computes the run again in a passing home at `folder`, so that it reuses nothing and joins no job's history. */
+export async function replayIn(folder: string, original: Original, options: ReplayOptions): Promise<Replay> {
+  const { basis, seal, evidenceFolder } = original;
+  const { signal } = options;
+  const destination = destinationOf(options);
+  const cutoff = otherCutoff(basis, options.cutoff);
+  const isOtherSeal = options.seal !== undefined && checkedSeal(options.seal) !== seal;
+  const alterations = [...original.alterations, ...(isOtherSeal ? ["the run's seal is not the one given"] : [])];
+  const failed: Replay = {
+    run: basis.id,
+    job: basis.job,
+    ok: false,
+    identical: false,
+    otherCutoff: cutoff === undefined ? null : formatInstant(cutoff),
+    seal,
+    versions: { run: basis.version, replay: VERSION },
+    changedRules: [],
+    alterations,
+    tables: [],
+    summary: null,
+    out: null,
+  };
+  if (evidenceFolder === undefined) return failed;
+
+  const home = await Home.open(folder, evidenceFolder);
+  try {
+    if (destination) await home.publisher.check(destination);
+    const settings = cutoff === undefined ? basis.settings : { ...(basis.settings as object), cutoff: String(cutoff) };
+    const run = await recompute(home, { ...basis, settings }, { full: false, signal });
+    const output = await outputOf(home, run);
+    const tables = await home.tables.withSession((session) => original.compare(session, output), signal);
+    if (destination) await publishResults({ home, run, signal: signal ?? new AbortController().signal }, destination);
+
+    const identical = tables.every(isSame);
+    return {
+      ...failed,
+      ok: alterations.length === 0 && (identical || cutoff !== undefined),
+      identical,
+      changedRules: changedRules(basis.rules, run.rules),
+      tables,
+      summary: outcomeOf(home, run).summary,
+      out: destination?.folder ?? null,
+    };
+  } finally {
+    await home.close();
+  }
+}
+
+/** Nothing if none was asked for, or if it is the run's own. */
+function otherCutoff({ job, settings }: RunBasis, asked: string | Date | undefined): bigint | undefined {
+  if (asked === undefined) return undefined;
+  const { cutoff, timezone } = settings as { cutoff?: string; timezone?: string };
+  if (cutoff === undefined) {
+    throw new InputError({ code: 'bad_option', problem: `a ${job} run has no cutoff`, remedy: 'Leave out --cutoff.' });
+  }
+  const moment = parseCutoff(String(asked instanceof Date ? asked.toJSON() : asked), timezone);
+  return moment === BigInt(cutoff) ? undefined : moment;
+}

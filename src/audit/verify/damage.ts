@@ -1,0 +1,18 @@
+/** One thing that `verify` found wrong. */
+export interface Damage {
+  kind: 'store' | 'chain' | 'run' | 'acceptance' | 'evidence' | 'checkpoint' | 'cache';
+  /** A run's id, a hash, a position in the chain or a checkpoint's id. */
+  subject: string;
+  problem: string;
+  remedy: string;
+}
+
+export const RESTORE = 'Restore the home folder from a backup, and keep this one for comparison.';
+export const REPAIR = 'Run "daybook verify --repair" to rebuild it from the evidence.';
+
+const NAMES_SHOWN = 3;
+
+export function someOf(names: readonly string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return names.slice(0, NAMES_SHOWN).join(', ') + more;
+}

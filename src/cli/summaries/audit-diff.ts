@@ -1,0 +1,48 @@
+import type { Diff } from '../../audit/diff/index.js';
+import type { Cause, ChangedOrder, RollForward } from '../../audit/diff/reconciliations.js';
+import { formatMoney } from '../../formats/currencies.js';
+import type { OrderRow } from '../../library/reconcile-rows.js';
+import type { RunListing } from '../../library/report.js';
+import { count, plural, printable, style, table } from '../text.js';
+import { money } from './audit-explain.js';
+import { describeDifferingRows, describeTableCounts } from './audit-rows.js';
+
+const SIDES = ['Before', 'After'] as const;
+const NO_ROW = '(no order)';
+
+const describeRun = ({ id, cutoff }: RunListing): string => `run ${id}${cutoff ? ` (${cutoff})` : ''}`;
+
+function describeRollForward(lines: readonly RollForward[]): string {
+  const rows = lines.map(({ currency, opening, late, reclassified, closing, ...line }) => [
+    currency,
+    ...[opening, line.new, late, reclassified, closing].map((minor) => formatMoney(minor, currency)),
+  ]);
+  return rows.length > 0 ? table(['Net', 'Opening', 'New', 'Late', 'Reclassified', 'Closing'], rows) : '';
+}
+
+function describeOrder({ order_id, before, after, causes }: ChangedOrder): string {
+  const state = (row: OrderRow | null): string =>
+    row ? `${row.status}, net ${money(row.net_minor, row.currency)}` : NO_ROW;
+  const cause = ({ change, source, record_id, amount_minor, currency, file, line }: Cause): string =>
+    `  ${change.padEnd(4)} ${source} ${record_id}, ${money(amount_minor, currency)}, at ${file}:${line}`;
+  return [`${order_id}: ${state(before)} → ${state(after)}`, ...causes.map(cause)].map(printable).join('\n');
+}
+
+export function describeDiff(diff: Diff): string[] {
+  const { before, after, tables, rollForward, transitions = [], orders = [], changedOrders = 0 } = diff;
+  const heading = style('bold', `From ${describeRun(before)} to ${describeRun(after)}`);
+  const counts = describeTableCounts(tables, SIDES);
+  if (!rollForward) return [heading, counts, ...tables.map((each) => describeDifferingRows(each, SIDES))];
+
+  const moves = transitions.map((move) => [move.before ?? NO_ROW, move.after ?? NO_ROW, count(move.orders)]);
+  const hidden = changedOrders - orders.length;
+  return [
+    heading,
+    describeRollForward(rollForward),
+    changedOrders === 0 ? 'No order changed.' : table(['Was', 'Is', 'Orders'], moves),
+    [...orders.map(describeOrder), ...(hidden > 0 ? [`… and ${plural(hidden, 'more order')}; see --limit.`] : [])].join(
+      '\n',
+    ),
+    counts,
+  ];
+}
