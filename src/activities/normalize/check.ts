@@ -1,0 +1,25 @@
+import type { CheckFacts } from '../../results/normalize.js';
+import { fatesOf, parsedPieces, recordsIn } from '../../results/normalize-events.js';
+import { EVENT_RULES } from '../../rules/events/contract.js';
+import { checkedTally, filesWithoutObjects } from '../../rules/events/tally.js';
+import { runStep, type StepContext } from '../step.js';
+
+/** Proves that every record is an order or a reject, and counts them. */
+export async function checkEvents(context: StepContext, quarantineId: number): Promise<void> {
+  const { home, run } = context;
+  const pieces = parsedPieces(home, run.id);
+  const quarantine = home.checkpoints.get(quarantineId);
+  const step = {
+    name: 'check',
+    version: EVENT_RULES,
+    dependsOn: [quarantine.key, pieces.map((piece) => piece.sourceId)],
+  };
+  await runStep<CheckFacts>(context, step, async ({ session }) => {
+    const fates = await fatesOf(home, session, pieces, quarantine);
+    const bytes = home.manifests.files(run.id).reduce((sum, file) => sum + file.bytes, 0);
+    const tally = await checkedTally(session, fates, { records: recordsIn(pieces), bytes });
+    const strange = await session.all<{ source_id: string }>(filesWithoutObjects(fates.records));
+    const advice = 'no line is a JSON object. Expected UTF-8 text, not compressed, with one whole order on each line.';
+    return { tally, notices: strange.map((file) => `${file.source_id}: ${advice}`) };
+  });
+}

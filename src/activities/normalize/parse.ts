@@ -1,0 +1,64 @@
+import { availableParallelism } from 'node:os';
+import type { Piscina } from 'piscina';
+import { InputError } from '../../errors.js';
+import { EVENT_RULES, MAX_LINE_BYTES } from '../../rules/events/contract.js';
+import { type Piece, piecesOf } from '../../rules/events/pieces.js';
+import type { Batch } from '../batches.js';
+import { eachItem } from '../each-item.js';
+import { runStep, type StepContext } from '../step.js';
+import type { ParseOutcome, ParseTask } from './parse-thread.js';
+
+// Each thread holds a piece and a heap of its own, so their number bounds the memory.
+const MAX_THREADS = 6;
+const IDLE_MS = 250;
+
+let pool: Promise<Piscina<ParseTask, ParseOutcome>> | undefined;
+
+/** One pool for the process. Its threads start when there is work, and end when there is none. */
+async function startPool(): Promise<Piscina<ParseTask, ParseOutcome>> {
+  const { Piscina } = await import('piscina');
+  return new Piscina({
+    filename: new URL('./parse-thread.js', import.meta.url).href,
+    minThreads: 0,
+    maxThreads: Math.min(availableParallelism(), MAX_THREADS),
+    idleTimeout: IDLE_MS,
+    // The caller's flags, such as --input-type, can keep a thread from starting.
+    execArgv: [],
+    recordTiming: false,
+  });
+}
+
+/** Judges each record on its own. A piece is a checkpoint, so a run that is killed resumes within a file. */
+export function parsePieces(context: StepContext, { from, to }: Batch): Promise<void> {
+  const pieces = [...piecesOf(context.home.manifests.files(context.run.id)).entries()];
+  return eachItem(pieces.slice(from, to), ([position, piece]) => parsePiece(context, piece, position));
+}
+
+async function parsePiece(context: StepContext, { file, from, to }: Piece, position: number): Promise<void> {
+  const step = {
+    name: 'parse',
+    position,
+    item: to - from === file.bytes ? file.name : `${file.name} from byte ${from}`,
+    version: EVENT_RULES,
+    dependsOn: { content: file.sha256, from, to },
+  };
+  await runStep(context, step, async ({ session, adopt }) => {
+    const range = { path: await context.home.evidence.open(file), from, to };
+    const task = { range, records: session.scratchFile('parquet'), items: session.scratchFile('parquet') };
+    pool ??= startPool();
+    const outcome = await (await pool).run(task);
+    if ('overlongLine' in outcome) throw overlong(file.name, outcome.overlongLine);
+    adopt('records', task.records, outcome.records);
+    adopt('items', task.items, outcome.items);
+    return {};
+  });
+}
+
+function overlong(file: string, line: number): InputError {
+  return new InputError({
+    code: 'line_too_long',
+    at: { file, line },
+    problem: `the line is longer than ${MAX_LINE_BYTES / 1024 ** 2} MiB, too long even to keep as a reject`,
+    remedy: 'Give JSON Lines: one order on each line, and a line feed after it.',
+  });
+}
