@@ -26,7 +26,7 @@ export const normalizeResults: JobResults<unknown, NormalizeSummary> = {
 
   async output(home, run) {
     const { counts } = home.steps.checkpoint<CheckFacts>(run.id, 'check').facts.tally;
-    const quarantine = home.steps.checkpoint(run.id, 'quarantine');
+    const quarantine = home.steps.checkpoint(run.id, 'repeats');
     const { accepted, rejected, kept } = await home.tables.withSession((session) =>
       fatesOf(home, session, parsedPieces(home, run.id), quarantine),
     );

@@ -19,7 +19,7 @@ export async function quarantineRepeats(context: StepContext): Promise<number> {
     throw new InputError({ code: 'too_many_records', problem, remedy: 'Normalize fewer files at a time.' });
   }
 
-  const step = { name: 'quarantine', version: EVENT_RULES, dependsOn: pieces.map((piece) => piece.checkpoint.key) };
+  const step = { name: 'repeats', version: EVENT_RULES, dependsOn: pieces.map((piece) => piece.checkpoint.key) };
   const checkpoint = await runStep(context, step, async ({ session, save }) => {
     const { records } = await eventsOf(home, pieces);
     const shares = Math.min(Math.floor(total / RECORDS_PER_SHARE) + 1, MAX_SHARES);
