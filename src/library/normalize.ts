@@ -35,7 +35,10 @@ const badOption = (problem: string, remedy: string): InputError =>
 async function eventsOf({ input, copies, cwd = '.' }: NormalizeOptions): Promise<Sources[string]> {
   if (input === undefined) return { generated: await exampleFiles(copies ?? 1) };
   if (copies !== undefined) {
-    throw badOption('--input and --copies cannot be combined', '--copies repeats the built-in example. Drop one of them.');
+    throw badOption(
+      '--input and --copies cannot be combined',
+      '--copies repeats the built-in example. Drop one of them.',
+    );
   }
   // The run checks again, with folders and globs expanded. This spares copying large files only to refuse them.
   assertDistinctBaseNames([input].flat().filter((item) => namesFile(item, cwd)));

@@ -2,10 +2,7 @@ import { ABSENT, Kind, type Tokens } from './tokens.js';
 
 /** Why a record is not strict JSON. */
 export type JsonFault =
-  | 'malformed_json'
-  | 'nonfinite_json_number'
-  | 'numeric_representation_limit'
-  | 'duplicate_json_member';
+  'malformed_json' | 'nonfinite_json_number' | 'numeric_representation_limit' | 'duplicate_json_member';
 
 const MAX_INTEGER_DIGITS = 4300;
 const MAX_EXPONENT_DIGITS = 18;

@@ -63,7 +63,11 @@ export async function checkedTally(
     )
     GROUP BY reason ORDER BY rejects DESC, reason`);
   return {
-    counts: { orders: Number(total(ordered, 'records')), lines: Number(listed.items), rejects: Number(refused.records) },
+    counts: {
+      orders: Number(total(ordered, 'records')),
+      lines: Number(listed.items),
+      rejects: Number(refused.records),
+    },
     reasons: Object.fromEntries(reasons.map(({ reason, rejects }) => [reason, Number(rejects)])),
     money: ordered.map(({ currency, records, gross }) => ({ currency, orders: Number(records), gross: String(gross) })),
   };
