@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { writeOutput } from '../../dist/formats/write/output.js';
+import { TableEngine } from '../../dist/tables/engine.js';
+import { sql } from '../../dist/tables/sql.js';
+import { scratchFolder } from '../support/scratch.js';
+
+test.each(['xlsx', 'sqlite'] as const)('timers run while %s is written, and can stop it', async (format) => {
+  const engine = new TableEngine(scratchFolder());
+  onTestFinished(() => engine.close());
+  const folder = scratchFolder();
+  const count = 3_000_000;
+  const output = { tables: [{ name: 'things', rows: sql`FROM range(${count})`, count }], attachments: [] };
+  const stop = new AbortController();
+  const writing = engine.withSession((session) => writeOutput(session, output, folder, { format }), stop.signal);
+
+  await vi.waitUntil(() => existsSync(join(folder, `daybook.${format}`)), { timeout: 60_000 });
+  stop.abort(new Error('stopped'));
+  await expect(writing).rejects.toThrow('stopped');
+});
