@@ -1,4 +1,4 @@
-import { CancelledError, DaybookError, type Fault, InputError, InvariantError, messageOf } from './errors.js';
+import { CancelledError, DaybookError, type Fault, hasCode, InputError, InvariantError, messageOf } from './errors.js';
 
 /** An error as JSON, for the store and for the trip through Temporal. */
 export interface Failure {
@@ -20,7 +20,10 @@ export function reviveFailure({ name, message, fault }: Failure): Error {
 
 /** Whether trying again is pointless. */
 export const isFinal = (error: unknown): boolean =>
-  error instanceof InputError || error instanceof InvariantError || error instanceof CancelledError;
+  error instanceof InputError ||
+  error instanceof InvariantError ||
+  error instanceof CancelledError ||
+  hasCode(error, 'damaged');
 
 /** No program could be had for the embedded Temporal server. */
 export class TemporalUnavailableError extends DaybookError {

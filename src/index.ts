@@ -1,3 +1,4 @@
+export * from './audit/index.js';
 export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './errors.js';
 export { formatMoney } from './formats/currencies.js';
 export type { Mapping } from './formats/mapping/mapping.js';

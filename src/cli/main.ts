@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { hasCode, InputError, messageOf } from '../errors.js';
-import { EXIT } from './exit.js';
+import { hasCode, messageOf } from '../errors.js';
+import { EXIT, exitStatusOf } from './exit.js';
 import { program } from './program.js';
 import { printable, style } from './text.js';
 
@@ -20,6 +20,6 @@ try {
   } else {
     const lines = messageOf(error).split('\n').map(printable);
     console.error(`${style('red', 'error:', process.stderr)} ${lines.join('\n')}`);
-    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.failed;
+    process.exitCode = exitStatusOf(error);
   }
 }

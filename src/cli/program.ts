@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../version.js';
+import { addAuditCommands } from './commands/audit.js';
 import { addCardCommands } from './commands/card.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addInspectCommand } from './commands/inspect.js';
@@ -28,6 +29,9 @@ export function program(): Command {
 
   daybook.commandsGroup('Runs:');
   addRunCommands(daybook);
+
+  daybook.commandsGroup('Auditing:');
+  addAuditCommands(daybook);
 
   daybook.commandsGroup('Operating:');
   addWorkerCommand(daybook);

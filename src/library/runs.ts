@@ -1,9 +1,10 @@
+import { readableRun } from '../audit/readable-run.js';
 import { InputError, invariant } from '../errors.js';
 import { homeExists, homePath } from '../store/home.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
 import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
 import { destinationOf, type OutputOptions } from './run-job.js';
-import { completedRun, type HomeOptions, withExistingHome } from './with-home.js';
+import { type HomeOptions, withExistingHome } from './with-home.js';
 
 // A run is named by its id, a unique prefix of it, or `latest`.
 
@@ -39,15 +40,19 @@ export function cancelRun(run: string, options: HomeOptions = {}): Promise<RunLi
   });
 }
 
+export interface ExportOptions extends HomeOptions, OutputOptions, Pick<ExecuteOptions, 'signal' | 'onNotice'> {
+  out: string;
+}
+
 /** Writes a completed run's results to a folder. */
-export function exportRun(run: string, options: HomeOptions & OutputOptions & { out: string }): Promise<RunReport> {
+export function exportRun(run: string, options: ExportOptions): Promise<RunReport> {
   return withExistingHome(options, async (home) => {
-    const completed = completedRun(home, run);
+    const completed = await readableRun(home, run, options);
     const destination = destinationOf(options);
     invariant(destination, 'an export has a destination');
     await home.publisher.check(destination);
     const { publishResults } = await import('../activities/publish.js');
-    await publishResults({ home, run: completed, signal: new AbortController().signal }, destination);
+    await publishResults({ home, run: completed, signal: options.signal ?? new AbortController().signal }, destination);
     return { ...reportOf(home, completed), out: destination.folder };
   });
 }

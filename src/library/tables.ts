@@ -1,12 +1,13 @@
+import { readableRun } from '../audit/readable-run.js';
 import { InputError } from '../errors.js';
 import type { OutputTable } from '../formats/write/output.js';
 import { withTimesAsText } from '../formats/write/text.js';
 import { outputOf } from '../results/index.js';
 import { Home } from '../store/home.js';
-import { completedRun, type HomeOptions } from './with-home.js';
+import type { HomeOptions } from './with-home.js';
 
 export async function resultTable(home: Home, run: string, name: string): Promise<OutputTable> {
-  const { tables } = await outputOf(home, completedRun(home, run));
+  const { tables } = await outputOf(home, await readableRun(home, run, {}));
   const names = tables.map((table) => table.name);
   return tables[names.indexOf(name)] ?? refuseTable(name, names);
 }

@@ -80,7 +80,8 @@ async function cancel(run: string, flags: CommonFlags): Promise<void> {
 }
 
 async function exportResults(run: string, flags: JobFlags & { out: string }): Promise<void> {
-  const { id, counts } = await (await library()).exportRun(run, flags);
+  const onNotice = (message: string): void => console.error(`note: ${printable(message)}`);
+  const { id, counts } = await (await library()).exportRun(run, { ...flags, onNotice });
   print(flags, { ...counts, run: id }, () => [
     `Wrote ${Object.keys(counts).join(', ')} of run ${id} to ${shortPath(flags.out)}`,
   ]);
