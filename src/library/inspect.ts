@@ -1,1 +1,60 @@
-export {};
+import { access, constants, mkdtemp, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { hasCode, InputError, messageOf } from '../errors.js';
+import { loadMapping } from '../formats/mapping/load.js';
+import type { Mapping } from '../formats/mapping/mapping.js';
+import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
+import type { Inspection } from '../formats/read/preview.js';
+import { TableEngine } from '../tables/engine.js';
+
+export type { Inspection };
+
+export interface InspectOptions {
+  /** The feed to read the file as. Default: the one that its header, or the mapping, shows. */
+  as?: 'orders' | 'captures' | 'refunds' | undefined;
+  mapping?: string | Mapping | undefined;
+  reading?: ReadOptions | undefined;
+  /** How many rows to show. Default: 10. */
+  rows?: number | undefined;
+  cwd?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+const FEEDS = { orders: 'order', captures: 'capture', refunds: 'refund' } as const;
+
+/** Shows how a file would be read. It runs no job and stores nothing. */
+export async function inspect(file: string, options: InspectOptions = {}): Promise<Inspection> {
+  const { cwd = '.', mapping, rows = 10 } = options;
+  const request = {
+    file: { path: resolve(cwd, file), name: file },
+    options: checkReadOptions(options.reading),
+    feed: options.as && FEEDS[options.as],
+    mapping: mapping ? await loadMapping(typeof mapping === 'string' ? resolve(cwd, mapping) : mapping) : undefined,
+    rows,
+  };
+  await checkReadable(request.file.path, file);
+  const { preview } = await import('../formats/read/preview.js');
+  const scratch = await mkdtemp(join(tmpdir(), 'daybook-'));
+  const engine = new TableEngine(scratch);
+  try {
+    return await engine.withSession((session) => preview({ ...request, session }), options.signal);
+  } finally {
+    await engine.close();
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function checkReadable(path: string, name: string): Promise<void> {
+  try {
+    if (!(await stat(path)).isFile()) throw new Error('it is not a plain file');
+    await access(path, constants.R_OK);
+  } catch (error) {
+    throw new InputError({
+      code: 'unreadable_file',
+      at: { file: name },
+      problem: hasCode(error, 'ENOENT') ? 'there is no such file' : `cannot read it: ${messageOf(error)}`,
+      remedy: 'Give the path of one file.',
+    });
+  }
+}

@@ -60,7 +60,7 @@ export function tableRequestOf({ session, file, feed, options, mapping }: FeedRe
  * Reads a file as deliveries, which `save` stores and gives back. It may be called again to replace them.
  * Invalid values pass as they are, and unreadable cells as `NULL`.
  */
-export function readFeed(request: FeedRequest, save: Save): Promise<FeedReading> {
+export async function readFeed(request: FeedRequest, save: Save): Promise<FeedReading> {
   checkFieldNames(request.feed, request.mapping);
   return readTable(tableRequestOf(request), async (table) => {
     if (table.columns.length > 0)
@@ -70,7 +70,7 @@ export function readFeed(request: FeedRequest, save: Save): Promise<FeedReading>
   });
 }
 
-async function readDeliveries(
+export async function readDeliveries(
   table: Table,
   layout: FeedLayout,
   { feed, mapping }: FeedRequest,

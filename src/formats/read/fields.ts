@@ -1,7 +1,7 @@
 import { invariant } from '../../errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
-import { type FieldQuery, fieldQuery, isUndated, isUnread, UNDATED } from './field-query.js';
+import { type FieldQuery, fieldQuery, isUndated, UNDATED } from './field-query.js';
 import { type Findings, findingsOf, unsettled } from './findings.js';
 import { isUntyped, type Table } from './model.js';
 import { findTotals } from './totals.js';
@@ -99,7 +99,7 @@ async function settled(table: Table, source: Relation, states: FieldState[]): Pr
 }
 
 /**
- * Adds examples of every shape among a field's unread cells. Digits make no difference to a shape, except at the
+ * Adds examples of every shape among a field's cells. Digits make no difference to a shape, except at the
  * start of a date, where they show whether the day comes first.
  */
 async function survey({ session }: Table, { rows }: FieldQuery, state: FieldState): Promise<void> {
@@ -107,7 +107,7 @@ async function survey({ session }: Table, { rows }: FieldQuery, state: FieldStat
   const start = KINDS[field.kind].family === 'time' ? sql`left(ltrim(${input}), 5)` : sql`''`;
   const shapes = await session.all<{ least: string; greatest: string }>(sql`
     SELECT min(${input}) AS least, max(${input}) AS greatest
-    FROM ${rows} WHERE ${isUnread(state)} AND strlen(${input}) <= ${MAX_VALUE_LENGTH}
+    FROM ${rows} WHERE strlen(${input}) <= ${MAX_VALUE_LENGTH}
     GROUP BY translate(${input}, '012345678', '999999999'), ${start}
     ORDER BY count(*) DESC, least LIMIT ${MAX_SHAPES}`);
   state.examples.push(...shapes.flatMap(({ least, greatest }) => [least, greatest]));

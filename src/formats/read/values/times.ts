@@ -92,7 +92,8 @@ function settleOrder(forms: Map<string, TimeForm>, { neighbours, isSurveyed }: T
   if (order) return order;
   // No country puts the month first between points, and in 01/01 the order makes no difference.
   const ambiguous = open.find(([, form]) => !form.format.includes('%1.') && form.open?.[0] !== form.open?.[1]);
-  if (!ambiguous && isSurveyed) return 'day-first';
+  const isAllPoints = open.every(([, form]) => form.format.includes('%1.'));
+  if (isAllPoints || (!ambiguous && isSurveyed)) return 'day-first';
   return ask((ambiguous ?? first)[0], 'could be day-first or month-first, and no other cell settles it');
 }
 
@@ -116,9 +117,11 @@ function spellingOf(form: TimeForm, isIso: boolean, { text, kind, timezone }: Ti
     return { fits: matches(cell, patternOf(format) + OFFSET), value };
   }
   const hasFixedWidth = isIso && !format.includes('%f');
-  const fits = hasFixedWidth
+  const hasShape = hasFixedWidth
     ? sql`${cell} LIKE ${format.replace('%Y', '____').replace(/%./g, '__')}`
     : matches(cell, patternOf(format));
+  // There was no year 0.
+  const fits = isIso ? sql`${hasShape} AND ${cell} >= '0001'` : hasShape;
   const wallTime = sql`try_strptime(${cell}, ${format})`;
   if (kind === 'date') return { fits, value: wallTime };
   const value = zoneName ? fromNamedZone(wallTime, zoneName, timezone) : fromZone(wallTime, timezone);

@@ -1,0 +1,119 @@
+import { InputError } from '../../errors.js';
+import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
+import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from '../mapping/feed-layout.js';
+import type { Mapping } from '../mapping/mapping.js';
+import { findColumn } from './columns.js';
+import { type FeedRequest, readDeliveries, tableRequestOf } from './feed.js';
+import type { Findings } from './findings.js';
+import type { Table, TableRequest } from './model.js';
+import { readTable } from './table.js';
+
+/** How a file would be read. */
+export interface Inspection extends Findings {
+  /** The dialect in words. */
+  how: string;
+  /** As the file names them. */
+  columns: string[];
+  /** What the columns were recognised as, or `null`. */
+  layout: string | null;
+  /** The column behind each field. */
+  fields: Record<string, string>;
+  records: number;
+  /** The first rows: as daybook's fields if it can read them, and otherwise as they stand. */
+  header: string[];
+  rows: (string | null)[][];
+  /** Why a run would refuse the file, or `null`. */
+  problem: string | null;
+}
+
+export interface PreviewRequest extends Omit<FeedRequest, 'feed'> {
+  feed: Feed | undefined;
+  rows: number;
+}
+
+/** Refunds come first, because a feed's id is also a column of the feed below it. */
+const FEEDS: readonly Feed[] = ['refund', 'capture', 'order'];
+
+export function preview(request: PreviewRequest): Promise<Inspection> {
+  const { mapping } = request;
+  const asked =
+    request.feed ?? FEEDS.find((feed) => feed !== 'order' && mapping?.columns?.[`${feed}_id`] !== undefined);
+  return readTable(tableRequest(request, asked), async (table) => {
+    const feed = asked ?? feedShownBy(table, mapping);
+    const found = {
+      how: table.how,
+      columns: table.columns.map(({ name }) => name),
+      layout: null,
+      fields: {},
+      unreadable: [],
+      notices: table.notices,
+      problem: null,
+    };
+    if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
+    try {
+      return { ...found, ...(await asFeed(table, { ...request, feed }, request.rows)) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { ...found, ...(await asTheyStand(table, request.rows)), problem: error.message };
+    }
+  });
+}
+
+function tableRequest(request: PreviewRequest, feed: Feed | undefined): TableRequest {
+  if (feed) return tableRequestOf({ ...request, feed });
+  const each = FEEDS.map((possible) => tableRequestOf({ ...request, feed: possible }));
+  return { ...(each[0] as TableRequest), expects: each.flatMap(({ expects = [] }) => expects), foreign: [] };
+}
+
+function feedShownBy(table: Table, mapping: Mapping | undefined): Feed | undefined {
+  const has = (name: string): boolean =>
+    mapping?.columns?.[name] !== undefined || findColumn(table, name, true) !== undefined;
+  const feed = FEEDS.find((possible) => has(`${possible}_id`));
+  // Many other tables have an order_id.
+  return mapping || has('amount_minor') || has('gross_minor') ? (feed ?? 'order') : undefined;
+}
+
+type Shown = Pick<Inspection, 'records' | 'header' | 'rows'>;
+
+async function shown({ session }: Table, rows: Relation, cells: [string, Sql][], limit: number): Promise<Shown> {
+  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${rows}`);
+  const first = await session.all<{ cells: (string | null)[] }>(
+    sql`SELECT [${joinSql(cells.map(([, text]) => text))}]::VARCHAR[] AS cells FROM ${rows} LIMIT ${limit}`,
+  );
+  return { records: Number(records), header: cells.map(([name]) => name), rows: first.map((row) => row.cells) };
+}
+
+const asTheyStand = (table: Table, limit: number): Promise<Shown> =>
+  shown(
+    table,
+    table.rows,
+    table.columns.map(({ name, text }) => [name, text]),
+    limit,
+  );
+
+async function asFeed(table: Table, request: FeedRequest, limit: number): Promise<Shown & Partial<Inspection>> {
+  const { feed, mapping } = request;
+  checkFieldNames(feed, mapping);
+  const layout = await feedLayout(table, feed, mapping);
+  let deliveries = table.rows;
+  const reading = await readDeliveries(table, layout, request, async (rows) => {
+    deliveries = rows;
+    return rows;
+  });
+  const cells = fieldNames(feed, undefined).map((name, index): [string, Sql] => {
+    if (index < ID_COLUMNS[feed].length) return [name, index === 0 ? sql`record_id` : sql`parent_id`];
+    const value = identifier(name);
+    if (!name.endsWith('_at')) return [name, sql`${value}::VARCHAR`];
+    return [name, sql`replace(strftime(${value}, '%Y-%m-%dT%H:%M:%S.%fZ'), '.000000', '')`];
+  });
+  const fields = Object.entries(layout.fields).map(([name, { kind, cell }]) => [
+    kind === 'integer' ? 'amount_minor' : name,
+    cell.columns.length === 0 ? `always ${cell.name}` : cell.name,
+  ]);
+  return {
+    ...reading,
+    layout: layout.name,
+    fields: Object.fromEntries(fields),
+    ...(await shown(table, deliveries, cells, limit)),
+  };
+}
