@@ -54,3 +54,12 @@ test('--format sqlite gives one file of tables', async () => {
     ['1e3', 0, 'unpaid'],
   ]);
 });
+
+test('normalized events get a summary of their own, and keep their lists', async () => {
+  const cwd = scratchFolder({ 'events.jsonl': 'not json\n' });
+  await daybookJson(['normalize', '--input', 'events.jsonl', '--format', 'xlsx', '--out', 'out'], { cwd });
+  const workbook = await readWorkbook(join(cwd, 'out/daybook.xlsx'));
+  expect(workbook.names).toEqual(['Summary', 'orders', 'lines', 'rejects']);
+  expect(workbook.rows('Summary')).toContainEqual(['rejected', 1]);
+  expect(workbook.rows('rejects')[1]).toContain('["malformed_json"]');
+});
