@@ -1,10 +1,11 @@
 import { InputError } from '../errors.js';
+import { jobDays } from './migrations/001-job-days.js';
 import { runsAndCheckpoints } from './migrations/001-runs-and-checkpoints.js';
 import { sealsAndAcceptances } from './migrations/001-seals.js';
 import type { Database } from './sqlite.js';
 
 /** A store's format version is the number of these that it has had. Never edit one that is released. */
-export const MIGRATIONS: readonly string[] = [runsAndCheckpoints + sealsAndAcceptances];
+export const MIGRATIONS: readonly string[] = [runsAndCheckpoints + sealsAndAcceptances + jobDays];
 
 /** Brings the store up to date, whole or not at all. */
 export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS): void {
