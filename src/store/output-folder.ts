@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { InputError } from '../errors.js';
@@ -27,6 +28,17 @@ export async function finishFolder(folder: string): Promise<void> {
   await writeFile(join(folder, RECEIPT), lines.join(''), { flush: true });
   const subfolders = new Set(['.', ...names.map((name) => join(name, '..'))]);
   for (const subfolder of subfolders) await syncToDisk(join(folder, subfolder));
+}
+
+/** Replaces some text in one file of a finished folder, and keeps the receipt true. */
+export function replaceInFile(folder: string, name: string, from: string, to: string): void {
+  const before = readFileSync(join(folder, name), 'utf8');
+  if (!before.includes(from)) return;
+  const after = before.replaceAll(from, to);
+  const lineOf = (text: string): string => `${createHash('sha256').update(text).digest('hex')}  ${name}\n`;
+  const receipt = readFileSync(join(folder, RECEIPT), 'utf8').replace(lineOf(before), () => lineOf(after));
+  writeFileSync(join(folder, name), after, { flush: true });
+  writeFileSync(join(folder, RECEIPT), receipt, { flush: true });
 }
 
 async function readReceipt(folder: string): Promise<Map<string, string>> {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
-import { syncToDisk } from './files.js';
+import { syncToDiskNow } from './files.js';
 import { waitForLock } from './locks.js';
 import { assertAbsent, assertReplaceable, finishFolder } from './output-folder.js';
 import type { Destination } from './request.js';
@@ -34,8 +34,12 @@ export class Publisher {
     return this.#exclusively(() => assertFree(destination, { byHash: false }));
   }
 
-  /** `fence` runs just before the swap, while nothing else can write to the store, and throws to prevent it. */
-  async publish(destination: Destination, write: (draft: string) => Promise<void>, fence?: () => void): Promise<void> {
+  /** `complete` runs just before the swap, in one transaction with it, and throws to prevent it. */
+  async publish(
+    destination: Destination,
+    write: (draft: string) => Promise<void>,
+    complete?: (draft: string) => void,
+  ): Promise<void> {
     const folder = followLinks(destination.folder);
     const draft = join(dirname(folder), `.${basename(folder)}.daybook-${randomBytes(4).toString('hex')}`);
     const publication = { draft, folder };
@@ -49,9 +53,11 @@ export class Publisher {
       await finishFolder(draft);
       await this.#exclusively(async () => {
         await assertFree(destination, { byHash: true });
-        this.#store.transaction(() => swap(publication, fence));
+        this.#store.durableTransaction(() => {
+          complete?.(draft);
+          swap(publication);
+        });
       });
-      await syncToDisk(dirname(folder));
     } catch (error) {
       throw explained(error, destination.folder);
     } finally {
@@ -92,10 +98,10 @@ async function assertFree({ folder, datasets }: Destination, options: { byHash: 
   else await assertReplaceable(followLinks(folder), options);
 }
 
-function swap(publication: Publication, fence?: () => void): void {
-  fence?.();
+function swap(publication: Publication): void {
   if (existsSync(publication.folder)) renameSync(publication.folder, retiredPath(publication));
   renameSync(publication.draft, publication.folder);
+  syncToDiskNow(dirname(publication.folder));
 }
 
 function explained(error: unknown, folder: string): unknown {

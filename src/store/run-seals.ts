@@ -27,6 +27,9 @@ export interface SealedRun {
 
 export type RunCondition = 'intact' | 'unsealed' | 'record_changed' | 'results_changed';
 
+/** Stands for the seal in a file that is written before its run completes. Publishing replaces it. */
+export const SEAL_TO_COME = 'seal-to-come'.padEnd(64, '-');
+
 // Columns are named, so that one added by a later format leaves earlier seals valid.
 const RECORD = [
   `SELECT position, id, job, series, request, version, rules, engine, owner, status, failure, notices, rebuilds,
@@ -68,6 +71,11 @@ export class RunSeals {
   /** Call it in the transaction that points the run's steps at rebuilt checkpoints. */
   sealRebuild(run: string): void {
     this.#seals.append('rebuild', run, { results: this.#hash(RESULTS, run) });
+  }
+
+  /** The run's seal, for an attachment to show. */
+  printed(run: string): string {
+    return this.#seals.find('run', run)?.seal ?? SEAL_TO_COME;
   }
 
   basis(run: string): RunBasis {

@@ -89,11 +89,6 @@ export class StepLog {
     if (changed === 0) throw new CancelledError();
   }
 
-  assertCurrent(attempt: Attempt): void {
-    const current = this.#store.get(`SELECT 1 FROM run_steps WHERE ${THIS_ATTEMPT} AND ${RUN_IS_OPEN}`, bind(attempt));
-    if (!current) throw new CancelledError();
-  }
-
   fail(attempt: Attempt): void {
     const update = `
       UPDATE run_steps SET status = 'failed', ms = (@now - started_at) / 1000
