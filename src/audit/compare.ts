@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { withTimesAsText } from '../formats/write/text.js';
 import type { Session } from '../tables/session.js';
 import { identifier, joinSql, type Relation, sql } from '../tables/sql.js';
@@ -27,7 +28,7 @@ export const ROWS_SHOWN = 20;
 export const isSame = ({ before, after, removed, added }: TableDifference): boolean =>
   before === after && removed + added === 0;
 
-/** Compares tables of the same name, row for row. Their order is not compared. */
+/** Compares tables of the same name, row for row. Rows that only moved are not a difference. */
 export async function compareTables(
   session: Session,
   before: readonly NamedRows[],
@@ -41,10 +42,23 @@ export async function compareTables(
       ...(old ? [sql`SELECT *, -1 AS "#side" FROM ${old.rows}`] : []),
       ...(fresh ? [sql`SELECT *, 1 AS "#side" FROM ${fresh.rows}`] : []),
     ];
-    const changes = await compareRows(session, sql`FROM (${joinSql(sides, ' UNION ALL BY NAME ')})`, limit);
+    const changes =
+      old && fresh && (await areEqualInOrder(session, old, fresh))
+        ? { removed: 0, added: 0, rows: [] }
+        : await compareRows(session, sql`FROM (${joinSql(sides, ' UNION ALL BY NAME ')})`, limit);
     differences.push({ table, before: old?.count ?? null, after: fresh?.count ?? null, ...changes });
   }
   return differences;
+}
+
+/** The usual answer, for two thirds of what it costs to find out which rows differ. */
+async function areEqualInOrder(session: Session, before: NamedRows, after: NamedRows): Promise<boolean> {
+  if (before.count !== after.count) return false;
+  if (!isDeepStrictEqual(await session.columns(before.rows), await session.columns(after.rows))) return false;
+  const unequal = sql`
+    SELECT 1 FROM ${before.rows} AS "#before" POSITIONAL JOIN ${after.rows} AS "#after"
+    WHERE "#before" IS DISTINCT FROM "#after" LIMIT 1`;
+  return (await session.all(unequal)).length === 0;
 }
 
 async function compareRows(

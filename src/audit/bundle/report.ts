@@ -1,40 +1,60 @@
-import { stringify } from 'yaml';
 import { formatMoney } from '../../formats/currencies.js';
+import type { Figure, Overview, Section } from '../../formats/write/overview.js';
 import type { RunReport } from '../../library/report.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import { CHECKSUMS_ENTRY, resultEntry } from './layout.js';
 
-function findings({ job, summary }: RunReport): unknown {
-  if (job !== 'reconcile') return summary;
-  const { money, ...rest } = summary as ReconcileSummary;
-  const inMajorUnits = money.map(({ currency, ...totals }) => {
-    const amounts = Object.entries(totals).map(([name, minor]) => [name, formatMoney(BigInt(minor), currency)]);
-    return [currency, Object.fromEntries(amounts)];
+// A file's name must not be able to pass for another line of the report.
+const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+
+const textOf = (figure: Figure): string =>
+  typeof figure === 'object' ? formatMoney(figure.minor, figure.currency) : oneLine(String(figure));
+
+/** Columns of figures are aligned on the right. */
+function columns({ header, rows, total }: Section): string {
+  const lines = [header, ...rows, ...(total ? [total] : [])].map((row) => row.map(textOf));
+  const padded = header.map((_title, index) => {
+    const width = lines.reduce((widest, line) => Math.max(widest, line[index]?.length ?? 0), 0);
+    return (cell: string): string => (typeof rows[0]?.[index] === 'string' ? cell.padEnd(width) : cell.padStart(width));
   });
-  return { ...rest, money: Object.fromEntries(inMajorUnits) };
+  return lines
+    .map((line) =>
+      line
+        .map((cell, index) => padded[index]?.(cell))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
-// YAML reads well as text, and escapes whatever a file's name could use to pass for another line.
-const section = (title: string, content: unknown): string =>
-  `${title}\n${'-'.repeat(title.length)}\n${stringify(content, { lineWidth: 0, schema: 'failsafe', customTags: ['null', 'bool', 'int', 'float'] })}`;
-
 /** What a bundle holds and how to check it, for a person who may not have daybook. */
-export function bundleReport(report: RunReport, evidence: ReadonlyMap<string, string>): string {
-  const { id, job, name, cutoff, startedAt, version, rules, seal, counts, notices } = report;
-  const files = report.files.map((file) => ({ ...file, copy: evidence.get(file.sha256) }));
-  const results = Object.entries(counts).map(([table, rows]) => [resultEntry(table), `${rows} rows`]);
-  return [
-    `daybook run ${id}\n`,
-    'This bundle holds the raw input files, with any names, addresses and e-mails that are in them.\n',
-    section('Run', { job, name: name ?? undefined, cutoff: cutoff ?? undefined, startedAt, version, rules, seal }),
-    section('Findings', findings(report)),
-    ...(notices.length > 0 ? [section('Notes', notices)] : []),
-    section('Results', Object.fromEntries(results)),
-    section('Evidence', files),
-    section('How to check it', {
-      'that no file was damaged': `sha256sum -c ${CHECKSUMS_ENTRY}`,
-      'that the results follow from the evidence': 'daybook replay BUNDLE.zip',
-      'that it is the run whose seal you were given': 'daybook replay BUNDLE.zip --seal SEAL',
+export function bundleReport(report: RunReport, overview: Overview, evidence: ReadonlyMap<string, string>): string {
+  const { id, name, cutoff, startedAt, version, rules, seal, counts, files, notices } = report;
+  const versions = Object.entries(rules).map(([step, rule]) => `${step} ${rule}`);
+  const paragraphs = [
+    [
+      oneLine(`${overview.title}${name ? ` (${name})` : ''}${cutoff ? ` as of ${cutoff}` : ''}`),
+      `Run ${id}, started ${startedAt} by daybook ${version} (rules: ${versions.join(', ')})`,
+      `Seal: ${seal}`,
+    ].join('\n'),
+    'This bundle holds the raw input files, with any names, addresses and e-mails that are in them.',
+    ...overview.sections.map(columns),
+    notices.map((notice) => `Note: ${oneLine(notice)}`).join('\n'),
+    columns({
+      header: ['Result', 'Rows'],
+      rows: Object.entries(counts).map(([table, rows]) => [resultEntry(table), rows]),
     }),
-  ].join('\n');
+    columns({
+      header: ['Input', 'Read as', 'Bytes', 'Copy'],
+      rows: files.map((file) => [file.name, file.role, file.bytes, evidence.get(file.sha256) ?? '']),
+    }),
+    columns({
+      header: ['To check that', 'Run'],
+      rows: [
+        ['no file was damaged', `sha256sum -c ${CHECKSUMS_ENTRY}`],
+        ['the results follow from the inputs', 'daybook replay BUNDLE.zip'],
+        ['it is the run whose seal you hold', 'daybook replay BUNDLE.zip --seal SEAL'],
+      ],
+    }),
+  ];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

@@ -8,7 +8,8 @@ import { hasCode, InputError, invariant, messageOf } from '../../errors.js';
 import { writeOutput } from '../../formats/write/output.js';
 import { reportOf } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
-import { outputOf } from '../../results/index.js';
+import { outcomeOf, outputOf } from '../../results/index.js';
+import { overviewOf } from '../../results/overviews.js';
 import { hashFile, syncToDisk } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
@@ -24,6 +25,7 @@ import {
   RUN_ENTRY,
   resultEntry,
 } from './layout.js';
+import { bundleReport } from './report.js';
 
 export interface Bundle {
   run: string;
@@ -100,10 +102,9 @@ async function gatherEntries(home: Home, run: Run, signal?: AbortSignal): Promis
 
   const output = await outputOf(home, run);
   await home.tables.withSession((session) => writeOutput(session, output, folder, { format: 'csv' }), signal);
-  const { bundleReport } = await import('./report.js');
   const bundled: BundledRun = { format: BUNDLE_FORMAT, run: basis, entry };
   const entries = await Promise.all([
-    text(REPORT_ENTRY, bundleReport(report, evidenceNames)),
+    text(REPORT_ENTRY, bundleReport(report, overviewOf(run.job, outcomeOf(home, run)), evidenceNames)),
     ...output.attachments.map(({ name }) => written(name)),
     text(RUN_ENTRY, `${JSON.stringify(bundled, null, 2)}\n`),
     ...output.tables.map(({ name }) => written(resultEntry(name), `${name}.csv`)),
