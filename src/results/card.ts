@@ -1,5 +1,2 @@
-const pending = (): never => {
-  throw new Error('Not built yet.');
-};
-export const cardLagResults = { outcome: pending, output: pending };
-export const cardRedateResults = cardLagResults;
+export { type CardLagSummary, cardLagResults } from './card/lag.js';
+export { type CardRedateSummary, cardRedateResults } from './card/redate.js';

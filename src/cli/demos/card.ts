@@ -1,4 +1,11 @@
-export const demoCardLag = (_flags: unknown): never => {
-  throw new Error('Not built yet.');
-};
-export const demoCardRedate = demoCardLag;
+import { cardLagDemo, cardRedateDemo } from '../../library/card-demo.js';
+import { runAndPrint } from '../job.js';
+import type { JobFlags } from '../options.js';
+
+export async function demoCardLag(flags: JobFlags): Promise<void> {
+  await runAndPrint(flags, cardLagDemo);
+}
+
+export async function demoCardRedate(flags: JobFlags): Promise<void> {
+  await runAndPrint(flags, cardRedateDemo);
+}

@@ -1,6 +1,7 @@
+import type { DuckDBType } from '@duckdb/node-api';
 import type { Column, Session } from '../../tables/session.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
-import { instantText } from './text.js';
+import { plainText, typedColumns, typeName } from './text-values.js';
 
 /** DuckDB's many types, reduced to those that a workbook or SQLite tells apart. */
 export type Kind = 'boolean' | 'integer' | 'decimal' | 'float' | 'date' | 'instant' | 'bytes' | 'text';
@@ -23,21 +24,15 @@ const KINDS: [RegExp, Kind][] = [
   [/^BLOB$/, 'bytes'],
 ];
 
-function plainText({ name, type }: Column): Sql {
-  const value = identifier(name);
-  if (/\]$|^(STRUCT|MAP|UNION)/.test(type)) return sql`to_json(${value})::VARCHAR`;
-  return /^TIMESTAMP(?!_NS)/.test(type) ? instantText(value) : sql`${value}::VARCHAR`;
-}
-
-function fieldOf({ name, type }: Column, position: number): Field {
-  const kind = KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'text';
-  const alias = `field_${position}`;
-  return { name, type, kind, value: identifier(alias), text: plainText({ name: alias, type }) };
+function fieldOf({ name, type }: { name: string; type: DuckDBType }, position: number): Field {
+  const kind = KINDS.find(([pattern]) => pattern.test(typeName(type)))?.[1] ?? 'text';
+  const value = identifier(`field_${position}`);
+  return { name, type: typeName(type), kind, value, text: plainText({ value, type }) };
 }
 
 /** A relation's fields, and its rows with the columns named as the fields expect. */
 export async function fieldsOf(session: Session, relation: Relation): Promise<{ fields: Field[]; rows: Relation }> {
-  const fields = (await session.columns(relation)).map(fieldOf);
+  const fields = (await typedColumns(session, relation)).map(fieldOf);
   return { fields, rows: sql`FROM ${relation} AS source(${joinSql(fields.map((field) => field.value))})` };
 }
 

@@ -4,7 +4,7 @@ import type { Session } from '../../tables/session.js';
 import type { Relation } from '../../tables/sql.js';
 import type { Format } from './format.js';
 import type { Overview } from './overview.js';
-import { writeParquet } from './parquet.js';
+import { writeNamedParquet } from './parquet-names.js';
 import { assertAllWritten, type OutputTable, WIDE_GROUP_BYTES } from './table.js';
 import { writeCsv, writeJsonl } from './text.js';
 
@@ -61,7 +61,7 @@ function filePerTable(write: FileWriter): Writer {
 const WRITERS: Record<Format, Writer> = {
   csv: filePerTable(writeCsv),
   jsonl: filePerTable(writeJsonl),
-  parquet: filePerTable((session, rows, path, _names, bytes) => writeParquet(session, rows, path, 'snappy', bytes)),
+  parquet: filePerTable(writeNamedParquet),
 
   async xlsx(session, { tables, overview }, folder) {
     const { writeWorkbook } = await import('./xlsx/workbook.js');

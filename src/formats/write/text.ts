@@ -1,41 +1,63 @@
-import type { Column, Session } from '../../tables/session.js';
+import { writeFile } from 'node:fs/promises';
+import type { Session } from '../../tables/session.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
-
-/** ISO 8601 in UTC, with a six-digit fraction unless it is zero. */
-export const instantText = (time: Sql): Sql => sql`
-  CASE WHEN epoch_us(${time}) % 1000000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%SZ')
-  ELSE strftime(${time}, '%Y-%m-%dT%H:%M:%S.%fZ') END`;
+import { distinctNames } from './names.js';
+import { isNumeric, jsonObject, plainText, typedColumns, typeName } from './text-values.js';
 
 const FORMULA_STARTS = ['=', '+', '-', '@', '\t', '\r'].map((character) => character.charCodeAt(0));
 
+/** Such as `-1.234,50 €` or `-1e-3`. It starts like a formula, but can call nothing, and must stay an amount. */
+const SIGNED_NUMBER = "[+-]\\p{Sc}?[.,]?[0-9][0-9.,'’\\p{Zs}]*([eE][+-]?[0-9]+)?\\p{Sc}?";
+
 /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 const inertText = (text: Sql): Sql => sql`
-  CASE WHEN ascii(${text}) IN (${joinSql(FORMULA_STARTS)}) AND NOT regexp_full_match(${text}, '[+-][0-9]*[.,]?[0-9]+')
+  CASE WHEN ascii(${text}) IN (${joinSql(FORMULA_STARTS)}) AND NOT regexp_full_match(${text}, ${SIGNED_NUMBER})
   THEN '''' || ${text} ELSE ${text} END`;
 
-function jsonValue({ name, type }: Column): Sql {
-  return type === 'TIMESTAMP' ? instantText(identifier(name)) : identifier(name);
+function headerCell(name: string): string {
+  const text = FORMULA_STARTS.includes(name.charCodeAt(0)) ? `'${name}` : name;
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function csvCell(column: Column): Sql {
-  if (column.type === 'VARCHAR') return inertText(identifier(column.name));
-  return column.type.endsWith('[]') ? sql`to_json(${identifier(column.name)})` : jsonValue(column);
+/** `names` are the columns' own, where those of `rows` are stand-ins. */
+export async function writeCsv(
+  session: Session,
+  rows: Relation,
+  path: string,
+  names?: readonly string[],
+): Promise<number> {
+  const columns = await typedColumns(session, rows);
+  const header = `${(names ?? columns.map(({ name }) => name)).map(headerCell).join(',')}\n`;
+  const cells = columns.map((column) => {
+    const isHarmless = isNumeric(column.type) || /^(DATE|TIMESTAMP)/.test(typeName(column.type));
+    return isHarmless ? plainText(column) : inertText(plainText(column));
+  });
+  const written = await session.run(sql`
+    COPY (SELECT ${joinSql(cells)} FROM ${rows}) TO ${path} (FORMAT csv, HEADER false, PREFIX ${header}, SUFFIX ${'\n'})`);
+  // With no row to end, the suffix would be an empty line.
+  if (written === 0) await writeFile(path, header);
+  return written;
 }
 
-async function rendered(session: Session, rows: Relation, render: (column: Column) => Sql): Promise<Relation> {
-  const columns = await session.columns(rows);
-  const values = columns.map((column) => sql`${render(column)} AS ${identifier(column.name)}`);
+export async function writeJsonl(
+  session: Session,
+  rows: Relation,
+  path: string,
+  names?: readonly string[],
+): Promise<number> {
+  const line = jsonObject(distinctNames(await typedColumns(session, rows), names));
+  return session.run(
+    sql`COPY (SELECT ${line} FROM ${rows}) TO ${path} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`,
+  );
+}
+
+const TYPES_AS_TEXT = /^(DATE|TIME\w*( WITH TIME ZONE)?|DECIMAL\(\d+,\d+\))$/;
+
+/** For JavaScript, whose dates have a zone but no microseconds, and whose numbers would round a decimal. */
+export async function withTimesAsText(session: Session, rows: Relation): Promise<Relation> {
+  const values = (await typedColumns(session, rows)).map((column) => {
+    const value = TYPES_AS_TEXT.test(typeName(column.type)) ? plainText(column) : column.value;
+    return sql`${value} AS ${identifier(column.name)}`;
+  });
   return sql`SELECT ${joinSql(values)} FROM ${rows}`;
 }
-
-export async function writeCsv(session: Session, rows: Relation, path: string): Promise<number> {
-  return session.run(sql`COPY ${await rendered(session, rows, csvCell)} TO ${path} (FORMAT csv, HEADER true)`);
-}
-
-export async function writeJsonl(session: Session, rows: Relation, path: string): Promise<number> {
-  return session.run(sql`COPY ${await rendered(session, rows, jsonValue)} TO ${path} (FORMAT json)`);
-}
-
-/** For JavaScript, whose dates have no microseconds. */
-export const withTimesAsText = (session: Session, rows: Relation): Promise<Relation> =>
-  rendered(session, rows, jsonValue);

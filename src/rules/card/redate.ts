@@ -95,3 +95,7 @@ export function spreadDebits(pooled: Relation, blocks: Relation, settings: Redat
     FROM debits JOIN ranges USING (pool)
     WHERE coalesce(running > above, true) AND coalesce(running <= up_to, true) AND ranges.day <> debits.day`;
 }
+
+/** Each row's `new_day`, in input order. */
+export const newDays = (rows: Relation): Relation =>
+  sql`SELECT position, day AS new_day FROM ${rows} ORDER BY position`;

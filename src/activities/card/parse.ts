@@ -1,0 +1,40 @@
+import { readTable } from '../../formats/read/table.js';
+import { CALENDAR_PLAN, lagPlan, panelPlan, type ReadPlan, redatePlan } from '../../rules/card/columns.js';
+import { CARD_RULES, type LagSettings, type RedateSettings } from '../../rules/card/settings.js';
+import type { ManifestFile } from '../../store/manifests.js';
+import type { Run } from '../../store/runs.js';
+import type { Batch } from '../batches.js';
+import { eachItem } from '../each-item.js';
+import { runStep, type StepContext } from '../step.js';
+import { readByPlan } from './read.js';
+
+type CardContext = StepContext<LagSettings | RedateSettings>;
+
+/** Reads each input, panel and calendar on its own. A new threshold or cap therefore reads nothing again. */
+export function parseCardFiles(context: CardContext, batch: Batch): Promise<void> {
+  return eachItem(context.home.manifests.files(context.run.id, batch), (file) => parseFile(context, file));
+}
+
+function planFor({ role }: ManifestFile, { job, request: { settings } }: Run): ReadPlan {
+  if (job === 'card-lag') return (role === 'panel' ? panelPlan : lagPlan)(settings as LagSettings);
+  return role === 'calendar' ? CALENDAR_PLAN : redatePlan(settings as RedateSettings);
+}
+
+async function parseFile(context: CardContext, file: ManifestFile): Promise<void> {
+  const options = context.run.request.settings.reading;
+  const plan = planFor(file, context.run);
+  const step = {
+    name: 'parse',
+    position: file.position,
+    item: file.name,
+    version: CARD_RULES,
+    dependsOn: { content: file.sha256, plan, options },
+  };
+  await runStep(context, step, async ({ session, save }) => {
+    const evidence = { path: await context.home.evidence.open(file), name: file.name };
+    const expects = Object.values(plan.fields).map(({ column }) => column);
+    return readTable({ session, file: evidence, options, expects }, (table) =>
+      readByPlan(table, plan, (rows) => save('rows', rows)),
+    );
+  });
+}

@@ -1,0 +1,27 @@
+const STEPS = [1, 2, 2.5, 5, 10];
+const INTERVALS = 5;
+
+/** Round values that span zero and all the given ones. */
+export function ticksFor(values: readonly number[]): number[] {
+  const low = values.reduce((least, value) => Math.min(least, value), 0);
+  const high = values.reduce((most, value) => Math.max(most, value), 0);
+  if (low === high) return [0, 1];
+  const rough = (high - low) / INTERVALS;
+  const magnitude = 10 ** Math.floor(Math.log10(rough));
+  const step = magnitude * (STEPS.find((candidate) => candidate * magnitude >= rough) ?? 10);
+  const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
+  return Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(12)));
+}
+
+const UNITS = [
+  [1e12, 'T'],
+  [1e9, 'B'],
+  [1e6, 'M'],
+  [1e3, 'k'],
+] as const;
+
+/** Such as `250`, `12.5k` or `3M`, whatever the locale. */
+export function shortNumber(value: number): string {
+  const [size, unit] = UNITS.find(([least]) => Math.abs(value) >= least) ?? [1, ''];
+  return `${Number((value / size).toPrecision(4))}${unit}`;
+}

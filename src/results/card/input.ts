@@ -1,0 +1,47 @@
+import type { KeptColumn } from '../../rules/card/columns.js';
+import type { Checkpoint } from '../../store/checkpoints.js';
+import type { Home } from '../../store/home.js';
+import { parquetFiles, type Relation, type Sql, sql } from '../../tables/sql.js';
+
+export interface ParseFacts {
+  /** The columns that pass through, in the file's order. */
+  columns: KeptColumn[];
+  notices: string[];
+}
+
+export type Parsed = Checkpoint<ParseFacts>;
+
+/** The parsed files of one role, in the order in which they were given. */
+export function parsedFiles(home: Home, run: string, role: 'input' | 'panel' | 'calendar'): Parsed[] {
+  const files = home.manifests.files(run);
+  return home.steps.checkpoints<ParseFacts>(run, 'parse').filter((_parsed, position) => files[position]?.role === role);
+}
+
+/** The run's whole input as one table: its only file, or what `combine` made of several. */
+export function inputOf(home: Home, run: string): Parsed {
+  const [only, ...others] = parsedFiles(home, run, 'input');
+  return only && others.length === 0 ? only : home.steps.checkpoint(run, 'combine');
+}
+
+export const rowCount = (checkpoint: Checkpoint, table = 'rows'): number => checkpoint.tables[table]?.rows ?? 0;
+
+const scanOf = async (home: Home, checkpoint: Checkpoint, table: string): Promise<Sql> =>
+  parquetFiles(await home.checkpoints.files([checkpoint], table));
+
+/** The input's rows, each with its `position` from 0. */
+export const inputRows = async (home: Home, input: Parsed): Promise<Relation> =>
+  sql`SELECT file_row_number AS position, * FROM ${await scanOf(home, input, 'rows')}`;
+
+/**
+ * The input's rows beside their adjustments, for a `FROM` clause. Both are stored in input order, so the user's columns
+ * stream through with no sort and no hash table: half the memory of a join on `position`.
+ */
+export const adjustedRows = async (home: Home, input: Parsed, adjusted: Checkpoint): Promise<Sql> =>
+  sql`${await scanOf(home, input, 'rows')} AS input POSITIONAL JOIN ${await scanOf(home, adjusted, 'adjustments')} AS adjusted`;
+
+export function readingNotices(home: Home, run: string): string[] {
+  const parsed = home.steps.checkpoints<ParseFacts>(run, 'parse');
+  return home.manifests
+    .files(run)
+    .flatMap(({ name, position }) => parsed[position]?.facts.notices.map((notice) => `${name}: ${notice}.`) ?? []);
+}

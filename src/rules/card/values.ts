@@ -1,0 +1,64 @@
+import type { Cell } from '../../formats/read/model.js';
+import { identifier, type Sql, sql } from '../../tables/sql.js';
+import type { ReadPlan } from './columns.js';
+import type { IdType } from './profiles.js';
+
+/** How a field that was read becomes what the rules use. */
+export interface Refinement {
+  /** Each as `value AS name`. */
+  values: Sql[];
+  /** A value that reads well, but that the rules cannot use. */
+  refusal?: { when: Sql; problem: string; remedy: string };
+}
+
+/** Rounds half away from zero on the decimal digits, as DuckDB's cast from text does. `NULL` past 64 bits. */
+export function centsOf(number: Sql): Sql {
+  // The cast loses digits that an exponent brings back into range, which a double's own text never has.
+  const digits = sql`CASE WHEN contains(lower(${number}), 'e') THEN try_cast(${number} AS DOUBLE)::VARCHAR ELSE ${number} END`;
+  // Most amounts fit in 16 digits, which DuckDB reads several times faster.
+  return sql`coalesce(
+    (try_cast(${digits} AS DECIMAL(16, 2)) * 100::DECIMAL(3, 0))::BIGINT,
+    try_cast(try_cast(${digits} AS DECIMAL(30, 2)) * 100 AS BIGINT))`;
+}
+
+/** The type that Spark would hold an id in, or `NULL` if it is neither text nor an integer. */
+function typeAsRead({ type, jsonType }: Cell): Sql {
+  if (jsonType) return sql`CASE ${jsonType} WHEN 'VARCHAR' THEN 'string' WHEN 'BOOLEAN' THEN NULL ELSE 'long' END`;
+  if (/^(U?TINYINT|U?SMALLINT|INTEGER)$/.test(type)) return sql`'int'`;
+  if (/^(UINTEGER|U?BIGINT|DECIMAL.*)$/.test(type)) return sql`'long'`;
+  return sql`${type === 'BOOLEAN' ? null : 'string'}::VARCHAR`;
+}
+
+function refinedId(cell: Cell, wanted: IdType | null): Refinement {
+  const asRead = typeAsRead(cell);
+  const type = wanted ? sql`CASE WHEN ${asRead} IS NOT NULL THEN ${wanted} END` : asRead;
+  // DuckDB's cast would round '1.5' and read '0x10'.
+  const isInteger = sql`regexp_full_match(id, '[+-]?[0-9]+')`;
+  const fits = sql`
+    CASE ${type} WHEN 'string' THEN true
+      WHEN 'int' THEN ${isInteger} AND try_cast(id AS INTEGER) IS NOT NULL
+      WHEN 'long' THEN ${isInteger} AND try_cast(id AS BIGINT) IS NOT NULL
+      ELSE false END`;
+  return {
+    values: [sql`id`, sql`${type} AS id_type`],
+    refusal: {
+      when: sql`id IS NOT NULL AND NOT ${fits}`,
+      problem: wanted ? `does not fit the id_type ${wanted}` : 'is neither text nor a 64-bit integer',
+      remedy: 'Correct the id, or set "id_type" in the profile to the type that ids have.',
+    },
+  };
+}
+
+export function refined(name: string, cell: Cell, plan: ReadPlan): Refinement {
+  if (name === 'id') return refinedId(cell, plan.idType ?? null);
+  if (name === 'central') return { values: [sql`try_cast(central AS DOUBLE) AS central`] };
+  if (name !== 'amount') return { values: [identifier(name)] };
+  return {
+    values: [sql`${centsOf(sql`amount`)} AS cents`],
+    refusal: {
+      when: sql`amount IS NOT NULL AND cents IS NULL`,
+      problem: 'is too large: an amount in cents must fit in 64 bits',
+      remedy: 'Correct the amount.',
+    },
+  };
+}
