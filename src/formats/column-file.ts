@@ -38,8 +38,8 @@ export class Column {
 
   addBytes(source: Uint8Array, start: number, end: number): void {
     const length = end - start;
-    this.addInt32(length);
-    const at = this.#claim(length);
+    const at = this.#claim(4 + length) + 4;
+    this.#view.setInt32(at - 4, length, true);
     const bytes = this.#bytes;
     if (length > SHORT_BYTES) bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, length), at);
     else for (let index = 0; index < length; index++) bytes[at + index] = source[start + index] as number;

@@ -111,8 +111,9 @@ export class Tokens {
     let members = 0;
     for (let name = object + 1; name < end; name = this.after(name + 1)) {
       if (++members > FEW) return this.#repeatsAmongMany(object);
+      const length = this.end(name) - this.start(name);
       for (let earlier = object + 1; earlier < name; earlier = this.after(earlier + 1)) {
-        if (this.compare(earlier, name) === 0) return true;
+        if (this.end(earlier) - this.start(earlier) === length && this.compare(earlier, name) === 0) return true;
       }
     }
     return false;
