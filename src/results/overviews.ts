@@ -1,6 +1,10 @@
 import type { Figure, Overview, Section } from '../formats/write/overview.js';
+import type { RecentDay } from '../rules/card/lag-summary.js';
+import type { CardTotal } from '../rules/card/redate-summary.js';
 import type { CurrencyTotals } from '../rules/reconcile/summary.js';
 import type { JobName } from '../store/request.js';
+import { weekdayName } from './card/charts.js';
+import type { CardLagSummary, CardRedateSummary } from './card.js';
 import type { Outcome } from './job-results.js';
 import type { NormalizeSummary } from './normalize.js';
 import type { ReconcileSummary } from './reconcile/index.js';
@@ -48,13 +52,62 @@ function normalization({ counts, reasons, money }: NormalizeSummary): Findings {
   };
 }
 
-const titled = (title: string) => (): Findings => ({ title, lead: ['Times are in UTC.'], sections: [] });
+function recentDayRow({ date, lag, rows, expectedRows, cappedRows, rowsWithoutCurve }: RecentDay): Figure[] {
+  const expected = rowsWithoutCurve === rows ? 'unknown' : Math.round(expectedRows);
+  return [date, lag, rows, expected, cappedRows, rowsWithoutCurve];
+}
+
+function cardLag({ rows, selectedRows, latest, days, central, maxAdjustment }: CardLagSummary): Findings {
+  const filed = latest === null ? [] : [`Transactions filed up to ${latest}.`];
+  const factors = central
+    ? "The factors come from the input's central column."
+    : `Factors are capped at ${maxAdjustment}, so a day with capped rows is still understated.`;
+  const types = { 'Of the chosen type': selectedRows, 'Of another type': rows - selectedRows };
+  return {
+    title: 'Card lag adjustment',
+    lead: [...filed, factors],
+    sections: [
+      countsSection(['Transactions', 'Rows'], types),
+      { header: ['Date', 'Lag in days', 'Arrived', 'Expected', 'Capped', 'No history'], rows: days.map(recentDayRow) },
+    ],
+  };
+}
+
+/** A feed names no currency, and its amounts are weighed in hundredths, as dollars are. */
+const cardAmount = ({ cents }: CardTotal): Figure[] =>
+  cents === null ? [] : [{ minor: BigInt(cents), currency: 'USD' }];
+
+function cardRedate({ rows, debits, moved, excludedRows, correctedRows, weekdays }: CardRedateSummary): Findings {
+  const counts = {
+    All: rows,
+    'Of no chosen country': excludedRows,
+    Debits: debits.rows,
+    'Debits moved': moved.rows,
+    'Debits corrected for January 2024': correctedRows,
+  };
+  const amounts = moved.cents === null ? [] : ['Amount out', 'Amount in'];
+  const weekdayRows = weekdays.map((day) => [
+    weekdayName(day.dayOfWeek),
+    day.out.rows,
+    day.in.rows,
+    ...cardAmount(day.out),
+    ...cardAmount(day.in),
+  ]);
+  return {
+    title: 'Card date adjustment',
+    lead: ['Debits move between days. No amount changes.'],
+    sections: [
+      { header: ['Transactions', 'Rows'], rows: Object.entries(counts) },
+      { header: ['Weekday', 'Rows out', 'Rows in', ...amounts], rows: weekdayRows },
+    ],
+  };
+}
 
 const FINDINGS: Record<JobName, (summary: never) => Findings> = {
   reconcile: reconciliation,
   normalize: normalization,
-  'card-lag': titled('Card lag adjustment'),
-  'card-redate': titled('Card date adjustment'),
+  'card-lag': cardLag,
+  'card-redate': cardRedate,
 };
 
 export const overviewOf = (job: JobName, { summary, notices }: Outcome): Overview => ({
