@@ -32,7 +32,9 @@ const nanosecondText = (time: Sql): Sql => sql`
 export function plainText({ value, type }: TypedValue): Sql {
   const name = typeName(type);
   if (isNested(type)) return sql`CASE WHEN ${value} IS NOT NULL THEN ${nestedJson({ value, type })} END`;
-  if (name === 'JSON') return sql`json_extract_string(${value}, '$')`;
+  if (name === 'JSON') {
+    return sql`CASE WHEN prefix(${value}, '"') THEN json_extract_string(${value}, '$') ELSE ${value}::VARCHAR END`;
+  }
   if (name === 'BLOB') return sql`to_base64(${value})`;
   if (/^TIMESTAMP.*_NS$/.test(name)) return nanosecondText(sql`${value}::TIMESTAMP_NS`);
   if (name.startsWith('TIMESTAMP')) return instantText(sql`${value}::TIMESTAMP`);
