@@ -103,6 +103,10 @@ describe('an odd row is reported as what it is, on its own line', () => {
     });
   });
 
+  test('a row with an id stays, whatever its other cells say', async () => {
+    expect((await read(csv(order('a', 10), 'b,USD,10,Total,'))).ids).toEqual(['a', 'b']);
+  });
+
   test('a last row that is not the sum stays', async () => {
     expect((await read(csv(order('a', 10), order('b', 20), ',,31,,'))).amounts).toEqual(['10', '20', '31']);
   });

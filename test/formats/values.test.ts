@@ -51,11 +51,11 @@ describe('whole numbers', () => {
   });
 
   test('nothing is rounded or guessed', async () => {
-    const cells = ['12.5', '12.345', '0x10', '1_000', '$12', '1.23457E+11', '12,34,5', 'NaN', '#N/A', '1 2'];
+    const cells = ['12.5', '12.345', '0x10', '1_000', '$12', '1.23457E+11', '1.25e1', '12,34,5', 'NaN', '#N/A', '1 2'];
     const { amounts, unreadable } = await read(withAmounts(['1', ...cells]));
     expect(amounts).toEqual(['1', ...cells.map(() => null)]);
     expect(unreadable).toEqual([
-      { column: 'amount_minor', cells: 10, example: '12.5', line: 3, expected: 'a whole number, such as 1250' },
+      { column: 'amount_minor', cells: 11, example: '12.5', line: 3, expected: 'a whole number, such as 1250' },
     ]);
   });
 

@@ -3,9 +3,9 @@ import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/
 import { exponentSql } from '../currencies.js';
 import { type FieldState, hasFittingType, hasSpelling, KINDS } from './field.js';
 import { isTolerant, type Table } from './model.js';
-import { learnNumbers, scaled, wholeNumber } from './values/numbers.js';
+import { learnNumbers, scaled } from './values/numbers.js';
 import { type Lesson, type Question, readAs } from './values/spelling.js';
-import { currencyCode, isRoundedId, unpadded, withoutPadding } from './values/text.js';
+import { currencyCode, mayBeRoundedId, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
 import { fromZone, inUtc } from './values/zones.js';
 
@@ -31,10 +31,11 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
     const { field } = state;
     if (field.kind === 'time') return sql`${spelled}::TIMESTAMP`;
     if (field.kind === 'date') return sql`${spelled}::DATE`;
+    if (field.kind === 'integer') return sql`try_cast(${spelled} AS BIGINT)`;
+    if (field.kind === 'number') return sql`${spelled}::VARCHAR`;
     const decimal = identifier(`decimal_${decimals.length}`);
     decimals.push(sql`${spelled}::VARCHAR AS ${decimal}`);
-    if (field.kind === 'money') return scaled(decimal, exponentSql(currencyOf(state, states) ?? sql`NULL`));
-    return field.kind === 'integer' ? wholeNumber(decimal) : decimal;
+    return scaled(decimal, exponentSql(currencyOf(state, states) ?? sql`NULL`));
   });
   const typed = states.map((state, index) => {
     const output = outputs[index] ?? null;
@@ -54,19 +55,19 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
 }
 
 function inputOf(state: FieldState): Sql {
-  const { cell, kind, when } = state.field;
+  const { cell, when } = state.field;
   let input = state.isNative ? cell.value : cell.text;
   if (state.isTolerant && !state.isNative) {
     const isPadded = !hasSpelling(state) || state.examples.some((example) => example !== withoutPadding(example));
-    if (kind === 'currency') input = currencyCode(input);
-    else if (isPadded) input = unpadded(input);
+    if (isPadded) input = unpadded(input);
   }
   return when ? sql`CASE WHEN ${when} THEN ${input} END` : input;
 }
 
 const finite = (value: Sql): Sql => sql`CASE WHEN isfinite(${value}) THEN ${value} END`;
 
-function unspelled({ field: { kind, cell }, input }: FieldState, { options }: Table): Sql {
+function unspelled({ field: { kind, cell }, input, isTolerant }: FieldState, { options }: Table): Sql {
+  if (kind === 'currency' && isTolerant) return currencyCode(input);
   if (KINDS[kind].family === 'text') return input;
   if (kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
   if (kind === 'number') return sql`${finite(input)}::VARCHAR`;
@@ -82,7 +83,7 @@ function currencyOf({ field }: FieldState, states: readonly FieldState[]): Sql |
   if (field.kind !== 'money') return undefined;
   const currency = states.find(({ name }) => name === field.currency);
   invariant(currency, 'an amount names the field that holds its currency');
-  return currency.input;
+  return currency.isTolerant ? currencyCode(currency.input) : currency.input;
 }
 
 function learn(state: FieldState, states: readonly FieldState[], { options, separator }: Table): Lesson {
@@ -124,11 +125,11 @@ export function isUndated(table: Table, states: readonly FieldState[]): Sql | un
 function closerLook(table: Table, states: readonly FieldState[]): Sql {
   const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
   const flags = states.flatMap((state) => {
-    if (watchesRounding(state)) return state.isTolerant ? flag(isRoundedId(state.output), state.bit) : [];
+    if (watchesRounding(state)) return state.isTolerant ? flag(mayBeRoundedId(state.output), state.bit) : [];
     const canFail = KINDS[state.field.kind].family !== 'text' || state.field.cell.jsonType;
     return canFail ? flag(isUnread(state), state.bit) : [];
   });
   const undated = isUndated(table, states);
   if (undated) flags.push(flag(undated, UNDATED));
-  return sql`(${joinSql([0, ...flags], ' | ')})::BIGINT AS closer_look`;
+  return sql`(${flags.length > 0 ? joinSql(flags, ' | ') : 0})::BIGINT AS closer_look`;
 }

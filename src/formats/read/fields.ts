@@ -1,7 +1,7 @@
 import { invariant } from '../../errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
-import { type FieldQuery, fieldQuery, isUndated, UNDATED } from './field-query.js';
+import { type FieldQuery, fieldQuery, isUndated, isUnread, UNDATED } from './field-query.js';
 import { type Findings, findingsOf, unsettled } from './findings.js';
 import { isUntyped, type Table } from './model.js';
 import { findTotals } from './totals.js';
@@ -104,10 +104,14 @@ async function settled(table: Table, source: Relation, states: FieldState[]): Pr
  */
 async function survey({ session }: Table, { rows }: FieldQuery, state: FieldState): Promise<void> {
   const { input, field } = state;
-  const start = KINDS[field.kind].family === 'time' ? sql`left(ltrim(${input}), 5)` : sql`''`;
+  const isTime = KINDS[field.kind].family === 'time';
+  const start = isTime ? sql`left(ltrim(${input}), 5)` : sql`''`;
+  const isSelfEvident = isTime
+    ? sql`${input} LIKE '____-%'`
+    : sql`NOT contains(${input}, '.') AND NOT contains(${input}, ',')`;
   const shapes = await session.all<{ least: string; greatest: string }>(sql`
     SELECT min(${input}) AS least, max(${input}) AS greatest
-    FROM ${rows} WHERE strlen(${input}) <= ${MAX_VALUE_LENGTH}
+    FROM ${rows} WHERE (${isUnread(state)} OR NOT (${isSelfEvident})) AND strlen(${input}) <= ${MAX_VALUE_LENGTH}
     GROUP BY translate(${input}, '012345678', '999999999'), ${start}
     ORDER BY count(*) DESC, least LIMIT ${MAX_SHAPES}`);
   state.examples.push(...shapes.flatMap(({ least, greatest }) => [least, greatest]));

@@ -24,8 +24,15 @@ export async function findTotals(
   isUndated: Sql,
 ): Promise<Totals | undefined> {
   const cells = sql`concat_ws(chr(31), ${joinSql(table.columns.map(({ text }) => text))})`;
-  const isLabelled = sql`
-    CASE WHEN ${isUndated} THEN regexp_matches(${cells}, ${`(?i)(^|\\x1F) *${TOTALS_LABEL}($|\\x1F)`}) ELSE false END`;
+  const label = `(?i)(^|\\x1F) *${TOTALS_LABEL}($|\\x1F)`;
+  // A record may have no date and a merchant called Total, but it also has an id, or more words than a label and a unit.
+  const keys = states.filter(({ field }) => KINDS[field.kind].family === 'text' && field.kind !== 'currency');
+  const signs = [
+    sql`regexp_matches(${cells}, ${label})`,
+    sql`len(regexp_extract_all(${cells}, '\\pL[^\\x1F]*')) <= 2`,
+    ...keys.map(({ input }) => sql`(${input} IS NULL OR regexp_matches(${input}, ${label}))`),
+  ];
+  const isLabelled = sql`CASE WHEN ${isUndated} THEN ${joinSql(signs, ' AND ')} ELSE false END`;
   const isNumber = ({ field }: FieldState): boolean => KINDS[field.kind].family === 'number';
   const isBare = states.filter((state) => !isNumber(state) && state.field.kind !== 'currency');
   const lastOf = (value: Sql): Sql => sql`arg_max_null(${value}, record_number)`;

@@ -25,18 +25,20 @@ const ANY_EXPONENT = '-?[0-9]+(?:\\.[0-9]+)?[eE][+-]?[0-9]+';
 // From 10^11 on, a spreadsheet's exponent form has dropped digits.
 const EXACT_EXPONENT = '-?[0-9](?:[.,][0-9]{1,14})?[eE](?:\\+?0*(?:[0-9]|10)|-0*[1-4])';
 
+const decimalsPattern = (isInteger: boolean): string => (isInteger ? '0+' : '[0-9]+');
+
 /** Digits with grouping and decimals. Without a mark, neither a point nor a comma may occur. */
-function digitsPattern(mark: DecimalMark | undefined): string {
+function digitsPattern(mark: DecimalMark | undefined, decimals: string): string {
   const group = `[${{ point: ',', comma: '.', none: '' }[mark ?? 'none']} '’\u00A0\u202F\u2009]`;
   const lakhs = mark === 'point' ? '|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}' : '';
   const whole = `(?:[0-9]+|[1-9][0-9]{0,2}(?:${group}[0-9]{3})+${lakhs})`;
-  return mark ? `(?:${whole}|${whole}?[${MARKS[mark]}][0-9]+)` : whole;
+  return mark ? `(?:${whole}|${whole}?[${MARKS[mark]}]${decimals})` : whole;
 }
 
 /** A sign before or after the digits or brackets around them; and for amounts in major units, a currency symbol. */
-function dressedPattern(mark: DecimalMark | undefined, allowsSymbol: boolean): string {
-  const digits = digitsPattern(mark);
-  if (!allowsSymbol) return `[-+−]?${digits}|${digits}-|\\(${digits}\\)`;
+function dressedPattern(mark: DecimalMark | undefined, isInteger = false): string {
+  const digits = digitsPattern(mark, decimalsPattern(isInteger));
+  if (isInteger) return `[-+−]?${digits}|${digits}-|\\(${digits}\\)`;
   const amount = `(?:${SYMBOL}${GAP}${digits}|${digits}(?:${GAP}${SYMBOL})?)`;
   return `[-+−]?${GAP}${amount}|${SYMBOL}${GAP}[-−]${digits}|${amount}-|\\(${amount}\\)`;
 }
@@ -44,7 +46,7 @@ function dressedPattern(mark: DecimalMark | undefined, allowsSymbol: boolean): s
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const IS_INTEGER = whole(INTEGER);
 const IS_EXPONENT = whole(ANY_EXPONENT.replace('\\.', '[.,]'));
-const READS_WITH = { point: whole(dressedPattern('point', true)), comma: whole(dressedPattern('comma', true)) };
+const READS_WITH = { point: whole(dressedPattern('point')), comma: whole(dressedPattern('comma')) };
 const CODE = /^[A-Z]{3}\s?|\s?[A-Z]{3}$/;
 
 const marksReading = (example: string): DecimalMark[] =>
@@ -57,7 +59,7 @@ function markProvedBy(example: string): DecimalMark | undefined {
   return marks.length === 1 ? marks[0] : undefined;
 }
 
-/** Spellings whose value is a plain decimal as text, such as `-1234.5`. */
+/** Spellings whose value is a plain decimal as text, such as `-1234.5`. An integer's has no fraction but zeros. */
 export function learnNumbers(column: NumberColumn): Lesson {
   const { text, examples, kind } = column;
   const integer = { fits: matches(text, INTEGER), value: text };
@@ -105,7 +107,9 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
   if (IS_EXPONENT.test(example)) {
     const pointed = sql`replace(${text}, ',', '.')`;
     if (kind === 'number') return [{ fits: matches(pointed, ANY_EXPONENT), value: pointed }];
-    return [{ fits: matches(text, EXACT_EXPONENT), value: sql`try_cast(${pointed} AS DECIMAL(38, 18))::VARCHAR` }];
+    const value = sql`try_cast(${pointed} AS DECIMAL(38, 18))`;
+    const isExact = kind === 'integer' ? sql`${value} % 1 = 0` : true;
+    return [{ fits: sql`${matches(text, EXACT_EXPONENT)} AND ${isExact}`, value: sql`${value}::VARCHAR` }];
   }
   if (marksReading(example).length === 0) return [];
   const mark = settled ?? markProvedBy(example);
@@ -113,7 +117,7 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
   const isClear = (cell: Sql): Sql =>
     settled || !mark ? sql`true` : sql`NOT ${matches(cell, '[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*')}`;
   const pointed = (digits: Sql): Sql => (mark === 'comma' ? sql`replace(${digits}, ',', '.')` : digits);
-  const plain = `-?[0-9]*[${MARKS[mark ?? 'point']}][0-9]+`;
+  const plain = `-?[0-9]*[${MARKS[mark ?? 'point']}]${decimalsPattern(kind === 'integer')}`;
   if (mark && whole(plain).test(example)) {
     return [{ fits: sql`${matches(text, plain)} AND ${isClear(text)}`, value: pointed(text) }];
   }
@@ -121,7 +125,7 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
   const digits = sql`regexp_replace(${cell}, ${`[^0-9${mark ? MARKS[mark] : ''}]+`}, '', 'g')`;
   return [
     {
-      fits: sql`${matches(cell, dressedPattern(mark, kind !== 'integer'))} AND ${isClear(cell)}`,
+      fits: sql`${matches(cell, dressedPattern(mark, kind === 'integer'))} AND ${isClear(cell)}`,
       value: sql`CASE WHEN regexp_matches(${cell}, '[-−(]') THEN '-' ELSE '' END || ${pointed(digits)}`,
     },
   ];
@@ -131,7 +135,3 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
 export const scaled = (decimal: Sql, exponent: Sql): Sql => sql`
   CASE WHEN strlen(rtrim(split_part(${decimal}, '.', 2), '0')) <= ${exponent}
     THEN try(([1, 10, 100, 1000, 10000][${exponent} + 1]::DECIMAL(5, 0) * ${decimal}::DECIMAL(23, 4))::BIGINT) END`;
-
-export const wholeNumber = (decimal: Sql): Sql => sql`
-  CASE WHEN NOT contains(${decimal}, '.') THEN try_cast(${decimal} AS BIGINT)
-    WHEN suffix(rtrim(${decimal}, '0'), '.') THEN try_cast(${decimal} AS BIGINT) END`;

@@ -25,11 +25,11 @@ const MAX_SPELLINGS = 100;
 
 export const matches = (text: Sql, pattern: string): Sql => sql`regexp_full_match(${text}, ${pattern})`;
 
-/** The value by the first spelling that reads it. */
+/** The value by the first spelling that fits. */
 export function readAs(spellings: readonly Spelling[]): Sql {
-  const readings = spellings.map(({ fits, value }) => sql`CASE WHEN ${fits} THEN ${value} END`);
-  const distinct = new Map(readings.map((reading) => [reading.text, reading]));
-  return distinct.size === 0 ? sql`NULL` : sql`coalesce(${joinSql([...distinct.values()].slice(0, MAX_SPELLINGS))})`;
+  const branches = spellings.map(({ fits, value }) => sql`WHEN ${fits} THEN ${value}`);
+  const distinct = [...new Map(branches.map((branch) => [branch.text, branch])).values()];
+  return distinct.length === 0 ? sql`NULL` : sql`CASE ${joinSql(distinct.slice(0, MAX_SPELLINGS), ' ')} END`;
 }
 
 /** The first example that proves each of two conventions. */

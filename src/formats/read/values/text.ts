@@ -5,18 +5,18 @@ const PADDED_ENDS = new RegExp(`^[${PADDING}]+|(?<![${PADDING}])[${PADDING}]+$`,
 
 export const withoutPadding = (text: string): string => text.replace(PADDED_ENDS, '');
 
+const trimmed = (text: Sql): Sql => sql`nullif(trim(${text}, ${PADDING}), '')`;
+
 /** Text without its padding, or `NULL` if it is nothing else. Trimming is slow, so most cells are let past it. */
 export const unpadded = (text: Sql): Sql => sql`
-  CASE WHEN strlen(${text}) <> length(${text}) OR contains(${text}, ${'\t'}) THEN nullif(trim(${text}, ${PADDING}), '')
+  CASE WHEN strlen(${text}) <> length(${text}) OR contains(${text}, ${'\t'}) THEN ${trimmed(text)}
     WHEN NOT contains(${text}, ' ') THEN ${text}
-    WHEN ${text} >= '!' OR ltrim(${text}) <> '' THEN trim(${text}) END`;
+    WHEN ${text} >= '!' OR ${text} GLOB '*[! ]*' THEN trim(${text}) END`;
 
 /** Only what can be a code is put in capitals, so that any other text is reported as it was written. */
-export const currencyCode = (text: Sql): Sql => sql`
-  CASE WHEN strlen(${text}) = 3 AND ${text} >= 'A' THEN upper(${text})
-    WHEN strlen(trim(${text}, ${PADDING})) = 3 THEN upper(trim(${text}, ${PADDING}))
-    ELSE nullif(trim(${text}, ${PADDING}), '') END`;
+export const currencyCode = (text: Sql): Sql => sql`CASE WHEN strlen(${text}) = 3 THEN upper(${text}) ELSE ${text} END`;
+
+export const mayBeRoundedId = (text: Sql): Sql => sql`contains(${text}, '+')`;
 
 /** A long id that a spreadsheet took for a number, such as `8.83612E+15`. */
-export const isRoundedId = (text: Sql): Sql => sql`
-  CASE WHEN contains(${text}, '+') THEN regexp_full_match(${text}, '[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+') ELSE false END`;
+export const isRoundedId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+')`;

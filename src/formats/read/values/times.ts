@@ -22,7 +22,7 @@ export interface TimeColumn {
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 const ISO_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
-const ISO_SECONDS = /^%Y-%m-%d[T ]%H:%M:%S$/;
+const ISO_SECONDS = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?$/;
 const OFFSET = '[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?';
 /** Days since 1899-12-30, from 1954 to 2091: what a spreadsheet writes for a date that lost its format. */
 const SERIAL_DAY = '[2-6][0-9]{4}(?:[.,][0-9]+)?';
@@ -45,21 +45,24 @@ export function learnTimes(column: TimeColumn): Lesson {
   const order = column.order ?? settleOrder(forms, column);
   if (typeof order === 'object') return { question: order };
   for (const [example, form] of distinct(forms)) {
-    const format = inOrder(form.format, order);
-    // Writers leave out a fraction that is zero, so one may turn up at any row.
-    const formats = ISO_SECONDS.test(format) ? [format, `${format}.%f`] : [format];
-    for (const variant of formats) {
-      const spelling = spellingOf({ ...form, format: variant }, ISO_TIME.test(example), column);
-      if (!spelling) return { question: zoneQuestion(example, form) };
-      spellings.push(spelling);
-    }
+    const ordered = { ...form, format: inOrder(form.format, order) };
+    const spelling = ISO_SECONDS.test(example) ? isoSpelling(example, column) : spellingOf(ordered, column);
+    if (!spelling) return { question: zoneQuestion(example, form) };
+    spellings.push(spelling);
   }
   return { spellings };
 }
 
 function distinct(forms: Map<string, TimeForm>): Iterable<[string, TimeForm]> {
   const keyOf = ([example, form]: [string, TimeForm]): string =>
-    [form.format, form.beforeZone, form.offset?.length, form.zoneName, form.isTooFine, ISO_TIME.test(example)].join();
+    [
+      form.format,
+      form.beforeZone,
+      form.offset?.length,
+      form.zoneName,
+      form.isTooFine,
+      ISO_SECONDS.test(example),
+    ].join();
   return new Map(Array.from(forms, (entry) => [keyOf(entry), entry])).values();
 }
 
@@ -104,7 +107,19 @@ const zoneQuestion = (example: string, { zoneName }: TimeForm): Question => ({
   remedy: 'Say which with --input-timezone, such as America/Chicago or Asia/Kolkata.',
 });
 
-function spellingOf(form: TimeForm, isIso: boolean, { text, kind, timezone }: TimeColumn): Spelling | undefined {
+/** Writers leave out a fraction that is zero, so one may turn up at any row. `LIKE` is far quicker than a pattern. */
+function isoSpelling(example: string, { text, kind, timezone }: TimeColumn): Spelling {
+  const zone = example.endsWith('Z') ? 'Z' : '';
+  const shape = `____-__-__${example['YYYY-MM-DD'.length]}__:__:__`;
+  const withFraction = `${shape.replaceAll('_', '.')}\\.[0-9]+${zone}`;
+  const wallTime = sql`try_cast(${text} AS TIMESTAMP)`;
+  return {
+    fits: sql`${text} >= '0001' AND CASE WHEN ${text} LIKE ${shape + zone} THEN true ELSE ${matches(text, withFraction)} END`,
+    value: zone || kind === 'date' ? wallTime : fromZone(wallTime, timezone),
+  };
+}
+
+function spellingOf(form: TimeForm, { text, kind, timezone }: TimeColumn): Spelling | undefined {
   const { offset, zoneName } = form;
   const format = form.format + form.beforeZone + (zoneName ?? '');
   let cell = form.isTooFine ? sql`regexp_replace(${text}, '(:[0-9]{2}[.,][0-9]{6})[0-9]+', '\\1')` : text;
@@ -116,12 +131,7 @@ function spellingOf(form: TimeForm, isIso: boolean, { text, kind, timezone }: Ti
         : inUtc(sql`try_strptime(${cell}, ${`${format}%z`})`);
     return { fits: matches(cell, patternOf(format) + OFFSET), value };
   }
-  const hasFixedWidth = isIso && !format.includes('%f');
-  const hasShape = hasFixedWidth
-    ? sql`${cell} LIKE ${format.replace('%Y', '____').replace(/%./g, '__')}`
-    : matches(cell, patternOf(format));
-  // There was no year 0.
-  const fits = isIso ? sql`${hasShape} AND ${cell} >= '0001'` : hasShape;
+  const fits = matches(cell, patternOf(format));
   const wallTime = sql`try_strptime(${cell}, ${format})`;
   if (kind === 'date') return { fits, value: wallTime };
   const value = zoneName ? fromNamedZone(wallTime, zoneName, timezone) : fromZone(wallTime, timezone);
