@@ -1,7 +1,7 @@
 import { readableRun } from '../audit/readable-run.js';
 import { InputError } from '../errors.js';
+import { objectBatches } from '../formats/write/objects.js';
 import type { OutputTable } from '../formats/write/output.js';
-import { withTimesAsText } from '../formats/write/text.js';
 import { outputOf } from '../results/index.js';
 import { Home } from '../store/home.js';
 import type { HomeOptions } from './with-home.js';
@@ -22,8 +22,8 @@ export async function* rowBatches<Row>(run: string, name: string, options: HomeO
   const home = await Home.open(options.home);
   const session = home.tables.openSession();
   try {
-    const { rows } = await resultTable(home, run, name);
-    yield* session.batches<Row>(await withTimesAsText(session, rows));
+    const { rows, names } = await resultTable(home, run, name);
+    yield* objectBatches<Row>(session, rows, names);
   } finally {
     await session.close();
     await home.close();
