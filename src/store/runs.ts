@@ -127,6 +127,7 @@ export class Runs {
   get<Settings>(reference: string): Run<Settings> {
     const [row, another] = this.#matching(reference);
     if (row && !another) return this.#fromRow(row);
+    if (!row) this.#refuseIfPruned(reference);
     throw new InputError({
       code: 'unknown_run',
       problem: row ? `several runs start with "${reference}"` : `no run matches "${reference}"`,
@@ -164,6 +165,14 @@ export class Runs {
   /** The passing runs that rebuild another's checkpoints. */
   rebuildIds(): string[] {
     return this.#store.column('SELECT id FROM runs WHERE rebuilds IS NOT NULL');
+  }
+
+  #refuseIfPruned(reference: string): void {
+    const query = "SELECT subject FROM seals WHERE kind = 'prune' AND instr(subject, ?) = 1 LIMIT 1";
+    const [pruned] = reference === '' ? [] : this.#store.column<string>(query, reference.toLowerCase());
+    if (!pruned) return;
+    const remedy = 'Only its seal is left here. A backup or a bundle from before the prune still has it.';
+    throw new InputError({ code: 'unknown_run', problem: `run ${pruned} was pruned`, remedy });
   }
 
   #matching(reference: string): RunRow[] {

@@ -34,4 +34,5 @@ const reconcile = exactly<ReconcileSettings>({
 /** What a bundle may ask of each job. No setting is a path. */
 export const JOB_SCHEMAS: Partial<Record<JobName, { roles: readonly string[]; settings: z.ZodType }>> = {
   reconcile: { roles: FEEDS, settings: reconcile },
+  normalize: { roles: ['events'], settings: z.strictObject({}) },
 };

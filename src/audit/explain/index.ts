@@ -8,6 +8,7 @@ import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import type { AuditOptions } from '../options.js';
 import { readableRun } from '../readable-run.js';
+import { type EventStory, eventStoryOf } from './events.js';
 import { type RecordStory, storyOf } from './story.js';
 
 export interface ExplainOptions extends AuditOptions {
@@ -15,7 +16,7 @@ export interface ExplainOptions extends AuditOptions {
   run?: string | undefined;
 }
 
-type Finding = { kind: 'record' } & RecordStory;
+type Finding = ({ kind: 'record' } & RecordStory) | ({ kind: 'event' } & EventStory);
 
 export type Explanation = { id: string; run: string; job: JobName; cutoff: string | null } & Finding;
 
@@ -49,6 +50,10 @@ function latestOfEachJob(home: Home): string[] {
 }
 
 async function find(home: Home, run: Run, session: Session, id: string): Promise<Finding | undefined> {
+  if (run.job === 'normalize') {
+    const story = await eventStoryOf(home, run, session, id);
+    return story && { kind: 'event', ...story };
+  }
   if (run.job !== 'reconcile') return undefined;
   const story = await storyOf(home, run as Run<ReconcileSettings>, session, id);
   return story && { kind: 'record', ...story };

@@ -1,9 +1,11 @@
+import type { EventStory } from '../../audit/explain/events.js';
 import type { Explanation } from '../../audit/explain/index.js';
 import type { OrderSums, RecordStory, TimelineEntry } from '../../audit/explain/story.js';
 import type { Origin } from '../../audit/origins.js';
 import { formatMoney } from '../../formats/currencies.js';
-import { printable, style, table } from '../text.js';
+import { count, printable, style, table } from '../text.js';
 
+const MORE = 'There are more rows than are listed; "daybook sql" gives them all.';
 const OUTCOME_STYLES = { counted: 'green', duplicate: 'dim', unmatched: 'yellow', left_out: 'yellow' } as const;
 
 export function money(minor: bigint | null, currency: string | null): string {
@@ -46,17 +48,37 @@ function describeStory(id: string, story: RecordStory): string[] {
   return [
     isDelivered ? '' : printable(`No file has ${feeds.join(' or ')} ${id}, but these name it:`),
     timeline.map(describeEntry).join('\n'),
-    truncated ? 'There are more deliveries than are listed; "daybook sql" gives them all.' : '',
+    truncated ? MORE : '',
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
     ...orders.map(describeSums),
     orders.length === 0 ? style('bold', 'No accepted order has any of this.') : '',
   ];
 }
 
+function describeEvents({ records, order, lines, truncated }: EventStory): string[] {
+  const fate = (reasons: readonly string[]): string =>
+    reasons.length === 0 ? style('green', 'accepted') : style('yellow', `rejected: ${reasons.join(', ')}`);
+  const listed = records.map((record) => `${fate(record.reasons)}\n  ${describeOrigin(record)}`).join('\n');
+  const story = [listed, truncated ? MORE : ''];
+  if (!order) return [...story, style('bold', 'It is in no order.')];
+
+  const amount = (minor: bigint): string => formatMoney(minor, order.currency);
+  const rows = lines.map((line) => [
+    line.line_id,
+    line.sku,
+    count(line.quantity),
+    amount(line.unit_price_minor),
+    amount(line.gross_minor),
+  ]);
+  const total = ['Total', '', '', '', amount(order.gross_minor)];
+  return [...story, table(['Line', 'SKU', 'Quantity', 'Unit price', order.currency], [...rows, total])];
+}
+
 export function describeExplanation(explanation: Explanation): string[] {
   const { id, run, cutoff } = explanation;
   const heading = (what: string): string =>
     style('bold', printable(`${what} ${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
+  if (explanation.kind === 'event') return [heading('Order'), ...describeEvents(explanation)];
   const feeds = explanation.feeds.join(' and ');
   return [heading(feeds.charAt(0).toUpperCase() + feeds.slice(1)), ...describeStory(id, explanation)];
 }
