@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -12,26 +12,23 @@ import { demoHome, inHome } from './homes.js';
 
 const day = (number: number) => new Date(Date.UTC(2026, 0, number)).toISOString().slice(0, 10);
 
-/** Each day has orders, yesterday's captures, a late refund and a conflict with an older capture. */
-function filesOfDay(number: number) {
-  const at = (posted: number) => `${day(posted)}T10:00:00Z,${day(number)}T11:00:00Z`;
+const HEADERS = { orders: 'order_id', captures: 'capture_id,order_id', refunds: 'refund_id,capture_id' };
+
+/** Adds a day to its fortnight's files: orders, yesterday's captures, a late refund and a conflict. */
+function deliverDay(cwd: string, number: number) {
+  const at = (posted: number) => `${day(posted)}T10:00:00Z,${day(number)}T11:00:00Z\n`;
   const ids = (of: number) => [1, 2, 3, 4, 5, 6].map((index) => `${of}-${index}`);
-  const csv = (header: string, rows: string[]) =>
-    [`${header},currency,amount_minor,posted_at,received_at`, ...rows].join('\n');
   const captures = ids(number - 1).map((id) => `c${id},o${id},USD,500,${at(number)}`);
-  return {
-    [`orders/${day(number)}.csv`]: csv(
-      'order_id',
-      ids(number).map((id) => `o${id},USD,500,${at(number)}`),
-    ),
-    [`captures/${day(number)}.csv`]: csv('capture_id,order_id', [
-      ...captures,
-      `c${number - 4}-1,o1-1,USD,7,${at(number)}`,
-    ]),
-    [`refunds/${day(number)}.csv`]: csv('refund_id,capture_id', [
-      `r${number},c${number - 5}-2,USD,100,${at(number - 2)}`,
-    ]),
+  const rows = {
+    orders: ids(number).map((id) => `o${id},USD,500,${at(number)}`),
+    captures: [...captures, `c${number - 4}-1,o${number - 4}-1,USD,7,${at(number)}`],
+    refunds: [`r${number},c${number - 5}-2,USD,100,${at(number - 2)}`],
   };
+  for (const [feed, header] of Object.entries(HEADERS)) {
+    const name = `${feed}/${Math.floor(number / 14)}.csv`;
+    if (number % 14 === 0) writeFiles(cwd, { [name]: `${header},currency,amount_minor,posted_at,received_at\n` });
+    appendFileSync(join(cwd, name), rows[feed].join(''));
+  }
 }
 
 test('thirty daily runs replay after the inputs are gone, after a prune, and from a restored backup', async () => {
@@ -39,9 +36,9 @@ test('thirty daily runs replay after the inputs are gone, after a prune, and fro
   const home = join(cwd, 'home');
   const feeds = { orders: 'orders', captures: 'captures', refunds: 'refunds' };
   const runs = [];
-  for (let number = 1; number <= 40; number++) {
-    writeFiles(cwd, filesOfDay(number));
-    if (number > 5) runs.push(await reconcile({ ...feeds, cwd, home, cutoff: day(number + 1) }));
+  for (let number = 0; number < 63; number++) {
+    deliverDay(cwd, number);
+    if (number >= 28) runs.push(await reconcile({ ...feeds, cwd, home, cutoff: day(number + 1) }));
   }
   for (const feed of Object.values(feeds)) rmSync(join(cwd, feed), { recursive: true });
   const kept = runs.slice(5);

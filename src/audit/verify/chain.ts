@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Home } from '../../store/home.js';
+import { type Home, STORE_FILE } from '../../store/home.js';
 import type { RunCondition } from '../../store/run-seals.js';
 import { BEFORE_FIRST_SEAL, isSound, type SealEntry } from '../../store/seals.js';
 import { type Damage, REPAIR, RESTORE } from './damage.js';
@@ -33,6 +33,18 @@ const unrepairable = (kind: Damage['kind'], subject: string | number, problem: s
 function missingEntries(from: number, to: number): Damage {
   const which = from === to ? `entry ${from} is` : `entries ${from} to ${to} are`;
   return unrepairable('chain', from, `${which} missing from the chain of seals`);
+}
+
+/** SQLite takes an empty file for a new database, in which all would seem well. */
+export function* emptinessDamage(home: Home): Generator<Damage> {
+  const hasEvidence = home.evidence.list().length > 0;
+  if (hasEvidence && !home.store.get("SELECT 1 FROM sqlite_sequence WHERE name = 'runs'")) {
+    yield unrepairable(
+      'store',
+      STORE_FILE,
+      'the home holds evidence, but its store has never had a run: it was emptied',
+    );
+  }
 }
 
 export function* chainDamage({ entries, issued }: History, keptSeals: readonly string[]): Generator<Damage> {

@@ -5,7 +5,7 @@ import { type Home, homePath, STORE_FILE } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { isCorruption } from '../../store/sqlite.js';
 import { type AuditOptions, checkedSeal } from '../options.js';
-import { acceptanceDamage, chainDamage, historyOf, runDamage, subjectsOf } from './chain.js';
+import { acceptanceDamage, chainDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
 import { type Checked, cacheDamage, checkpointDamage, evidenceDamage } from './contents.js';
 import type { Damage } from './damage.js';
 import { integrityDamage, storeDamage } from './integrity.js';
@@ -74,6 +74,7 @@ async function examine(home: Home, keptSeals: readonly string[], signal?: AbortS
 
   const checks = [
     integrityDamage(join(home.path, STORE_FILE)),
+    collect(emptinessDamage(home)),
     collect(chainDamage(history, keptSeals)),
     collect(runDamage(home, history, signal)),
     collect(acceptanceDamage(history)),
