@@ -18,6 +18,8 @@ async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
   });
   const connection = await instance.connect();
   await connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+  // With it, a filter gathers small chunks into one of 2,048 rows, which is gigabytes if the rows are raw records.
+  await connection.run('SET GLOBAL enable_caching_operators = false');
   await limitMemory(connection);
   connection.closeSync();
   return instance;
