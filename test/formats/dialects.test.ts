@@ -138,6 +138,7 @@ describe('--strict', () => {
 
 test.each([
   ['[\n {"a": 1}\n]', 'one JSON array'],
+  ['// exported\n{"a":1}\n', ':1: this line is not one whole JSON object'],
   ['%PDF-1.7', 'a PDF'],
   ['<!DOCTYPE html>', 'a web page'],
   [Buffer.from('D0CF11E0A1B11AE1', 'hex'), 'old .xls'],

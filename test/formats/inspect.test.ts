@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspect, reconcile } from '../../dist/index.js';
-import { daybook } from '../support/daybook.js';
+import { daybook, tableBytes } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
-import { csv, order } from './support.js';
+import { csv, manyOrders, order } from './support.js';
 
 const PAYMENTS = `Payments
 Capture ID;Order ID;Currency;Amount Minor;Posted At;Received At
@@ -44,6 +44,17 @@ test('an unknown layout is shown as it stands, or through a mapping', async () =
   const { rows } = await inspect('a.csv', { cwd, mapping: { columns } });
   expect(rows[0]).toEqual(['1', 'USD', '250', '2026-01-15T00:00:00Z', '2026-01-15T00:00:00Z']);
   await expect(inspect('absent.csv', { cwd })).rejects.toThrow('absent.csv: there is no such file');
+});
+
+test('a job gives the same tables for a file that it has to tidy and read twice', async () => {
+  const rows = manyOrders(100);
+  const untidy = csv(...rows, `${order('z', '"1,250"')}\r`, '  ', 'Total,,11250,,');
+  const cwd = scratchFolder({ 'clean.csv': csv(...rows, order('z', 1250)), 'untidy.csv': untidy });
+  const job = (name: string) => daybook(['reconcile', '--orders', `${name}.csv`, '--cutoff', '2026-02-01', '--out', name], { cwd });
+  await job('clean');
+  const { stdout, stderr } = await job('untidy');
+  expect(stdout + stderr).toMatch(/untidy.csv.*line 104 is a totals row/);
+  expect(tableBytes(join(cwd, 'untidy'))).toEqual(tableBytes(join(cwd, 'clean')));
 });
 
 test('a file read in another way is parsed again', async () => {

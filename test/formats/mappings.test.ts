@@ -60,6 +60,15 @@ test('nested JSON, fallbacks, times since 1970 and a negative filter', async () 
   ]);
 });
 
+test('a JSON number has a decimal point, whatever the strings beside it have', async () => {
+  const line = (sum) => JSON.stringify({ order_id: 'a', currency: 'KWD', sum, posted_at: TIME, received_at: TIME });
+  const columns = { amount: 'sum' };
+  expect((await read(line(1.234), { mapping: { columns } })).amounts).toEqual(['1234']);
+  const mixed = await read(`${line(1.234)}\n${line('1.234')}`, { mapping: { columns, decimalMark: 'comma' } });
+  expect(mixed.amounts).toEqual(['1234', '1234000']);
+  await expect(read(line('1,234'), { mapping: { columns } })).rejects.toThrow('--decimal-mark');
+});
+
 describe('normalized order events', () => {
   const event = JSON.stringify({ meta: { at: TIME } });
   const files = [

@@ -97,14 +97,14 @@ test('JSONL columns that pass through keep their names, order and types', async 
   ]);
 });
 
-test('dates, numbers and keys are read beside the cells, which stay as they are', async () => {
+test('dates, numbers and keys are read beside the cells, which stay as they are, above a bare total', async () => {
   const session = scratchSession();
-  const file = fileOf('day;sum;user\n15.01.2026 23:30 -05:00;1.234,565; u1\n');
+  const file = fileOf('day;sum;user\n15.01.2026 23:30 -05:00;1.234,565; u1\n2026-01-16;2;u2\n;1.236,565;\n');
   const rows = await readTable({ session, file, options: {} }, async (table) => {
     const [day, sum, user] = table.columns;
     const fields = { a: { cell: day, kind: 'date' }, b: { cell: sum, kind: 'number' }, c: { cell: user, kind: 'key' } };
     const { saved } = await readFields({ table, fields }, async (rows) => rows);
     return session.all(sql`SELECT a::VARCHAR AS a, b, c, ${sum.value} AS kept FROM ${saved}`);
   });
-  expect(rows).toEqual([{ a: '2026-01-15', b: '1234.565', c: 'u1', kept: '1.234,565' }]);
+  expect(rows).toEqual([{ a: '2026-01-15', b: '1234.565', c: 'u1', kept: '1.234,565' }, { a: '2026-01-16', b: '2', c: 'u2', kept: '2' }]);
 });

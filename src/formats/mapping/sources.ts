@@ -55,18 +55,14 @@ function findNamed(table: Table, name: string): FoundSource | undefined {
 
 function inside(column: TableColumn, path: string): FoundSource {
   const pointer = jsonPointer(path.split('.'));
-  let json = sql`to_json(${column.value})`;
-  if (column.type === 'JSON') json = column.value;
-  if (column.type === 'VARCHAR') json = sql`try_cast(${column.text} AS JSON)`;
-  // In JSONL the field may be inside a string that holds JSON, as it is in a CSV cell.
-  if (column.jsonType) json = sql`try_cast(${column.text} AS JSON)`;
+  const holdsText = column.type === 'JSON' || column.type === 'VARCHAR';
+  const json = holdsText ? sql`try_cast(${column.text} AS JSON)` : sql`to_json(${column.value})`;
   return {
     name: `${column.name}.${path}`,
     type: 'JSON',
     value: sql`json_extract(${json}, ${pointer})`,
     text: sql`json_extract_string(${json}, ${pointer})`,
     jsonType: sql`json_type(${json}, ${pointer})`,
-    hasTrueNumbers: true,
     columns: [column],
     isNested: true,
   };

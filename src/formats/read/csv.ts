@@ -147,5 +147,5 @@ async function explain(error: unknown, layout: Layout, { file, options }: TableR
     return badRow(`this looks like a totals row, and is too short: it has ${counts}`, 'Remove the row.');
   }
   const remedy = 'Complete the row, or remove it if it is a note. If the file is cut short, get it again.';
-  return badRow(`this row is too short: it has ${counts}`, remedy);
+  return badRow(`this row is too short: it has ${counts}: ${quoted(textOf(record.bytes))}`, remedy);
 }

@@ -104,7 +104,8 @@ function learn(state: FieldState, states: readonly FieldState[], { options, sepa
     default: {
       const mark = field.cell.hasTrueNumbers ? 'point' : options.decimalMark;
       const kind = field.kind === 'integer' || field.kind === 'money' ? field.kind : 'number';
-      return learnNumbers({ ...column, kind, mark, separator, currency: currencyOf(state, states) });
+      const { jsonType } = field.cell;
+      return learnNumbers({ ...column, kind, mark, separator, jsonType, currency: currencyOf(state, states) });
     }
   }
 }

@@ -9,7 +9,7 @@ import { quoted } from './words.js';
 /** A list of keys that some records have, and the first of those records. */
 interface KeyList {
   keys: string[] | null;
-  first: bigint;
+  first: number;
 }
 
 export const jsonPointer = (keys: readonly string[]): string =>
@@ -44,34 +44,43 @@ export async function openJsonLines(request: TableRequest, head: Head): Promise<
 }
 
 async function columnsOf(records: Relation, body: Body, request: TableRequest): Promise<TableColumn[]> {
-  const lists = await request.session
-    .all<KeyList>(sql`
-      SELECT CASE WHEN prefix(record, '{') AND strlen(record) <= ${MAX_LINE_BYTES} THEN json_keys(record) END AS keys,
-        min(record_number) AS first
-      FROM ${records} GROUP BY keys ORDER BY first`)
-    .catch(async (error: unknown) => {
-      // Reading through the lines finds the one that is too long.
-      if (messageOf(error).includes('maximum_object_size')) await findRecords(body, [0]);
-      throw error;
-    });
-  const firstWith = new Map<string, number>();
-  for (const { keys, first } of lists) {
-    if (!keys || new Set(keys).size < keys.length) throw await badRecord(body, Number(first), keys, request);
-    for (const key of keys) firstWith.set(key, firstWith.get(key) ?? Number(first));
-    checkColumnCount(firstWith.size, { file: request.file.name });
+  const columns = new Map<string, TableColumn>();
+  for await (const { keys, first } of keyLists(records, body, request)) {
+    const present = new Set(keys);
+    if (!keys || present.size < keys.length) throw await badRecord(body, first, keys, request);
+    for (const name of keys) {
+      if (!columns.has(name)) columns.set(name, newColumn(name, columns.size + 1, first));
+    }
+    checkColumnCount(columns.size, { file: request.file.name });
+    for (const column of columns.values()) {
+      if (!present.has(column.name)) column.firstWithout ??= first;
+    }
   }
-  return Array.from(firstWith, ([name, first], index): TableColumn => {
-    const without = lists.find(({ keys }) => !keys?.includes(name));
-    return {
-      name,
-      type: 'JSON',
-      value: sql`json_values[${index + 1}]`,
-      text: sql`json_texts[${index + 1}]`,
-      jsonType: sql`json_types[${index + 1}]`,
-      firstWith: first,
-      firstWithout: without && Number(without.first),
-    };
-  });
+  return [...columns.values()];
+}
+
+const newColumn = (name: string, position: number, firstWith: number): TableColumn => ({
+  name,
+  type: 'JSON',
+  value: sql`json_values[${position}]`,
+  text: sql`json_texts[${position}]`,
+  jsonType: sql`json_types[${position}]`,
+  firstWith,
+  firstWithout: firstWith > 1 ? 1 : undefined,
+});
+
+async function* keyLists(records: Relation, body: Body, { session }: TableRequest): AsyncGenerator<KeyList> {
+  const lists = sql`
+    SELECT CASE WHEN prefix(record, '{') AND strlen(record) <= ${MAX_LINE_BYTES} THEN json_keys(record) END AS keys,
+      min(record_number)::DOUBLE AS first
+    FROM ${records} GROUP BY keys ORDER BY first`;
+  try {
+    for await (const batch of session.batches<KeyList>(await session.materialize(lists))) yield* batch;
+  } catch (error) {
+    // Reading through the lines finds the one that is too long.
+    if (messageOf(error).includes('maximum_object_size')) await findRecords(body, [0]);
+    throw error;
+  }
 }
 
 async function badRecord(

@@ -9,6 +9,8 @@ import { openParquet } from './parquet.js';
 
 const GZIP = '\x1F\x8B';
 const ZIP = 'PK\x03\x04';
+/** A comment or a code fence above the records is no JSON, and is best reported as that. */
+const STARTS_JSON_LINES = /^(\xEF\xBB\xBF)?\s*(\{|(```|\/\/|#).*\r?\n\{")/;
 const SAVE_AGAIN = 'Save the table as CSV or XLSX.';
 
 /** Files that people bring in place of a table. */
@@ -81,7 +83,7 @@ async function openUnpacked(request: TableRequest, head: Head): Promise<Table> {
 
 async function openText(request: TableRequest, head: Head): Promise<Table> {
   if (/^(\xFF\xFE|\xFE\xFF)/.test(head.bytes)) throw wrongEncoding({ file: request.file.name });
-  if (/^(\xEF\xBB\xBF)?\s*\{/.test(head.bytes)) return openJsonLines(request, head);
+  if (STARTS_JSON_LINES.test(head.bytes)) return openJsonLines(request, head);
   const header = findHeader(request, head);
   return header ? openCsv(request, head, header) : emptyTable(request);
 }

@@ -36,7 +36,10 @@ export async function findTotals(
   const isNumber = ({ field }: FieldState): boolean => KINDS[field.kind].family === 'number';
   const isBare = states.filter((state) => !isNumber(state) && state.field.kind !== 'currency');
   const lastOf = (value: Sql): Sql => sql`arg_max_null(${value}, record_number)`;
-  const sums = states.filter(isNumber).map(({ output }) => sql`sum(${output}) = 2 * ${lastOf(output)}::HUGEINT`);
+  const sums = states.filter(isNumber).map(({ output }) => {
+    const value = sql`try_cast(${output} AS DECIMAL(26, 6))`;
+    return sql`sum(${value}) = 2 * ${lastOf(value)}`;
+  });
   const found = await table.session.one<{ labelled: bigint; first: bigint | null; summing: bigint | null }>(sql`
     SELECT count(*) FILTER (${isLabelled}) AS labelled, min(record_number) FILTER (${isLabelled}) AS first,
       CASE WHEN count(*) > 2 AND NOT ${lastOf(isLabelled)}

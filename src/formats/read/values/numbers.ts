@@ -13,12 +13,18 @@ export interface NumberColumn {
   mark: DecimalMark | undefined;
   /** The CSV separator, which hints at the writer's locale. */
   separator: string | undefined;
+  jsonType: Sql | undefined;
   /** The row's currency code, which may stand beside an amount. */
   currency?: Sql | undefined;
 }
 
 const MARKS = { point: '.', comma: ',' };
 const INTEGER = '-?[0-9]+';
+const EXACT = {
+  integer: INTEGER,
+  money: `${INTEGER}(?:\\.[0-9]+)?`,
+  number: '[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]+)?',
+};
 const GAP = '[ \u00A0\u202F]?';
 const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr)';
 const ANY_EXPONENT = '-?[0-9]+(?:\\.[0-9]+)?[eE][+-]?[0-9]+';
@@ -61,13 +67,23 @@ function markProvedBy(example: string): DecimalMark | undefined {
 
 /** Spellings whose value is a plain decimal as text, such as `-1234.5`. An integer's has no fraction but zeros. */
 export function learnNumbers(column: NumberColumn): Lesson {
-  const { text, examples, kind } = column;
+  const { text, kind, jsonType } = column;
+  const exact = { fits: matches(text, EXACT[kind]), value: text };
+  if (!column.isTolerant) return { spellings: [exact] };
+  if (!jsonType) return learnFromExamples(column);
+
+  // A JSON number has a decimal point whatever the strings beside it have, and so have strings that show no comma.
+  const mark = column.mark ?? (column.examples.some((example) => example.includes(',')) ? undefined : 'point');
+  const lesson = learnFromExamples({ ...column, mark });
+  if ('question' in lesson) return lesson;
+  const isNumber = matches(text, kind === 'integer' ? `${INTEGER}(?:\\.0+)?` : EXACT[kind]);
+  const number = { fits: sql`${jsonType} <> 'VARCHAR'`, value: sql`CASE WHEN ${isNumber} THEN ${text} END` };
+  return { spellings: [number, ...lesson.spellings] };
+}
+
+function learnFromExamples(column: NumberColumn): Lesson {
+  const { text, examples } = column;
   const integer = { fits: matches(text, INTEGER), value: text };
-  if (!column.isTolerant) {
-    const plain =
-      kind === 'number' ? `[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]+)?` : `${INTEGER}(?:\\.[0-9]+)?`;
-    return { spellings: [kind === 'integer' ? integer : { fits: matches(text, plain), value: text }] };
-  }
   const untidy = examples.filter((example) => !IS_INTEGER.test(example));
   if (untidy.length === 0) return { spellings: [integer] };
 

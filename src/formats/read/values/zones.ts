@@ -15,8 +15,14 @@ const ABBREVIATIONS: Readonly<Record<string, readonly number[]>> = {
 
 const WINTER_AND_SUMMER = [new Date('2025-01-15'), new Date('2025-07-15')];
 
-export const isZoneName = (name: string): boolean =>
-  name.includes('/') ? isTimezone(name) : Object.hasOwn(ABBREVIATIONS, name.toUpperCase());
+/** Asking `Intl` is slow, and a column repeats its zone in every row. */
+const knownZones = new Set<string>();
+
+export function isZoneName(name: string): boolean {
+  if (!name.includes('/')) return Object.hasOwn(ABBREVIATIONS, name.toUpperCase());
+  if (!knownZones.has(name) && isTimezone(name)) knownZones.add(name);
+  return knownZones.has(name);
+}
 
 /** A `TIMESTAMPTZ` as a `TIMESTAMP` in UTC. It is twice as quick as the cast. */
 export const inUtc = (instant: Sql): Sql => sql`make_timestamp(epoch_us(${instant}))`;
