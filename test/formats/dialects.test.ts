@@ -210,5 +210,5 @@ test('every cell comes back, and every record is located, whatever the quoting a
     );
     expect(actual).toEqual(expected);
   });
-  await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 200) });
+  await fc.assert(property, { seed: 5, numRuns: 200 });
 });

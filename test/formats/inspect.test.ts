@@ -50,7 +50,8 @@ test('a job gives the same tables for a file that it has to tidy and read twice'
   const rows = manyOrders(100);
   const untidy = csv(...rows, `${order('z', '"1,250"')}\r`, '  ', 'Total,,11250,,');
   const cwd = scratchFolder({ 'clean.csv': csv(...rows, order('z', 1250)), 'untidy.csv': untidy });
-  const job = (name: string) => daybook(['reconcile', '--orders', `${name}.csv`, '--cutoff', '2026-02-01', '--out', name], { cwd });
+  const job = (name: string) =>
+    daybook(['reconcile', '--orders', `${name}.csv`, '--cutoff', '2026-02-01', '--out', name], { cwd });
   await job('clean');
   const { stdout, stderr } = await job('untidy');
   expect(stdout + stderr).toMatch(/untidy.csv.*line 104 is a totals row/);

@@ -106,5 +106,8 @@ test('dates, numbers and keys are read beside the cells, which stay as they are,
     const { saved } = await readFields({ table, fields }, async (rows) => rows);
     return session.all(sql`SELECT a::VARCHAR AS a, b, c, ${sum.value} AS kept FROM ${saved}`);
   });
-  expect(rows).toEqual([{ a: '2026-01-15', b: '1234.565', c: 'u1', kept: '1.234,565' }, { a: '2026-01-16', b: '2', c: 'u2', kept: '2' }]);
+  expect(rows).toEqual([
+    { a: '2026-01-15', b: '1234.565', c: 'u1', kept: '1.234,565' },
+    { a: '2026-01-16', b: '2', c: 'u2', kept: '2' },
+  ]);
 });

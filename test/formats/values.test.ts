@@ -203,7 +203,9 @@ describe('times', () => {
   });
 
   test('a repeated hour is taken as the later one, and a skipped hour is moved on', async () => {
-    const { times } = await read(withTimes(['2026-10-25 02:30', '2026-03-29 02:30']), { inputTimezone: 'europe/berlin' });
+    const { times } = await read(withTimes(['2026-10-25 02:30', '2026-03-29 02:30']), {
+      inputTimezone: 'europe/berlin',
+    });
     expect(times).toEqual(['2026-10-25 01:30:00', '2026-03-29 01:30:00']);
   });
 
