@@ -44,8 +44,8 @@ test('pieces keep every byte and line number, around a line that spans several',
 });
 
 test('a line past the limit is refused by its number, and nothing is published', async () => {
-  const cwd = scratchFolder({ 'in/array.json': `${line('A')}${'x'.repeat(64 * MIB + 1)}` });
-  await expect(inFolder(cwd, { out: 'out' })).rejects.toThrow(/array\.json:2: the line is longer than 64 MiB/);
+  const cwd = scratchFolder({ 'in/array.json': `${line('A')}${'x'.repeat(32 * MIB + 1)}` });
+  await expect(inFolder(cwd, { out: 'out' })).rejects.toThrow(/array\.json:2: the line is longer than 32 MiB/);
   expect(existsSync(join(cwd, 'out'))).toBe(false);
 });
 

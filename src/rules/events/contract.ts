@@ -14,6 +14,6 @@ export const NOT_TEXT = ['record_byte_limit', 'invalid_utf8'];
 export const NOT_AN_OBJECT = [...NOT_TEXT, 'empty_record', 'malformed_json', 'top_level_not_object'];
 
 /** A longer line fails the run: its reject would not fit in memory. */
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 /** The most records in one run. Reading its results takes one bit of memory for each. */
 export const MAX_RECORDS = 250_000_000;
