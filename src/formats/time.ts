@@ -48,7 +48,7 @@ export function parseCutoff(text: string, timezone?: string): bigint {
 }
 
 /** The instants, earliest first, at which a zone's clocks showed a time. */
-function instantsShowing(wallMs: number, zone: string): { instants: number[]; ifUnchanged: number } {
+export function instantsShowing(wallMs: number, zone: string): { instants: number[]; ifUnchanged: number } {
   const offsetAt = (ms: number): number => Math.round(tzOffset(zone, new Date(ms)) * MINUTE_MS);
   const ifUnchanged = wallMs - offsetAt(wallMs - DAY_MS);
   const candidates = new Set([ifUnchanged, wallMs - offsetAt(wallMs + DAY_MS)]);

@@ -1,0 +1,130 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { DayOutcome } from '../../library/named-jobs.js';
+import { EXIT } from '../exit.js';
+import { printResults, withProgress } from '../job.js';
+import { addJobOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
+import { plural, print, printable, shortPath, style, table } from '../text.js';
+
+interface NamedJobFlags extends JobFlags {
+  config?: string;
+}
+
+interface RunFlags extends NamedJobFlags {
+  cutoff?: string;
+  wait: boolean;
+}
+
+interface BackfillFlags extends NamedJobFlags {
+  from: string;
+  to: string;
+  again?: boolean;
+}
+
+const JOB_ARGUMENT = "a job's name in daybook.yaml";
+
+export const configOption = (): Option =>
+  new Option('--config <file>', 'the file that names the jobs (default: DAYBOOK_CONFIG, or ./daybook.yaml)');
+
+export function addJobCommands(program: Command): void {
+  program
+    .command('init')
+    .description('write a commented daybook.yaml')
+    .addOption(configOption())
+    .addHelpText('after', example('daybook init'))
+    .action((_flags, command) => init(flagsOf(command)));
+
+  program
+    .command('jobs')
+    .description('check daybook.yaml, and list its jobs with their latest day and next run')
+    .addOption(configOption())
+    .addOption(jsonOption())
+    .addHelpText('after', example('daybook jobs'))
+    .action((_flags, command) => list(flagsOf(command)));
+
+  const runCommand = program
+    .command('run')
+    .description('run a job of daybook.yaml once, and send its alerts')
+    .argument('<job>', JOB_ARGUMENT)
+    .addOption(configOption())
+    .option('--cutoff <time>', "a date or time in the job's zone (default: the start of today)")
+    .option('--no-wait', 'do not wait for expected files')
+    .addHelpText('after', example('daybook run daily --cutoff 2026-02-01'))
+    .action((job, _flags, command) => run(job, flagsOf(command)));
+  addJobOptions(runCommand);
+
+  program
+    .command('backfill')
+    .description('run a job of daybook.yaml for each day of a span that has no result')
+    .argument('<job>', JOB_ARGUMENT)
+    .addOption(configOption())
+    .requiredOption('--from <date>', 'the first cutoff')
+    .requiredOption('--to <date>', 'the last cutoff')
+    .option('--again', 'also run the days that have a result')
+    .addOption(jsonOption())
+    .addOption(engineOption())
+    .addHelpText('after', example('daybook backfill daily --from 2026-01-01 --to 2026-01-31'))
+    .action((job, _flags, command) => runBackfill(job, flagsOf(command)));
+}
+
+async function init(flags: NamedJobFlags): Promise<void> {
+  const { initConfig } = await import('../../library/init.js');
+  console.log(`Wrote ${printable(shortPath(await initConfig(flags)))}. Put in your paths, then: daybook run daily`);
+}
+
+async function list(flags: NamedJobFlags): Promise<void> {
+  const jobs = await (await import('../../library/named-jobs.js')).listJobs(flags);
+  const rows = jobs.map(({ name, job, schedule, timezone, nextRun, days: [latest] }) => [
+    name,
+    job,
+    schedule ? `${schedule} ${timezone}` : '',
+    latest ? `${latest.day} ${latest.status}` : '',
+    nextRun ?? '',
+  ]);
+  print(flags, jobs, () => [table(['Name', 'Job', 'Schedule', 'Latest day', 'Next run'], rows)]);
+}
+
+/** Names the home wherever another command would not find it, so that the hints that are printed work. */
+async function withJobsHome<Flags extends NamedJobFlags>(flags: Flags): Promise<Flags> {
+  const home = (await import('../../jobs/config/load.js')).homeFor(flags);
+  return home === resolve(process.env.DAYBOOK_HOME || '.daybook') ? flags : { ...flags, home };
+}
+
+async function run(name: string, given: RunFlags): Promise<void> {
+  const flags = await withJobsHome(given);
+  const { config, cutoff, wait } = flags;
+  const { runNamedJob } = await import('../../library/named-jobs.js');
+  const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }));
+  if (outcome.report) printResults(flags, outcome.report);
+  else if (flags.json) print(flags, outcome, () => []);
+  reportTrouble(outcome);
+}
+
+async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
+  const flags = await withJobsHome(given);
+  const { config, from, to, again } = flags;
+  const { backfill } = await import('../../library/named-jobs.js');
+  const outcomes = await withProgress(flags, (options) => {
+    const onDay = (outcome: DayOutcome): void => options.onNotice?.(describeDay(outcome));
+    return backfill(name, { ...options, config, from, to, again, onDay });
+  });
+
+  const days = outcomes.map(({ report, ...day }) => ({ ...day, ran: report !== undefined }));
+  const ran = days.filter((day) => day.ran).length;
+  const missed = days.filter((day) => day.status === 'missed').length;
+  const kept = days.length - ran - missed;
+  print(flags, days, () => [`${plural(days.length, 'day')}: ${ran} ran, ${kept} had a result, ${missed} lacked files.`]);
+  for (const outcome of outcomes) reportTrouble(outcome);
+}
+
+function describeDay({ day, status, run, report, error }: DayOutcome): string {
+  const origin = report || error ? 'run' : 'earlier run';
+  return run ? `${day} ${status} (${origin} ${run})` : `${day} ${status}`;
+}
+
+function reportTrouble({ job, day, status, problem }: DayOutcome): void {
+  if (problem === null) return;
+  const heading = status === 'missed' ? `${job} did not run for ${day}.` : `${job} may be incomplete for ${day}.`;
+  console.error([style('red', heading, process.stderr), ...problem.split('\n').map(printable)].join(' '));
+  process.exitCode = EXIT.checkFailed;
+}

@@ -1,0 +1,105 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../../errors.js';
+import { homePath } from '../../store/home.js';
+import { configSchema, type JobSettings } from './schema.js';
+
+export interface ConfigOptions {
+  /** The file that names the jobs. Default: `DAYBOOK_CONFIG`, or else `./daybook.yaml`. */
+  config?: string | undefined;
+  /** Default: `DAYBOOK_HOME`, or else `.daybook` beside that file. */
+  home?: string | undefined;
+}
+
+export type NamedJob = JobSettings & {
+  name: string;
+  timezone: string;
+  /** The folder that its paths are relative to. */
+  folder: string;
+};
+
+const MAX_BYTES = 1 << 20;
+const REMEDY = 'Correct the file; docs/jobs.md lists every setting.';
+
+export const configPath = ({ config }: ConfigOptions): string =>
+  resolve(config || process.env.DAYBOOK_CONFIG || 'daybook.yaml');
+
+/** Beside the file by default, so that a job has one memory from whichever folder cron starts it. */
+export const homeFor = (options: ConfigOptions): string =>
+  homePath(options.home || process.env.DAYBOOK_HOME || join(dirname(configPath(options)), '.daybook'));
+
+export function loadJobs(options: ConfigOptions): NamedJob[] {
+  const file = configPath(options);
+  return parseJobs(readConfig(file), file);
+}
+
+export function loadJob(name: string, options: ConfigOptions): NamedJob {
+  return findJob(loadJobs(options), name, configPath(options));
+}
+
+export function findJob(jobs: readonly NamedJob[], name: string, file: string): NamedJob {
+  const job = jobs.find((candidate) => candidate.name === name);
+  if (job) return job;
+  const remedy = jobs.length > 0 ? `It has ${jobs.map((other) => other.name).join(', ')}.` : 'It has no jobs yet.';
+  throw new InputError({ code: 'unknown_job', at: { file }, problem: `no job is named "${name}"`, remedy });
+}
+
+export function readConfig(file: string): string {
+  if (!existsSync(file)) {
+    const remedy = 'Write one with "daybook init", or name another with --config.';
+    throw new InputError({ code: 'no_config', at: { file }, problem: 'no such file', remedy });
+  }
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error('it is not a file of at most 1 MiB');
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    const problem = `the file cannot be read (${messageOf(error)})`;
+    throw new InputError({ code: 'bad_config', at: { file }, problem, remedy: 'Save it as YAML in UTF-8.' });
+  }
+}
+
+export function parseJobs(source: string, file: string): NamedJob[] {
+  const lineCounter = new LineCounter();
+  const refusal = (offset: number, problem: string, remedy = REMEDY): InputError =>
+    new InputError({ code: 'bad_config', at: { file, line: lineCounter.linePos(offset).line || 1 }, problem, remedy });
+
+  const document = parseDocument(source, { schema: 'failsafe', merge: true, lineCounter, prettyErrors: false });
+  const [syntax] = document.errors;
+  if (syntax) throw refusal(syntax.pos[0], `this is not YAML: ${syntax.message}`);
+
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (error) {
+    throw refusal(0, messageOf(error), 'Put quotes around a path that starts with *.');
+  }
+
+  const checked = configSchema.safeParse(value, { reportInput: true });
+  if (!checked.success) {
+    const { issues } = checked.error;
+    // A misspelt key also leaves the right one missing, and is the better thing to hear of.
+    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+    const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+    const problem = issue.code === 'invalid_type' && issue.input === undefined ? 'it is missing' : issue.message;
+    const remedy = issue.code === 'custom' ? issue.params?.remedy : undefined;
+    throw refusal(offsetOf(document, path), `${path.join('.') || 'the file'}: ${problem}`, remedy);
+  }
+
+  const { timezone, jobs } = checked.data;
+  const folder = dirname(file);
+  return Object.entries(jobs).map(([name, job]) => ({ ...job, name, folder, timezone: job.timezone ?? timezone }));
+}
+
+/** Where a setting is written or, if it is absent, the nearest one around it. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const [outer, key] = [path.slice(0, -1), path.at(-1)];
+  const parent = document.getIn(outer, true);
+  let node: unknown;
+  if (isMap(parent)) node = parent.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key;
+  if (isSeq(parent)) node = parent.items[Number(key)];
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, outer);
+}

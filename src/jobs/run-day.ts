@@ -1,0 +1,112 @@
+import { resolve } from 'node:path';
+import { CancelledError, messageOf } from '../errors.js';
+import type { ExecuteOptions } from '../library/execute.js';
+import { type RunReport, reportOf } from '../library/report.js';
+import type { JobOptions, OutputOptions } from '../library/run-job.js';
+import { retryRun } from '../library/runs.js';
+import type { Home } from '../store/home.js';
+import { waitForLock } from '../store/locks.js';
+import { dayAt, withDay } from './calendar.js';
+import type { NamedJob } from './config/load.js';
+import { type DayRecord, type DayStatus, hasResult, JobDays } from './days.js';
+import { missingFiles } from './expected-files.js';
+import { silentFeeds } from './silent-feeds.js';
+import { startJob } from './start.js';
+
+/** What a caller may set, over what the file says. */
+export interface RunOverrides extends ExecuteOptions, OutputOptions, Pick<JobOptions, 'full'> {}
+
+export interface DayRequest extends RunOverrides {
+  cutoff: number;
+  /** Whether a result that the day has already will do. */
+  keeps?(earlier: DayRecord): boolean;
+  /** Continues the day's run if it was interrupted, with the files that it had. */
+  resumes?: boolean;
+}
+
+export interface DayOutcome {
+  job: string;
+  /** The local date of the cutoff. */
+  day: string;
+  /** ISO 8601, in UTC. */
+  cutoff: string;
+  status: DayStatus;
+  run: string | null;
+  /** Why the status is not `completed`. */
+  problem: string | null;
+  /** Absent unless this call completed a run. */
+  report?: RunReport;
+  /** Present if this call failed or was cancelled. */
+  error?: unknown;
+}
+
+export function outcomeFrom(job: NamedJob, { cutoff, status, run, problem }: DayRecord): DayOutcome {
+  const instant = new Date(cutoff).toISOString().replace('.000Z', 'Z');
+  return { job: job.name, day: dayAt(cutoff, job.timezone), cutoff: instant, status, run, problem };
+}
+
+export const jobLock = (home: Home, job: NamedJob): string => home.lockPath(`job-${job.name}`);
+
+/** Runs a named job at one cutoff, and records what became of it. A job does one day at a time, in any process. */
+export async function runDay(home: Home, job: NamedJob, request: DayRequest): Promise<DayOutcome> {
+  const { cutoff, signal } = request;
+  const days = new JobDays(home, job.name);
+  const recorded = (): DayOutcome => outcomeFrom(job, days.get(cutoff) as DayRecord);
+  const lock = await waitForLock(jobLock(home, job), 'exclusive', signal);
+  let run: string | null = null;
+  function onStart(id: string): void {
+    run = id;
+    days.record(cutoff, 'running', { run });
+    request.onStart?.(id);
+  }
+
+  try {
+    const earlier = days.get(cutoff);
+    if (earlier && hasResult(earlier) && request.keeps?.(earlier)) return recorded();
+    const missing = await missingFiles(job, dayAt(cutoff, job.timezone));
+    const problems = missing.map((path) => `The expected file ${path} has not arrived.`);
+    if (missing.length > 0 && job.whenMissing === 'skip') {
+      days.record(cutoff, 'missed', { problem: problems.join('\n') });
+      return recorded();
+    }
+
+    const report = await (continued(home, earlier, { ...request, onStart }) ?? started(home, job, { ...request, onStart }));
+    if (job.job === 'reconcile') problems.push(...(await silentFeeds(home, report.id, cutoff, job.quietDays)));
+    const problem = problems.join('\n') || null;
+    days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
+    return { ...recorded(), report };
+  } catch (error) {
+    days.record(cutoff, error instanceof CancelledError ? 'cancelled' : 'failed', { run, problem: messageOf(error) });
+    return { ...recorded(), error };
+  } finally {
+    lock.release();
+  }
+}
+
+function continued(home: Home, earlier: DayRecord | undefined, request: DayRequest): Promise<RunReport> | undefined {
+  if (!request.resumes || !earlier?.run || hasResult(earlier)) return undefined;
+  // Pruning may have removed it.
+  if (!home.store.get('SELECT 1 FROM runs WHERE id = ?', earlier.run)) return undefined;
+  const run = home.runs.get(earlier.run);
+  if (run.status === 'completed') return Promise.resolve(reportOf(home, run));
+  // A bad file may have been put right since, and only a new run would read it again.
+  return run.failure?.name === 'InputError' ? undefined : retryRun(run.id, { ...request, home: home.path });
+}
+
+function started(home: Home, job: NamedJob, request: DayRequest): Promise<RunReport> {
+  const { cutoff, engine, signal, onStart, onProgress, onNotice, format = job.format, full = job.full } = request;
+  const day = dayAt(cutoff, job.timezone);
+  const out = request.out ? resolve(request.out) : outputFolder(home, job, request);
+  const options = { home: home.path, engine, signal, onStart, onProgress, onNotice, out, format, full };
+  return startJob(job, day, cutoff, options);
+}
+
+/** A folder without a date in its name holds the newest result, which an older day must not replace. */
+function outputFolder(home: Home, job: NamedJob, { cutoff, onNotice }: DayRequest): string | undefined {
+  if (job.out === undefined) return undefined;
+  const folder = withDay(job.out, dayAt(cutoff, job.timezone));
+  const isLater = (day: DayRecord): boolean => hasResult(day) && day.cutoff > cutoff && day.cutoff <= Date.now();
+  if (folder !== job.out || !new JobDays(home, job.name).list().some(isLater)) return folder;
+  onNotice?.(`${job.out} keeps its later result, so this one stays in the store.`);
+  return undefined;
+}
