@@ -22,7 +22,8 @@ const SELECT = `
     run.status AS runStatus
   FROM job_days AS day LEFT JOIN runs AS run ON run.id = day.run`;
 
-export const hasResult = (day: DayRecord | undefined): boolean => day?.status === 'completed' || day?.status === 'silent';
+export const hasResult = (day: DayRecord | undefined): boolean =>
+  day?.status === 'completed' || day?.status === 'silent';
 
 /** A named job's lasting memory. Temporal forgets a workflow a day after it closes. */
 export class JobDays {
@@ -52,7 +53,8 @@ export class JobDays {
 
   /** The first day that the schedule still owes, if the job has a schedule. */
   nextDay(): string | undefined {
-    return this.home.store.get<{ day: string }>('SELECT next_day AS day FROM job_schedules WHERE job = ?', this.job)?.day;
+    return this.home.store.get<{ day: string }>('SELECT next_day AS day FROM job_schedules WHERE job = ?', this.job)
+      ?.day;
   }
 
   beginSchedule(firstDay: string): void {

@@ -70,7 +70,8 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
       return recorded();
     }
 
-    const report = await (continued(home, earlier, { ...request, onStart }) ?? started(home, job, { ...request, onStart }));
+    const report = await (continued(home, earlier, { ...request, onStart }) ??
+      started(home, job, { ...request, onStart }));
     if (job.job === 'reconcile') problems.push(...(await silentFeeds(home, report.id, cutoff, job.quietDays)));
     const problem = problems.join('\n') || null;
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });

@@ -30,6 +30,8 @@ interface Turn extends ScheduleContext {
 
 /** Keeps one workflow's history within Temporal's limits. The next firing carries on. */
 const MAX_DAYS_PER_FIRING = 100;
+/** The server's clock may be ahead of this one, but a backfill into the future must not use up days to come. */
+const CLOCK_SKEW_MS = 3_600_000;
 const LEVELS: Record<string, 'info' | 'error'> = { completed: 'info', failed: 'error' };
 
 export const isScheduled = (job: NamedJob): job is ScheduledJob => job.schedule !== undefined;
@@ -69,10 +71,10 @@ export function createScheduleSteps(context: ScheduleContext): ScheduleSteps {
  */
 function dueDays(home: Home, job: ScheduledJob, firedAt: number): string[] {
   const days = new JobDays(home, job.name);
-  const last = lastDueDay(Math.min(firedAt, Date.now()), dailyOf(job));
-  const owed = days.nextDay() ?? last;
+  const last = lastDueDay(Math.min(firedAt, Date.now() + CLOCK_SKEW_MS), dailyOf(job));
+  const [first = last] = [days.nextDay() ?? last, last].sort();
   const isOpen = (day: string): boolean => !days.get(startOfDay(day, job.timezone))?.fired;
-  return daysBetween(owed < last ? owed : last, last).filter(isOpen).slice(0, MAX_DAYS_PER_FIRING);
+  return daysBetween(first, last).filter(isOpen).slice(0, MAX_DAYS_PER_FIRING);
 }
 
 async function awaitFiles({ job, day, cutoff, days, log, findJob, signal }: Turn): Promise<void> {
@@ -92,7 +94,8 @@ async function attemptDay({ home, job, day, cutoff, log, signal }: Turn, attempt
     resumes: true,
     // A run made by hand before the day's time may have lacked the night's files.
     keeps: (earlier) => earlier.changedAt >= instantOn(day, dailyOf(job)),
-    onStart: (id) => log({ level: 'info', event: 'run_started', message: `${job.name} is running.`, ...about, run: id }),
+    onStart: (id) =>
+      log({ level: 'info', event: 'run_started', message: `${job.name} is running.`, ...about, run: id }),
     onNotice: (message) => log({ level: 'info', event: 'notice', message, ...about }),
   });
   // The service is stopping. Temporal gives this attempt to the next one.

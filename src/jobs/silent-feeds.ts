@@ -29,14 +29,21 @@ function usualQuiet(active: readonly number[]): number {
  * A sentence for each feed of a reconciliation that has stopped. It goes by the records and not by the files, so an
  * export that still arrives, but empty or with old rows, does not hide it.
  */
-export async function silentFeeds(home: Home, run: string, cutoff: number, quietDays: QuietDays = {}): Promise<string[]> {
+export async function silentFeeds(
+  home: Home,
+  run: string,
+  cutoff: number,
+  quietDays: QuietDays = {},
+): Promise<string[]> {
   const files = parsedFiles(home, run);
   const sentences: string[] = [];
   for (const feed of FEEDS) {
     const allowed = quietDays[`${feed}s`];
     if (allowed === Infinity) continue;
     const query = activeDays(await feedDeliveries(home, files, feed), BigInt(cutoff) * 1000n);
-    const active = (await home.tables.withSession((session) => session.all<{ ago: number }>(query))).map(({ ago }) => ago);
+    const active = (await home.tables.withSession((session) => session.all<{ ago: number }>(query))).map(
+      ({ ago }) => ago,
+    );
     const [quiet = Infinity] = active;
     if (quiet <= (allowed ?? usualQuiet(active))) continue;
     const span = quiet === Infinity ? 'at any time' : `in the ${quiet === 1 ? 'day' : `${quiet} days`}`;

@@ -47,7 +47,11 @@ async function post(url: string, body: string, stop: AbortSignal | undefined): P
     const { ok, status } = response;
     if (ok) return undefined;
     const isFinal = status < 500 && status !== 408 && status !== 429;
-    return { problem: `the webhook answered ${status}`, isFinal, waitMs: Number(response.headers.get('retry-after')) * 1000 };
+    return {
+      problem: `the webhook answered ${status}`,
+      isFinal,
+      waitMs: Number(response.headers.get('retry-after')) * 1000,
+    };
   } catch (error) {
     if (timeout.aborted) return { problem: 'the webhook did not answer in time' };
     // Only the code, because the message may quote the URL.

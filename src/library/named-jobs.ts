@@ -32,7 +32,8 @@ export interface BackfillOptions extends ConfigOptions, Omit<RunOverrides, 'out'
 
 const MAX_BACKFILL_DAYS = 3660;
 
-const badOption = (problem: string, remedy: string): InputError => new InputError({ code: 'bad_option', problem, remedy });
+const badOption = (problem: string, remedy: string): InputError =>
+  new InputError({ code: 'bad_option', problem, remedy });
 
 /** Checks `daybook.yaml`, and gives each job with its latest days. */
 export async function listJobs(options: ConfigOptions = {}): Promise<JobStatus[]> {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Context } from '@temporalio/activity';
 import { InputError, messageOf } from '../errors.js';
 import { type ConfigOptions, configPath, findJob, homeFor, readConfig } from '../jobs/config/load.js';
 import type { Log } from '../jobs/events.js';
@@ -11,7 +10,7 @@ import { tryLock } from '../store/locks.js';
 import { scheduleQueue } from '../worker/schedules/sync.js';
 import { workflowId } from '../worker/temporal/queues.js';
 import { type Service, serveHome } from '../worker/temporal/service.js';
-import { installRuntime, startWorker } from '../worker/temporal/worker.js';
+import { activitySignal, installRuntime, startWorker } from '../worker/temporal/worker.js';
 import type { ExecuteOptions } from './execute.js';
 import { runAndAlert } from './named-jobs.js';
 import { withHome } from './with-home.js';
@@ -58,11 +57,15 @@ export async function runService(options: ServiceOptions, face: Face): Promise<v
     const scheduler = new Scheduler(home, config, log);
     const lock = tryLock(home.lockPath('serve'), 'exclusive');
     if (!lock) {
-      const fault = { problem: '"daybook serve" is running for this home already', remedy: 'Use that one, or stop it.' };
+      const fault = {
+        problem: '"daybook serve" is running for this home already',
+        remedy: 'Use that one, or stop it.',
+      };
       throw new InputError({ code: 'already_serving', at: { file: home.path }, ...fault });
     }
     const notify = (message: string): void => log({ level: 'info', event: 'notice', message });
-    const onReady = (service: Service): Promise<void> => operate({ ...options, home, config, scheduler, service }, face);
+    const onReady = (service: Service): Promise<void> =>
+      operate({ ...options, home, config, scheduler, service }, face);
     await serveHome({ home, signal, notify, onReady }).finally(() => lock.release());
   });
 }
@@ -84,7 +87,7 @@ async function operate(parts: Parts, face: Face): Promise<void> {
     home,
     log,
     findJob: (name) => scheduler.jobs.filter(isScheduled).find((job) => job.name === name),
-    signal: () => Context.current().cancellationSignal,
+    signal: activitySignal,
   });
   const refresh = (): Promise<void> => service.client.withAbortSignal(signal, () => scheduler.refresh(service.client));
   async function keepInStep(): Promise<void> {

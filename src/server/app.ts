@@ -14,7 +14,9 @@ export function createApp(operator: Operator, metrics: Metrics): Hono {
     return problems.temporal ? context.json({ status: 'down', problems }, 503) : context.json({ status, problems });
   });
 
-  app.get('/metrics', async (context) => context.body(await metrics.render(operator), 200, { 'content-type': metrics.contentType }));
+  app.get('/metrics', async (context) =>
+    context.body(await metrics.render(operator), 200, { 'content-type': metrics.contentType }),
+  );
 
   app.onError((error, context) => {
     operator.log({ level: 'error', event: 'request_failed', message: messageOf(error), path: context.req.path });

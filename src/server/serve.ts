@@ -25,8 +25,12 @@ export async function serve(options: ServeOptions): Promise<void> {
   };
 
   await runService({ ...options, log }, async (operator) => {
-    const server = createServer(getRequestListener(createApp(operator, metrics).fetch, { overrideGlobalObjects: false }));
-    await (options.port === undefined ? listen(server, USUAL_PORT).catch(() => listen(server, 0)) : listen(server, options.port));
+    const server = createServer(
+      getRequestListener(createApp(operator, metrics).fetch, { overrideGlobalObjects: false }),
+    );
+    await (options.port === undefined
+      ? listen(server, USUAL_PORT).catch(() => listen(server, 0))
+      : listen(server, options.port));
     const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
     const jobs = operator.jobs().map((job) => job.name);
     log({ level: 'info', event: 'ready', message: `daybook is at ${url}`, url, home: operator.home.path, jobs });

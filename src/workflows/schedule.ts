@@ -1,8 +1,5 @@
 /** The workflow that a schedule starts. Waiting, retrying and telling happen here, around runs that stay replayable. */
-import { SearchAttributeType } from '@temporalio/common';
 import { isCancellation, proxyActivities, sleep, workflowInfo } from '@temporalio/workflow';
-
-export const SCHEDULE_WORKFLOW = 'scheduled-days';
 
 /** The activities. They get a job's name and a local date, and read all else from the home and the environment. */
 export interface ScheduleSteps {
@@ -25,7 +22,7 @@ const steps = proxyActivities<ScheduleSteps>({
 export async function scheduledDays(job: string): Promise<void> {
   // The nominal time, which the clock no longer shows when a firing is caught up or backfilled.
   const { typedSearchAttributes, startTime } = workflowInfo();
-  const nominal = typedSearchAttributes.get({ name: 'TemporalScheduledStartTime', type: SearchAttributeType.DATETIME });
+  const nominal = typedSearchAttributes.get({ name: 'TemporalScheduledStartTime', type: 'DATETIME' });
 
   for (const day of await steps.findDueDays(job, (nominal ?? startTime).getTime())) {
     try {

@@ -4,6 +4,8 @@ import type { Steps } from '../activities/index.js';
 import { workflows } from './index.js';
 import { RETRIES } from './retries.js';
 
+export { scheduledDays } from './schedule.js';
+
 const steps = proxyActivities<Steps>({
   // Only a missed heartbeat reveals a dead worker; a step itself may take as long as its input needs.
   heartbeatTimeout: '10s',
@@ -13,7 +15,7 @@ const steps = proxyActivities<Steps>({
   cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
 });
 
-/** Temporal calls the default export for every workflow type, which here is the name of a job. */
+/** Temporal calls the default export for every other workflow type, which here is the name of a job. */
 export default async function runJob(run: string): Promise<void> {
   const job = workflowInfo().workflowType;
   if (!Object.hasOwn(workflows, job)) throw ApplicationFailure.nonRetryable(`this worker knows no job "${job}"`);

@@ -113,7 +113,9 @@ async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const ran = days.filter((day) => day.ran).length;
   const missed = days.filter((day) => day.status === 'missed').length;
   const kept = days.length - ran - missed;
-  print(flags, days, () => [`${plural(days.length, 'day')}: ${ran} ran, ${kept} had a result, ${missed} lacked files.`]);
+  print(flags, days, () => [
+    `${plural(days.length, 'day')}: ${ran} ran, ${kept} had a result, ${missed} lacked files.`,
+  ]);
   for (const outcome of outcomes) reportTrouble(outcome);
 }
 

@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { FORMATS } from '../../formats/write/format.js';
+import { type CardProfile, resolveProfile } from '../../rules/card/profiles.js';
+import {
+  ADJUSTMENT_TYPES,
+  LAG_DATASETS,
+  REDATE_DATASETS,
+  SOURCE_COUNTRIES,
+  TRANSACTION_TYPES,
+} from '../../rules/card/settings.js';
 import { WEEKDAYS } from '../calendar.js';
 import {
+  checkedBy,
+  decimalText,
   duration,
   listOf,
   mapping,
@@ -17,7 +27,7 @@ import {
   yesOrNo,
 } from './values.js';
 
-export const ALERT_KINDS = ['failed', 'feed', 'breaks'] as const;
+const ALERT_KINDS = ['failed', 'feed', 'breaks'] as const;
 
 const expectedFile = z.preprocess(
   (value) => (typeof value === 'string' ? { path: value } : value),
@@ -52,10 +62,63 @@ const reconcile = settings({
   reading: reading.optional(),
   quietDays: settings({ orders: quietDays, captures: quietDays, refunds: quietDays }).partial().optional(),
   ...operation,
-}).refine((job) => job.orders ?? job.captures ?? job.refunds, 'it has nothing to read; give orders, captures or refunds');
+}).refine(
+  (job) => job.orders ?? job.captures ?? job.refunds,
+  'it has nothing to read; give orders, captures or refunds',
+);
+
+const normalize = settings({ job: z.literal('normalize'), input: paths, outputDir: path.optional(), ...operation });
+
+const withNulls = (profile: unknown): unknown =>
+  JSON.parse(JSON.stringify(profile), (_key, value) => (value === 'null' || value === '~' ? null : value));
+
+/** The path of a profile, or the profile itself. */
+const profile = z.unknown().transform(
+  checkedBy((value): string | Partial<CardProfile> => {
+    if (typeof value === 'string') return value;
+    resolveProfile(undefined, withNulls(value));
+    return withNulls(value) as Partial<CardProfile>;
+  }),
+);
+
+const card = {
+  input: paths,
+  profile: profile.optional(),
+  groups: listOf(text).optional(),
+  reading: reading.optional(),
+};
+
+const cardLag = settings({
+  job: z.literal('card-lag'),
+  ...card,
+  dataset: oneOf(LAG_DATASETS).optional(),
+  threshold: wholeNumber.optional(),
+  transactionType: oneOf(TRANSACTION_TYPES).optional(),
+  maxAdjustment: decimalText.transform(Number).optional(),
+  central: yesOrNo.optional(),
+  panel: paths.optional(),
+  ...operation,
+});
+
+const cardRedate = settings({
+  job: z.literal('card-redate'),
+  ...card,
+  dataset: oneOf(REDATE_DATASETS).optional(),
+  dateColumn: text.optional(),
+  amountColumn: text.optional(),
+  adjustmentType: oneOf(ADJUSTMENT_TYPES).optional(),
+  correctJan24: yesOrNo.optional(),
+  sourceCountries: listOf(oneOf(SOURCE_COUNTRIES)).optional(),
+  calendar: paths.optional(),
+  ...operation,
+});
 
 const job = z
-  .discriminatedUnion('job', [reconcile], 'expected "job:" with one of reconcile, normalize, card-lag, card-redate')
+  .discriminatedUnion(
+    'job',
+    [reconcile, normalize, cardLag, cardRedate],
+    'expected "job:" with one of reconcile, normalize, card-lag, card-redate',
+  )
   .refine(({ waitUntil, expect }) => !waitUntil || expect.length > 0, {
     path: ['waitUntil'],
     message: 'there is nothing to wait for; list the files under expect',

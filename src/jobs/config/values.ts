@@ -79,4 +79,6 @@ export const reading = settings({
 /** The path of a mapping, or the mapping itself. */
 export const mapping = z
   .unknown()
-  .transform(checkedBy((value): string | Mapping => (typeof value === 'string' ? value : checkMapping(value, undefined))));
+  .transform(
+    checkedBy((value): string | Mapping => (typeof value === 'string' ? value : checkMapping(value, undefined))),
+  );

@@ -17,7 +17,7 @@ export interface DailySchedule {
   standIns: string[];
 }
 
-const WORKFLOW: typeof import('../../workflows/schedule.js').SCHEDULE_WORKFLOW = 'scheduled-days';
+const WORKFLOW = 'scheduledDays';
 
 /** Apart from the runs' queue, where days that wait for their runs would take the slots that those runs need. */
 export const scheduleQueue = (home: Home): string => `${homeQueue(home)}-schedules`;
@@ -31,7 +31,10 @@ function once(clock: string): CalendarSpec {
   return { year, month: MONTHS[month - 1] ?? 'JANUARY', dayOfMonth, ...atTime(clock.slice(11)) };
 }
 
-function definitionOf(home: Home, { job, time, timezone, standIns }: DailySchedule): Omit<ScheduleOptions, 'scheduleId'> {
+function definitionOf(
+  home: Home,
+  { job, time, timezone, standIns }: DailySchedule,
+): Omit<ScheduleOptions, 'scheduleId'> {
   const workflowId = scheduleId(home, job);
   return {
     spec: { timezone, calendars: [atTime(time), ...standIns.map(once)] },

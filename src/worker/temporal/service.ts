@@ -8,6 +8,8 @@ export interface Service {
   endpoint: Endpoint;
   client: Client;
   taskQueue: string;
+  /** Rejects if the worker breaks. */
+  stopped: Promise<void>;
 }
 
 export interface ServiceOptions {
@@ -15,7 +17,7 @@ export interface ServiceOptions {
   /** Stops the worker. Its running steps are cancelled, and their commands carry on with workers of their own. */
   signal: AbortSignal;
   notify: (line: string) => void;
-  /** Called once the worker takes tasks. The service lasts until `signal` aborts, and fails if this does. */
+  /** Called once the worker takes tasks. The worker outlasts both this and `signal`, and the service fails if this does. */
   onReady: (service: Service) => void | Promise<void>;
 }
 
@@ -36,7 +38,7 @@ export async function serveHome({ home, signal, notify, onReady }: ServiceOption
     const presence = announceWorker(home);
     undo.unshift(() => presence.release());
 
-    await onReady({ endpoint, client, taskQueue });
+    await onReady({ endpoint, client, taskQueue, stopped: worker.stopped });
     await Promise.race([aborted, worker.stopped]);
   } catch (error) {
     if (!signal.aborted) throw error;

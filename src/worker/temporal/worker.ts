@@ -20,10 +20,27 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-/** Starts a worker for a home's workflows and activities on one task queue. */
-export async function startWorker(home: Home, endpoint: Endpoint, taskQueue: string): Promise<RunningWorker> {
+export interface Work {
+  activities: object;
+  concurrency: number;
+}
+
+/** The running activity's signal to stop. */
+export const activitySignal = (): AbortSignal => Context.current().cancellationSignal;
+
+const jobSteps = (home: Home): Work => ({
+  activities: createActivities(home, () => ({ signal: activitySignal() })),
+  concurrency: Math.max(4, availableParallelism()),
+});
+
+/** Starts a worker on one task queue, by default for the steps of a home's jobs. */
+export async function startWorker(
+  home: Home,
+  endpoint: Endpoint,
+  taskQueue: string,
+  { activities, concurrency }: Work = jobSteps(home),
+): Promise<RunningWorker> {
   installRuntime();
-  const activities: object = createActivities(home, () => ({ signal: Context.current().cancellationSignal }));
   const connection = await NativeConnection.connect(endpoint.connectionOptions);
   const worker = await Worker.create({
     connection,
@@ -32,7 +49,7 @@ export async function startWorker(home: Home, endpoint: Endpoint, taskQueue: str
     taskQueue,
     workflowBundle: { codePath: BUNDLE },
     activities: Object.fromEntries(Object.entries(activities).map(([name, step]) => [name, supervised(step)])),
-    maxConcurrentActivityTaskExecutions: Math.max(4, availableParallelism()),
+    maxConcurrentActivityTaskExecutions: concurrency,
     // Cancellation arrives in the answer to a heartbeat.
     maxHeartbeatThrottleInterval: HEARTBEAT_MS,
     // By default a workflow waits ten seconds for a worker that has died.
@@ -77,13 +94,14 @@ function supervised(activity: Activity): Activity {
   };
 }
 
-function installRuntime(): void {
+/** The first call counts. `onError` takes the SDK's own errors, which otherwise go to stderr. */
+export function installRuntime(onError?: (message: string) => void): void {
   try {
     // The SDK's own signal handlers would stop the worker but leave the workflow running.
     // Its warnings repeat, with stack traces, failures that daybook reports itself.
     Runtime.install({
       shutdownSignals: [],
-      logger: new DefaultLogger('ERROR'),
+      logger: new DefaultLogger('ERROR', onError && (({ message }) => onError(message))),
       telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
     });
   } catch (error) {
