@@ -4,8 +4,19 @@ export { formatMoney } from './formats/currencies.js';
 export type { Mapping } from './formats/mapping/mapping.js';
 export type { ReadOptions } from './formats/read/options.js';
 export type { Format } from './formats/write/format.js';
+export type { ServiceEvent } from './jobs/events.js';
 export * from './library/card.js';
+export { initConfig } from './library/init.js';
 export * from './library/inspect.js';
+export {
+  type BackfillOptions,
+  backfill,
+  type DayOutcome,
+  type JobStatus,
+  listJobs,
+  type NamedJobOptions,
+  runNamedJob,
+} from './library/named-jobs.js';
 export * from './library/normalize.js';
 export { type ReconcileOptions, type ReconcileResult, reconcile } from './library/reconcile.js';
 export type * from './library/reconcile-rows.js';
@@ -14,4 +25,9 @@ export type { JobOptions, JobResult } from './library/run-job.js';
 export { cancelRun, exportRun, listRuns, retryRun, showRun } from './library/runs.js';
 export type { Source } from './library/sources.js';
 export type { ReconcileSummary } from './results/reconcile/index.js';
+export type { ServeOptions } from './server/serve.js';
 export type { StepProgress, StepRecord } from './store/steps.js';
+
+/** Serves the schedules and the console. Its Temporal worker and its HTTP server load only when it is called. */
+export const serve: typeof import('./server/serve.js').serve = async (options) =>
+  (await import('./server/serve.js')).serve(options);

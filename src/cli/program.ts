@@ -4,9 +4,11 @@ import { addAuditCommands } from './commands/audit.js';
 import { addCardCommands } from './commands/card.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addInspectCommand } from './commands/inspect.js';
+import { addJobCommands } from './commands/jobs.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addReconcileCommand } from './commands/reconcile.js';
 import { addRunCommands } from './commands/runs.js';
+import { addServeCommand } from './commands/serve.js';
 import { addWorkerCommand } from './commands/worker.js';
 
 /** The command line. Each command imports the library only when it runs, so that help is instant. */
@@ -34,6 +36,8 @@ export function program(): Command {
   addAuditCommands(daybook);
 
   daybook.commandsGroup('Operating:');
+  addJobCommands(daybook);
+  addServeCommand(daybook);
   addWorkerCommand(daybook);
   return daybook;
 }
