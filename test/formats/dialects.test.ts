@@ -103,6 +103,11 @@ describe('an odd row is reported as what it is, on its own line', () => {
     });
   });
 
+  test('subtotals far from the end', async () => {
+    const { ids, notices } = await read(csv(order('a'), 'Subtotal,,100,,', 'Subtotal,,0,,', ...manyOrders(50)));
+    expect([ids.length, notices]).toEqual([51, ['2 totals rows were left out, the first on line 3']]);
+  });
+
   test('a row with an id stays, whatever its other cells say', async () => {
     expect((await read(csv(order('a', 10), 'b,USD,10,Total,'))).ids).toEqual(['a', 'b']);
   });

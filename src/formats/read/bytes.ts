@@ -10,6 +10,7 @@ export const CHUNK_BYTES = 1 << 20;
 export const UTF8_BOM = '\xEF\xBB\xBF';
 
 const USUAL_HEAD_BYTES = 32 << 10;
+const TAIL_BYTES = 512;
 const ENOUGH_HEAD_LINES = 30;
 
 /** The start of a file, one character for each byte. */
@@ -25,11 +26,19 @@ export function readHead(path: string): Head {
 }
 
 function readStart(path: string, size: number): Head {
+  const bytes = readAt(path, 0, size);
+  return { bytes: bytes.toString('latin1'), isWhole: bytes.length < size };
+}
+
+/** The end of a UTF-8 file, but nothing before `start`. */
+export const readTail = (path: string, start: number): string =>
+  readAt(path, Math.max(start, statSync(path).size - TAIL_BYTES), TAIL_BYTES).toString();
+
+function readAt(path: string, position: number, size: number): Buffer {
   const buffer = Buffer.allocUnsafe(size);
   const descriptor = openSync(path, 'r');
   try {
-    const length = readSync(descriptor, buffer, 0, size, 0);
-    return { bytes: buffer.toString('latin1', 0, length), isWhole: length < size };
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, size, position));
   } finally {
     closeSync(descriptor);
   }

@@ -1,6 +1,6 @@
 import { InputError, messageOf } from '../../errors.js';
 import { identifier, joinSql, literalPath, type Relation, type Sql, sql } from '../../tables/sql.js';
-import { chunksOf, type Head, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
+import { chunksOf, type Head, readTail, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
 import { checkHeader, type Header, isFilled } from './header.js';
 import { MAX_LINE_BYTES } from './limits.js';
 import type { Table, TableColumn, TableRequest } from './model.js';
@@ -53,6 +53,7 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
     notices: [],
     columns,
     headerLine: row.line,
+    tail: readTail(file.path, body.offset),
     separator: isSheet ? undefined : syntax.delimiter,
     rows: rowsOf(scan, layout),
     locate: (recordNumbers) => locateIn(body, recordNumbers),

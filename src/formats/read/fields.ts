@@ -1,10 +1,10 @@
 import { invariant } from '../../errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
-import { type FieldQuery, fieldQuery, isUndated, isUnread, UNDATED } from './field-query.js';
+import { type FieldQuery, fieldQuery, isUnread, UNDATED } from './field-query.js';
 import { type Findings, findingsOf, unsettled } from './findings.js';
 import { isUntyped, type Table } from './model.js';
-import { findTotals } from './totals.js';
+import { findTotals, mayEndInTotals, withoutTotals } from './totals.js';
 
 const SAMPLED_RECORDS = 100;
 const MAX_SHAPES = 5000;
@@ -44,19 +44,19 @@ export async function readFields(
   await sample(table, source, states.filter(hasSpelling), where !== undefined);
 
   let query = await settled(table, source, states);
-  let saved = await save(query.rows);
+  // Looking ahead spares a second save.
+  let totals = mayEndInTotals(table) ? await findTotals(table, query.rows, states) : undefined;
+  const firstRows = withoutTotals(query.rows, totals);
+  let saved = await save(firstRows);
   let flags = await flagsIn(table, saved);
-  if (flags === 0n) return { saved, unreadable: [], notices: [] };
+  if (flags === 0n) return { saved, unreadable: [], notices: totals ? [totals.notice] : [] };
 
   const flagged = (): FieldState[] => states.filter(({ bit }) => flags & bit);
-  const savedQuery = query;
   for (const state of flagged().filter(hasSpelling)) await survey(table, query, state);
   query = await settled(table, source, states);
-
-  const undated = flags & UNDATED ? isUndated(table, states) : undefined;
-  const totals = undated && (await findTotals(table, query.rows, states, undated));
-  const rows = totals ? sql`SELECT * FROM ${query.rows} WHERE NOT ${totals.condition}` : query.rows;
-  if (rows.text !== savedQuery.rows.text) {
+  if (flags & UNDATED) totals = await findTotals(table, query.rows, states);
+  const rows = withoutTotals(query.rows, totals);
+  if (rows.text !== firstRows.text) {
     saved = await save(rows);
     flags = await flagsIn(table, saved);
   }

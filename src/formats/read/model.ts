@@ -68,6 +68,8 @@ export interface Table {
   headerLine?: number;
   /** In CSV, the character between cells. */
   separator?: string | undefined;
+  /** In CSV and XLSX, the text of the last rows. */
+  tail?: string;
   locate(recordNumbers: readonly number[]): Promise<LocatedRecord[]>;
   /** After a scan failed: an equal table that may scan, or an `InputError`. Nothing if the file is not to blame. */
   recover?: ((error: unknown) => Promise<Table | undefined>) | undefined;

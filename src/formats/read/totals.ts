@@ -1,5 +1,6 @@
 import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type FieldState, KINDS } from './field.js';
+import { isUndated } from './field-query.js';
 import { lineOf, type Table } from './model.js';
 
 const LABELS = 'totals?|totale|totaal|total général|sum|summa|summe|somme|suma|gesamt|gesamtsumme|ergebnis|合計|合计';
@@ -13,6 +14,13 @@ export interface Totals {
   notice: string;
 }
 
+const NAMES_A_TOTAL = new RegExp(`(^|[\\n\\r,;\\t|" ])(${LABELS})[\\n\\r,;\\t|" :]`, 'iu');
+
+export const mayEndInTotals = ({ tail }: Table): boolean => tail !== undefined && NAMES_A_TOTAL.test(tail);
+
+export const withoutTotals = (rows: Relation, totals: Totals | undefined): Relation =>
+  totals ? sql`SELECT * FROM ${rows} WHERE NOT ${totals.condition}` : rows;
+
 /**
  * Rows that sum up the others. They have no time, so they could never count as a record.
  * Either a cell labels them, or the row is the last and holds nothing but the exact sum of a column.
@@ -21,8 +29,9 @@ export async function findTotals(
   table: Table,
   rows: Relation,
   states: readonly FieldState[],
-  isUndated: Sql,
 ): Promise<Totals | undefined> {
+  const undated = isUndated(table, states);
+  if (!undated) return undefined;
   const cells = sql`concat_ws(chr(31), ${joinSql(table.columns.map(({ text }) => text))})`;
   const label = `(?i)(^|\\x1F) *${TOTALS_LABEL}($|\\x1F)`;
   // A record may have no date and a merchant called Total, but it also has an id, or more words than a label and a unit.
@@ -32,7 +41,7 @@ export async function findTotals(
     sql`len(regexp_extract_all(${cells}, '\\pL[^\\x1F]*')) <= 2`,
     ...keys.map(({ input }) => sql`(${input} IS NULL OR regexp_matches(${input}, ${label}))`),
   ];
-  const isLabelled = sql`CASE WHEN ${isUndated} THEN ${joinSql(signs, ' AND ')} ELSE false END`;
+  const isLabelled = sql`CASE WHEN ${undated} THEN ${joinSql(signs, ' AND ')} ELSE false END`;
   const isNumber = ({ field }: FieldState): boolean => KINDS[field.kind].family === 'number';
   const isBare = states.filter((state) => !isNumber(state) && state.field.kind !== 'currency');
   const lastOf = (value: Sql): Sql => sql`arg_max_null(${value}, record_number)`;
