@@ -1,5 +1,5 @@
 import { jsonText, typedColumns, typeName } from '../../formats/write/text-values.js';
-import { inputOf, type Parsed, type ParseFacts, parsedFiles } from '../../results/card/input.js';
+import { inputOf, inputRows, type Parsed, type ParseFacts, parsedFiles } from '../../results/card/input.js';
 import { type KeptColumn, keptValue } from '../../rules/card/columns.js';
 import { CARD_RULES } from '../../rules/card/settings.js';
 import type { Session } from '../../tables/session.js';
@@ -14,7 +14,9 @@ export async function combineCardInputs(context: StepContext): Promise<number> {
     const step = { name: 'combine', version: CARD_RULES, dependsOn: files.map(({ key }) => key) };
     await runStep(context, step, async ({ session, save }): Promise<ParseFacts> => {
       const tables = [];
-      for (const file of files) tables.push({ file, rows: await home.checkpoints.read(file, 'rows') });
+      for (const file of files) {
+        tables.push({ file, rows: sql`SELECT * EXCLUDE (position) FROM ${await inputRows(home, file)}` });
+      }
       const { columns, rows } = await combined(session, tables);
       await save('rows', rows);
       return { columns, notices: [] };

@@ -18,11 +18,12 @@ type Refusal = NonNullable<Refinement['refusal']> & { field: string; cell: Cell 
 export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Promise<ParseFacts> {
   const fields = fieldsOf(table, plan);
   refuseAddedColumns(table, plan);
-  const kept = plan.passThrough ? await nativeColumns(table) : [];
-  const values = kept.map((column, index) => sql`${keptCell(column)} AS ${keptValue(index)}`);
+  const keptCells = plan.passThrough ? (await nativeColumns(table)).map(keptCell) : [];
+  const indexOf = (cell: Cell | undefined): number => table.columns.indexOf(cell as TableColumn);
+  const values = keptCells.map((cell, index) => sql`${cell} AS ${keptValue(index)}`);
   const refusals: Refusal[] = [];
   for (const [field, { cell }] of Object.entries(fields)) {
-    const refinement = refined(field, cell, plan);
+    const refinement = refined(field, cell, keptCells[indexOf(cell)] ?? sql`NULL`, plan);
     values.push(...refinement.values);
     if (refinement.refusal) refusals.push({ ...refinement.refusal, field, cell });
   }
@@ -34,10 +35,14 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
     return save(sql`SELECT ${joinSql(values)}, closer_look, ${isRefused} AS is_refused FROM ${rows}`);
   });
   const refused = await table.session.all(sql`SELECT 1 FROM ${saved} WHERE is_refused LIMIT 1`);
-  if (refused.length > 0)
-    await refuseValues(table, sql`SELECT record_number, ${joinSql(values)}, * FROM ${read}`, refusals);
+  if (refused.length > 0) await refuseValues(table, sql`SELECT *, ${joinSql(values)} FROM ${read}`, refusals);
   if (plan.fields.fill_day) await checkCalendar(table, read);
-  return { columns: plan.passThrough ? keptColumns(table, plan) : [], notices: [...table.notices, ...notices] };
+  const idColumn = indexOf(fields.id?.cell);
+  return {
+    columns: plan.passThrough ? keptColumns(table, plan) : [],
+    idColumn: idColumn < 0 ? undefined : idColumn,
+    notices: [...table.notices, ...notices],
+  };
 }
 
 function fieldsOf(table: Table, plan: ReadPlan): Record<string, Field> {

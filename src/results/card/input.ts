@@ -1,4 +1,5 @@
-import type { KeptColumn } from '../../rules/card/columns.js';
+import { type KeptColumn, keptValue } from '../../rules/card/columns.js';
+import { restoredId } from '../../rules/card/values.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { parquetFiles, type Relation, type Sql, sql } from '../../tables/sql.js';
@@ -6,6 +7,8 @@ import { parquetFiles, type Relation, type Sql, sql } from '../../tables/sql.js'
 export interface ParseFacts {
   /** The columns that pass through, in the file's order. */
   columns: KeptColumn[];
+  /** The index of the column that stands in for each `id` that is not stored. */
+  idColumn?: number | undefined;
   notices: string[];
 }
 
@@ -29,8 +32,11 @@ const scanOf = async (home: Home, checkpoint: Checkpoint, table: string): Promis
   parquetFiles(await home.checkpoints.files([checkpoint], table));
 
 /** The input's rows, each with its `position` from 0. */
-export const inputRows = async (home: Home, input: Parsed): Promise<Relation> =>
-  sql`SELECT file_row_number AS position, * FROM ${await scanOf(home, input, 'rows')}`;
+export async function inputRows(home: Home, input: Parsed): Promise<Relation> {
+  const { idColumn } = input.facts;
+  const stored = idColumn === undefined ? sql`*` : sql`* REPLACE (${restoredId(keptValue(idColumn))} AS id)`;
+  return sql`SELECT ${stored}, file_row_number AS position FROM ${await scanOf(home, input, 'rows')}`;
+}
 
 /**
  * The input's rows beside their adjustments, for a `FROM` clause. Both are stored in input order, so the user's columns

@@ -3,9 +3,9 @@ import type { Session } from '../../tables/session.js';
 import { type Sql, sql } from '../../tables/sql.js';
 import { hashInt, hashLong, hashString, NULL_HASH } from './spark-hash.js';
 
-/** Spark's `hash()` of a row's `id`, which is text, read as its `id_type`. */
+/** Spark's `hash()` of a row's `id`, which is text, read as its `id_type`. A row without an id has no type. */
 export const idHash: Sql = sql`
-  CASE WHEN id IS NULL THEN ${NULL_HASH}
+  CASE WHEN id_type IS NULL THEN ${NULL_HASH}
     WHEN id_type = 'int' THEN hash_int(id::INTEGER)
     WHEN id_type = 'long' THEN hash_long(id::BIGINT)
     ELSE hash_string(encode(id)) END`;

@@ -14,7 +14,7 @@ export interface Refinement {
 /** Rounds half away from zero on the decimal digits, as DuckDB's cast from text does. `NULL` past 64 bits. */
 export function centsOf(number: Sql): Sql {
   // The cast loses digits that an exponent brings back into range, which a double's own text never has.
-  const digits = sql`CASE WHEN contains(lower(${number}), 'e') THEN try_cast(${number} AS DOUBLE)::VARCHAR ELSE ${number} END`;
+  const digits = sql`CASE WHEN contains(${number}, 'e') OR contains(${number}, 'E') THEN try_cast(${number} AS DOUBLE)::VARCHAR ELSE ${number} END`;
   // Most amounts fit in 16 digits, which DuckDB reads several times faster.
   return sql`coalesce(
     (try_cast(${digits} AS DECIMAL(16, 2)) * 100::DECIMAL(3, 0))::BIGINT,
@@ -29,7 +29,11 @@ function typeAsRead({ type, jsonType }: Cell): Sql {
   return sql`${type === 'BOOLEAN' ? null : 'string'}::VARCHAR`;
 }
 
-function refinedId(cell: Cell, wanted: IdType | null): Refinement {
+// Ids are a third of a feed's bytes, so one that equals its pass-through cell is not stored a second time.
+const storedId = (kept: Sql): Sql => sql`nullif(id, ${kept}::VARCHAR)`;
+export const restoredId = (kept: Sql): Sql => sql`coalesce(id, ${kept}::VARCHAR)`;
+
+function refinedId(cell: Cell, kept: Sql, wanted: IdType | null): Refinement {
   const asRead = typeAsRead(cell);
   const type = wanted ? sql`CASE WHEN ${asRead} IS NOT NULL THEN ${wanted} END` : asRead;
   // DuckDB's cast would round '1.5' and read '0x10'.
@@ -40,7 +44,7 @@ function refinedId(cell: Cell, wanted: IdType | null): Refinement {
       WHEN 'long' THEN ${isInteger} AND try_cast(id AS BIGINT) IS NOT NULL
       ELSE false END`;
   return {
-    values: [sql`id`, sql`${type} AS id_type`],
+    values: [sql`${storedId(kept)} AS id`, sql`CASE WHEN id IS NOT NULL THEN ${type} END AS id_type`],
     refusal: {
       when: sql`id IS NOT NULL AND NOT ${fits}`,
       problem: wanted ? `does not fit the id_type ${wanted}` : 'is neither text nor a 64-bit integer',
@@ -49,8 +53,9 @@ function refinedId(cell: Cell, wanted: IdType | null): Refinement {
   };
 }
 
-export function refined(name: string, cell: Cell, plan: ReadPlan): Refinement {
-  if (name === 'id') return refinedId(cell, plan.idType ?? null);
+/** `kept` is the same cell as it passes through. */
+export function refined(name: string, cell: Cell, kept: Sql, plan: ReadPlan): Refinement {
+  if (name === 'id') return refinedId(cell, kept, plan.idType ?? null);
   if (name === 'central') return { values: [sql`try_cast(central AS DOUBLE) AS central`] };
   if (name !== 'amount') return { values: [identifier(name)] };
   return {
