@@ -1,3 +1,4 @@
+import { withExactNumbers } from '../../formats/read/exact-numbers.js';
 import { readTable } from '../../formats/read/table.js';
 import { CALENDAR_PLAN, lagPlan, panelPlan, type ReadPlan, redatePlan } from '../../rules/card/columns.js';
 import { CARD_RULES, type LagSettings, type RedateSettings } from '../../rules/card/settings.js';
@@ -15,7 +16,7 @@ export function parseCardFiles(context: CardContext, batch: Batch): Promise<void
   return eachItem(context.home.manifests.files(context.run.id, batch), (file) => parseFile(context, file));
 }
 
-function planFor({ role }: ManifestFile, { job, request: { settings } }: Run): ReadPlan {
+export function planFor({ role }: ManifestFile, { job, request: { settings } }: Run): ReadPlan {
   if (job === 'card-lag') return (role === 'panel' ? panelPlan : lagPlan)(settings as LagSettings);
   return role === 'calendar' ? CALENDAR_PLAN : redatePlan(settings as RedateSettings);
 }
@@ -34,7 +35,7 @@ async function parseFile(context: CardContext, file: ManifestFile): Promise<void
     const evidence = { path: await context.home.evidence.open(file), name: file.name };
     const expects = Object.values(plan.fields).map(({ column }) => column);
     return readTable({ session, file: evidence, options, expects }, (table) =>
-      readByPlan(table, plan, (rows) => save('rows', rows)),
+      readByPlan(withExactNumbers(table), plan, (rows) => save('rows', rows)),
     );
   });
 }

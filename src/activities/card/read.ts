@@ -30,9 +30,11 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
   const isRefused = joinSql([false, ...refusals.map(({ when }) => sql`(${when})`)], ' OR ');
 
   let read = table.rows;
-  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows) => {
+  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows, hasGaps = false) => {
     read = rows;
-    return save(sql`SELECT ${joinSql(values)}, closer_look, ${isRefused} AS is_refused FROM ${rows}`);
+    // Numbering records keeps DuckDB to one thread, and a row's position tells its number unless rows were left out.
+    const origin = sql`${hasGaps ? sql`record_number` : null}::BIGINT AS record_number`;
+    return save(sql`SELECT ${joinSql(values)}, ${origin}, closer_look, ${isRefused} AS is_refused FROM ${rows}`);
   });
   const refused = await table.session.all(sql`SELECT 1 FROM ${saved} WHERE is_refused LIMIT 1`);
   if (refused.length > 0) await refuseValues(table, sql`SELECT *, ${joinSql(values)} FROM ${read}`, refusals);

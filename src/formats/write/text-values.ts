@@ -24,9 +24,10 @@ const instantText = (time: Sql): Sql => sql`
   CASE WHEN epoch_us(${time}) % 1000000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%SZ')
   ELSE strftime(${time}, '%Y-%m-%dT%H:%M:%S.%fZ') END`;
 
+// DuckDB 2.0 garbles whatever follows `%n` in a format.
 const nanosecondText = (time: Sql): Sql => sql`
   CASE WHEN epoch_ns(${time}) % 1000 = 0 THEN ${instantText(sql`${time}::TIMESTAMP`)}
-  ELSE strftime(${time}, '%Y-%m-%dT%H:%M:%S.%nZ') END`;
+  ELSE strftime(${time}, '%Y-%m-%dT%H:%M:%S.%n') || 'Z' END`;
 
 /** Any value as text, with nothing lost. Bytes are Base64, and a nested value is JSON. */
 export function plainText({ value, type }: TypedValue): Sql {

@@ -19,12 +19,16 @@ function headerCell(name: string): string {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** DuckDB gathers rows into groups for text too, and a group of wide rows can exhaust its memory. */
+const bounded = (maxGroupBytes?: number): Sql => (maxGroupBytes ? sql`, ROW_GROUP_SIZE_BYTES ${maxGroupBytes}` : sql``);
+
 /** `names` are the columns' own, where those of `rows` are stand-ins. */
 export async function writeCsv(
   session: Session,
   rows: Relation,
   path: string,
   names?: readonly string[],
+  maxGroupBytes?: number,
 ): Promise<number> {
   const columns = await typedColumns(session, rows);
   const header = `${(names ?? columns.map(({ name }) => name)).map(headerCell).join(',')}\n`;
@@ -33,7 +37,9 @@ export async function writeCsv(
     return isHarmless ? plainText(column) : inertText(plainText(column));
   });
   const written = await session.run(sql`
-    COPY (SELECT ${joinSql(cells)} FROM ${rows}) TO ${path} (FORMAT csv, HEADER false, PREFIX ${header}, SUFFIX ${'\n'})`);
+    COPY (SELECT ${joinSql(cells)} FROM ${rows}) TO ${path} (
+      FORMAT csv, HEADER false, PREFIX ${header}, SUFFIX ${'\n'} ${bounded(maxGroupBytes)}
+    )`);
   // With no row to end, the suffix would be an empty line.
   if (written === 0) await writeFile(path, header);
   return written;
@@ -44,11 +50,13 @@ export async function writeJsonl(
   rows: Relation,
   path: string,
   names?: readonly string[],
+  maxGroupBytes?: number,
 ): Promise<number> {
   const line = jsonObject(distinctNames(await typedColumns(session, rows), names));
-  return session.run(
-    sql`COPY (SELECT ${line} FROM ${rows}) TO ${path} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`,
-  );
+  return session.run(sql`
+    COPY (SELECT ${line} FROM ${rows}) TO ${path} (
+      FORMAT csv, HEADER false, QUOTE '', ESCAPE '' ${bounded(maxGroupBytes)}
+    )`);
 }
 
 const TYPES_AS_TEXT = /^(DATE|TIME\w*( WITH TIME ZONE)?|DECIMAL\(\d+,\d+\))$/;
