@@ -125,7 +125,8 @@ export class ColumnFile<Name extends string> {
   #writeChunk(name: string, column: Column, rows: number): Thrift {
     const start = i64(this.#offset);
     const values = column.take();
-    const packed = compressSync(values);
+    // Without the copy, the memory is freed only when the event loop turns, and a pool's thread never lets it.
+    const packed = compressSync(values, { copyOutputData: true });
     const page = struct({ 1: i32(rows), 2: PLAIN, 3: RLE, 4: RLE });
     const header = Buffer.from(struct({ 1: DATA_PAGE, 2: i32(values.length), 3: i32(packed.length), 5: page }).bytes);
     this.#write(header);
