@@ -1,6 +1,9 @@
+import type { Kind } from '../formats/processors/layout.js';
 import type { UNMATCHED_STATUSES } from '../rules/reconcile/classify.js';
 import type { Feed } from '../rules/reconcile/deliveries.js';
 import type { ORDER_STATUSES } from '../rules/reconcile/orders.js';
+import type { BATCH_STATUSES } from '../rules/settlement/batches.js';
+import type { DEPOSIT_STATUSES } from '../rules/settlement/deposits.js';
 
 /** A null or an out-of-range value is allowed here, and becomes an exception. */
 interface DeliveryFields {
@@ -34,6 +37,9 @@ export type ExceptionReason =
   | 'not_yet_posted'
   | 'conflicting_id'
   | 'over_refunded'
+  | 'unknown_kind'
+  | 'unmatched_reversal'
+  | 'unexplained_refund_total'
   | UnmatchedStatus;
 
 export interface OrderRow {
@@ -83,9 +89,65 @@ export interface AccountingRow {
   unmatched_minor: bigint;
 }
 
+export interface SetAsideRow {
+  processor: string;
+  report: string;
+  kind: Kind;
+  /** The processor's own word for the row. */
+  type: string | null;
+  reason: string;
+  record_id: string | null;
+  parent_id: string | null;
+  currency: string | null;
+  amount_minor: bigint | null;
+  posted_at: string | null;
+  deliveries: bigint;
+}
+
+export interface SettlementRow {
+  processor: string;
+  account: string | null;
+  payout_id: string | null;
+  currency: string;
+  gross_minor: bigint;
+  refunds_minor: bigint;
+  fees_minor: bigint;
+  disputes_minor: bigint;
+  other_minor: bigint;
+  net_minor: bigint;
+  paid_out_minor: bigint | null;
+  difference_minor: bigint | null;
+  status: (typeof BATCH_STATUSES)[number];
+  last_posted_at: string;
+}
+
+export interface DepositRow {
+  processor: string;
+  account: string | null;
+  payout_id: string;
+  reference: string | null;
+  currency: string;
+  amount_minor: bigint;
+  due_on: string;
+  expected_by: string;
+  status: (typeof DEPOSIT_STATUSES)[number];
+  matched_by: 'reference' | 'amount' | null;
+  candidates: bigint;
+  credit_id: string | null;
+  credited_on: string | null;
+  credited_currency: string | null;
+  credited_minor: bigint | null;
+  difference_minor: bigint | null;
+}
+
 export interface ReconcileTables {
   orders: OrderRow;
   ledger: LedgerRow;
   exceptions: ExceptionRow;
   accounting: AccountingRow;
+  /** These two are there if an export or a bank statement was given. */
+  set_aside: SetAsideRow;
+  settlement: SettlementRow;
+  /** There if a bank statement was given. */
+  deposits: DepositRow;
 }

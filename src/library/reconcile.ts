@@ -5,7 +5,7 @@ import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
 import { parseCutoff } from '../formats/time.js';
 import type { ReconcileSummary } from '../results/reconcile/index.js';
 import { byFeed, FEEDS } from '../rules/reconcile/deliveries.js';
-import type { ReconcileSettings } from '../rules/reconcile/settings.js';
+import { MAX_BANK_WINDOW, type ReconcileSettings } from '../rules/reconcile/settings.js';
 import type { CaptureDelivery, OrderDelivery, ReconcileTables, RefundDelivery } from './reconcile-rows.js';
 import { type JobOptions, type JobResult, runJob } from './run-job.js';
 import type { Source } from './sources.js';
@@ -15,22 +15,30 @@ export interface ReconcileOptions extends JobOptions {
   orders?: Source<OrderDelivery> | undefined;
   captures?: Source<CaptureDelivery> | undefined;
   refunds?: Source<RefundDelivery> | undefined;
+  /** Exports of Stripe, Adyen, PayPal and Shopify, and files in daybook's own layouts. Each is known by its header. */
+  input?: Source | undefined;
+  /** Bank statements, in which to look for the payouts. */
+  bank?: Source | undefined;
+  /** The metadata key or column that holds the order in an export. Of several, the first that is filled. */
+  orderKey?: string | readonly string[] | undefined;
+  /** How many business days a payout may take to reach the bank. Default: 5. */
+  bankWindow?: number | undefined;
   /** Only what was posted and received strictly before this counts. A date alone means its first instant. */
   cutoff: string | Date;
   /** The IANA zone of a cutoff that states none. Default: UTC. */
   timezone?: string | undefined;
   reading?: ReadOptions | undefined;
   /** How to read a feed in a layout of your own: a mapping, or the path of one. */
-  mappings?: Partial<Record<'orders' | 'captures' | 'refunds', string | Mapping>> | undefined;
+  mappings?: Partial<Record<'orders' | 'captures' | 'refunds' | 'bank', string | Mapping>> | undefined;
 }
 
 export type ReconcileResult = JobResult<ReconcileTables, ReconcileSummary>;
 
 /** Tells, as of a cutoff, which orders were paid, refunded or wrong. */
 export async function reconcile(options: ReconcileOptions): Promise<ReconcileResult> {
-  const sources = byFeed((feed) => options[`${feed}s`]);
+  const sources = { ...byFeed((feed) => options[`${feed}s`]), input: options.input, bank: options.bank };
   if (Object.values(sources).every((source) => source === undefined)) {
-    const remedy = 'Give at least one of --orders, --captures and --refunds.';
+    const remedy = 'Give at least one of --input, --orders, --captures and --refunds.';
     throw new InputError({ code: 'bad_option', problem: 'there is nothing to reconcile', remedy });
   }
   const settings: ReconcileSettings = {
@@ -38,6 +46,8 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
     timezone: options.timezone ?? 'UTC',
     reading: checkReadOptions(options.reading),
     mappings: await loadMappings(options),
+    orderKeys: options.orderKey === undefined ? undefined : [options.orderKey].flat(),
+    bankWindow: checkedWindow(options.bankWindow),
   };
   return runJob({ job: 'reconcile', sources, settings }, options);
 }
@@ -46,13 +56,19 @@ function cutoffOf({ cutoff, timezone }: ReconcileOptions): bigint {
   return parseCutoff(String(cutoff instanceof Date ? cutoff.toJSON() : cutoff), timezone);
 }
 
+function checkedWindow(days: number | undefined): number | undefined {
+  if (days === undefined || (Number.isInteger(days) && days >= 0 && days <= MAX_BANK_WINDOW)) return days;
+  const remedy = `Give a whole number of business days, from 0 to ${MAX_BANK_WINDOW}.`;
+  throw new InputError({ code: 'bad_option', problem: '--bank-window is not a usable number of days', remedy });
+}
+
 async function loadMappings({ mappings = {}, cwd = '.' }: ReconcileOptions): Promise<ReconcileSettings['mappings']> {
   const loaded: ReconcileSettings['mappings'] = {};
-  for (const feed of FEEDS) {
-    const mapping = mappings[`${feed}s`];
+  for (const role of [...FEEDS, 'bank'] as const) {
+    const mapping = mappings[role === 'bank' ? role : (`${role}s` as const)];
     if (mapping === undefined) continue;
     const { loadMapping } = await import('../formats/mapping/load.js');
-    loaded[feed] = await loadMapping(typeof mapping === 'string' ? resolve(cwd, mapping) : mapping);
+    loaded[role] = await loadMapping(typeof mapping === 'string' ? resolve(cwd, mapping) : mapping);
   }
   return loaded;
 }

@@ -3,8 +3,8 @@ import { together } from './together.js';
 
 export async function reconcile(steps: Steps, run: string): Promise<void> {
   const { batches } = await steps.buildManifest(run);
-  await together(batches.map((batch) => steps.parseFiles(run, batch)));
-  const scope = await steps.findScope(run);
+  const needSettling = await together(batches.map((batch) => steps.parseFiles(run, batch)));
+  const [scope] = await together([steps.findScope(run), ...(needSettling.includes(true) ? [steps.settle(run)] : [])]);
   const [order, capture, refund] = await together([
     steps.stage(run, { scope, feed: 'order' }),
     steps.stage(run, { scope, feed: 'capture' }),

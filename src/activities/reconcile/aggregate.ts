@@ -4,16 +4,17 @@ import { findingsOf, type Layer, type LayerFacts } from '../../results/reconcile
 import { allFeeds, type Books, exceptions } from '../../rules/reconcile/books.js';
 import { checkTotals } from '../../rules/reconcile/checks.js';
 import { unmatched, withStatus } from '../../rules/reconcile/classify.js';
-import { byFeedInTurn } from '../../rules/reconcile/deliveries.js';
+import { byFeed, byFeedInTurn } from '../../rules/reconcile/deliveries.js';
+import { acceptedRecords } from '../../rules/reconcile/identity.js';
 import { orderBalances } from '../../rules/reconcile/orders.js';
 import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
-import { tally } from '../../rules/reconcile/summary.js';
+import { recordsSetAsideByKind, tally } from '../../rules/reconcile/summary.js';
 import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../../rules/reconcile/totals.js';
 import { emptyRelation, type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
-import type { Classified } from './classify.js';
+import { type Classified, repeatedOf } from './classify.js';
 import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
-import { stagedRecords, stagedTables } from './stage.js';
+import { eligibleInScope, stagedTables } from './stage.js';
 
 type Context = StepContext<ReconcileSettings>;
 
@@ -50,6 +51,7 @@ export async function aggregate(context: Context, input: Classified): Promise<vo
         accounting: accounts.length,
       },
       tally: tally(lines),
+      setAside: recordsSetAsideByKind(lines),
     };
     work.needs([...facts.files, ...facts.below]);
     return facts;
@@ -59,11 +61,13 @@ export async function aggregate(context: Context, input: Classified): Promise<vo
 async function saveFindings(context: Context, { save }: StepWork, input: Classified): Promise<Books> {
   const { checkpoints } = context.home;
   const classified = (table: string): Promise<Relation> => checkpoints.read(checkpoints.get(input.classified), table);
-  const records = await stagedRecords(context, input);
+  const eligible = await eligibleInScope(context, input);
+  const repeated = await repeatedOf(context, input);
+  const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
   const refunds = await classified('refunds');
   const leftovers = {
     refused: await stagedTables(context, input, 'refused'),
-    repeated: await stagedTables(context, input, 'repeated'),
+    repeated,
     unmatchedCaptures: await classified('unmatched_captures'),
     unmatchedRefunds: unmatched(refunds),
     overRefunded: await classified('over_refunded'),

@@ -6,31 +6,63 @@ import {
   unmatched,
   withStatus,
 } from '../../rules/reconcile/classify.js';
+import { type ByFeed, byFeed, byFeedInTurn } from '../../rules/reconcile/deliveries.js';
+import { overRefundedWithPools, type Pools } from '../../rules/reconcile/exports/pools.js';
+import { resolve } from '../../rules/reconcile/exports/resolve.js';
+import { acceptedRecords, REPEATED } from '../../rules/reconcile/identity.js';
 import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
-import { runStep, type StepContext } from '../step.js';
-import { scopeIdentity } from './scope.js';
-import { type Staged, stagedRecords } from './stage.js';
+import { type Relation, sql } from '../../tables/sql.js';
+import { runStep, type StepContext, type StepWork } from '../step.js';
+import { type Scope, scopeIdentity } from './scope.js';
+import { eligibleInScope, type Staged, stagedTables } from './stage.js';
+
+type Context = StepContext<ReconcileSettings>;
 
 export interface Classified extends Staged {
   classified: number;
 }
 
-/** Matches captures to orders and refunds to captures. */
-export async function classify(context: StepContext<ReconcileSettings>, staged: Staged): Promise<Classified> {
-  const dependsOn = scopeIdentity(context.home.checkpoints.get(staged.scope));
-  const checkpoint = await runStep(
-    context,
-    { name: 'classify', version: RECONCILE_RULES, dependsOn },
-    async ({ session, save }) => {
-      const records = await stagedRecords(context, staged);
-      const orphans = await save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order)));
-      const captures = await session.materialize(
-        withStatus(refundedCaptures(records.capture, records.refund), orphans),
-      );
-      const refunds = await save('refunds', classifiedRefunds(records.refund, captures));
-      await save('over_refunded', overRefundedCaptures(captures, refunds));
-      return {};
-    },
-  );
+/** Matches captures to orders and refunds to captures. What exports say is first resolved into plain records. */
+export async function classify(context: Context, staged: Staged): Promise<Classified> {
+  const scope: Scope = context.home.checkpoints.get(staged.scope);
+  const step = { name: 'classify', version: RECONCILE_RULES, dependsOn: scopeIdentity(scope) };
+  const checkpoint = await runStep(context, step, async (work) => {
+    const { session, save } = work;
+    const eligible = await eligibleInScope(context, staged);
+    const revised = await stagedTables(context, staged, 'repeated');
+    const { repeated, pools } = scope.facts.isDetailed
+      ? await saveResolution(work, eligible, revised)
+      : { repeated: revised };
+    const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
+
+    const orphans = await save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order)));
+    const captures = await session.materialize(withStatus(refundedCaptures(records.capture, records.refund), orphans));
+    const refunds = await save('refunds', classifiedRefunds(records.refund, captures));
+    await save(
+      'over_refunded',
+      pools ? overRefundedWithPools(captures, refunds, pools) : overRefundedCaptures(captures, refunds),
+    );
+    return {};
+  });
   return { ...staged, classified: checkpoint.id };
+}
+
+async function saveResolution(
+  { session, save }: StepWork,
+  eligible: ByFeed<Relation>,
+  revised: ByFeed<Relation>,
+): Promise<{ repeated: ByFeed<Relation>; pools?: Pools }> {
+  const { amended, pools } = await resolve(session, eligible, revised);
+  const repeated = await byFeedInTurn((feed) =>
+    save(`amended_${feed}s`, sql`SELECT ${REPEATED} FROM ${amended[feed]}`),
+  );
+  return { repeated, pools };
+}
+
+/** The records that are not simply their one delivery. */
+export function repeatedOf(context: Context, input: Classified): Promise<ByFeed<Relation>> {
+  const { checkpoints } = context.home;
+  const scope: Scope = checkpoints.get(input.scope);
+  if (!scope.facts.isDetailed) return stagedTables(context, input, 'repeated');
+  return byFeedInTurn((feed) => checkpoints.read(checkpoints.get(input.classified), `amended_${feed}s`));
 }

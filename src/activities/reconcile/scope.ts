@@ -1,8 +1,8 @@
 import {
   allDeliveries,
-  DELIVERY_COLUMNS,
   deliveryCount,
   feedDeliveries,
+  isExport,
   parsedFiles,
 } from '../../results/reconcile/deliveries.js';
 import { byFeed, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
@@ -17,7 +17,11 @@ import { type Base, chooseBase } from './base.js';
  * What a run must compute. With a base, its tables hold the deliveries of every family that may differ from the base,
  * each marked as kept, added or removed. Without one, the run computes everything.
  */
-export type Scope = Checkpoint<{ base: { id: number; key: string } | null }>;
+export type Scope = Checkpoint<{
+  base: { id: number; key: string } | null;
+  /** Some file is an export, so deliveries have their details and the rules for exports apply. */
+  isDetailed: boolean;
+}>;
 
 // Ordinary families are three hops wide. Only a long chain of conflicts is wider, and a full run is then quicker.
 const MAX_HOPS = 16;
@@ -29,11 +33,12 @@ export async function findScope(context: StepContext<ReconcileSettings>): Promis
 
   const scope: Scope = await runStep(context, step, async (work) => {
     const base = await chooseBase(context, files);
-    const touched = base && (await touchedKeys(context, work, base));
-    if (!base || !touched) return { base: null };
-    await saveFamilies(context, work, base, touched);
+    const isDetailed = [...files, ...(base?.removed ?? [])].some(isExport);
+    const touched = base && (await touchedKeys(context, work, base, isDetailed));
+    if (!base || !touched) return { base: null, isDetailed: files.some(isExport) };
+    await saveFamilies(context, work, base, { touched, isDetailed });
     work.needs([base.layer.id, ...base.layer.needs]);
-    return { base: { id: base.layer.id, key: base.layer.key } };
+    return { base: { id: base.layer.id, key: base.layer.key }, isDetailed };
   });
   return scope.id;
 }
@@ -43,6 +48,7 @@ async function touchedKeys(
   { home, run }: StepContext<ReconcileSettings>,
   { session }: StepWork,
   { layer, kept, added, removed }: Base,
+  isDetailed: boolean,
 ): Promise<Relation | undefined> {
   const cutoffs = [BigInt(layer.facts.cutoff), BigInt(run.request.settings.cutoff)] as const;
   const changed = await allDeliveries(home, [...added, ...removed]);
@@ -52,14 +58,22 @@ async function touchedKeys(
   );
   const { records } = await session.one<{ records: bigint }>(sql`SELECT count(DISTINCT key) AS records FROM ${seeds}`);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
-  return familyKeys(session, await allDeliveries(home, [...kept, ...added, ...removed]), seeds, MAX_HOPS);
+  const deliveries = await allDeliveries(home, [...kept, ...added, ...removed], isDetailed);
+  return familyKeys(session, deliveries, seeds, { maxHops: MAX_HOPS, isDetailed });
 }
 
-async function saveFamilies({ home }: StepContext, { save }: StepWork, base: Base, touched: Relation): Promise<void> {
+async function saveFamilies(
+  { home }: StepContext,
+  { save }: StepWork,
+  base: Base,
+  { touched, isDetailed }: { touched: Relation; isDetailed: boolean },
+): Promise<void> {
   for (const feed of FEEDS) {
     const marked: Relation[] = [];
     for (const change of ['kept', 'added', 'removed'] as const) {
-      marked.push(sql`SELECT *, ${change} AS change FROM ${await feedDeliveries(home, base[change], feed)}`);
+      marked.push(
+        sql`SELECT *, ${change} AS change FROM ${await feedDeliveries(home, base[change], feed, isDetailed)}`,
+      );
     }
     await save(feed, deliveriesOf(unionAll(marked), feed, touched));
   }
@@ -71,7 +85,7 @@ export const scopeIdentity = (scope: Scope): unknown => [scope.key, scope.facts.
 /** The deliveries that this run reconciles. */
 export function deliveriesInScope(context: StepContext, scope: Scope, feed: Feed): Promise<Relation> {
   if (scope.facts.base) return familiesWithout(context, scope, feed, 'removed');
-  return feedDeliveries(context.home, parsedFiles(context.home, context.run.id), feed);
+  return feedDeliveries(context.home, parsedFiles(context.home, context.run.id), feed, scope.facts.isDetailed);
 }
 
 /** The same families, as the base had them. */
@@ -79,5 +93,5 @@ export const deliveriesBefore = (context: StepContext, scope: Scope, feed: Feed)
   familiesWithout(context, scope, feed, 'added');
 
 async function familiesWithout({ home }: StepContext, scope: Scope, feed: Feed, change: string): Promise<Relation> {
-  return sql`SELECT ${DELIVERY_COLUMNS} FROM ${await home.checkpoints.read(scope, feed)} WHERE change <> ${change}`;
+  return sql`SELECT * EXCLUDE change FROM ${await home.checkpoints.read(scope, feed)} WHERE change <> ${change}`;
 }

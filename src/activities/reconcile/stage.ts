@@ -1,5 +1,6 @@
 import { type ByFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../../rules/reconcile/deliveries.js';
-import { acceptedRecords, repeatedRecords } from '../../rules/reconcile/identity.js';
+import { revisedRecords } from '../../rules/reconcile/exports/revisions.js';
+import { repeatedRecords } from '../../rules/reconcile/identity.js';
 import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Relation } from '../../tables/sql.js';
 import { runStep, type StepContext } from '../step.js';
@@ -32,7 +33,8 @@ export async function stage(
   const checkpoint = await runStep(context, step, async ({ save }) => {
     const deliveries = await deliveriesInScope(context, scope, feed);
     await save('refused', refused(deliveries, cutoff));
-    await save('repeated', repeatedRecords(eligible(deliveries, cutoff)));
+    const settled = scope.facts.isDetailed ? revisedRecords : repeatedRecords;
+    await save('repeated', settled(eligible(deliveries, cutoff)));
     return {};
   });
   return checkpoint.id;
@@ -46,14 +48,8 @@ export function stagedTables(
   return byFeedInTurn((feed) => home.checkpoints.read(home.checkpoints.get(staged.feeds[feed]), table));
 }
 
-export async function stagedRecords(
-  context: StepContext<ReconcileSettings>,
-  staged: Staged,
-): Promise<ByFeed<Relation>> {
+export function eligibleInScope(context: StepContext<ReconcileSettings>, staged: Staged): Promise<ByFeed<Relation>> {
   const scope: Scope = context.home.checkpoints.get(staged.scope);
   const cutoff = BigInt(context.run.request.settings.cutoff);
-  const repeated = await stagedTables(context, staged, 'repeated');
-  return byFeedInTurn(async (feed) =>
-    acceptedRecords(eligible(await deliveriesInScope(context, scope, feed), cutoff), repeated[feed]),
-  );
+  return byFeedInTurn(async (feed) => eligible(await deliveriesInScope(context, scope, feed), cutoff));
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkMapping } from '../../formats/mapping/schema.js';
 import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions } from '../../formats/read/options.js';
 import { FEEDS } from '../../rules/reconcile/deliveries.js';
-import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { MAX_BANK_WINDOW, type ReconcileSettings, ROLES } from '../../rules/reconcile/settings.js';
 import type { JobName } from '../../store/request.js';
 
 /** A schema for every key of a type, so that a new setting does not compile until a bundle can carry it. */
@@ -28,11 +28,13 @@ const reconcile = exactly<ReconcileSettings>({
   cutoff: micros,
   timezone: zone,
   reading,
-  mappings: z.partialRecord(z.enum(FEEDS), mapping),
+  mappings: z.partialRecord(z.enum([...FEEDS, 'bank']), mapping),
+  orderKeys: z.array(text).max(100).optional(),
+  bankWindow: z.int().min(0).max(MAX_BANK_WINDOW).optional(),
 });
 
 /** What a bundle may ask of each job. No setting is a path. */
 export const JOB_SCHEMAS: Partial<Record<JobName, { roles: readonly string[]; settings: z.ZodType }>> = {
-  reconcile: { roles: FEEDS, settings: reconcile },
+  reconcile: { roles: ROLES, settings: reconcile },
   normalize: { roles: ['events'], settings: z.strictObject({}) },
 };

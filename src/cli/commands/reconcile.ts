@@ -14,20 +14,30 @@ interface ReconcileFlags extends JobFlags, ReadOptions, MappingFlags {
   orders?: string[];
   captures?: string[];
   refunds?: string[];
+  input?: string[];
+  bank?: string[];
+  orderKey?: string[];
+  bankWindow?: number;
   cutoff: string;
   timezone?: string;
 }
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addReconcileCommand(program: Command): void {
   const command = program
     .command('reconcile')
     .summary('reconcile orders, captures and refunds as of a cutoff')
     .description('Reconcile orders, captures and refunds as of a cutoff.\nA path is a file, a folder or a glob.')
+    .addOption(pathsOption('--input', 'exports of Stripe, Adyen, PayPal or Shopify, as downloaded'))
     .addOption(pathsOption('--orders', 'what was ordered'))
     .addOption(pathsOption('--captures', 'what was paid'))
     .addOption(pathsOption('--refunds', 'what was paid back'))
+    .addOption(pathsOption('--bank', 'bank statements, in which to look for the payouts'))
     .requiredOption('--cutoff <time>', 'count only what was known before this date or time')
     .option('--timezone <zone>', 'the zone of the cutoff, such as Europe/Berlin (default: UTC)')
+    .option('--order-key <key>', 'the metadata key or column that holds the order in an export; repeatable', collect)
+    .option('--bank-window <days>', 'the business days that a payout may take to arrive (default: 5)', Number)
     .addHelpText(
       'after',
       example(
@@ -38,14 +48,15 @@ export function addReconcileCommand(program: Command): void {
     .addHelpText('after', '\nInterrupted? Repeat the command; finished steps are reused.')
     .action(() => runReconcile(flagsOf(command)));
   addJobOptions(command);
-  addMappingOptions(addReadingOptions(command));
+  addMappingOptions(addReadingOptions(command), ['orders', 'captures', 'refunds', 'bank']);
 }
 
 async function runReconcile(flags: ReconcileFlags): Promise<void> {
   const { reconcile } = await import('../../library/reconcile.js');
-  const { orders, captures, refunds, cutoff, timezone } = flags;
+  const { input, orders, captures, refunds, bank, cutoff, timezone, orderKey, bankWindow } = flags;
+  const sources = { input, orders, captures, refunds, bank };
   const reading = { reading: readOptionsFrom(flags), mappings: mappingsFrom(flags) };
   await runAndPrint(flags, (options) =>
-    reconcile({ ...options, ...reading, orders, captures, refunds, cutoff, timezone }),
+    reconcile({ ...options, ...reading, ...sources, cutoff, timezone, orderKey, bankWindow }),
   );
 }

@@ -1,6 +1,7 @@
 import { formatMoney } from '../../formats/currencies.js';
 import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import type { CurrencyTotals } from '../../rules/reconcile/summary.js';
+import type { SettledMoney } from '../../rules/settlement/summary.js';
 import { count, plural, style, table } from '../text.js';
 
 function moneyRow({ currency, expected, captured, refunded, net, ...unmatched }: CurrencyTotals): string[] {
@@ -15,7 +16,23 @@ function countsTable(title: string, counts: Record<string, number>): string {
 
 const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, value) => sum + value, 0);
 
-export function describeReconciliation({ cutoff, timezone, orders, exceptions, money }: ReconcileSummary): string[] {
+function settledRow({ processor, currency, gross, refunds, fees, disputes, other, net }: SettledMoney): string[] {
+  const amounts = [gross, refunds, fees, disputes, other, net];
+  return [processor, currency, ...amounts.map((minor) => formatMoney(BigInt(minor), currency))];
+}
+
+function describeSettlement({ setAside = {}, settled = [], batches = {}, deposits = {} }: ReconcileSummary): string[] {
+  const header = ['Processor', 'Currency', 'Gross', 'Refunds', 'Fees', 'Disputes', 'Other', 'Net'];
+  return [
+    countsTable('Set aside', setAside),
+    settled.length > 0 ? table(header, settled.map(settledRow)) : '',
+    countsTable('Batches', batches),
+    countsTable('Payouts at the bank', deposits),
+  ];
+}
+
+export function describeReconciliation(summary: ReconcileSummary): string[] {
+  const { cutoff, timezone, orders, exceptions, money } = summary;
   const zone = timezone === 'UTC' ? '' : ` (given in ${timezone})`;
   const header = ['Currency', 'Ordered', 'Captured', 'Refunded', 'Net', 'Unmatched captures', 'Unmatched refunds'];
   return [
@@ -26,5 +43,6 @@ export function describeReconciliation({ cutoff, timezone, orders, exceptions, m
     countsTable('Orders', orders),
     countsTable('Exceptions', exceptions),
     money.length > 0 ? table(header, money.map(moneyRow)) : '',
+    ...describeSettlement(summary),
   ];
 }

@@ -1,24 +1,57 @@
 import type { FeedReading } from '../../formats/read/feed.js';
 import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../../rules/reconcile/deliveries.js';
+import type { Span } from '../../rules/reconcile/exports/coverage.js';
+import { columnsOf, DETAILS, plainDetails } from '../../rules/reconcile/exports/entries.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
-import { emptyRelation, identifier, joinSql, type Relation, sql } from '../../tables/sql.js';
+import { emptyRelation, type Relation, sql, unionAll } from '../../tables/sql.js';
 
-/** One parsed file. It has a table for each feed that it delivers to, named after the feed. */
-export type ParsedFile = Checkpoint<FeedReading>;
+export interface ParseFacts extends FeedReading {
+  export?: { report: string; processor: string; rows: number; spans: Span[] };
+}
+
+/**
+ * One parsed file. It has a table for each feed that it delivers to, named after the feed. An export's tables hold
+ * entries, and it may have one named `aside`. A bank statement has `credits`.
+ */
+export type ParsedFile = Checkpoint<ParseFacts>;
+
+export const isExport = (file: Checkpoint): boolean => (file as ParsedFile).facts.export !== undefined;
+
+export const hasSettlement = (file: Checkpoint): boolean => isExport(file) || 'credits' in file.tables;
 
 export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps.checkpoints(run, 'parse');
 
-export const DELIVERY_COLUMNS = joinSql(Object.keys(DELIVERY).map(identifier));
+export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
-export async function feedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<Relation> {
+/** With `isDetailed`, each delivery has the details that exports add. A plain one has only its kind. */
+export async function feedDeliveries(
+  home: Home,
+  files: readonly Checkpoint[],
+  feed: Feed,
+  isDetailed = false,
+): Promise<Relation> {
+  const schema = isDetailed ? { ...DELIVERY, ...DETAILS } : DELIVERY;
   const feeding = files.filter((file) => feed in file.tables);
-  if (feeding.length === 0) return emptyRelation(DELIVERY);
-  return sql`SELECT ${DELIVERY_COLUMNS} FROM ${await home.checkpoints.read(feeding, feed)}`;
+  const groups = [
+    { files: feeding.filter(isExport), columns: columnsOf(schema) },
+    {
+      files: feeding.filter((file) => !isExport(file)),
+      columns: isDetailed ? sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}` : DELIVERY_COLUMNS,
+    },
+  ];
+  const parts: Relation[] = [];
+  for (const group of groups.filter(({ files }) => files.length > 0)) {
+    parts.push(sql`SELECT ${group.columns} FROM ${await home.checkpoints.read(group.files, feed)}`);
+  }
+  return parts.length === 0 ? emptyRelation(schema) : unionAll(parts);
 }
 
-export const allDeliveries = (home: Home, files: readonly Checkpoint[]): Promise<ByFeed<Relation>> =>
-  byFeedInTurn((feed) => feedDeliveries(home, files, feed));
+export const allDeliveries = (
+  home: Home,
+  files: readonly Checkpoint[],
+  isDetailed = false,
+): Promise<ByFeed<Relation>> => byFeedInTurn((feed) => feedDeliveries(home, files, feed, isDetailed));
 
 export const deliveryCounts = (files: readonly Checkpoint[]): ByFeed<number> =>
   byFeed((feed) => files.reduce((rows, file) => rows + (file.tables[feed]?.rows ?? 0), 0));

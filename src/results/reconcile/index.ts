@@ -3,23 +3,47 @@ import { sortedLedger } from '../../rules/reconcile/books.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Tally } from '../../rules/reconcile/summary.js';
 import { accounting } from '../../rules/reconcile/totals.js';
+import type { Home } from '../../store/home.js';
 import { sql } from '../../tables/sql.js';
 import type { JobResults } from '../job-results.js';
 import { booksOf, layerOf } from './layers.js';
 import { readingNotices } from './notices.js';
+import { type SettlementFacts, setAsideOf, settlementOf, settlementTable } from './settlement.js';
 
-export interface ReconcileSummary extends Tally {
+/** The figures of the settlement are there if an export or a bank statement was given. */
+export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, 'notices'>> {
   /** ISO 8601, in UTC. */
   cutoff: string;
   /** The zone in which the cutoff was given. */
   timezone: string;
 }
 
+const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, rows) => sum + rows, 0);
+
+function countsOf(home: Home, run: string): Record<string, number> {
+  const { counts, setAside } = layerOf(home, run).facts;
+  const settlement = settlementOf(home, run)?.facts;
+  if (!settlement) return counts;
+  return {
+    ...counts,
+    set_aside: total(setAside) + total(settlement.setAside),
+    settlement: total(settlement.batches),
+    ...(settlement.deposits && { deposits: total(settlement.deposits) }),
+  };
+}
+
 export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> = {
   outcome(home, run) {
-    const { cutoff, counts, tally } = layerOf(home, run.id).facts;
-    const summary = { cutoff: formatInstant(BigInt(cutoff)), timezone: run.request.settings.timezone, ...tally };
-    return { counts, summary, notices: readingNotices(home, run.id) };
+    const { cutoff, tally, setAside } = layerOf(home, run.id).facts;
+    const { notices = [], ...settlement }: Partial<SettlementFacts> = settlementOf(home, run.id)?.facts ?? {};
+    const summary = {
+      cutoff: formatInstant(BigInt(cutoff)),
+      timezone: run.request.settings.timezone,
+      ...tally,
+      ...settlement,
+      ...(settlement.setAside && { setAside: { ...setAside, ...settlement.setAside } }),
+    };
+    return { counts: countsOf(home, run.id), summary, notices: [...readingNotices(home, run.id), ...notices] };
   },
 
   async output(home, run) {
@@ -32,8 +56,14 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
         FROM ${books.exceptions}
         ORDER BY source, record_id, reason, parent_id, currency, amount_minor, posted_at, received_at`,
       accounting: sql`FROM ${accounting(await home.checkpoints.read(layer, 'totals'))} ORDER BY source, currency`,
+      set_aside: settlementOf(home, run.id) && (await setAsideOf(home, run.id, books)),
+      settlement: await settlementTable(home, run.id, 'settlement'),
+      deposits: await settlementTable(home, run.id, 'deposits'),
     };
-    const tables = Object.entries(sorted).map(([name, rows]) => ({ name, rows, count: layer.facts.counts[name] ?? 0 }));
+    const counts = countsOf(home, run.id);
+    const tables = Object.entries(sorted).flatMap(([name, rows]) =>
+      rows ? { name, rows, count: counts[name] ?? 0 } : [],
+    );
     return { tables, attachments: [] };
   },
 };

@@ -15,6 +15,8 @@ export interface LayerFacts {
   recomputed: number;
   counts: Record<string, number>;
   tally: Tally;
+  /** The number of records of each kind that exports list and that do not count. */
+  setAside: Record<string, number>;
 }
 
 /**

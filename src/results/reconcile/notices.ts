@@ -11,7 +11,11 @@ function describeUnreadable(file: string, { column, cells, example, line, expect
 /** What was odd about the files: feeds that are absent, and cells that could not be read. */
 export function readingNotices(home: Home, run: string): string[] {
   const parsed = parsedFiles(home, run);
-  const absent = FEEDS.filter((feed) => !parsed.some((file) => feed in file.tables));
+  // An export without refunds says that there were none.
+  const hasPayments = parsed.some(({ facts }) => facts.export && facts.export.report !== 'shopify-orders');
+  const absent = FEEDS.filter(
+    (feed) => !parsed.some((file) => feed in file.tables) && (feed === 'order' || !hasPayments),
+  );
   const perFile = home.manifests.files(run).flatMap(({ name, position }) => {
     const { unreadable = [], notices = [] } = parsed[position]?.facts ?? {};
     return [

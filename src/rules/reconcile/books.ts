@@ -1,13 +1,14 @@
 import { joinSql, type Relation, type Sql, sql, unionAll } from '../../tables/sql.js';
 import { UNMATCHED_STATUSES, withStatus } from './classify.js';
 import { type ByFeed, eligible, FEEDS, type Feed, PAYLOAD } from './deliveries.js';
-import { acceptedRecords, conflictingVariants } from './identity.js';
+import { IS_EXCEPTION } from './exports/set-aside.js';
+import { acceptedRecords } from './identity.js';
 
 /** What reconciling finds. With the deliveries, it gives every result. Each row belongs to one record. */
 export interface Findings {
   orders: Relation;
   exceptions: Relation;
-  /** The variants of ids that were delivered more than once. */
+  /** The records that are not simply their one delivery: repeated ids, and all that the rules for exports amend. */
   repeated: Relation;
 }
 
@@ -37,7 +38,7 @@ export function exceptions(leftovers: Leftovers): Relation {
     sql`SELECT ${source} AS source, ${PAYLOAD}, received_at, deliveries, ${reason} AS reason FROM ${records}`;
   return unionAll([
     allFeeds((feed) => leftovers.refused[feed]),
-    allFeeds((feed) => conflictingVariants(leftovers.repeated[feed])),
+    ...FEEDS.map((feed) => flagged(feed, sql`FROM ${leftovers.repeated[feed]} WHERE ${IS_EXCEPTION}`, sql`left_out`)),
     flagged('capture', leftovers.unmatchedCaptures, sql`status`),
     flagged('refund', leftovers.unmatchedRefunds, sql`status`),
     flagged('capture', leftovers.overRefunded, sql`'over_refunded'`),

@@ -6,7 +6,8 @@ import { sumOf, type Total, totalsByCurrency } from './totals.js';
 export function checkTotals(totals: readonly Total[], delivered: ByFeed<number>): void {
   // Unmatched records and over-refund alerts are in the ledger too.
   const leftOut = totals.filter(
-    ({ topic, currency, label }) => topic === 'exceptions' && currency === null && label !== 'over_refunded',
+    ({ topic, currency, label }) =>
+      topic === 'set_aside' || (topic === 'exceptions' && currency === null && label !== 'over_refunded'),
   );
   for (const source of FEEDS) {
     const counted = sumOf(totals, 'deliveries', { topic: 'ledger', source }) + sumOf(leftOut, 'deliveries', { source });

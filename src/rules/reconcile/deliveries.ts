@@ -34,7 +34,9 @@ export const PAYLOAD = sql`record_id, parent_id, currency, amount_minor, posted_
 
 const MAX_AMOUNT_MINOR = 1_000_000_000_000n;
 
-const isId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[A-Za-z0-9._:-]+')`;
+export const isId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[A-Za-z0-9._:-]+')`;
+export const isCurrency = (text: Sql): Sql => sql`(${text} GLOB '[A-Z][A-Z][A-Z]')`;
+export const isAmount = (minor: Sql): Sql => sql`(${minor} BETWEEN 1 AND ${MAX_AMOUNT_MINOR})`;
 
 /** Each delivery with its `fault`, or null. The first rule that applies decides. */
 export function validated(rows: Relation, feed: Feed): Relation {
@@ -43,8 +45,8 @@ export function validated(rows: Relation, feed: Feed): Relation {
     SELECT *,
       CASE
         WHEN (${isId(sql`record_id`)} AND ${hasParent}) IS NOT TRUE   THEN 'invalid_id'
-        WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE            THEN 'invalid_currency'
-        WHEN (amount_minor BETWEEN 1 AND ${MAX_AMOUNT_MINOR}) IS NOT TRUE THEN 'invalid_amount'
+        WHEN ${isCurrency(sql`currency`)} IS NOT TRUE                 THEN 'invalid_currency'
+        WHEN ${isAmount(sql`amount_minor`)} IS NOT TRUE               THEN 'invalid_amount'
         WHEN posted_at IS NULL OR received_at IS NULL                 THEN 'invalid_timestamp'
       END AS fault
     FROM ${rows}`;

@@ -1,5 +1,5 @@
 import type { Session } from '../../tables/session.js';
-import { type Relation, type Sql, sql, timestamp, unionAll } from '../../tables/sql.js';
+import { identifier, type Relation, type Sql, sql, timestamp, unionAll } from '../../tables/sql.js';
 import { type ByFeed, FEEDS, type Feed } from './deliveries.js';
 
 // A family is everything connected through any variant of any delivery. No rule looks outside one, so the rules give
@@ -15,12 +15,32 @@ export const keysOf = (deliveries: ByFeed<Relation>): Relation =>
 export const deliveriesOf = (deliveries: Relation, feed: Feed, keys: Relation): Relation =>
   sql`SELECT delivery.* FROM ${deliveries} AS delivery SEMI JOIN ${keys} ON ${keyOf(feed, sql`record_id`)} = key`;
 
+/** A feed, one of its columns, and the feed among whose ids that column's values stand. */
+type Naming = readonly [Feed, string, Feed];
+
+const PARENTS: readonly Naming[] = [
+  ['capture', 'parent_id', 'order'],
+  ['refund', 'parent_id', 'capture'],
+];
+
+const NAMES_IN_EXPORTS: readonly Naming[] = [
+  ['order', 'alias', 'order'],
+  ['capture', 'order_name', 'order'],
+  ['capture', 'alias', 'capture'],
+  ['capture', 'payment_id', 'capture'],
+  ['capture', 'undoes', 'capture'],
+  ['refund', 'order_ref', 'order'],
+  ['refund', 'order_name', 'order'],
+  ['refund', 'alias', 'refund'],
+  ['refund', 'undoes', 'refund'],
+];
+
 /** Who names whom. An invalid delivery affects nothing else, so it links nothing. */
-function links(deliveries: ByFeed<Relation>): Relation {
-  const from = (feed: Feed, parent: Feed): Relation => sql`
-    SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(parent, sql`parent_id`)} AS parent
-    FROM ${deliveries[feed]} WHERE fault IS NULL`;
-  return unionAll([from('capture', 'order'), from('refund', 'capture')]);
+function links(deliveries: ByFeed<Relation>, isDetailed: boolean): Relation {
+  const from = ([feed, column, named]: Naming): Relation => sql`
+    SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(named, identifier(column))} AS parent
+    FROM ${deliveries[feed]} WHERE fault IS NULL AND ${identifier(column)} IS NOT NULL`;
+  return unionAll([...PARENTS, ...(isDetailed ? NAMES_IN_EXPORTS : [])].map(from));
 }
 
 /** The deliveries that may be judged differently at one cutoff than at the other. */
@@ -36,9 +56,9 @@ export async function familyKeys(
   session: Session,
   deliveries: ByFeed<Relation>,
   keys: Relation,
-  maxHops = Number.POSITIVE_INFINITY,
+  { maxHops, isDetailed }: { maxHops: number; isDetailed: boolean },
 ): Promise<Relation | undefined> {
-  const link = await session.materialize(links(deliveries));
+  const link = await session.materialize(links(deliveries, isDetailed));
   let newest = await session.materialize(sql`SELECT DISTINCT key FROM ${keys}`);
   const found = [newest];
   while (found.length <= maxHops) {

@@ -1,15 +1,26 @@
 import type { Mapping } from '../../formats/mapping/mapping.js';
 import type { ReadOptions } from '../../formats/read/options.js';
-import type { Feed } from './deliveries.js';
+import { FEEDS, type Feed } from './deliveries.js';
+
+/** What a file is given as. An `input` is recognised by its header. */
+export const ROLES = [...FEEDS, 'input', 'bank'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const DEFAULT_BANK_WINDOW = 5;
+export const MAX_BANK_WINDOW = 60;
 
 /** All that a reconciliation's result depends on, apart from its files. */
 export interface ReconcileSettings {
   /** UTC microseconds, as text. */
   cutoff: string;
-  /** The zone in which the cutoff was given. */
+  /** The zone in which the cutoff was given, and in which the bank's days begin. */
   timezone: string;
   reading: ReadOptions;
-  mappings: Partial<Record<Feed, Mapping>>;
+  mappings: Partial<Record<Feed | 'bank', Mapping>>;
+  /** Metadata keys or columns that hold the order in an export. */
+  orderKeys?: string[] | undefined;
+  /** How many business days a payout may take to reach the bank. */
+  bankWindow?: number | undefined;
 }
 
 /** Raise it with any change that can alter a result, so that no checkpoint outlives the rules that made it. */

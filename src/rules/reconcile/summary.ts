@@ -1,3 +1,4 @@
+import { EXPLAINED } from './exports/set-aside.js';
 import { ORDER_STATUSES } from './orders.js';
 import { sumOf, type Total, totalsByCurrency } from './totals.js';
 
@@ -36,6 +37,12 @@ function currencyTotals(currency: string, lines: readonly Total[]): CurrencyTota
     unmatchedCaptures: money({ topic: 'exceptions', source: 'capture' }),
     unmatchedRefunds: money({ topic: 'exceptions', source: 'refund' }),
   };
+}
+
+/** The number of records of each kind that exports list and that do not count. */
+export function recordsSetAsideByKind(totals: readonly Total[]): Record<string, number> {
+  const kinds = totals.filter(({ topic, label }) => topic === 'set_aside' && label !== EXPLAINED);
+  return recordsByLabel(totals, 'set_aside', kinds.map(({ label }) => label).sort());
 }
 
 export function tally(totals: readonly Total[]): Tally {

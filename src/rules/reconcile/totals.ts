@@ -1,12 +1,13 @@
 import { type Relation, sql } from '../../tables/sql.js';
 import { type Books, IS_UNMATCHED, ledger } from './books.js';
+import { EXPLAINED, IS_SET_ASIDE } from './exports/set-aside.js';
 
 /** A line of totals. They add up across families, so a daily run corrects them without reading every record. */
 export interface Total {
-  topic: 'orders' | 'ledger' | 'exceptions';
+  topic: 'orders' | 'ledger' | 'exceptions' | 'set_aside';
   source: string;
   currency: string | null;
-  /** A status or a reason. */
+  /** A status, a reason, or the kind of what is set aside. */
   label: string;
   records: bigint;
   deliveries: bigint;
@@ -24,7 +25,10 @@ export const totalsOf = (books: Books): Relation => sql`
   -- Only an unmatched record's currency and amount are known to be valid.
   SELECT 'exceptions', source, if(${IS_UNMATCHED}, currency, NULL), reason,
     count(*), sum(deliveries)::BIGINT, sum(if(${IS_UNMATCHED}, amount_minor, 0))::BIGINT
-  FROM ${books.exceptions} GROUP BY ALL`;
+  FROM ${books.exceptions} GROUP BY ALL
+  UNION ALL
+  SELECT 'set_aside', source, NULL, if(left_out = ${EXPLAINED}, left_out, kind), count(*), sum(deliveries)::BIGINT, 0
+  FROM ${books.repeated} WHERE ${IS_SET_ASIDE} GROUP BY ALL`;
 
 /** The totals of the whole, after one part of it changed from `before` to `after`. */
 export const correctedTotals = (whole: Relation, before: Relation, after: Relation): Relation => sql`

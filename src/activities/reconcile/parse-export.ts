@@ -1,0 +1,80 @@
+import { InputError, invariant } from '../../errors.js';
+import type { Layout } from '../../formats/processors/layout.js';
+import { type ExportRequest, readExport } from '../../formats/processors/read.js';
+import { lineOf, type Table } from '../../formats/read/model.js';
+import { counted, quoted } from '../../formats/read/words.js';
+import type { ParseFacts } from '../../results/reconcile/deliveries.js';
+import { type Span, spansOf } from '../../rules/reconcile/exports/coverage.js';
+import { columnsOf, DESTINATIONS, ENTRY, routed } from '../../rules/reconcile/exports/entries.js';
+import { type Relation, sql } from '../../tables/sql.js';
+import type { StepWork } from '../step.js';
+
+const UNKNOWN_TYPES_SHOWN = 5;
+
+interface UnknownType {
+  type: string | null;
+  rows: bigint;
+  first: bigint;
+}
+
+/** Reads a processor's export into a table for each feed that it delivers to, and one for the rows set aside. */
+export async function parseExport({ session, save }: StepWork, request: ExportRequest): Promise<ParseFacts> {
+  const { table, layout } = request;
+  const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
+  const destinations = await session.all<{ destination: string; rows: bigint }>(
+    sql`SELECT destination, count(*) FILTER (suffix = '') AS rows FROM ${entries} GROUP BY ALL`,
+  );
+  const rows = destinations.reduce((sum, each) => sum + Number(each.rows), 0);
+  let stored = 0;
+  for (const name of DESTINATIONS) {
+    const own = destinations.find(({ destination }) => destination === name);
+    if (own) await save(name, sql`SELECT ${columnsOf(ENTRY)} FROM ${entries} WHERE destination = ${name}`);
+    stored += Number(own?.rows ?? 0);
+  }
+  invariant(stored === rows, 'each row of an export is stored once');
+
+  const spans = await session.all<Span>(spansOf(entries));
+  const notices = [
+    ...(await unknownKindNotices(table, layout, entries, rows)),
+    ...contentNotices(
+      layout,
+      spans,
+      rows,
+      destinations.some(({ destination }) => destination !== 'aside'),
+    ),
+  ];
+  return {
+    how: `${table.how}; ${layout.title}`,
+    unreadable: findings.unreadable,
+    notices: [...table.notices, ...findings.notices, ...notices],
+    export: { report: layout.report, processor: layout.processor, rows, spans },
+  };
+}
+
+async function unknownKindNotices(table: Table, layout: Layout, entries: Relation, rows: number): Promise<string[]> {
+  const unknown = await table.session.all<UnknownType>(sql`
+    SELECT type, count(*) AS rows, min(record_number) AS first
+    FROM ${entries} WHERE kind = 'unknown' GROUP BY type ORDER BY first`);
+  const describe = async ({ type, rows, first }: UnknownType): Promise<string> =>
+    `${counted(rows, 'row')} of type ${quoted(type ?? '')}, the first on line ${await lineOf(table, first)}`;
+  const described: string[] = [];
+  for (const each of unknown.slice(0, UNKNOWN_TYPES_SHOWN)) described.push(await describe(each));
+  if (rows === 0 || unknown.reduce((sum, each) => sum + Number(each.rows), 0) < rows) {
+    return described.map((text) => `${text}: the type or status is not known, so see the exceptions for unknown_kind`);
+  }
+  throw new InputError({
+    code: 'no_recognised_rows',
+    at: { file: table.file.name },
+    problem: `this is ${layout.title}, but no row has a type and status that daybook knows: ${described.join('; ')}`,
+    remedy: 'If the account is set to another language, download the report in English.',
+  });
+}
+
+function contentNotices(layout: Layout, spans: readonly Span[], rows: number, delivers: boolean): string[] {
+  if (rows === 0) return [`this is ${layout.title} with no rows`];
+  if (!delivers) return [`none of its ${counted(rows, 'row')} is an order, a capture or a refund; see set_aside`];
+  const orderless = spans.find(({ kind, referenced }) => kind === 'capture' && referenced === 0);
+  if (!orderless || !layout.orderRemedy) return [];
+  const remedy = `${layout.orderRemedy}, or name the key that holds the order with --order-key`;
+  return [`no capture names an order, so there are only totals; ${remedy}`];
+}

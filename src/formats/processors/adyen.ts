@@ -1,0 +1,127 @@
+import type { Source } from '../mapping/mapping.js';
+import { first, type KindRule, type Layout, type Money, money, type Overrides } from './layout.js';
+
+const common = {
+  processor: 'adyen',
+  orderKeys: ['KEY', 'Metadata.KEY'],
+  orderRemedy: 'add the column "Merchant Reference" to the report',
+};
+
+const inZone = (time: string, zone = 'TimeZone'): Source => ({ join: [time, zone] });
+
+const feesIn = (unit: string, currency: string): Money => ({
+  currency,
+  plus: ['Commission', 'Markup', 'Scheme Fees', 'Interchange'].map((fee) => `${fee} (${unit})`),
+});
+
+const disputes = (fields: Overrides = {}): KindRule[] => [
+  { kind: 'dispute', when: { type: ['chargeback', 'secondchargeback'] }, fields },
+  { kind: 'dispute_reversal', when: { type: ['chargebackreversed'] }, fields },
+];
+
+const modification = first('Modification Reference', 'Psp Reference');
+const net: Money = { currency: 'Net Currency', plus: ['Net Credit (NC)'], minus: ['Net Debit (NC)'] };
+
+const settlement: Layout = {
+  ...common,
+  report: 'adyen-settlement',
+  title: 'an Adyen settlement details report',
+  precedence: 0,
+  needs: [
+    ...['Psp Reference', 'Type', 'Modification Reference', 'Creation Date', 'TimeZone'],
+    ...['Gross Currency', 'Gross Debit (GC)', 'Gross Credit (GC)', 'Net Currency', 'Net Debit (NC)', 'Net Credit (NC)'],
+  ],
+  remedy: "Add it in the report's column settings in Adyen, and download the report again.",
+  referencePattern: /TX\d+XT|batch \d+/,
+  cells: { type: 'Type' },
+  fields: {
+    idStem: ['Type', 'Batch Number', 'Psp Reference'],
+    order: 'Merchant Reference',
+    parent: 'Psp Reference',
+    payment: 'Psp Reference',
+    amount: [{ currency: 'Gross Currency', plus: ['Gross Credit (GC)'], minus: ['Gross Debit (GC)'] }, net],
+    postedAt: inZone('Creation Date'),
+    receivedAt: first(inZone('Booking Date', 'Booking Date TimeZone'), inZone('Booking Date'), inZone('Creation Date')),
+    stateAt: inZone('Creation Date'),
+    account: 'Merchant Account',
+    batch: 'Batch Number',
+    fee: [feesIn('NC', 'Net Currency'), money('Payment Fees (NC)', 'Net Currency')],
+    net: [net],
+  },
+  kinds: [
+    { kind: 'capture', when: { type: ['settled'] }, fields: { id: modification } },
+    { kind: 'refund', when: { type: ['refunded'] }, fields: { id: 'Modification Reference' } },
+    {
+      kind: 'capture_reversal',
+      when: { type: ['settledreversed', 'capturefailed'] },
+      fields: { undoes: modification },
+    },
+    { kind: 'refund_reversal', when: { type: ['refundedreversed', 'refundfailed'] }, fields: { undoes: modification } },
+    { kind: 'fee', when: { type: ['fee', 'misccosts', 'invoicededuction', 'paymentcost'] } },
+    ...disputes(),
+    { kind: 'payout', when: { type: ['merchantpayout'] }, fields: { reference: 'Modification Reference' } },
+    { kind: 'transfer', when: { type: ['balancetransfer', 'merchantpayin'] } },
+    { kind: 'reserve', when: { type: ['depositcorrection', 'reserveadjustment'] } },
+    { kind: 'adjustment', when: { type: ['manualcorrected'] } },
+    { kind: 'memo', when: { type: /.*externally.*/ } },
+  ],
+};
+
+const payable = { net: [money('Payable (SC)', 'Settlement Currency')] };
+const booked = first('Modification Psp Reference', 'Psp Reference');
+const processingFee = [{ currency: 'Processing Fee Currency', minus: ['Processing Fee (FC)'] }];
+const mainAmount = { amount: [money('Main Amount', 'Main Currency')] };
+
+const accounting: Layout = {
+  ...common,
+  report: 'adyen-accounting',
+  title: 'an Adyen payment accounting report',
+  precedence: 1,
+  needs: [
+    ...['Psp Reference', 'Record Type', 'Modification Psp Reference', 'Booking Date', 'TimeZone'],
+    ...['Payment Currency', 'Captured (PC)'],
+  ],
+  remedy: settlement.remedy,
+  isUnbatched: true,
+  cells: { type: 'Record Type' },
+  fields: {
+    idStem: ['Record Type', 'Psp Reference'],
+    order: 'Merchant Reference',
+    parent: 'Psp Reference',
+    payment: 'Psp Reference',
+    amount: [money('Captured (PC)', 'Payment Currency'), ...mainAmount.amount],
+    postedAt: inZone('Booking Date'),
+    stateAt: inZone('Booking Date'),
+    account: 'Merchant Account',
+    fee: [feesIn('SC', 'Settlement Currency')],
+  },
+  kinds: [
+    { kind: 'capture', when: { type: ['sentforsettle'] }, fields: { ...payable, id: booked } },
+    { kind: 'refund', when: { type: ['sentforrefund'] }, fields: { ...payable, id: 'Modification Psp Reference' } },
+    {
+      kind: 'capture_reversal',
+      when: { type: ['capturefailed', 'settledreversed'] },
+      fields: { ...payable, undoes: booked },
+    },
+    {
+      kind: 'refund_reversal',
+      when: { type: ['refundfailed', 'refundedreversed'] },
+      fields: { ...payable, undoes: booked },
+    },
+    ...disputes(payable),
+    { kind: 'attempt', when: { type: ['received', 'refused', 'error', 'retried'] }, fields: mainAmount },
+    { kind: 'authorization', when: { type: /(refund)?authorised(pending)?|cancelled|expired/ }, fields: mainAmount },
+    { kind: 'later_stage', when: { type: /(settled|refunded)(bulk)?/ } },
+    { kind: 'memo', when: { type: /.*externally.*/ } },
+  ],
+  also: [
+    {
+      kind: 'fee',
+      suffix: ':fee',
+      when: {},
+      fields: { amount: processingFee, net: processingFee, fee: null },
+    },
+  ],
+};
+
+export const ADYEN = [settlement, accounting];

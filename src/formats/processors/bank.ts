@@ -1,0 +1,133 @@
+import { InputError } from '../../errors.js';
+import type { Session } from '../../tables/session.js';
+import { emptyRelation, joinSql, type Relation, sql } from '../../tables/sql.js';
+import { type Mapping, optionsUnder, type Source } from '../mapping/mapping.js';
+import { findSource, meets, namesIn } from '../mapping/sources.js';
+import { missingColumn } from '../read/columns.js';
+import type { FeedReading } from '../read/feed.js';
+import { readFields } from '../read/fields.js';
+import { lineOf, type SourceFile, type Table, type TableRequest } from '../read/model.js';
+import type { ReadOptions } from '../read/options.js';
+import { readTable } from '../read/table.js';
+import { quoted } from '../read/words.js';
+import { money } from './layout.js';
+import { Values } from './values.js';
+
+export interface BankRequest {
+  session: Session;
+  file: SourceFile;
+  options: ReadOptions;
+  mapping?: Mapping | undefined;
+}
+
+/** Each field, with the columns that are taken for it unless a mapping names another. */
+const USUAL_COLUMNS = {
+  date: ['date', 'booking date', 'posting date', 'posted_at', 'transaction date', 'Buchungstag', 'value date', 'Datum'],
+  amount: ['amount', 'credit', 'credit amount', 'paid in', 'money in', 'Betrag', 'Montant'],
+  amount_minor: ['amount_minor'],
+  currency: ['currency', 'Währung', 'Devise'],
+  reference: ['reference', 'description', 'details', 'memo', 'narrative', 'Verwendungszweck', 'Libellé'],
+  id: ['id', 'transaction id'],
+};
+type BankField = keyof typeof USUAL_COLUMNS;
+
+/** A feed's words for the same things. */
+const SYNONYMS: Readonly<Record<string, BankField>> = { posted_at: 'date', credit: 'amount', description: 'reference' };
+
+const STATEMENT_LINE = {
+  record_number: 'BIGINT',
+  id: 'VARCHAR',
+  day: 'DATE',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  text: 'VARCHAR',
+};
+
+function mappedColumns(mapping: Mapping | undefined): Partial<Record<BankField, Source>> {
+  const columns = Object.entries(mapping?.columns ?? {}).map(
+    ([name, source]) => [SYNONYMS[name] ?? name, source] as const,
+  );
+  const unknown = columns.find(([name]) => !Object.hasOwn(USUAL_COLUMNS, name));
+  if (!unknown) return Object.fromEntries(columns);
+  throw new InputError({
+    code: 'bad_mapping',
+    problem: `the mapping for the bank sets ${quoted(unknown[0])}, which it cannot have`,
+    remedy: `Its fields are ${Object.keys(USUAL_COLUMNS).join(', ')}.`,
+  });
+}
+
+export function bankTableRequest({ session, file, options, mapping }: BankRequest): TableRequest {
+  const expects = [...Object.values(mappedColumns(mapping)).flatMap(namesIn), ...Object.values(USUAL_COLUMNS).flat()];
+  return { session, file, options: optionsUnder(mapping, options), expects };
+}
+
+/** The sources of a field that the table has, the likeliest first. */
+function sourcesOf(table: Table, field: BankField, mapping: Mapping | undefined): Source[] {
+  const mapped = mappedColumns(mapping)[field];
+  if (mapped === undefined) return USUAL_COLUMNS[field].filter((name) => findSource(table, name));
+  if (findSource(table, mapped)) return [mapped];
+  throw missingColumn(table, namesIn(mapped).find((name) => !findSource(table, name)) ?? field, 'Correct the mapping.');
+}
+
+/** Reads a bank statement's lines, which `save` stores. */
+export function readBank(request: BankRequest, save: (lines: Relation) => Promise<Relation>): Promise<FeedReading> {
+  return readTable(bankTableRequest(request), async (table) => {
+    if (table.columns.length > 0) return readLines(table, request.mapping, save);
+    await save(emptyRelation(STATEMENT_LINE));
+    return { how: table.how, unreadable: [], notices: [] };
+  });
+}
+
+async function readLines(
+  table: Table,
+  mapping: Mapping | undefined,
+  save: (lines: Relation) => Promise<Relation>,
+): Promise<FeedReading> {
+  const sources = (field: BankField): Source[] => sourcesOf(table, field, mapping);
+  const needed = (field: BankField, example: string): Source => {
+    const [source] = sources(field);
+    if (source) return source;
+    throw missingColumn(table, field, `Say where the statement has it, such as --bank-mapping ${example}`);
+  };
+  const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
+  const values = new Values(table, isInMinorUnits ? { exponents: {} } : {});
+  const day = values.of(needed('date', '"date=Booked on"'), 'date');
+  const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
+  const { isFilled, currency, minor } = values.amount([money(amountSource, needed('currency', 'currency:=EUR'))]);
+  const signed = { keep: minor, flip: sql`-${minor}`, drop: sql`abs(${minor})` }[mapping?.sign ?? 'keep'];
+  const texts = sources('reference').map((source) => values.of(source, 'text'));
+  const id = values.of(sources('id')[0], 'text');
+  const filters = Object.entries(mapping?.where ?? {}).map(([name, condition]) => {
+    const cell = findSource(table, name);
+    if (!cell) throw missingColumn(table, name, 'Correct the name under "where" in the mapping.');
+    return meets(cell, condition);
+  });
+
+  const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
+  const { saved, unreadable, notices } = await readFields({ table, fields: values.fields, where }, (rows) =>
+    table.session.materialize(sql`
+      SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
+        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, ${isFilled} AS has_amount, closer_look
+      FROM ${rows}`),
+  );
+  await checkCredits(table, saved);
+  await save(saved);
+  return { how: table.how, unreadable, notices: [...table.notices, ...notices] };
+}
+
+/** A credit that was passed over would show its payout as missing. */
+async function checkCredits(table: Table, lines: Relation): Promise<void> {
+  const [bad] = await table.session.all<{ record_number: bigint; field: string }>(sql`
+    SELECT record_number,
+      CASE WHEN amount_minor IS NULL THEN 'amount' WHEN day IS NULL THEN 'date'
+        WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE THEN 'currency' END AS field
+    FROM ${lines} WHERE has_amount AND coalesce(amount_minor, 1) > 0 AND field IS NOT NULL
+    ORDER BY record_number LIMIT 1`);
+  if (!bad) return;
+  throw new InputError({
+    code: 'bad_row',
+    at: { file: table.file.name, line: await lineOf(table, bad.record_number) },
+    problem: `the ${bad.field} of this line of the bank statement cannot be read`,
+    remedy: 'Correct it, or leave the line out with "where" in --bank-mapping.',
+  });
+}

@@ -1,0 +1,69 @@
+import { joinSql, type Sql, sql } from '../../tables/sql.js';
+import type { Source } from '../mapping/mapping.js';
+import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
+import { NOTHING, type Values } from './values.js';
+
+const isAmong = (kinds: readonly string[], kind: Kind): boolean => kinds.includes(kind);
+
+/** Shops print `#1001`, and an id cannot hold the `#`. */
+const withoutHash = (name: Sql): Sql =>
+  name === NOTHING ? name : sql`CASE WHEN prefix(${name}, '#') THEN nullif(${name}[2:], '') ELSE ${name} END`;
+
+/** A free field may hold a customer's name or address in place of an order, and that must reach no table. */
+const unlessPersonal = (text: Sql): Sql =>
+  text === NOTHING ? text : sql`CASE WHEN NOT (contains(${text}, ' ') OR contains(${text}, '@')) THEN ${text} END`;
+
+/** The SQL for each column of an entry of one kind. */
+export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, values: Values): Record<string, Sql> {
+  const id = (source: Source | null | undefined): Sql => values.of(source, 'id');
+  const text = (source: Source | null | undefined): Sql => values.of(source, 'text');
+  const time = (source: Source | null | undefined): Sql => values.of(source, 'time');
+  const isCapture = isAmong(DELIVERED_KINDS.capture, kind);
+  const isRefund = isAmong(DELIVERED_KINDS.refund, kind);
+  const isUnsigned = kind !== 'capture' && (isCapture || isRefund);
+  const order = unlessPersonal(withoutHash(id(fields.order)));
+  const amount = values.amount(fields.amount);
+  const stem = fields.idStem?.map((source) => withoutHash(text(source)));
+  const reference = text(fields.reference);
+  const pattern = layout.referencePattern?.source;
+
+  return {
+    record_id: withoutHash(id(fields.id)),
+    id_stem: stem ? sql`concat_ws(':', ${joinSql(stem)})` : NOTHING,
+    parent_id: isCapture ? order : id(isRefund ? fields.parent : null),
+    order_ref: isCapture ? NOTHING : order,
+    order_name: withoutHash(text(fields.orderName)),
+    alias: withoutHash(id(fields.alias)),
+    payment_id: id(isRefund ? null : fields.payment),
+    undoes: id(fields.undoes),
+    currency: amount.currency,
+    amount_minor: isUnsigned ? sql`abs(${amount.minor})` : amount.minor,
+    precedence: sql`${2 * layout.precedence} + (${amount.isStandIn})::INTEGER`,
+    posted_at: time(fields.postedAt),
+    received_at: time(fields.receivedAt ?? fields.postedAt),
+    state_at: time(fields.stateAt),
+    account: text(fields.account),
+    batch: text(fields.batch),
+    reference: pattern && reference !== NOTHING ? sql`nullif(regexp_extract(${reference}, ${pattern}), '')` : reference,
+    due_on: values.of(fields.dueOn, 'date'),
+    ...movementColumns(fields, values),
+  };
+}
+
+/** What a report does not state of gross, fee and net follows from the rest. */
+function movementColumns(fields: Overrides, values: Values): Record<string, Sql> {
+  const amount = values.amount(fields.amount);
+  const gross = values.amount(fields.gross);
+  const net = values.amount(fields.net);
+  const statedFee = values.amount(fields.fee);
+  const fee = sql`CASE WHEN ${statedFee.isFilled} THEN ${statedFee.minor} ELSE 0 END`;
+  const grossOfNet = sql`
+    CASE WHEN ${amount.currency} = ${net.currency} THEN ${amount.minor} ELSE ${net.minor} + ${fee} END`;
+  return {
+    moves_money: sql`(${gross.isFilled} OR ${net.isFilled})`,
+    settled_currency: fields.net ? net.currency : gross.currency,
+    gross_minor: fields.gross || !fields.net ? gross.minor : grossOfNet,
+    fee_minor: fee,
+    net_minor: fields.net ? net.minor : sql`${gross.minor} - ${fee}`,
+  };
+}

@@ -1,0 +1,131 @@
+import type { Feed } from '../mapping/feed-layout.js';
+import type { Source } from '../mapping/mapping.js';
+
+// The language in which each processor's file describes its exports. Sources are those of a user's mapping.
+
+/** The kinds of row that deliver to each feed. Only the first of each, and a `refund_total`, can count as money. */
+export const DELIVERED_KINDS = {
+  order: ['order'],
+  capture: ['capture', 'capture_reversal', 'partial_capture_reversal'],
+  refund: ['refund', 'refund_reversal', 'refund_total', 'capture_refund_check', 'order_refund_check'],
+} as const satisfies Record<Feed, readonly string[]>;
+
+/** Stated totals, which are only held against the refunds. */
+export const CHECKS = ['capture_refund_check', 'order_refund_check'] as const;
+export const RUNNING_TOTALS = ['refund_total', ...CHECKS] as const;
+
+export type Kind =
+  | (typeof DELIVERED_KINDS)[Feed][number]
+  | ('fee' | 'dispute' | 'dispute_reversal' | 'payout' | 'payout_reversal')
+  | ('reserve' | 'transfer' | 'adjustment' | 'conversion' | 'hold' | 'release' | 'deposit')
+  | ('purchase' | 'purchase_refund' | 'authorization' | 'attempt' | 'later_stage')
+  | ('line_item' | 'free_order' | 'change' | 'memo' | 'test' | 'unknown');
+
+/** States from which money never comes to count. */
+export const FINAL_STATES = ['failed', 'canceled', 'denied'] as const;
+
+/** Why money does not count. A row in an `unknown` state is of an unknown kind. */
+export type State = (typeof FINAL_STATES)[number] | 'pending' | 'authorized' | 'memo' | 'unknown';
+
+/** The sum of the filled cells. It is empty if all are. */
+export interface Money {
+  currency: Source;
+  plus?: Source[];
+  minus?: Source[];
+}
+
+export const money = (amount: Source, currency: Source): Money => ({ currency, plus: [amount] });
+
+export const first = (...sources: Source[]): Source => ({ first: sources });
+
+/** Where an entry's values come from. Of several `Money`, the first that is filled is taken. */
+export interface Fields {
+  id: Source;
+  /** For a row without an id: the start of one that goes on with its time, amount and occurrence in the file. */
+  idStem: Source[];
+  /** What other downloads may call the row: a balance transaction's id, or an order's name. */
+  alias: Source;
+  /** The order, unless the user names another column. */
+  order: Source;
+  orderName: Source;
+  /** The capture or payment that a refund names. */
+  parent: Source;
+  /** The payment that a capture or dispute belongs to. */
+  payment: Source;
+  /** The id that a reversal names. */
+  undoes: Source;
+  /** In the buyer's currency. */
+  amount: Money[];
+  postedAt: Source;
+  /** Default: `postedAt`. */
+  receivedAt: Source;
+  /** When the row's state began, where later rows under its id revise it. */
+  stateAt: Source;
+
+  account: Source;
+  /** The payout or batch that settles the row. */
+  batch: Source;
+  /** What the bank may quote of a payout. */
+  reference: Source;
+  /** The day on which the payout is due at the bank. */
+  dueOn: Source;
+  /** In the processor's balance. A row with neither `gross` nor `net` does not move it. A fee is positive if a cost. */
+  gross: Money[];
+  fee: Money[];
+  net: Money[];
+}
+
+/** `null` takes a field of the layout away. */
+export type Overrides = { [Name in keyof Fields]?: Fields[Name] | null };
+
+/** Lower-case texts, of which `''` is an empty or absent cell; or a pattern for the whole lower-case text. */
+export type Test = readonly string[] | RegExp;
+
+/** Tests that must all hold, of the layout's `cells`, of `sign` (`+`, `-`, `0` or empty) and, for states, of `kind`. */
+export type When = Readonly<Record<string, Test>>;
+
+export interface KindRule {
+  kind: Kind;
+  when: When;
+  fields?: Overrides;
+}
+
+export interface Layout {
+  report: string;
+  /** In a sentence: "a Stripe itemized report". */
+  title: string;
+  processor: string;
+  /** Where reports have the same id, the lowest decides. */
+  precedence: number;
+  /** The columns without which it cannot be read. It is recognised by them. */
+  needs: Source[];
+  /** How to get a download that has them. */
+  remedy: string;
+  /** The columns that `--order-key KEY` may mean. */
+  orderKeys?: string[];
+  /** How to get the order into a download that lacks it. */
+  orderRemedy?: string;
+  /** Times are UTC, or in a zone that the user must give. Default: each states its own. */
+  times?: 'utc' | 'unix' | 'local';
+  /** Amounts are integers, with these exponents in place of ISO 4217's. Default: decimals in major units. */
+  exponents?: Readonly<Record<string, number>>;
+  /** What it prints in place of an amount. */
+  noAmount?: string;
+  /** The part of `reference` that is one. */
+  referencePattern?: RegExp;
+  /** The cells that rules test. `type` is the processor's own word for the row. */
+  cells: { type?: Source; gateway?: Source } & Record<string, Source>;
+  /** The processor behind each `gateway` that has reports of its own. */
+  gateways?: Readonly<Record<string, RegExp>>;
+  fields: Partial<Fields>;
+  /** The first rule that applies decides. A row that none fits is of an unknown kind. */
+  kinds: KindRule[];
+  /** The first rule that applies decides. A row that none fits, or one with a null state, stands. */
+  states?: { state: State | null; when: When }[];
+  /** Further entries that a standing row gives, if their amount is not zero. Each id is the row's, with the suffix. */
+  also?: (KindRule & { suffix: string })[];
+  /** Its batches are payouts that were made, whether or not a row states them. */
+  namesPayouts?: boolean;
+  /** It has no batches, and is left out of the settlement beside a report that has. */
+  isUnbatched?: boolean;
+}

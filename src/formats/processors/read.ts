@@ -1,0 +1,44 @@
+import type { Relation } from '../../tables/sql.js';
+import type { Source } from '../mapping/mapping.js';
+import { findSource } from '../mapping/sources.js';
+import { type FieldsReading, readFields } from '../read/fields.js';
+import type { Table } from '../read/model.js';
+import { entriesQuery } from './entries.js';
+import { first, type Layout } from './layout.js';
+import { checkNeeds, withoutRepeatedColumns } from './recognise.js';
+import { Values } from './values.js';
+
+export interface ExportRequest {
+  table: Table;
+  layout: Layout;
+  /** Metadata keys or columns that hold the order, in place of the layout's own. */
+  orderKeys: readonly string[];
+}
+
+/** A header cannot show whether a key inside JSON exists, so only a column takes the usual one's place outright. */
+function withOrderKeys({ table, layout, orderKeys }: ExportRequest): Layout {
+  const candidates = orderKeys.flatMap((key) => (layout.orderKeys ?? []).map((name) => name.replace('KEY', () => key)));
+  const found = candidates.filter((name) => findSource(table, name));
+  if (found.length === 0) return layout;
+  const isCertain = found.some((name) => !findSource(table, name)?.isNested);
+  const usual: Source[] = isCertain || !layout.fields.order ? [] : [layout.fields.order];
+  return { ...layout, fields: { ...layout.fields, order: first(...found, ...usual) } };
+}
+
+/**
+ * Reads an export as entries, which `save` stores and gives back with their `closer_look`. It may be called again.
+ * An entry with a `suffix` is a further one of its row.
+ */
+export function readExport(
+  request: ExportRequest,
+  save: (entries: Relation) => Promise<Relation>,
+): Promise<FieldsReading> {
+  const { inputTimezone, ...options } = request.table.options;
+  const isInUtc = request.layout.times === 'utc';
+  const table = withoutRepeatedColumns(isInUtc ? { ...request.table, options } : request.table);
+  checkNeeds(table, request.layout);
+  const layout = withOrderKeys({ ...request, table });
+  const values = new Values(table, layout);
+  const entriesOf = entriesQuery(layout, values);
+  return readFields({ table, fields: values.fields, mustBeReadable: false }, (rows) => save(entriesOf(rows)));
+}

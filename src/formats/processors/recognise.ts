@@ -1,0 +1,86 @@
+import { InputError } from '../../errors.js';
+import type { Feed } from '../mapping/feed-layout.js';
+import type { Source } from '../mapping/mapping.js';
+import { findSource, namesIn } from '../mapping/sources.js';
+import { nameKey } from '../read/columns.js';
+import type { Table, TableColumn, TableRequest } from '../read/model.js';
+import { listed } from '../read/words.js';
+import { ADYEN } from './adyen.js';
+import type { Layout } from './layout.js';
+import { PAYPAL } from './paypal.js';
+import { SHOPIFY } from './shopify.js';
+import { STRIPE } from './stripe.js';
+
+export const LAYOUTS: readonly Layout[] = [...STRIPE, ...ADYEN, ...PAYPAL, ...SHOPIFY];
+
+const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];
+const KNOWN_COLUMNS = [...new Set([...OWN_COLUMNS, ...LAYOUTS.flatMap((layout) => layout.needs.flatMap(namesIn))])];
+
+/** How a file of unknown layout is opened. */
+export const inputRequest = ({ session, file, options }: TableRequest): TableRequest => ({
+  session,
+  file,
+  options,
+  expects: KNOWN_COLUMNS,
+});
+
+/** A file with this share of a layout's columns is taken for a download that lacks the others. */
+const NEARLY_ALL = 0.65;
+
+/** Whether the table has a source, by name alone: two columns of one name are a fault only if they are read. */
+function has(table: Table, source: Source): boolean {
+  const names = new Set(table.columns.map(({ name }) => nameKey(name)));
+  return namesIn(source).some((name) => names.has(nameKey(name)));
+}
+
+const lacking = (table: Table, layout: Layout): Source[] => layout.needs.filter((source) => !has(table, source));
+
+/** The export that a table is, or nearly is. */
+export function recognise(table: Table): Layout | undefined {
+  const share = (layout: Layout): number => 1 - lacking(table, layout).length / layout.needs.length;
+  const fitsFormat = (layout: Layout): boolean => layout.times !== 'unix' || table.format === 'jsonl';
+  const [best] = LAYOUTS.filter(fitsFormat).sort((one, other) => share(other) - share(one));
+  return best && share(best) >= NEARLY_ALL ? best : undefined;
+}
+
+/** The feed of a table in one of daybook's own layouts. */
+export const ownFeed = (table: Table): Feed | undefined =>
+  (['refund', 'capture', 'order'] as const).find((feed) => has(table, `${feed}_id`) && has(table, 'amount_minor'));
+
+export function checkNeeds(table: Table, layout: Layout): void {
+  const at = { file: table.file.name, line: table.headerLine };
+  const missing = lacking(table, layout).flatMap((source) => namesIn(source).slice(0, 1));
+  if (missing.length > 0) {
+    const problem = `this looks like ${layout.title}, but it has no column ${listed(missing)}`;
+    throw new InputError({ code: 'missing_column', at, problem, remedy: layout.remedy });
+  }
+  if (layout.times !== 'local' || table.options.inputTimezone !== undefined) return;
+  const { name, sample = [] } = findSource(table, layout.fields.postedAt ?? '') ?? {};
+  if (sample.length > 0 && sample.every((time) => /:\d\d ?(Z|UTC|[+-]\d\d:?\d\d)$/.test(time))) return;
+  throw new InputError({
+    code: 'ambiguous_zone',
+    at,
+    problem: `the times in "${name}" are in the zone chosen for the download, which the file does not state`,
+    remedy: `Give it, such as --input-timezone Europe/Berlin or UTC, or add the column "${name}_utc" to the download.`,
+  });
+}
+
+export const unknownLayout = ({ file, headerLine, columns }: Table): InputError =>
+  new InputError({
+    code: 'unknown_layout',
+    at: { file: file.name, line: headerLine },
+    problem: `this is no layout that daybook knows; its columns are ${listed(columns.map(({ name }) => name))}`,
+    remedy:
+      "--input reads exports of Stripe, Adyen, PayPal and Shopify, and daybook's own layouts. Give a bank statement " +
+      'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',
+  });
+
+/** Some exports print a column twice. */
+export function withoutRepeatedColumns(table: Table): Table {
+  const seen = new Set<string>();
+  const isNew = ({ name, sample }: TableColumn): boolean => {
+    const key = JSON.stringify([nameKey(name), sample ?? name]);
+    return !seen.has(key) && Boolean(seen.add(key));
+  };
+  return { ...table, columns: table.columns.filter(isNew) };
+}

@@ -1,0 +1,119 @@
+import { identifier, joinSql, type Sql, sql } from '../../tables/sql.js';
+import { exponentOf } from '../currencies.js';
+import type { Source } from '../mapping/mapping.js';
+import { findSource } from '../mapping/sources.js';
+import type { Field } from '../read/field.js';
+import type { Table } from '../read/model.js';
+import { unpadded } from '../read/values/text.js';
+import type { Layout, Money } from './layout.js';
+
+export const NOTHING = sql`NULL`;
+
+// No real amount comes near it, and below it no sum of a row's cells can overflow.
+const MAX_TERM = 10n ** 15n;
+
+/** An amount, as SQL over the rows that `readFields` gives. `minor` is null where a filled cell cannot be read. */
+export interface Amount {
+  isFilled: Sql;
+  currency: Sql;
+  minor: Sql;
+  /** It is not from the first of its sources. */
+  isStandIn: Sql;
+}
+
+type Spelling = Pick<Layout, 'times' | 'exponents' | 'noAmount'>;
+
+/** Gathers the fields that a layout asks of a table, each once, and gives the SQL that stands for their values. */
+export class Values {
+  readonly fields: Record<string, Field> = {};
+  readonly #names = new Map<string, string>();
+  readonly #table: Table;
+  readonly #spelling: Spelling;
+
+  constructor(table: Table, spelling: Spelling = {}) {
+    this.#table = table;
+    this.#spelling = spelling;
+  }
+
+  /** `NOTHING` if the table lacks the source. */
+  of(source: Source | null | undefined, kind: 'text' | 'id' | 'time' | 'date'): Sql {
+    const cell = source ? findSource(this.#table, source) : undefined;
+    if (!cell) return NOTHING;
+    const epoch = this.#spelling.times === 'unix' ? 'seconds' : undefined;
+    return identifier(this.#add(kind === 'time' ? { cell, kind, epoch } : { cell, kind }));
+  }
+
+  /** The first of the amounts that is filled. */
+  amount(choices: readonly Money[] | null | undefined): Amount {
+    const amounts = (choices ?? []).map((choice) => this.#sum(choice));
+    const found = amounts.filter((amount) => amount !== undefined);
+    const firstFilled = (value: (amount: (typeof found)[number]) => Sql): Sql =>
+      found.reduceRight((rest, amount, index) => {
+        if (index === found.length - 1) return value(amount);
+        return sql`CASE WHEN ${amount.isFilled} THEN ${value(amount)} ELSE ${rest} END`;
+      }, NOTHING);
+    return {
+      isFilled: sql`(${joinSql([false, ...found.map(({ isFilled }) => isFilled)], ' OR ')})`,
+      currency: firstFilled(({ currency }) => currency),
+      minor: firstFilled(({ isFilled, minor }) => sql`CASE WHEN ${isFilled} THEN ${minor} END`),
+      isStandIn: sql`NOT ${amounts[0]?.isFilled ?? false}`,
+    };
+  }
+
+  #sum({ currency: currencySource, plus = [], minus = [] }: Money): Omit<Amount, 'isStandIn'> | undefined {
+    const cell = findSource(this.#table, currencySource);
+    if (!cell) return undefined;
+    const currency = this.#add({ cell, kind: 'currency' });
+    const terms = [
+      ...plus.flatMap((source) => this.#term(source, currency, sql`+`) ?? []),
+      ...minus.flatMap((source) => this.#term(source, currency, sql`-`) ?? []),
+    ];
+    if (terms.length === 0) return undefined;
+    return {
+      isFilled: sql`(${joinSql(
+        terms.map(({ isFilled }) => isFilled),
+        ' OR ',
+      )})`,
+      currency: identifier(currency),
+      minor: sql`(${joinSql(
+        terms.map(({ signed }) => signed),
+        ' ',
+      )})`,
+    };
+  }
+
+  #term(source: Source, currency: string, sign: Sql): { isFilled: Sql; signed: Sql } | undefined {
+    const cell = findSource(this.#table, source);
+    if (!cell) return undefined;
+    const { exponents, noAmount } = this.#spelling;
+    const when = noAmount === undefined ? {} : { when: sql`${cell.text} <> ${noAmount}` };
+    const read = identifier(
+      this.#add(exponents ? { cell, kind: 'integer' } : { cell, kind: 'money', currency, ...when }),
+    );
+    const value = exponents ? inIsoUnits(read, identifier(currency), exponents) : read;
+    const isFilled = sql`
+      CASE WHEN ${read} IS NOT NULL THEN true WHEN ${cell.text} IS NULL THEN false
+        ELSE coalesce(${unpadded(cell.text)} NOT IN ('', ${noAmount ?? ''}), false) END`;
+    const bounded = sql`CASE WHEN ${value} BETWEEN ${-MAX_TERM} AND ${MAX_TERM} THEN ${value} WHEN NOT ${isFilled} THEN 0 END`;
+    return { isFilled, signed: sql`${sign} ${bounded}` };
+  }
+
+  #add(field: Field): string {
+    const key = JSON.stringify([field.cell.text.text, field.kind, 'currency' in field ? field.currency : null]);
+    const name = this.#names.get(key) ?? `value_${this.#names.size}`;
+    this.#names.set(key, name);
+    this.fields[name] = { ...field, tolerant: true };
+    return name;
+  }
+}
+
+/** An integer in a processor's own smallest unit, in ISO 4217's. It is null if that loses a digit. */
+function inIsoUnits(integer: Sql, currency: Sql, exponents: Readonly<Record<string, number>>): Sql {
+  const branches = Object.entries(exponents).map(([code, exponent]) => {
+    const factor = 10 ** Math.abs(exponent - exponentOf(code));
+    const divided = sql`CASE WHEN ${integer} % ${factor} = 0 THEN ${integer} // ${factor} END`;
+    return sql`WHEN ${code} THEN ${exponent > exponentOf(code) ? divided : sql`try(${integer} * ${factor})`}`;
+  });
+  if (branches.length === 0) return integer;
+  return sql`CASE ${currency} ${joinSql(branches, ' ')} ELSE ${integer} END`;
+}

@@ -1,0 +1,26 @@
+import { identifier, type Relation, sql } from '../../../tables/sql.js';
+import { counted } from './revisions.js';
+
+/**
+ * The records that know their order by another name than its id, corrected. A Shopify order has an id and a name, and
+ * each report gives one, the other or both. An id decides; a name that several orders share decides nothing.
+ */
+export function withOrderIds(records: Relation, orders: Relation, column: 'parent_id' | 'order_ref'): Relation {
+  const given = sql`record.${identifier(column)}`;
+  return sql`
+    WITH "order" AS (${counted(orders)}),
+    named AS (
+      SELECT alias AS name, min(record_id) AS order_id FROM "order" WHERE alias IS NOT NULL
+      GROUP BY alias HAVING count(*) = 1
+      UNION ALL
+      SELECT record_id, record_id FROM "order"
+      WHERE alias IS NULL AND record_id IN (SELECT order_name FROM ${records} WHERE order_name IS NOT NULL)
+    )
+    SELECT record.* REPLACE (named.order_id AS ${identifier(column)})
+    FROM ${counted(records)} AS record
+    JOIN named ON named.name = coalesce(record.order_name, ${given})
+    ANTI JOIN "order" ON "order".record_id = ${given}
+    -- A record with an id and a name, beside an order with that name and another id, is for some other order.
+    WHERE coalesce(record.order_name = ${given}, true) OR named.order_id = named.name
+    QUALIFY count(*) OVER (PARTITION BY record.record_id) = 1`;
+}

@@ -1,0 +1,42 @@
+import { type Relation, sql } from '../../../tables/sql.js';
+import { counted } from './revisions.js';
+
+/** The records that a download with fewer columns knows by the alias of a fuller one. */
+export const coveredByAlias = (records: Relation): Relation => sql`
+  WITH bare AS (FROM ${counted(records)} WHERE report IS NOT NULL AND alias IS NULL OR alias = record_id)
+  SELECT * REPLACE ('covered' AS left_out)
+  FROM bare SEMI JOIN (SELECT alias FROM ${records} WHERE alias <> record_id) AS fuller ON fuller.alias = bare.record_id`;
+
+/** A shop's record of money that a gateway handled. */
+export const IS_SECOND_HAND = sql`processor <> gateway`;
+
+/**
+ * The shop's own records of money that the gateway's report lists too. The two share no id, so they are paired within
+ * an order, equal amounts first. `records` has the column `order_id`.
+ */
+export const coveredByGateway = (
+  records: Relation,
+  kinds: readonly string[],
+  standing: readonly string[],
+): Relation => sql`
+  WITH second_hand AS MATERIALIZED (FROM ${counted(records, kinds)} WHERE ${IS_SECOND_HAND}),
+  first_hand AS MATERIALIZED (
+    SELECT order_id, gateway, currency, amount_minor
+    FROM ${records} SEMI JOIN second_hand USING (order_id, gateway)
+    WHERE NOT ${IS_SECOND_HAND} AND list_contains(${kinds}, kind) AND (left_out IS NULL OR list_contains(${standing}, left_out))
+  ),
+  reported AS (SELECT order_id, gateway, count(*) AS records, sum(amount_minor) AS minor FROM first_hand GROUP BY ALL),
+  alike AS (SELECT order_id, gateway, currency, amount_minor, count(*) AS twins FROM first_hand GROUP BY ALL),
+  paired AS (
+    SELECT record_id, order_id, gateway, amount_minor, posted_at,
+      coalesce(twins, 0) >= row_number() OVER (
+        PARTITION BY order_id, gateway, currency, amount_minor ORDER BY posted_at, record_id
+      ) AS has_twin
+    FROM second_hand LEFT JOIN alike USING (order_id, gateway, currency, amount_minor)
+  ),
+  covered AS (
+    SELECT record_id FROM paired JOIN reported USING (order_id, gateway)
+    WINDOW in_turn AS (PARTITION BY order_id, gateway ORDER BY has_twin DESC, posted_at, record_id)
+    QUALIFY row_number() OVER in_turn <= records OR sum(amount_minor) OVER in_turn <= minor
+  )
+  SELECT * EXCLUDE order_id REPLACE ('covered' AS left_out) FROM second_hand SEMI JOIN covered USING (record_id)`;

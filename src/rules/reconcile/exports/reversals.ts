@@ -1,0 +1,54 @@
+import { type Relation, sql } from '../../../tables/sql.js';
+import { counted } from './revisions.js';
+
+type MoneyFeed = 'capture' | 'refund';
+
+const isPartial = sql`reversal.kind = 'partial_capture_reversal'`;
+
+/** Which record each reversal undoes: the one that it names, or else an earlier one of its payment and amount. */
+function undoings(records: Relation, feed: MoneyFeed): Relation {
+  const payment = feed === 'capture' ? sql`payment_id` : sql`parent_id`;
+  const turn = sql`row_number() OVER (PARTITION BY ${payment}, currency, amount_minor ORDER BY posted_at, record_id)`;
+  return sql`
+    WITH named AS (
+      SELECT DISTINCT reversal.record_id AS reversal_id, target.record_id AS target_id
+      FROM reversal JOIN ${records} AS target ON target.record_id = reversal.undoes AND target.kind = ${feed}
+      WHERE NOT ${isPartial} OR target.currency = reversal.currency
+    ),
+    nameless AS (
+      SELECT *, ${payment} AS payment, ${turn} AS turn
+      FROM reversal ANTI JOIN named ON reversal_id = record_id WHERE NOT ${isPartial}
+    ),
+    candidate AS (
+      SELECT record_id, currency, amount_minor, posted_at, ${payment} AS payment, ${turn} AS turn
+      FROM ${counted(records, [feed])} ANTI JOIN named ON target_id = record_id
+      WHERE ${payment} IN (SELECT payment FROM nameless)
+    )
+    FROM named
+    UNION ALL
+    SELECT nameless.record_id, candidate.record_id
+    FROM nameless JOIN candidate USING (payment, currency, amount_minor, turn)
+    WHERE candidate.posted_at <= nameless.posted_at`;
+}
+
+/** The reversals, which never count themselves, and the records that they cancel or reduce. */
+export const reversed = (records: Relation, feed: MoneyFeed): Relation => sql`
+  WITH reversal AS MATERIALIZED (${counted(records, [`${feed}_reversal`, 'partial_capture_reversal'])}),
+  undoing AS MATERIALIZED (${undoings(records, feed)}),
+  remainder AS (
+    SELECT target.record_id,
+      target.amount_minor - sum(if(${isPartial}, reversal.amount_minor, target.amount_minor)) AS minor
+    FROM undoing
+    JOIN reversal ON reversal.record_id = reversal_id
+    JOIN ${counted(records)} AS target ON target.record_id = target_id
+    -- A failed attempt may be made again under its id, and other reports give a partial capture net already.
+    WHERE (target.state_at > reversal.state_at) IS NOT TRUE AND (NOT ${isPartial} OR target.report = reversal.report)
+    GROUP BY target.record_id, target.amount_minor
+  )
+  SELECT * REPLACE (if(record_id IN (SELECT reversal_id FROM undoing), 'applied', 'unmatched_reversal') AS left_out)
+  FROM reversal
+  UNION ALL
+  SELECT record.* REPLACE (
+    if(minor > 0, minor, amount_minor)::BIGINT AS amount_minor, if(minor > 0, NULL, 'reversed') AS left_out
+  )
+  FROM ${records} AS record JOIN remainder USING (record_id)`;

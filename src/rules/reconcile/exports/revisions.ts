@@ -1,0 +1,65 @@
+import { FINAL_STATES, RUNNING_TOTALS } from '../../../formats/processors/layout.js';
+import { type Relation, sql } from '../../../tables/sql.js';
+import { PAYLOAD } from '../deliveries.js';
+import { withRepeatedId } from '../identity.js';
+import { isOneOf } from './entries.js';
+
+/** Every processor's lifecycle: money is first awaited, then it counts, and then it may still fail. */
+export const STAGE = sql`CASE WHEN state IS NULL THEN 1 WHEN ${isOneOf(sql`state`, FINAL_STATES)} THEN 2 ELSE 0 END`;
+
+/** Deliveries, each taken as a record of its own. */
+export const asRecords = (deliveries: Relation): Relation => sql`
+  SELECT * EXCLUDE (record_number, fault, state), 1::BIGINT AS deliveries, state AS left_out FROM ${deliveries}`;
+
+/**
+ * The deliveries that have the last word on their id. Within a report, that is the latest state by its own time, then
+ * by the lifecycle, then the greatest running total. Between reports it is the furthest state, then the most detailed.
+ */
+const lastWords = (deliveries: Relation): Relation => sql`
+  WITH latest AS (
+    FROM ${deliveries}
+    QUALIFY 1 = rank() OVER (
+      PARTITION BY record_id, report
+      ORDER BY state_at DESC NULLS LAST, ${STAGE} DESC,
+        if(${isOneOf(sql`kind`, RUNNING_TOTALS)}, amount_minor, 0) DESC
+    )
+  )
+  FROM latest QUALIFY 1 = rank() OVER (PARTITION BY record_id ORDER BY ${STAGE} DESC, precedence NULLS LAST)`;
+
+/** The record of each id that was delivered more than once; or, where the last words disagree, all its variants. */
+export const revisedRecords = (eligible: Relation): Relation => sql`
+  WITH delivery AS MATERIALIZED (${withRepeatedId(eligible)}),
+  decision AS (
+    SELECT record_id, min(parent_id) AS parent_id, min(currency) AS currency, min(amount_minor) AS amount_minor,
+      min(processor) AS processor, min(report) AS report, min(precedence) AS precedence, min(kind) AS kind,
+      min(type) AS type, min(gateway) AS gateway, min(state) AS left_out,
+      count(DISTINCT parent_id) > 1 OR count(DISTINCT order_ref) > 1
+        OR count(DISTINCT (currency, amount_minor, coalesce(state_at, posted_at))) > 1 AS is_conflicting
+    FROM ${lastWords(sql`FROM delivery`)} GROUP BY record_id
+  ),
+  record AS (
+    -- What the last word leaves unsaid, such as the order, another download may tell.
+    SELECT decision.* EXCLUDE (parent_id, is_conflicting),
+      coalesce(decision.parent_id, arg_min(delivery.parent_id, (delivery.precedence, delivery.parent_id))) AS parent_id,
+      max(posted_at) FILTER (delivery.precedence IS NOT DISTINCT FROM decision.precedence) AS posted_at,
+      min(received_at) FILTER (
+        delivery.precedence IS NOT DISTINCT FROM decision.precedence AND delivery.amount_minor = decision.amount_minor
+        AND state IS NOT DISTINCT FROM left_out
+      ) AS received_at,
+      max(state_at) AS state_at, min(alias) AS alias, min(order_ref) AS order_ref, min(order_name) AS order_name,
+      min(payment_id) AS payment_id, arg_min(undoes, (delivery.precedence, undoes)) AS undoes, count(*) AS deliveries
+    FROM decision JOIN delivery USING (record_id)
+    WHERE NOT is_conflicting
+    GROUP BY decision.record_id, decision.parent_id, decision.currency, decision.amount_minor,
+      decision.processor, decision.report, decision.precedence, decision.kind, decision.type, decision.gateway, left_out
+  ),
+  variant AS (
+    SELECT ${PAYLOAD}, min(received_at) AS received_at, min(kind) AS kind, min(alias) AS alias,
+      count(*) AS deliveries, 'conflicting_id' AS left_out
+    FROM delivery SEMI JOIN (FROM decision WHERE is_conflicting) AS conflict USING (record_id)
+    GROUP BY ${PAYLOAD}
+  )
+  FROM record UNION ALL BY NAME FROM variant`;
+
+export const counted = (records: Relation, kinds?: readonly string[]): Relation =>
+  sql`FROM ${records} WHERE left_out IS NULL AND ${kinds ? isOneOf(sql`kind`, kinds) : true}`;

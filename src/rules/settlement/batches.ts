@@ -1,0 +1,79 @@
+import { DELIVERED_KINDS } from '../../formats/processors/layout.js';
+import { LAYOUTS } from '../../formats/processors/recognise.js';
+import { type Relation, type Sql, sql } from '../../tables/sql.js';
+import { isOneOf } from '../reconcile/exports/entries.js';
+
+export const BATCH_STATUSES = ['closed', 'differs', 'open', 'unstated'] as const;
+
+const NAMING_PAYOUTS = LAYOUTS.filter(({ namesPayouts }) => namesPayouts).map(({ report }) => report);
+
+const sumOf = (value: Sql, kinds: readonly string[]): Sql =>
+  sql`coalesce(sum(${value}) FILTER (${isOneOf(sql`kind`, kinds)}), 0)::BIGINT`;
+
+/**
+ * Puts each payout in the batch that names it, and gives it `paid_minor`. A batch with money to pay cannot draw on the
+ * bank, so there the payout's sign is not trusted.
+ */
+export const batched = (sums: Relation): Relation => sql`
+  WITH placed AS (
+    SELECT line.* REPLACE (coalesce(line.batch, named.batch) AS batch)
+    FROM ${sums} AS line
+    LEFT JOIN (SELECT DISTINCT processor, batch FROM ${sums}) AS named
+      ON line.kind = 'payout' AND named.processor = line.processor AND named.batch = line.item
+  )
+  SELECT *,
+    CASE WHEN kind <> 'payout' THEN 0
+      WHEN batch IS NOT NULL AND sum(net_minor) FILTER (kind <> 'payout') OVER own_batch > 0 THEN abs(net_minor + fee_minor)
+      ELSE -(net_minor + fee_minor)
+    END AS paid_minor
+  FROM placed WINDOW own_batch AS (PARTITION BY processor, account, batch, currency)`;
+
+/** One row for each processor, batch and currency. Rows that no batch has yet share one without a `payout_id`. */
+export const settlement = (lines: Relation): Relation => sql`
+  WITH batch AS (
+    SELECT processor, account, batch AS payout_id, currency,
+      ${sumOf(sql`line.gross_minor`, DELIVERED_KINDS.capture)} AS gross_minor,
+      -${sumOf(sql`line.gross_minor`, DELIVERED_KINDS.refund)} AS refunds_minor,
+      (sum(fee_minor) - ${sumOf(sql`line.gross_minor`, ['fee'])})::BIGINT AS fees_minor,
+      -${sumOf(sql`line.gross_minor`, ['dispute', 'dispute_reversal'])} AS disputes_minor,
+      sum(if(kind = 'payout', -fee_minor, line.net_minor))::BIGINT AS net_minor,
+      sum(paid_minor)::BIGINT AS paid_minor,
+      bool_or(kind = 'payout') AS has_payout,
+      batch IS NOT NULL AND NOT has_payout AND bool_or(${isOneOf(sql`report`, NAMING_PAYOUTS)}) AS is_unstated,
+      max(posted_at) AS last_posted_at
+    FROM ${lines} AS line GROUP BY processor, account, batch, currency
+  )
+  SELECT processor, account, payout_id, currency, gross_minor, refunds_minor, fees_minor, disputes_minor,
+    net_minor - (gross_minor - refunds_minor - fees_minor - disputes_minor) AS other_minor, net_minor,
+    if(is_unstated, NULL, paid_minor) AS paid_out_minor, net_minor - paid_out_minor AS difference_minor,
+    CASE
+      WHEN is_unstated                          THEN 'unstated'
+      WHEN difference_minor = 0                 THEN 'closed'
+      WHEN payout_id IS NOT NULL AND has_payout THEN 'differs'
+      ELSE 'open'
+    END AS status,
+    last_posted_at
+  FROM batch`;
+
+/**
+ * The payouts that the bank should show: those that a report states, and those that its rows only name.
+ * `sent_on` is the first day on which one can arrive, and `due_on` the day from which the wait is counted.
+ */
+export function payouts(lines: Relation, batches: Relation, timezone: string): Relation {
+  const dayOf = (time: Sql): Sql => sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
+  return sql`
+    WITH payout AS (
+      SELECT processor, account, coalesce(batch, item) AS payout_id, min(reference) AS reference, currency,
+        sum(paid_minor)::BIGINT AS amount_minor, ${dayOf(sql`max(posted_at)`)} AS sent_on, max(due_on) AS due_on
+      FROM ${lines} WHERE kind = 'payout' GROUP BY processor, account, batch, item, currency
+      UNION ALL
+      SELECT batch.processor, batch.account, payout_id, min(reference), batch.currency, batch.net_minor,
+        coalesce(max(due_on), ${dayOf(sql`last_posted_at`)}), max(due_on)
+      FROM ${batches} AS batch
+      JOIN ${lines} AS line
+        ON line.processor = batch.processor AND line.batch = payout_id AND line.currency = batch.currency
+      WHERE status = 'unstated'
+      GROUP BY batch.processor, batch.account, payout_id, batch.currency, batch.net_minor, last_posted_at
+    )
+    SELECT * REPLACE (greatest(due_on, sent_on) AS due_on) FROM payout WHERE amount_minor > 0`;
+}

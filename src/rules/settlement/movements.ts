@@ -1,0 +1,59 @@
+import { LAYOUTS } from '../../formats/processors/recognise.js';
+import { type Relation, sql, timestamp } from '../../tables/sql.js';
+import { isCurrency } from '../reconcile/deliveries.js';
+import { isOneOf } from '../reconcile/exports/entries.js';
+import { STAGE } from '../reconcile/exports/revisions.js';
+
+/** The reports whose rows are left out of the settlement, because another of their processor has the batches. */
+function outranked(reports: readonly string[]): string[] {
+  const given = LAYOUTS.filter(({ report }) => reports.includes(report));
+  const batched = given.filter(({ isUnbatched }) => !isUnbatched).map(({ processor }) => processor);
+  return given
+    .filter(({ isUnbatched, processor }) => isUnbatched && batched.includes(processor))
+    .map(({ report }) => report);
+}
+
+/**
+ * What moved a processor's balance before the cutoff, each once however many downloads list it.
+ * A later download knows more: the payout of a row, or that a withdrawal failed.
+ */
+export const movements = (entries: Relation, reports: readonly string[], cutoff: bigint): Relation => sql`
+  WITH listed AS NOT MATERIALIZED (
+    SELECT *, coalesce(alias, concat(kind, coalesce(record_id, record_number::VARCHAR), state_at)) AS movement_id
+    FROM ${entries}
+    WHERE posted_at < ${timestamp(cutoff)} AND received_at < ${timestamp(cutoff)}
+      AND gross_minor + fee_minor + net_minor IS NOT NULL AND ${isCurrency(sql`settled_currency`)}
+      AND kind <> 'test' AND NOT ${isOneOf(sql`report`, ['', ...outranked(reports)])}
+  ),
+  repeated_hash AS MATERIALIZED (SELECT hash(movement_id) AS id_hash FROM listed GROUP BY id_hash HAVING count(*) > 1),
+  fullest AS (
+    FROM listed SEMI JOIN repeated_hash ON hash(movement_id) = id_hash
+    QUALIFY 1 = row_number() OVER (
+      PARTITION BY processor, movement_id
+      ORDER BY ${STAGE} DESC, batch IS NULL, batch GLOB '????-??-??', precedence, abs(net_minor) DESC,
+        due_on DESC NULLS LAST, batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
+        record_id, reference, account, payment_id, order_ref, state
+    )
+  )
+  FROM (FROM listed ANTI JOIN repeated_hash ON hash(movement_id) = id_hash UNION ALL FROM fullest)
+  WHERE state IS NULL`;
+
+/**
+ * Movements summed within each batch, currency and kind. Payouts and disputes stay apart, under their `item`.
+ * Everything after this is small.
+ */
+export const movementSums = (moved: Relation): Relation => sql`
+  SELECT processor, report, account, batch, settled_currency AS currency, kind,
+    CASE WHEN kind = 'payout' THEN record_id
+      WHEN kind IN ('dispute', 'dispute_reversal') THEN coalesce(payment_id, order_ref, record_id) END AS item,
+    min(if(kind = 'dispute', order_ref, NULL)) AS order_ref,
+    sum(gross_minor)::BIGINT AS gross_minor, sum(fee_minor)::BIGINT AS fee_minor, sum(net_minor)::BIGINT AS net_minor,
+    max(posted_at) AS posted_at, max(due_on) AS due_on, min(reference) AS reference
+  FROM ${moved} GROUP BY ALL`;
+
+/** The money that each disputed payment has lost, net of what was won back. */
+export const disputes = (sums: Relation): Relation => sql`
+  SELECT processor, item AS payment_id, min(order_ref) AS order_ref, currency,
+    -sum(gross_minor)::BIGINT AS lost_minor, sum(fee_minor)::BIGINT AS fees_minor, min(posted_at) AS posted_at
+  FROM ${sums} WHERE kind IN ('dispute', 'dispute_reversal')
+  GROUP BY processor, item, currency`;
