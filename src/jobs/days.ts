@@ -1,4 +1,5 @@
 import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
 import { nowMicros } from '../store/store.js';
 
 /** `silent`: it ran, but a feed had stopped. `missed`: it did not run, because an expected file never came. */
@@ -24,6 +25,10 @@ const SELECT = `
 
 export const hasResult = (day: DayRecord | undefined): boolean =>
   day?.status === 'completed' || day?.status === 'silent';
+
+/** Nothing if the day has no run, or it was pruned. */
+export const runOf = (home: Home, { run }: { run: string | null }): Run | undefined =>
+  run && home.store.get('SELECT 1 FROM runs WHERE id = ?', run) ? home.runs.get(run) : undefined;
 
 /** A named job's lasting memory. Temporal forgets a workflow a day after it closes. */
 export class JobDays {

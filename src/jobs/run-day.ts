@@ -8,7 +8,7 @@ import type { Home } from '../store/home.js';
 import { waitForLock } from '../store/locks.js';
 import { dayAt, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
-import { type DayRecord, type DayStatus, hasResult, JobDays } from './days.js';
+import { type DayRecord, type DayStatus, hasResult, JobDays, runOf } from './days.js';
 import { missingFiles } from './expected-files.js';
 import { silentFeeds } from './silent-feeds.js';
 import { startJob } from './start.js';
@@ -20,8 +20,8 @@ export interface DayRequest extends RunOverrides {
   cutoff: number;
   /** Whether a result that the day has already will do. */
   keeps?(earlier: DayRecord): boolean;
-  /** Continues the day's run if it was interrupted, with the files that it had. */
-  resumes?: boolean;
+  /** Continues the day's interrupted run, with the files that it had, if it started at this instant or later. */
+  resumesFrom?: number;
 }
 
 export interface DayOutcome {
@@ -85,10 +85,8 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
 }
 
 function continued(home: Home, earlier: DayRecord | undefined, request: DayRequest): Promise<RunReport> | undefined {
-  if (!request.resumes || !earlier?.run || hasResult(earlier)) return undefined;
-  // Pruning may have removed it.
-  if (!home.store.get('SELECT 1 FROM runs WHERE id = ?', earlier.run)) return undefined;
-  const run = home.runs.get(earlier.run);
+  const run = earlier && !hasResult(earlier) ? runOf(home, earlier) : undefined;
+  if (!run || run.startedAt / 1000 < (request.resumesFrom ?? Infinity)) return undefined;
   if (run.status === 'completed') return Promise.resolve(reportOf(home, run));
   // A bad file may have been put right since, and only a new run would read it again.
   return run.failure?.name === 'InputError' ? undefined : retryRun(run.id, { ...request, home: home.path });

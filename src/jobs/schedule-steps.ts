@@ -5,7 +5,7 @@ import type { ScheduleSteps } from '../workflows/schedule.js';
 import { type Delivery, sendAlerts } from './alerts.js';
 import { addDays, type Daily, daysBetween, instantOn, lastDueDay, startOfDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
-import { type DayRecord, hasResult, JobDays } from './days.js';
+import { type DayRecord, hasResult, JobDays, runOf } from './days.js';
 import type { Log } from './events.js';
 import { waitForFiles } from './expected-files.js';
 import { type DayOutcome, outcomeFrom, runDay } from './run-day.js';
@@ -87,13 +87,14 @@ async function awaitFiles({ job, day, cutoff, days, log, findJob, signal }: Turn
 
 async function attemptDay({ home, job, day, cutoff, log, signal }: Turn, attempt: number): Promise<number | null> {
   const about = { job: job.name, day, attempt };
+  // A run made by hand before this may have lacked the night's files.
+  const due = instantOn(day, dailyOf(job));
   const { status, run, problem, error } = await runDay(home, job, {
     cutoff,
     engine: 'temporal',
     signal: signal(),
-    resumes: true,
-    // A run made by hand before the day's time may have lacked the night's files.
-    keeps: (earlier) => earlier.changedAt >= instantOn(day, dailyOf(job)),
+    resumesFrom: due,
+    keeps: (earlier) => earlier.status === 'completed' && earlier.changedAt >= due,
     onStart: (id) =>
       log({ level: 'info', event: 'run_started', message: `${job.name} is running.`, ...about, run: id }),
     onNotice: (message) => log({ level: 'info', event: 'notice', message, ...about }),
@@ -126,8 +127,8 @@ function finalOutcome({ home, job, cutoff, days }: Turn): DayOutcome {
   }
   const record = days.get(cutoff) as DayRecord;
   const outcome = outcomeFrom(job, record);
-  const isReadable = run !== null && hasResult(record) && home.store.get('SELECT 1 FROM runs WHERE id = ?', run);
-  return isReadable ? { ...outcome, report: reportOf(home, home.runs.get(run)) } : outcome;
+  const completed = hasResult(record) && runOf(home, record);
+  return completed ? { ...outcome, report: reportOf(home, completed) } : outcome;
 }
 
 function logDeliveries(log: Log, { job, day }: DayOutcome, deliveries: readonly Delivery[]): void {

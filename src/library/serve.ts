@@ -10,7 +10,7 @@ import { tryLock } from '../store/locks.js';
 import { scheduleQueue } from '../worker/schedules/sync.js';
 import { workflowId } from '../worker/temporal/queues.js';
 import { type Service, serveHome } from '../worker/temporal/service.js';
-import { activitySignal, installRuntime, startWorker } from '../worker/temporal/worker.js';
+import { activitySignal, startWorker } from '../worker/temporal/worker.js';
 import type { ExecuteOptions } from './execute.js';
 import { runAndAlert } from './named-jobs.js';
 import { withHome } from './with-home.js';
@@ -51,7 +51,6 @@ export async function runService(options: ServiceOptions, face: Face): Promise<v
   const { signal, log } = options;
   const config = configPath(options);
   if (options.config || process.env.DAYBOOK_CONFIG) readConfig(config);
-  installRuntime((message) => log({ level: 'error', event: 'temporal', message }));
 
   await withHome({ home: homeFor(options) }, async (home) => {
     const scheduler = new Scheduler(home, config, log);
@@ -64,9 +63,10 @@ export async function runService(options: ServiceOptions, face: Face): Promise<v
       throw new InputError({ code: 'already_serving', at: { file: home.path }, ...fault });
     }
     const notify = (message: string): void => log({ level: 'info', event: 'notice', message });
+    const onSdkError = (message: string): void => log({ level: 'error', event: 'temporal', message });
     const onReady = (service: Service): Promise<void> =>
       operate({ ...options, home, config, scheduler, service }, face);
-    await serveHome({ home, signal, notify, onReady }).finally(() => lock.release());
+    await serveHome({ home, signal, notify, onSdkError, onReady }).finally(() => lock.release());
   });
 }
 

@@ -1,4 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { runOf } from '../jobs/days.js';
 import type { ServiceEvent } from '../jobs/events.js';
 import type { JobStatus } from '../jobs/status.js';
 import { reportOf } from '../library/report.js';
@@ -55,7 +56,7 @@ export class Metrics {
     const latest = days.find(({ status }) => status === 'completed' || status === 'silent');
     if (!latest) return;
     gauges.cutoff.set({ name }, seconds(latest.cutoff));
-    const run = home.runs.list({ series: `name:${name}`, status: 'completed' }).find(({ id }) => id === latest.run);
+    const run = runOf(home, latest);
     if (!run) return;
     const { ms, counts } = reportOf(home, run);
     gauges.duration.set({ name }, (ms ?? 0) / 1000);

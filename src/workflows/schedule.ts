@@ -25,15 +25,15 @@ export async function scheduledDays(job: string): Promise<void> {
   const nominal = typedSearchAttributes.get({ name: 'TemporalScheduledStartTime', type: 'DATETIME' });
 
   for (const day of await steps.findDueDays(job, (nominal ?? startTime).getTime())) {
-    try {
-      await steps.awaitFiles(job, day);
-      await attemptUntilSettled(job, day);
-    } catch (error) {
-      // A day that keeps killing its worker is reported as failed, and must not hold up the days after it.
-      if (isCancellation(error)) throw error;
-    }
+    await steps.awaitFiles(job, day).catch(carryOn);
+    await attemptUntilSettled(job, day).catch(carryOn);
     await steps.closeDay(job, day);
   }
+}
+
+/** A day that keeps killing its worker is reported as failed, and must not hold up the days after it. */
+function carryOn(error: unknown): void {
+  if (isCancellation(error)) throw error;
 }
 
 async function attemptUntilSettled(job: string, day: string): Promise<void> {

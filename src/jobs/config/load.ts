@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../errors.js';
 import { homePath } from '../../store/home.js';
@@ -70,11 +70,18 @@ export function parseJobs(source: string, file: string): NamedJob[] {
   const [syntax] = document.errors;
   if (syntax) throw refusal(syntax.pos[0], `this is not YAML: ${syntax.message}`);
 
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      throw refusal(alias.range?.[0] ?? 0, `*${alias.source} needs quotes, or an anchor of that name above it`);
+    },
+  });
+
   let value: unknown;
   try {
     value = document.toJS();
   } catch (error) {
-    throw refusal(0, messageOf(error), 'Put quotes around a path that starts with *.');
+    throw refusal(0, messageOf(error));
   }
 
   const checked = configSchema.safeParse(value, { reportInput: true });

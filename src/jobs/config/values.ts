@@ -22,7 +22,9 @@ export const oneOf = <const Choices extends readonly string[]>(choices: Choices)
 export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.preprocess((value) => (Array.isArray(value) || value === undefined ? value : [value]), z.array(item));
 
-export const path = text
+export const path = z
+  .string('put quotes around a path that starts with { or [')
+  .min(1, 'it is empty')
   .refine((value) => !/\{(?!date\}|yesterday\})[\w-]*\}/.test(value), 'the placeholders are {date} and {yesterday}')
   .refine((value) => !/^~[/\\]/.test(value), 'only a shell expands ~; write the path in full');
 

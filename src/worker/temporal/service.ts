@@ -17,22 +17,28 @@ export interface ServiceOptions {
   /** Stops the worker. Its running steps are cancelled, and their commands carry on with workers of their own. */
   signal: AbortSignal;
   notify: (line: string) => void;
+  /** Takes the SDK's own errors, which otherwise go to stderr. */
+  onSdkError?: (message: string) => void;
   /** Called once the worker takes tasks. The worker outlasts both this and `signal`, and the service fails if this does. */
   onReady: (service: Service) => void | Promise<void>;
 }
 
 /** Runs a home's long-lived worker, and the embedded server unless one is configured, until `signal` aborts. */
-export async function serveHome({ home, signal, notify, onReady }: ServiceOptions): Promise<void> {
+export async function serveHome({ home, signal, notify, onSdkError, onReady }: ServiceOptions): Promise<void> {
   const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort');
   const undo: (() => unknown)[] = [];
   try {
     const server = await holdServer(home, { signal, notify });
     undo.unshift(() => server.release());
-    const [{ openClient }, { startWorker }] = await Promise.all([import('./client.js'), import('./worker.js')]);
+    const [{ openClient }, { installRuntime, startWorker }] = await Promise.all([
+      import('./client.js'),
+      import('./worker.js'),
+    ]);
     const endpoint = await server.endpoint();
     const { client, close } = await openClient(endpoint, signal);
     undo.unshift(close);
     const taskQueue = homeQueue(home);
+    installRuntime(onSdkError);
     const worker = await startWorker(home, endpoint, taskQueue);
     undo.unshift(() => worker.stop());
     const presence = announceWorker(home);

@@ -94,7 +94,7 @@ function supervised(activity: Activity): Activity {
   };
 }
 
-/** The first call counts. `onError` takes the SDK's own errors, which otherwise go to stderr. */
+/** The first call counts. It keeps the process alive until a worker has come and gone, so start one next. */
 export function installRuntime(onError?: (message: string) => void): void {
   try {
     // The SDK's own signal handlers would stop the worker but leave the workflow running.

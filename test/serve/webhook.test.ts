@@ -1,0 +1,48 @@
+import { createHmac } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { postWebhook } from '../../dist/jobs/webhook.js';
+import { daybook } from '../support/daybook.js';
+import { writeFiles } from '../support/scratch.js';
+import { JANUARY, shop, startWebhook } from './support.js';
+
+const RUN = ['run', 'daily', '--cutoff', '2026-01-25'];
+
+test('a failed run is reported, retried until it is taken, signed, and with file text kept as text', async () => {
+  const webhook = await startWebhook(503, 429);
+  const { cwd } = shop();
+  writeFiles(cwd, { 'orders.csv': 'order_id,<!channel> & <https://a.example|b>\n1,2\n' });
+  const env = { DAYBOOK_WEBHOOK_URL: webhook.url, DAYBOOK_WEBHOOK_SECRET: 'key' };
+  expect((await daybook(RUN, { cwd, env })).status).toBe(2);
+
+  expect(webhook.requests).toHaveLength(3);
+  const [{ body, signature }] = webhook.requests;
+  expect(signature).toBe(`sha256=${createHmac('sha256', 'key').update(body).digest('hex')}`);
+  const message = JSON.parse(body);
+  expect(message).toMatchObject({ mrkdwn: false, daybook: { alert: 'failed', job: 'daily', day: '2026-01-25' } });
+  expect(message.text).toContain('&lt;!channel&gt; &amp; &lt;');
+  expect(message.text).not.toMatch(/[<>]/);
+});
+
+test('an alert that is refused leaves the run as it was, and the URL unsaid', async () => {
+  const webhook = await startWebhook(404);
+  const { cwd } = shop(['webhookEnv: TEAM_HOOK', 'notify: feed'], JANUARY);
+  const { status, stdout, stderr } = await daybook([...RUN, '--json'], { cwd, env: { TEAM_HOOK: webhook.url } });
+  expect([status, JSON.parse(stdout).orders]).toEqual([3, 20]);
+  expect(webhook.messages()).toMatchObject([{ text: expect.stringContaining('The captures feed is silent') }]);
+  expect(stderr).toContain('not delivered: the webhook answered 404');
+  expect(stderr).not.toContain('SECRET');
+});
+
+test('a good day sends nothing', async () => {
+  const webhook = await startWebhook();
+  const { status } = await daybook(RUN, { cwd: shop().cwd, env: { DAYBOOK_WEBHOOK_URL: webhook.url } });
+  expect([status, webhook.requests]).toEqual([0, []]);
+});
+
+test('retries are bounded, and a mistyped address is not repeated', async () => {
+  const webhook = await startWebhook(...Array(9).fill(500));
+  const message = { text: 'hello', facts: {} };
+  expect(await postWebhook(webhook.url, message)).toBe('the webhook answered 500');
+  expect(webhook.requests).toHaveLength(5);
+  expect(await postWebhook('SECRET', message)).toBe("the webhook's address is not an http or https URL");
+});
