@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readFields } from '../../dist/formats/read/fields.js';
 import { nativeColumns } from '../../dist/formats/read/jsonl.js';
@@ -77,6 +78,14 @@ describe('Parquet', () => {
       '125',
       '2026-01-15 00:00:00',
     ]);
+  });
+
+  test('damage behind a sound footer is named', async () => {
+    const session = scratchSession();
+    const file = await parquetOf(session, sql`SELECT 'a' || range AS id FROM range(1000)`);
+    writeFileSync(file.path, readFileSync(file.path).fill(0xff, 4, 200));
+    const scanned = readTable({ session, file, options: {} }, (table) => session.all(table.rows));
+    await expect(scanned).rejects.toThrow('the-file: this Parquet file is damaged');
   });
 
   test('a record is located by its number', async () => {

@@ -4,16 +4,16 @@ import { damaged } from './bytes.js';
 import { checkColumnCount } from './limits.js';
 import type { LocatedRecord, Table, TableColumn, TableRequest } from './model.js';
 
-const SCAN_FAILURE =
-  /TProtocolException|Invalid string encoding|decompress|corrupt|Out of buffer|Failed to read Parquet/i;
+const NOT_THE_FILES_FAULT = /^(FATAL|Out of Memory) Error/;
 
 export async function openParquet(request: TableRequest): Promise<Table> {
   const { session, file, options } = request;
   const scan = parquetFiles([file.path]);
-  const stored = await session.columns(scan).catch((error: unknown) => {
+  const blameFile = (error: unknown): never => {
     session.signal.throwIfAborted();
-    throw damaged(file, 'Parquet', error);
-  });
+    throw NOT_THE_FILES_FAULT.test(messageOf(error)) ? error : damaged(file, 'Parquet', error);
+  };
+  const stored = await session.columns(scan).catch(blameFile);
   checkColumnCount(stored.length, { file: file.name });
   // DuckDB adds a number to a name that differs from an earlier one only in case.
   const names = stored.some(({ name }) => /_\d+$/.test(name)) ? await namesInSchema(request) : [];
@@ -42,8 +42,9 @@ export async function openParquet(request: TableRequest): Promise<Table> {
         SELECT record_number::DOUBLE AS "recordNumber", record_number::DOUBLE AS line,
           json_object(${members})::VARCHAR AS text
         FROM ${rows} WHERE record_number IN ${recordNumbers}::BIGINT[] ORDER BY record_number`),
+    // Damage shows as all sorts of errors, so the test is whether the file can be read by itself.
     recover: async (error) => {
-      if (SCAN_FAILURE.test(messageOf(error))) throw damaged(file, 'Parquet', error);
+      await session.all(sql`SELECT max(hash(COLUMNS(*))) FROM ${scan}`).catch(() => blameFile(error));
       return undefined;
     },
   };
