@@ -30,10 +30,11 @@ export interface FieldsReading extends Findings {
  *
  * `save` gets the table's rows with each field added. It gives back a relation with their `closer_look` column: what it
  * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
+ * `hasGaps` tells it that totals rows were left out, so that a row's position is not its record number.
  */
 export async function readFields(
   { table, fields, where, mustBeReadable = !isUntyped(table) }: FieldsRequest,
-  save: (rows: Relation) => Promise<Relation>,
+  save: (rows: Relation, hasGaps: boolean) => Promise<Relation>,
 ): Promise<FieldsReading> {
   const states = Object.entries(fields).map(([name, field], index) => stateOf(table, name, field, index));
   invariant(
@@ -47,7 +48,7 @@ export async function readFields(
   // Looking ahead spares a second save.
   let totals = mayEndInTotals(table) ? await findTotals(table, query.rows, states) : undefined;
   const firstRows = withoutTotals(query.rows, totals);
-  let saved = await save(firstRows);
+  let saved = await save(firstRows, totals !== undefined);
   let flags = await flagsIn(table, saved);
   if (flags === 0n) return { saved, unreadable: [], notices: totals ? [totals.notice] : [] };
 
@@ -57,7 +58,7 @@ export async function readFields(
   if (flags & UNDATED) totals = await findTotals(table, query.rows, states);
   const rows = withoutTotals(query.rows, totals);
   if (rows.text !== firstRows.text) {
-    saved = await save(rows);
+    saved = await save(rows, totals !== undefined);
     flags = await flagsIn(table, saved);
   }
   const { unreadable, notices } = await findingsOf(table, rows, flagged(), mustBeReadable);

@@ -105,6 +105,13 @@ async function badRecord(
   });
 }
 
+const digitsOf = (number: Sql): Sql => sql`trim(regexp_replace(${number}, '[eE].*|[^0-9]', '', 'g'), '0')`;
+
+/** Whether a double would change the number that this text spells. */
+const isBeyondDouble = (text: Sql): Sql => sql`
+  CASE WHEN strlen(${text}) > 16 OR contains(${text}, 'e')
+  THEN ${digitsOf(text)} IS DISTINCT FROM ${digitsOf(sql`try_cast(${text} AS DOUBLE)::VARCHAR`)} ELSE false END`;
+
 const NATIVE_TYPES = ['VARCHAR', 'BIGINT', 'DOUBLE', 'BOOLEAN'];
 
 /**
@@ -116,7 +123,7 @@ export async function nativeColumns(table: Table): Promise<TableColumn[]> {
   const summaries = table.columns.map(({ jsonType = null, text }, index) => {
     const type = sql`
       CASE WHEN ${jsonType} IN ('UBIGINT', 'BIGINT') AND try_cast(${text} AS BIGINT) IS NOT NULL THEN 'BIGINT'
-        WHEN ${jsonType} = 'DOUBLE' AND NOT contains(${text}, '.') THEN 'HUGE'
+        WHEN ${jsonType} = 'DOUBLE' AND (NOT contains(${text}, '.') OR ${isBeyondDouble(text)}) THEN 'HUGE'
         ELSE nullif(${jsonType}, 'NULL') END`;
     return sql`CASE WHEN min(${type}) <> max(${type}) THEN 'JSON' ELSE min(${type}) END AS ${identifier(`type_${index}`)}`;
   });

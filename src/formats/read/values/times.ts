@@ -37,6 +37,9 @@ export function learnTimes(column: TimeColumn): Lesson {
   const spellings = epoch ? [sinceEpoch(text, epoch)] : [];
   if (!epoch && examples.some((example) => IS_SERIAL_DAY.test(example))) spellings.push(serialDay(column));
 
+  if (kind === 'date' && examples.some((example) => ISO_DATE.test(example))) spellings.unshift(isoDay(text));
+  if (kind === 'date' && !isTolerant) return { spellings };
+
   const forms = new Map<string, TimeForm>();
   for (const example of examples) {
     const form = timeForm(example);
@@ -51,6 +54,12 @@ export function learnTimes(column: TimeColumn): Lesson {
     spellings.push(spelling);
   }
   return { spellings };
+}
+
+/** The cast also takes `2024-3-1`, so the day must give its text back. */
+function isoDay(text: Sql): Spelling {
+  const day = sql`try_cast(${text} AS DATE)`;
+  return { fits: sql`strlen(${text}) = 10 AND ${day}::VARCHAR = ${text}`, value: day };
 }
 
 function distinct(forms: Map<string, TimeForm>): Iterable<[string, TimeForm]> {
