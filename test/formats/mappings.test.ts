@@ -64,6 +64,8 @@ test('a JSON number has a decimal point, whatever the strings beside it have', a
   const line = (sum) => JSON.stringify({ order_id: 'a', currency: 'KWD', sum, posted_at: TIME, received_at: TIME });
   const columns = { amount: 'sum' };
   expect((await read(line(1.234), { mapping: { columns } })).amounts).toEqual(['1234']);
+  const long = line(0).replace(':0,', ':1234567890123456.789,');
+  expect((await read(long, { mapping: { columns } })).amounts).toEqual(['1234567890123456789']);
   const mixed = await read(`${line(1.234)}\n${line('1.234')}`, { mapping: { columns, decimalMark: 'comma' } });
   expect(mixed.amounts).toEqual(['1234', '1234000']);
   await expect(read(line('1,234'), { mapping: { columns } })).rejects.toThrow('--decimal-mark');

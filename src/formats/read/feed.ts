@@ -11,6 +11,7 @@ import {
 } from '../mapping/feed-layout.js';
 import { type Mapping, optionsUnder } from '../mapping/mapping.js';
 import { namesIn } from '../mapping/sources.js';
+import { withExactNumbers } from './exact-numbers.js';
 import { readFields } from './fields.js';
 import type { Findings } from './findings.js';
 import type { SourceFile, Table, TableRequest } from './model.js';
@@ -79,7 +80,8 @@ export async function readDeliveries(
   const [id = null, parentId = null] = ID_COLUMNS[feed].map(identifier);
   const { fields, where } = layout;
   await checkNestedFields(table, layout);
-  const { unreadable, notices } = await readFields({ table, fields, where }, (rows) =>
+  const exact = fields.amount?.kind === 'money' ? withExactNumbers(table) : table;
+  const { unreadable, notices } = await readFields({ table: exact, fields, where }, (rows) =>
     save(sql`
       SELECT record_number, ${id} AS record_id, ${parentId}::VARCHAR AS parent_id, currency,
         ${signed(sql`amount`, mapping)} AS amount_minor, posted_at, received_at, closer_look
