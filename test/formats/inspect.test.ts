@@ -46,6 +46,15 @@ test('an unknown layout is shown as it stands, or through a mapping', async () =
   await expect(inspect('absent.csv', { cwd })).rejects.toThrow('absent.csv: there is no such file');
 });
 
+test("a processor's export is recognised", async () => {
+  const report = `balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,source_id,payment_metadata[order_id]
+txn_1,2026-01-15 14:30:00,eur,12.50,0.50,12.00,charge,ch_1,1001`;
+  expect(await inspect('a.csv', { cwd: scratchFolder({ 'a.csv': report }) })).toMatchObject({
+    layout: expect.stringContaining('Stripe'),
+    rows: [['capture', 'ch_1', '1001', 'EUR', '1250', '2026-01-15T14:30:00Z']],
+  });
+});
+
 test('a job gives the same tables for a file that it has to tidy and read twice', async () => {
   const rows = manyOrders(100);
   const untidy = csv(...rows, `${order('z', '"1,250"')}\r`, '  ', 'Total,,11250,,');

@@ -2,6 +2,9 @@ import { InputError } from '../../errors.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from '../mapping/feed-layout.js';
 import type { Mapping } from '../mapping/mapping.js';
+import type { Layout } from '../processors/layout.js';
+import { readExport } from '../processors/read.js';
+import { inputRequest, recognise } from '../processors/recognise.js';
 import { findColumn } from './columns.js';
 import { type FeedRequest, readDeliveries, tableRequestOf } from './feed.js';
 import type { Findings } from './findings.js';
@@ -49,20 +52,23 @@ export function preview(request: PreviewRequest): Promise<Inspection> {
       notices: table.notices,
       problem: null,
     };
-    if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
+    const layout = feed ? undefined : recognise(table);
     try {
+      if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request.rows)) };
+      if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
       return { ...found, ...(await asFeed(table, { ...request, feed }, request.rows)) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { ...found, ...(await asTheyStand(table, request.rows)), problem: error.message };
+      const standing = await asTheyStand(table, request.rows);
+      return { ...found, ...standing, layout: layout?.title ?? null, problem: error.message };
     }
   });
 }
 
 function tableRequest(request: PreviewRequest, feed: Feed | undefined): TableRequest {
   if (feed) return tableRequestOf({ ...request, feed });
-  const each = FEEDS.map((possible) => tableRequestOf({ ...request, feed: possible }));
-  return { ...(each[0] as TableRequest), expects: each.flatMap(({ expects = [] }) => expects), foreign: [] };
+  if (!request.mapping) return inputRequest(request);
+  return tableRequestOf({ ...request, feed: 'order' });
 }
 
 function feedShownBy(table: Table, mapping: Mapping | undefined): Feed | undefined {
@@ -78,7 +84,8 @@ type Shown = Pick<Inspection, 'records' | 'header' | 'rows'>;
 async function shown({ session }: Table, rows: Relation, cells: [string, Sql][], limit: number): Promise<Shown> {
   const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${rows}`);
   const first = await session.all<{ cells: (string | null)[] }>(
-    sql`SELECT [${joinSql(cells.map(([, text]) => text))}]::VARCHAR[] AS cells FROM ${rows} LIMIT ${limit}`,
+    sql`SELECT [${joinSql(cells.map(([, text]) => text))}]::VARCHAR[] AS cells FROM ${rows}
+      ORDER BY record_number LIMIT ${limit}`,
   );
   return { records: Number(records), header: cells.map(([name]) => name), rows: first.map((row) => row.cells) };
 }
@@ -91,6 +98,21 @@ const asTheyStand = (table: Table, limit: number): Promise<Shown> =>
     limit,
   );
 
+function asText(name: string): [string, Sql] {
+  const value = identifier(name);
+  if (!name.endsWith('_at')) return [name, sql`${value}::VARCHAR`];
+  return [name, sql`replace(strftime(${value}::TIMESTAMP, '%Y-%m-%dT%H:%M:%S.%fZ'), '.000000', '')`];
+}
+
+const ENTRY_COLUMNS = ['kind', 'record_id', 'parent_id', 'currency', 'amount_minor', 'posted_at'];
+
+async function asExport(table: Table, layout: Layout, limit: number): Promise<Shown & Findings> {
+  const { saved, unreadable, notices } = await readExport({ table, layout, orderKeys: [] }, async (rows) => rows);
+  const entries = sql`FROM ${saved} WHERE suffix = ''`;
+  const first = await shown(table, entries, ENTRY_COLUMNS.map(asText), limit);
+  return { ...first, unreadable, notices: [...table.notices, ...notices] };
+}
+
 async function asFeed(table: Table, request: FeedRequest, limit: number): Promise<Shown & Partial<Inspection>> {
   const { feed, mapping } = request;
   checkFieldNames(feed, mapping);
@@ -102,9 +124,7 @@ async function asFeed(table: Table, request: FeedRequest, limit: number): Promis
   });
   const cells = fieldNames(feed, undefined).map((name, index): [string, Sql] => {
     if (index < ID_COLUMNS[feed].length) return [name, index === 0 ? sql`record_id` : sql`parent_id`];
-    const value = identifier(name);
-    if (!name.endsWith('_at')) return [name, sql`${value}::VARCHAR`];
-    return [name, sql`replace(strftime(${value}, '%Y-%m-%dT%H:%M:%S.%fZ'), '.000000', '')`];
+    return asText(name);
   });
   const fields = Object.entries(layout.fields).map(([name, { kind, cell }]) => [
     kind === 'integer' ? 'amount_minor' : name,

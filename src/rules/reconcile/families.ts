@@ -16,7 +16,7 @@ export const deliveriesOf = (deliveries: Relation, feed: Feed, keys: Relation): 
   sql`SELECT delivery.* FROM ${deliveries} AS delivery SEMI JOIN ${keys} ON ${keyOf(feed, sql`record_id`)} = key`;
 
 /** A feed, one of its columns, and the feed among whose ids that column's values stand. */
-type Naming = readonly [Feed, string, Feed];
+export type Naming = readonly [Feed, string, Feed];
 
 const PARENTS: readonly Naming[] = [
   ['capture', 'parent_id', 'order'],
@@ -35,12 +35,17 @@ const NAMES_IN_EXPORTS: readonly Naming[] = [
   ['refund', 'undoes', 'refund'],
 ];
 
+export const namings = (isDetailed: boolean): readonly Naming[] => [
+  ...PARENTS,
+  ...(isDetailed ? NAMES_IN_EXPORTS : []),
+];
+
 /** Who names whom. An invalid delivery affects nothing else, so it links nothing. */
 function links(deliveries: ByFeed<Relation>, isDetailed: boolean): Relation {
   const from = ([feed, column, named]: Naming): Relation => sql`
     SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(named, identifier(column))} AS parent
     FROM ${deliveries[feed]} WHERE fault IS NULL AND ${identifier(column)} IS NOT NULL`;
-  return unionAll([...PARENTS, ...(isDetailed ? NAMES_IN_EXPORTS : [])].map(from));
+  return unionAll(namings(isDetailed).map(from));
 }
 
 /** The deliveries that may be judged differently at one cutoff than at the other. */
