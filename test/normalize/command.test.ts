@@ -72,3 +72,11 @@ test('a run killed within a file resumes there, and gives the same bytes on any 
     expect(isSame(folder, join(cwd, 'resumed'))).toBe(true);
   }
 });
+
+test('records near the size limit are published without holding thousands at once', async () => {
+  const note = 'x'.repeat(60_000);
+  const events = Array.from({ length: 1500 }, (_, index) => line(`O-${index}`, { note }));
+  const setting = { cwd: scratchFolder({ 'wide.jsonl': events.join('') }), env: { DAYBOOK_MEMORY_LIMIT: '200MB' } };
+  const args = ['normalize', '--input', 'wide.jsonl', '--out', 'out', '--format', 'jsonl'];
+  expect(await daybookJson(args, setting)).toMatchObject({ orders: 1500 });
+});
