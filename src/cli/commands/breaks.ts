@@ -1,0 +1,143 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ListBreaksOptions } from '../../library/breaks.js';
+import type { AcceptOptions } from '../../library/breaks-accept.js';
+import { type FailOn, failedChecks, failOnWords } from '../../library/breaks-checks.js';
+import type { PolicyOptions } from '../../library/breaks-policy.js';
+import type { RunReport } from '../../library/report.js';
+import { CHANGES, STANDINGS } from '../../rules/breaks/model.js';
+import type { JobName } from '../../store/request.js';
+import { EXIT } from '../exit.js';
+import { type CommonFlags, example, flagsOf, jsonOption, positiveInteger } from '../options.js';
+import { describeAcceptanceLog, describeAccepted, describeBreakList } from '../summaries/breaks.js';
+import { print, printable } from '../text.js';
+
+const BREAKS_SHOWN = 20;
+
+const wordsOf = (text: string): string[] => text.split(',').map((word) => word.trim());
+
+/** Takes words with commas between them, and may be repeated. */
+function listOption(flags: string, description: string, choices?: readonly string[]): Option {
+  const help = choices ? `${description}: ${choices.join(', ')}` : description;
+  return new Option(flags, help).argParser((text: string, earlier: string[] = []) => {
+    if (!choices || wordsOf(text).every((word) => choices.includes(word))) return [...earlier, ...wordsOf(text)];
+    throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+  });
+}
+
+function days(text: string): number {
+  if (/^[0-9]{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number of days.');
+}
+
+function tolerances(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const pairs = wordsOf(text).map((word) => word.split('='));
+  if (pairs.every((pair) => pair.length === 2)) return { ...earlier, ...Object.fromEntries(pairs) };
+  throw new InvalidArgumentError('Give a currency and an amount, such as USD=0.05.');
+}
+
+export interface FailOnFlags {
+  failOn?: FailOn[];
+}
+
+export const failOnOption = (job?: JobName): Option =>
+  listOption('--fail-on <what>', 'exit with status 3 if the run finds any', failOnWords(job));
+
+/** Says which checks a completed run does not pass, and sets the exit status. */
+export function applyFailOn(report: RunReport, failOn: readonly FailOn[] | undefined): void {
+  for (const failure of failedChecks(report, failOn)) {
+    console.error(failure);
+    process.exitCode = EXIT.checkFailed;
+  }
+}
+
+export interface BreakFlags extends PolicyOptions, FailOnFlags {}
+
+/** The flags of a reconciliation that concern its breaks. */
+export function addBreakOptions(command: Command): Command {
+  const options = [
+    new Option('--tolerance <currency=amount>', 'set aside breaks up to this amount; repeatable').argParser(tolerances),
+    new Option('--grace-days <days>', 'set aside breaks until they are this old').argParser(days),
+    failOnOption('reconcile'),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('Breaks:'));
+  return command;
+}
+
+const addRunOptions = (command: Command): Command =>
+  command
+    .option('--job <name>', 'a named job, at its greatest cutoff')
+    .option('--run <run>', 'a run (default: the latest reconciliation)')
+    .addOption(jsonOption());
+
+const onNotice = (message: string): void => console.error(printable(message));
+
+interface ListFlags extends CommonFlags, ListBreaksOptions {
+  home?: string;
+  all?: boolean;
+  log?: boolean;
+}
+
+async function list(flags: ListFlags): Promise<void> {
+  if (flags.log) {
+    const { listAcceptances } = await import('../../library/breaks-accept.js');
+    const log = await listAcceptances({ ...flags, onNotice });
+    return print(flags, log, () => describeAcceptanceLog(log));
+  }
+  const { listBreaks } = await import('../../library/breaks.js');
+  const breaks = await listBreaks({
+    ...flags,
+    standing: flags.standing ?? (flags.all || flags.change?.includes('resolved') ? STANDINGS : undefined),
+    change: flags.change ?? (flags.all ? CHANGES : undefined),
+    currency: flags.currency?.map((code) => code.toUpperCase()),
+    limit: flags.limit ?? (flags.json ? undefined : BREAKS_SHOWN),
+    onNotice,
+  });
+  print(flags, breaks, () => describeBreakList(breaks, flags));
+}
+
+function addListCommand(program: Command): void {
+  const command = program
+    .command('breaks')
+    .summary('list what needs a person, largest first')
+    .description("List what does not agree, largest first, and what is new since the job's earlier cutoff.")
+    .argument('[run]', 'the same as --run')
+    .addOption(listOption('--change <change>', 'only these', CHANGES))
+    .addOption(listOption('--standing <standing>', 'these, and not just the open ones', STANDINGS))
+    .option('--all', 'also those that are young, small, accepted or resolved')
+    .addOption(listOption('--kind <kind>', 'only these kinds, such as unpaid or missing_order'))
+    .addOption(listOption('--currency <code>', 'only these currencies'))
+    .option('--outlook <outlook>', 'only the unpaid orders estimated to be expected, or overdue')
+    .option('--min-age-days <days>', 'only those at least this old', days)
+    .option('--max-age-days <days>', 'only those at most this old', days)
+    .option('--search <text>', "only those with this in their id or their parent's")
+    .option('--sort <order>', 'largest (the default), smallest, oldest, newest, kind or id')
+    .option('--limit <count>', `how many to list (default: ${BREAKS_SHOWN}, or all with --json)`, positiveInteger)
+    .option('--no-estimate', 'skip the estimate of late payments, which reads the whole history')
+    .option('--log', "list the job's acceptances instead: who, when and why")
+    .addHelpText('after', example('daybook breaks --change new'))
+    .action((run?: string) => list({ run, ...flagsOf<ListFlags>(command) }));
+  addRunOptions(command);
+}
+
+function addAcceptCommand(program: Command): void {
+  const command = program
+    .command('accept')
+    .summary('record that a break is known and can be left')
+    .description('Record who accepts a break, when and why. It reopens if its facts change.')
+    .argument('<break...>', "a break's id, or the id of its order or transaction")
+    .requiredOption('--reason <text>', 'why it can be left')
+    .option('--by <name>', 'who accepts it (default: DAYBOOK_USER, or the login name)')
+    .addHelpText('after', example("daybook accept order:A-1042 --reason 'written off'"))
+    .action(async (ids: string[]) => {
+      const flags = flagsOf<CommonFlags & AcceptOptions & { home?: string }>(command);
+      const { acceptBreaks } = await import('../../library/breaks-accept.js');
+      const accepted = await acceptBreaks(ids, { ...flags, onNotice });
+      print(flags, { accepted }, () => describeAccepted(accepted));
+    });
+  addRunOptions(command);
+}
+
+export function addBreakCommands(program: Command): void {
+  addListCommand(program);
+  addAcceptCommand(program);
+}

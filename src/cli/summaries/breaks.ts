@@ -1,0 +1,117 @@
+import { formatMoney } from '../../formats/currencies.js';
+import type { ArrivalEstimate, Break, BreakList, BreakSummary } from '../../library/breaks.js';
+import type { LoggedAcceptance } from '../../library/breaks-accept.js';
+import { type BreakTally, GROUPS } from '../../rules/breaks/tally.js';
+import type { CommonFlags } from '../options.js';
+import { commandLine, count, plural, printable, style, table } from '../text.js';
+
+const money = (minor: bigint | string | null | undefined, currency: string | null): string =>
+  minor === null || minor === undefined || currency === null ? '' : formatMoney(BigInt(minor), currency);
+
+const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
+
+function headline(tally: BreakTally, comparedWith: string | null): string {
+  const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
+  if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
+  return `${style('bold', open)}: ${count(tally.new)} new and ${count(tally.resolved)} resolved since ${comparedWith}`;
+}
+
+function groupsTable(tally: BreakTally): string {
+  const groups = GROUPS.filter((group) => tally[group] > 0);
+  const currencies = [...new Set(groups.flatMap((group) => Object.keys(tally.money[group])))].sort();
+  const rows = groups.map((group) => [
+    group,
+    count(tally[group]),
+    ...currencies.map((currency) => money(tally.money[group][currency], currency)),
+  ]);
+  return rows.length > 0 ? table(['Breaks', 'Count', ...currencies], rows) : '';
+}
+
+/** The part of a run's summary that is about its breaks. */
+export function describeBreakSummary(summary: BreakSummary): string[] {
+  const hint = summary.open > 0 ? '. "daybook breaks" lists them.' : '.';
+  return [headline(summary, summary.comparedWith) + hint, groupsTable(summary)];
+}
+
+function noteOn({ standing, change, outlook, acceptance }: Break): string {
+  const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
+  if (acceptance && standing === 'accepted') notes.push(`accepted by ${acceptance.by}: ${acceptance.reason}`);
+  else if (acceptance && change !== 'resolved') notes.push(`changed since ${acceptance.by} accepted it`);
+  if (outlook) notes.push(outlook === 'expected' ? 'still expected (estimate)' : 'overdue (estimate)');
+  return notes.filter(Boolean).join('; ');
+}
+
+function breaksTable(breaks: readonly Break[]): string {
+  const rows = breaks.map((each) => [
+    each.id,
+    each.kind,
+    money(each.amount, each.currency),
+    each.currency ?? '',
+    each.ageDays === null ? '' : count(each.ageDays),
+    each.change,
+    noteOn(each),
+  ]);
+  return table(['Break', 'Kind', 'Amount', '', 'Days', 'Change', rows.some((row) => row.at(-1)) ? 'Note' : ''], rows);
+}
+
+const DAYS_SHOWN = 7;
+const AS_GOOD_AS_COMPLETE = 0.995;
+
+/** Rounds down, so that only a complete day shows 100%. */
+const percent = (share: number): string => `${Math.floor(share * 100 + 1e-9)}%`;
+
+function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): string {
+  if (unavailable !== null) return unavailable;
+  const heading = `Late or missing? An estimate from ${historyDays} days of this job's history`;
+  const filling = days.filter((day) => day.orders > 0 && day.completeness < AS_GOOD_AS_COMPLETE);
+  if (filling.length === 0) return `${heading}: the recent days look complete.`;
+  const rows = filling
+    .slice(0, DAYS_SHOWN)
+    .map((day) => [
+      day.date,
+      count(day.orders),
+      count(day.orders - day.paid),
+      percent(day.completeness),
+      percent(day.chanceOfPayment),
+      day.outlook === 'expected' ? 'still expected' : 'overdue',
+    ]);
+  const earlier =
+    filling.length > DAYS_SHOWN ? `\n${plural(filling.length - DAYS_SHOWN, 'earlier day')} in --json.` : '';
+  return `${heading}:\n${table(['Day', 'Orders', 'Unpaid', 'Complete', 'Chance of payment', ''], rows)}${earlier}`;
+}
+
+function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFlags): string {
+  const aside = tally.young + tally.small + tally.accepted + tally.resolved;
+  const open = breaks.find((each) => each.standing === 'open' && each.change !== 'resolved');
+  const lines = [
+    breaks.length === 0 && tally.open > 0 && 'No break matches.',
+    matching > breaks.length && `${count(breaks.length)} of ${count(matching)} are shown; --limit shows more.`,
+    aside > 0 && !('all' in flags) && '--all also lists those that are set aside or resolved.',
+    open && `To trace one: ${commandLine(flags, 'explain', open.id, '--run', run)}`,
+    open && `To accept it: ${commandLine(flags, 'accept', open.id, '--run', run, '--reason', 'WHY')}`,
+  ];
+  return lines.flatMap((line) => (line ? [printable(line)] : [])).join('\n');
+}
+
+export function describeBreakList(list: BreakList, flags: CommonFlags): string[] {
+  const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
+  return [
+    `${whose}, as of ${list.cutoff}\n${headline(list.tally, list.comparedWith)}.`,
+    groupsTable(list.tally),
+    list.breaks.length > 0 ? breaksTable(list.breaks) : '',
+    list.estimate ? describeEstimate(list.estimate) : '',
+    nextSteps(list, flags),
+  ];
+}
+
+export function describeAccepted(accepted: readonly Break[]): string[] {
+  const seal = accepted.at(-1)?.acceptance?.seal;
+  const reopening = accepted.length === 1 ? 'It reopens' : 'Each reopens';
+  return [breaksTable(accepted), `${reopening} if its facts change.\nSeal: ${seal}`];
+}
+
+export function describeAcceptanceLog(log: readonly LoggedAcceptance[]): string[] {
+  if (log.length === 0) return ['No break of this job has been accepted.'];
+  const rows = log.map(({ at, id, by, run, reason }) => [toTheSecond(at), id, by, run, reason]);
+  return [table(['When', 'Break', 'By', 'Run', 'Reason'], rows)];
+}

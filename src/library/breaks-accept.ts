@@ -1,0 +1,86 @@
+import { userInfo } from 'node:os';
+import { InputError } from '../errors.js';
+import { acceptanceOf, type Break, type BreakAcceptance } from '../results/breaks/listing.js';
+import type { Home } from '../store/home.js';
+import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './breaks.js';
+import { withExistingHome } from './with-home.js';
+
+export interface AcceptOptions extends BreakRunOptions {
+  reason: string;
+  /** Default: `DAYBOOK_USER`, or else the login name. */
+  by?: string | undefined;
+}
+
+export interface LoggedAcceptance extends BreakAcceptance {
+  id: string;
+  /** The run in which the break was seen. */
+  run: string;
+  facts: string;
+}
+
+const MAX_TEXT_LENGTH = 2000;
+
+function checkedText(flag: string, text: unknown, remedy: string): string {
+  const trimmed = typeof text === 'string' ? text.trim() : '';
+  if (trimmed !== '' && trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
+  const fault = trimmed === '' ? 'is empty' : `is longer than ${MAX_TEXT_LENGTH} characters`;
+  throw new InputError({ code: 'bad_option', problem: `${flag} ${fault}`, remedy });
+}
+
+function loginName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a user who has no name.
+    return undefined;
+  }
+}
+
+function chosen(id: string, found: readonly Break[], run: string): Break {
+  const exact = found.filter((each) => each.id === id);
+  const matches = exact.length > 0 ? exact : found.filter((each) => each.subject === id);
+  const [match, ...others] = matches.filter((each) => each.change !== 'resolved');
+  if (match && others.length === 0) return match;
+  if (match) {
+    const remedy = `Give one of ${[match, ...others].map((each) => each.id).join(', ')}.`;
+    throw new InputError({ code: 'unknown_break', problem: `several breaks are about "${id}"`, remedy });
+  }
+  throw new InputError({
+    code: 'unknown_break',
+    problem: matches.length > 0 ? `"${id}" is resolved in run ${run}` : `run ${run} has no break "${id}"`,
+    remedy: 'Nothing was accepted. "daybook breaks" lists the breaks; --job or --run chooses whose.',
+  });
+}
+
+/**
+ * Records that breaks are known and need no more attention, for as long as their facts stay the same. It accepts all
+ * of them or none. A break is named by its id, or by the id of its order or transaction.
+ */
+export function acceptBreaks(ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
+  return withExistingHome(options, (home) => acceptBreaksIn(home, ids, options));
+}
+
+/** The same in a home that is already open. */
+export async function acceptBreaksIn(home: Home, ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
+  const reason = checkedText('--reason', options.reason, 'Say in a few words why the break can be left.');
+  const name = options.by ?? (process.env.DAYBOOK_USER || loginName());
+  const by = checkedText('--by', name, 'Give the name of whoever accepts the break.');
+  const run = await reconciliationIn(home, options);
+  const found = await findBreaksIn(home, run, ids, options.signal);
+  const breaks = [...new Set(ids.map((id) => chosen(id, found, run.id)))];
+  const entries = home.acceptances.addAll(
+    breaks.map(({ id, facts }) => ({ series: run.series, breakId: id, facts, by, reason, run: run.id })),
+  );
+  const acceptances = entries.map(acceptanceOf);
+  return breaks.map((each, index) => ({ ...each, standing: 'accepted', acceptance: acceptances[index] ?? null }));
+}
+
+/** Every acceptance of a job, oldest first, including those whose breaks have since changed or gone. */
+export function listAcceptances(options: BreakRunOptions = {}): Promise<LoggedAcceptance[]> {
+  return withExistingHome(options, async (home) => {
+    const { series } = await reconciliationIn(home, options);
+    return home.acceptances
+      .list({ series })
+      .map((entry) => ({ id: entry.breakId, ...acceptanceOf(entry), run: entry.run, facts: entry.facts }));
+  });
+}

@@ -1,0 +1,168 @@
+import { type AuditOptions, checkedCount } from '../audit/options.js';
+import { readableRun } from '../audit/readable-run.js';
+import { InputError } from '../errors.js';
+import { formatInstant } from '../formats/time.js';
+import { type ArrivalEstimate, arrivalsOf } from '../results/breaks/arrivals.js';
+import {
+  type Break,
+  type BreakFilter,
+  type BreakRow,
+  type BreakSort,
+  described,
+  filtered,
+  named,
+  page,
+  SORTS,
+  withAcceptances,
+} from '../results/breaks/listing.js';
+import { storedBreaks, triagedIn } from '../results/breaks/stored.js';
+import { type BreakPolicy, CHANGES, STANDINGS } from '../rules/breaks/model.js';
+import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../rules/breaks/tally.js';
+import type { ReconcileSettings } from '../rules/reconcile/settings.js';
+import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
+import { sql } from '../tables/sql.js';
+import { checkChoices, checkDays } from './breaks-policy.js';
+import { withExistingHome } from './with-home.js';
+
+export type { ArrivalEstimate, EstimatedDay, Outlook } from '../results/breaks/arrivals.js';
+export type { Break, BreakAcceptance, BreakFilter, BreakSort } from '../results/breaks/listing.js';
+export type { BreakSummary } from '../results/breaks/stored.js';
+
+/** Whose breaks. Default: those of the latest completed reconciliation. */
+export interface BreakRunOptions extends AuditOptions {
+  run?: string | undefined;
+  /** A named job, at its greatest completed cutoff. */
+  job?: string | undefined;
+}
+
+export interface ListBreaksOptions extends BreakRunOptions, BreakFilter {
+  /** Default: `largest`. */
+  sort?: BreakSort | undefined;
+  /** Default: every break that matches. */
+  limit?: number | undefined;
+  offset?: number | undefined;
+  /** False spares reading every order and payment, and leaves out `estimate` and each `outlook`. */
+  estimate?: boolean | undefined;
+}
+
+export interface BreakList {
+  run: string;
+  /** The job's name, if it has one. */
+  job: string | null;
+  cutoff: string;
+  /** The earlier cutoff that `change` refers to. Null in a job's first run. */
+  comparedWith: string | null;
+  policy: BreakPolicy;
+  /** Of all the run's breaks, whatever the filter, with every acceptance up to now. */
+  tally: BreakTally;
+  /** How many breaks match the filter. */
+  matching: number;
+  breaks: Break[];
+  estimate: ArrivalEstimate | null;
+}
+
+function defaultRun(home: Home, job: string | undefined): string {
+  const filter = { job: 'reconcile', status: 'completed' } as const;
+  const cutoffOf = (run: Run<ReconcileSettings>): bigint => BigInt(run.request.settings.cutoff);
+  const [run] =
+    job === undefined
+      ? home.runs.list({ ...filter, limit: 1 })
+      : home.runs
+          .list<ReconcileSettings>({ ...filter, series: `name:${job}` })
+          .sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
+  if (run) return run.id;
+  throw new InputError({
+    code: 'no_results',
+    problem: `no reconciliation ${job === undefined ? '' : `named "${job}" `}has completed in this home`,
+    remedy: 'Run one first; "daybook runs" lists what has been run.',
+  });
+}
+
+export async function reconciliationIn(home: Home, options: BreakRunOptions): Promise<Run<ReconcileSettings>> {
+  if (options.run !== undefined && options.job !== undefined) {
+    throw new InputError({ code: 'bad_option', problem: '--run and --job are both given', remedy: 'Give one.' });
+  }
+  const run = await readableRun<ReconcileSettings>(home, options.run ?? defaultRun(home, options.job), options);
+  if (run.job === 'reconcile') return run;
+  const problem = `run ${run.id} is a ${run.job} run, and only a reconciliation has breaks`;
+  throw new InputError({ code: 'bad_option', problem, remedy: 'Choose another with --run, or leave it out.' });
+}
+
+function checkListing({ standing, change, outlook, sort, limit, offset, ...ages }: ListBreaksOptions): void {
+  checkChoices('--standing', standing, STANDINGS);
+  checkChoices('--change', change, CHANGES);
+  checkChoices('--outlook', outlook && [outlook], ['expected', 'overdue']);
+  checkChoices('--sort', sort && [sort], SORTS);
+  if (limit !== undefined) checkedCount('--limit', limit);
+  if (offset) checkedCount('--offset', offset);
+  checkDays('--min-age-days', ages.minAgeDays);
+  checkDays('--max-age-days', ages.maxAgeDays);
+}
+
+/** What needs a person: by default the open breaks, largest first. */
+export function listBreaks(options: ListBreaksOptions = {}): Promise<BreakList> {
+  return withExistingHome(options, (home) => listBreaksIn(home, options));
+}
+
+/** The same in a home that is already open. */
+export async function listBreaksIn(home: Home, options: ListBreaksOptions = {}): Promise<BreakList> {
+  checkListing(options);
+  const run = await reconciliationIn(home, options);
+  const stored = storedBreaks(home, run.id);
+  const cutoff = BigInt(stored.facts.now.cutoff);
+  const log = home.acceptances.list({ series: run.series });
+  const breaks = await triagedIn(home, stored, log);
+
+  return home.tables.withSession(async (session) => {
+    const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
+    if (options.outlook && estimate?.unavailable) {
+      throw new InputError({
+        code: 'no_estimate',
+        problem: '--outlook needs an estimate',
+        remedy: estimate.unavailable,
+      });
+    }
+    const matches = filtered(described(breaks, cutoff, estimate), options);
+    const rows = await session.all<BreakRow>(page(matches, options.sort ?? 'largest', options.limit, options.offset));
+    const { matching } = await session.one<{ matching: bigint }>(sql`SELECT count(*) AS matching FROM ${matches}`);
+    return {
+      run: run.id,
+      job: run.request.name ?? null,
+      cutoff: formatInstant(cutoff),
+      comparedWith: stored.facts.summary.comparedWith,
+      policy: stored.facts.now.policy,
+      tally: breakTally(await session.all<TallyLine>(tallyLines(breaks, cutoff))),
+      matching: Number(matching),
+      breaks: withAcceptances(rows, log),
+      estimate,
+    };
+  }, options.signal);
+}
+
+/** A run's breaks, resolved ones too, that have one of these ids or whose subject has. They have no `outlook`. */
+export async function findBreaksIn(
+  home: Home,
+  run: Run,
+  ids: readonly string[],
+  signal?: AbortSignal,
+): Promise<Break[]> {
+  const stored = storedBreaks(home, run.id);
+  const log = home.acceptances.list({ series: run.series });
+  const breaks = described(await triagedIn(home, stored, log), BigInt(stored.facts.now.cutoff), null);
+  const rows = await home.tables.withSession(
+    (session) => session.all<BreakRow>(page(named(breaks, ids), 'id')),
+    signal,
+  );
+  return withAcceptances(rows, log);
+}
+
+/** Estimates how complete each recent day's payments are, and whether its unpaid orders are late or missing. */
+export function estimateArrivals(options: BreakRunOptions = {}): Promise<ArrivalEstimate> {
+  return withExistingHome(options, (home) => estimateArrivalsIn(home, options));
+}
+
+export async function estimateArrivalsIn(home: Home, options: BreakRunOptions = {}): Promise<ArrivalEstimate> {
+  const run = await reconciliationIn(home, options);
+  return home.tables.withSession((session) => arrivalsOf(home, run, session), options.signal);
+}

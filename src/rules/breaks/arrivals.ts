@@ -1,0 +1,103 @@
+import { type Relation, type Sql, sql } from '../../tables/sql.js';
+import { arrivalCurve, dayOfWeek } from '../card/arrival-curve.js';
+import { attributed } from '../reconcile/classify.js';
+import { DAY_MICROS } from './model.js';
+
+// A day here is one of the 24-hour periods that end at the cutoff. The last of them has lag 0.
+
+/** Each weekday must have been watched for a week. */
+export const MIN_HISTORY_DAYS = 14;
+export const MIN_PAYMENTS = 30;
+const MAX_HORIZON_DAYS = 60;
+/** Habits change, so only the latest weeks that have been watched in full are learned from. */
+const LEARNING_DAYS = 56;
+/** With fewer orders than this, a weekday's own curve is mostly noise. */
+const MIN_ORDERS_A_WEEKDAY = 100;
+/** If more than this share of payments came in the last quarter of the horizon, more will come after it. */
+const MAX_TAIL_SHARE = 0.1;
+
+export const lagOf = (time: Sql, cutoff: bigint): Sql =>
+  sql`((${cutoff - 1n} - epoch_us(${time})) // ${DAY_MICROS})::INTEGER`;
+
+/** Each order's `lag`, and the `paid_lag` of the day on which its first payment was known. */
+export const orderLags = (orders: Relation, captures: Relation, cutoff: bigint): Relation => sql`
+  SELECT ${lagOf(sql`posted_at`, cutoff)} AS lag, ${lagOf(sql`known_at`, cutoff)} AS paid_lag
+  FROM ${orders}
+  LEFT JOIN (
+    SELECT parent_id AS record_id, min(greatest(posted_at, received_at)) AS known_at
+    FROM ${attributed(captures)} GROUP BY ALL
+  ) USING (record_id)`;
+
+export interface OrderDay {
+  lag: number;
+  orders: number;
+  paid: number;
+}
+
+export const orderDays = (lags: Relation): Relation =>
+  sql`SELECT lag, count(*)::INTEGER AS orders, count(paid_lag)::INTEGER AS paid FROM ${lags} GROUP BY lag ORDER BY lag`;
+
+/** How many days the orders span. A few strays from long ago are no history. */
+export function historyDays(days: readonly OrderDay[]): number {
+  const orders = days.reduce((sum, day) => sum + day.orders, 0);
+  let counted = 0;
+  for (const day of days) {
+    counted += day.orders;
+    if (counted >= 0.99 * orders) return day.lag + 1;
+  }
+  return 0;
+}
+
+/** The longest wait that a history can show: half of it is learned from, and watched through the other half. */
+export const horizonOf = (history: number): number => Math.min(Math.floor(history / 2), MAX_HORIZON_DAYS);
+
+export interface CurvePoint {
+  /** The lag of a recent day. */
+  lag: number;
+  /** Of the past orders that are like that day's: how many there were, were paid by this lag, and were paid at all. */
+  orders: number;
+  arrived: number;
+  total: number;
+  /** `arrived` over every weekday. */
+  all_arrived: number;
+}
+
+/** The card job's arrival curve, read at the weekday and lag of each day within the horizon. */
+export function recentCurve(lags: Relation, lastDay: string, horizon: number): Relation {
+  const day = (lag: Sql): Sql => sql`(${lastDay}::DATE - ${lag})`;
+  const events = sql`
+    SELECT NULL AS series, ${day(sql`lag`)} AS event_day, ${day(sql`paid_lag`)} AS arrival_day
+    FROM ${lags} WHERE lag >= ${horizon} AND lag < ${horizon + LEARNING_DAYS}`;
+  const ownOrPooled = (own: Sql, pooled: Sql): Sql =>
+    sql`if(orders >= ${MIN_ORDERS_A_WEEKDAY} AND total >= ${MIN_PAYMENTS}, ${own}, ${pooled})::INTEGER`;
+  return sql`
+    WITH placed AS (SELECT ${dayOfWeek(sql`event_day`)} AS day_of_week, count(*) AS orders FROM ${events} GROUP BY ALL),
+    pooled AS (
+      SELECT *, sum(orders) OVER same_lag AS all_orders, sum(arrived) OVER same_lag AS all_arrived,
+        sum(total) OVER same_lag AS all_total
+      FROM ${arrivalCurve(events, horizon)} LEFT JOIN placed USING (day_of_week)
+      WINDOW same_lag AS (PARTITION BY lag)
+    )
+    SELECT lag, ${ownOrPooled(sql`orders`, sql`all_orders`)} AS orders,
+      ${ownOrPooled(sql`arrived`, sql`all_arrived`)} AS arrived, ${ownOrPooled(sql`total`, sql`all_total`)} AS total,
+      all_arrived::INTEGER AS all_arrived
+    FROM pooled WHERE day_of_week = ${dayOfWeek(day(sql`lag`))} ORDER BY lag`;
+}
+
+export const paymentsIn = (curve: readonly CurvePoint[]): number => curve.at(-1)?.all_arrived ?? 0;
+
+/** Whether payments were still coming in at the end of the horizon, so that the curve shows only their start. */
+export function isStillRising(curve: readonly CurvePoint[]): boolean {
+  const early = curve[Math.floor(0.75 * (curve.length - 1))]?.all_arrived ?? 0;
+  return curve.length <= MAX_HORIZON_DAYS && paymentsIn(curve) - early > MAX_TAIL_SHARE * paymentsIn(curve);
+}
+
+/** The share of a day's eventual payments that are in. */
+export const completeness = ({ arrived, total }: CurvePoint): number => arrived / total;
+
+/** Of the orders that were still unpaid at this lag, the share that were paid later. */
+export const chanceOfPayment = ({ orders, arrived, total }: CurvePoint): number =>
+  orders === arrived ? 0 : (total - arrived) / (orders - arrived);
+
+/** An unpaid order is still expected while it is at least as likely to be paid as not. */
+export const isExpected = (chance: number): boolean => chance >= 0.5;

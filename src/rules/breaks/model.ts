@@ -1,0 +1,48 @@
+import { type Schema, type Sql, sql, timestamp } from '../../tables/sql.js';
+
+/** Raise it with any change to what counts as a break, or to what is stored of one. */
+export const BREAK_RULES = '1';
+
+/** Something that does not agree. A record has one break at most, so `source` and `subject` identify it. */
+export const BREAK: Schema = {
+  source: 'VARCHAR',
+  subject: 'VARCHAR',
+  kind: 'VARCHAR',
+  parent_id: 'VARCHAR',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  since: 'TIMESTAMP',
+  /** The figures behind the amount. They are only ever compared. */
+  figures: 'VARCHAR',
+};
+
+/** A break's columns, in the order of `BREAK`. */
+export const BREAK_COLUMNS = sql`source, subject, kind, parent_id, currency, amount_minor, since, figures`;
+
+export const BREAK_ID = sql`(source || ':' || subject)`;
+
+/** What an acceptance vouches for. */
+export const FACTS = sql`md5(json_array(kind, parent_id, currency, amount_minor, figures))`;
+
+export const CHANGES = ['new', 'persisting', 'resolved'] as const;
+export type BreakChange = (typeof CHANGES)[number];
+
+/** Only an `open` break needs a person. */
+export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;
+export type BreakStanding = (typeof STANDINGS)[number];
+
+/** What moves breaks out of the way. It alters no result table. */
+export interface BreakPolicy {
+  /** The largest amount of each currency that is `small`, in minor units as text. */
+  tolerance: Record<string, string>;
+  /** A break is `young` until it is this many days old. */
+  graceDays: number;
+}
+
+export const NO_POLICY: BreakPolicy = { tolerance: {}, graceDays: 0 };
+
+export const DAY_MICROS = 86_400_000_000n;
+
+/** The whole days from a break's start to the cutoff. */
+export const ageInDays = (cutoff: bigint): Sql =>
+  sql`((epoch_us(${timestamp(cutoff)}) - epoch_us(since)) // ${DAY_MICROS})::INTEGER`;
