@@ -30,7 +30,7 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
   const isRefused = joinSql([false, ...refusals.map(({ when }) => sql`(${when})`)], ' OR ');
 
   let read = table.rows;
-  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows, hasGaps = false) => {
+  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows, hasGaps) => {
     read = rows;
     // Numbering records keeps DuckDB to one thread, and a row's position tells its number unless rows were left out.
     const origin = sql`${hasGaps ? sql`record_number` : null}::BIGINT AS record_number`;
@@ -78,7 +78,8 @@ const keptCell = ({ type, value, jsonType }: TableColumn): Sql =>
   type === 'JSON' && jsonType ? sql`CASE WHEN ${jsonType} <> 'NULL' THEN ${value} END` : value;
 
 function keptColumns(table: Table, { fields, passThrough }: ReadPlan): KeptColumn[] {
-  const known = [...(passThrough?.rewrites ?? []), ...Object.values(fields).map(({ column }) => column)];
+  // Where two spellings find one column, the first field's wins, and that is the date.
+  const known = [...Object.values(fields).map(({ column }) => column), ...(passThrough?.rewrites ?? [])].reverse();
   const keys = new Map(known.map((name) => [findColumn(table, name), name]));
   return table.columns.map((column) => {
     const name = column.unnamed ? '' : column.name;

@@ -12,7 +12,7 @@ const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 function dayRow({ date, lag, rows, expectedRows, cappedRows, rowsWithoutCurve }: RecentDay): string[] {
   const remarks = [
-    cappedRows > 0 && `the cap binds on ${plural(cappedRows, 'row')}`,
+    cappedRows > 0 && `at most: the cap binds on ${plural(cappedRows, 'row')}`,
     rowsWithoutCurve > 0 && `no history for ${plural(rowsWithoutCurve, 'row')}`,
   ];
   const estimate =
