@@ -5,6 +5,17 @@ export type { Mapping } from './formats/mapping/mapping.js';
 export type { ReadOptions } from './formats/read/options.js';
 export type { Format } from './formats/write/format.js';
 export type { ServiceEvent } from './jobs/events.js';
+export {
+  type ArrivalEstimate,
+  type Break,
+  type BreakList,
+  type BreakSummary,
+  estimateArrivals,
+  type ListBreaksOptions,
+  listBreaks,
+} from './library/breaks.js';
+export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks-accept.js';
+export { type FailOn, failedChecks } from './library/breaks-checks.js';
 export * from './library/card.js';
 export { initConfig } from './library/init.js';
 export * from './library/inspect.js';

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../version.js';
 import { addAuditCommands } from './commands/audit.js';
+import { addBreakCommands } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addInspectCommand } from './commands/inspect.js';
@@ -28,6 +29,9 @@ export function program(): Command {
   addCardCommands(daybook);
   addDemoCommand(daybook);
   addInspectCommand(daybook);
+
+  daybook.commandsGroup('Breaks:');
+  addBreakCommands(daybook);
 
   daybook.commandsGroup('Runs:');
   addRunCommands(daybook);
