@@ -1,5 +1,5 @@
-import { feedDeliveries, parsedFiles } from '../results/reconcile/deliveries.js';
-import { FEEDS } from '../rules/reconcile/deliveries.js';
+import { feedDeliveries, type ParsedFile, parsedFiles } from '../results/reconcile/deliveries.js';
+import { FEEDS, type Feed } from '../rules/reconcile/deliveries.js';
 import type { Home } from '../store/home.js';
 import { type Relation, sql } from '../tables/sql.js';
 import { DAY_MS } from './calendar.js';
@@ -38,16 +38,34 @@ export async function silentFeeds(
   const files = parsedFiles(home, run);
   const sentences: string[] = [];
   for (const feed of FEEDS) {
-    const allowed = quietDays[`${feed}s`];
-    if (allowed === Infinity) continue;
-    const query = activeDays(await feedDeliveries(home, files, feed), BigInt(cutoff) * 1000n);
-    const active = (await home.tables.withSession((session) => session.all<{ ago: number }>(query))).map(
-      ({ ago }) => ago,
-    );
-    const [quiet = Infinity] = active;
-    if (quiet <= (allowed ?? usualQuiet(active))) continue;
-    const span = quiet === Infinity ? 'at any time' : `in the ${quiet === 1 ? 'day' : `${quiet} days`}`;
-    sentences.push(`The ${feed}s feed is silent: nothing was received ${span} before the cutoff.`);
+    for (const [processor, delivering] of bySender(files, feed)) {
+      const allowed = (processor === undefined ? undefined : quietDays[processor]) ?? quietDays[`${feed}s`];
+      if (allowed === Infinity) continue;
+      const query = activeDays(await feedDeliveries(home, delivering, feed), BigInt(cutoff) * 1000n);
+      const rows = await home.tables.withSession((session) => session.all<{ ago: number }>(query));
+      const active = rows.map(({ ago }) => ago);
+      const [quiet = Infinity] = active;
+      if (quiet > (allowed ?? usualQuiet(active))) sentences.push(describeSilence(feed, processor, quiet));
+    }
   }
   return sentences;
+}
+
+/** A feed's files by processor, so that a busy one does not hide one that has stopped. Other files have none. */
+function bySender(files: readonly ParsedFile[], feed: Feed): Map<string | undefined, ParsedFile[]> {
+  const senders = new Map<string | undefined, ParsedFile[]>();
+  for (const file of files.filter(({ tables }) => feed in tables)) {
+    const processor = file.facts.export?.processor;
+    const group = senders.get(processor) ?? [];
+    group.push(file);
+    senders.set(processor, group);
+  }
+  return senders;
+}
+
+function describeSilence(feed: Feed, processor: string | undefined, quiet: number): string {
+  const days = quiet === 1 ? 'day' : `${quiet} days`;
+  const span = quiet === Infinity ? 'at any time' : `in the ${days}`;
+  const from = processor === undefined ? '' : ` from ${processor}`;
+  return `The ${feed}s feed${from} is silent: nothing was received ${span} before the cutoff.`;
 }

@@ -12,7 +12,8 @@ export async function startJob(job: NamedJob, day: string, cutoff: number, optio
     case 'reconcile': {
       const { reconcile } = await import('../library/reconcile.js');
       const feeds = { orders: dated(job.orders), captures: dated(job.captures), refunds: dated(job.refunds) };
-      return reconcile({ ...job, ...common, ...feeds, cutoff: new Date(cutoff) });
+      const downloads = { input: dated(job.input), bank: dated(job.bank) };
+      return reconcile({ ...job, ...common, ...feeds, ...downloads, cutoff: new Date(cutoff) });
     }
     case 'normalize': {
       const { normalize } = await import('../library/normalize.js');

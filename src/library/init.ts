@@ -16,6 +16,8 @@ jobs:
     orders: inbox/orders
     captures: inbox/captures
     refunds: inbox/refunds
+    # input: downloads # exports of Stripe, Adyen, PayPal or Shopify, as they come
+    # bank: statements
     # mappings: # for files in a layout of your own; "daybook inspect FILE" suggests one
     #   orders: orders-mapping.yaml
     # reading:

@@ -112,3 +112,16 @@ test.each([
   );
   expect((await listJobs({ config }))[0]?.days).toMatchObject([{ status: problem ? 'silent' : 'completed' }]);
 });
+
+test('a busy feed does not hide a processor that has stopped', async () => {
+  const { cwd, config } = shop(['input: stripe.csv'], JANUARY);
+  const header = 'balance_transaction_id,reporting_category,gross,fee,net,currency,created_utc,source_id,order_id\n';
+  const rows = JANUARY.slice(0, 10).map(
+    (day) => `txn_${day},charge,1.00,0,1.00,usd,${day} 10:00:00,ch_${day},o${day}\n`,
+  );
+  writeFiles(cwd, { 'stripe.csv': header + rows.join('') });
+  const { problem } = await runNamedJob('daily', { config, cutoff: '2026-01-21' });
+  expect(problem).toBe(
+    'The captures feed from stripe is silent: nothing was received in the 10 days before the cutoff.',
+  );
+});

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import proto from '@temporalio/proto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { addDays, clockAt, DAY_MS, dayAt, daysBetween, startOfDay } from '../../dist/jobs/calendar.js';
 import { listRuns } from '../../dist/library/runs.js';
+import { type Operator, runService } from '../../dist/library/serve.js';
 import { scheduleId } from '../../dist/worker/schedules/sync.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
@@ -187,4 +188,31 @@ test('the service is down while its Temporal server is, and still stops when tol
   expect((await fetch(`${serve.url}/healthz`)).status).toBe(503);
   expect((await serve.stop()).status).toBe(0);
   expect(serve.events('stopped')).toHaveLength(1);
+});
+
+test("a face can run a job now, and gets its next run and a link to Temporal's UI", async () => {
+  vi.stubEnv('TEMPORAL_ADDRESS', temporal.env.TEMPORAL_ADDRESS);
+  const stop = new AbortController();
+  const options = { ...shop([distantSchedule()]), signal: stop.signal, log: () => {}, temporalUi: 'http://ui.test/' };
+  const operator = await new Promise<Operator>((resolve, reject) => {
+    const service = runService(options, async (given) => {
+      resolve(given);
+      return async () => {};
+    }).catch(reject);
+    onTestFinished(async () => {
+      stop.abort();
+      await service;
+      vi.unstubAllEnvs();
+    });
+  });
+
+  await expect(operator.runNow('nightly')).rejects.toThrow('no job is named "nightly"');
+  const run = await operator.runNow('daily', '2026-02-01');
+  await eventually(() =>
+    expect(operator.jobs()[0].days).toMatchObject([{ day: '2026-02-01', status: 'completed', run }]),
+  );
+  const { nextActionTimes } = (await (await scheduleOf(options.home)).describe()).info;
+  expect(new Date(operator.jobs()[0].nextRun ?? '')).toEqual(nextActionTimes[0]);
+  const workflow = operator.temporalLink(run)?.replace('http://ui.test/namespaces/default/workflows/', '') ?? '';
+  expect((await client.workflow.getHandle(workflow).describe()).type).toBe('reconcile');
 });

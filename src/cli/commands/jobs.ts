@@ -127,6 +127,6 @@ function describeDay({ day, status, run, report, error }: DayOutcome): string {
 function reportTrouble({ job, day, status, problem }: DayOutcome): void {
   if (problem === null) return;
   const heading = status === 'missed' ? `${job} did not run for ${day}.` : `${job} may be incomplete for ${day}.`;
-  console.error([style('red', heading, process.stderr), ...problem.split('\n').map(printable)].join(' '));
+  console.error([style('red', heading, process.stderr), ...problem.split('\n').map(printable)].join('\n'));
   process.exitCode = EXIT.checkFailed;
 }

@@ -53,18 +53,24 @@ const operation = {
 
 const quietDays = z.union([z.literal('any').transform(() => Infinity), wholeNumber], 'expected a whole number, or any');
 
+const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
+
 const reconcile = settings({
   job: z.literal('reconcile'),
   orders: paths.optional(),
   captures: paths.optional(),
   refunds: paths.optional(),
-  mappings: settings({ orders: mapping, captures: mapping, refunds: mapping }).partial().optional(),
+  input: paths.optional(),
+  bank: paths.optional(),
+  orderKey: listOf(text).optional(),
+  bankWindow: wholeNumber.optional(),
+  mappings: settings({ orders: mapping, captures: mapping, refunds: mapping, bank: mapping }).partial().optional(),
   reading: reading.optional(),
-  quietDays: settings({ orders: quietDays, captures: quietDays, refunds: quietDays }).partial().optional(),
+  quietDays: settings(Object.fromEntries(SENDERS.map((sender) => [sender, quietDays.optional()]))).optional(),
   ...operation,
 }).refine(
-  (job) => job.orders ?? job.captures ?? job.refunds,
-  'it has nothing to read; give orders, captures or refunds',
+  ({ input, orders, captures, refunds, bank }) => input ?? orders ?? captures ?? refunds ?? bank,
+  'it has nothing to read; give input, orders, captures or refunds',
 );
 
 const normalize = settings({ job: z.literal('normalize'), input: paths, outputDir: path.optional(), ...operation });
