@@ -7,7 +7,7 @@ import type { ReconcileSettings } from '../rules/reconcile/settings.js';
 import type { Home } from '../store/home.js';
 import type { ManifestFile } from '../store/manifests.js';
 import type { Run } from '../store/runs.js';
-import { emptyRelation, parquetFiles, type Relation, type Schema, sql } from '../tables/sql.js';
+import { emptyRelation, identifier, joinSql, parquetFiles, type Relation, type Schema, sql } from '../tables/sql.js';
 
 /** Where a row came from. `text` is read from the evidence each time, and is never stored or logged. */
 export interface Origin {
@@ -33,7 +33,7 @@ export async function placedRows(home: Home, run: Run, table: string, schema: Sc
     table,
   );
   const positions = having.map(([position]) => position);
-  return sql`SELECT *, ${positions}[file_index::BIGINT + 1] AS file_position FROM ${parquetFiles(paths)}`;
+  return sql`SELECT ${joinSql(Object.keys(schema).map(identifier))}, ${positions}[file_index::BIGINT + 1] AS file_position FROM ${parquetFiles(paths)}`;
 }
 
 /** The origin of each place, in order. Only the files that are named are opened, each once. */

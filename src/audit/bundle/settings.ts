@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { checkMapping } from '../../formats/mapping/schema.js';
-import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions } from '../../formats/read/options.js';
+import { checkReadOptions } from '../../formats/read/options.js';
+import { resolveProfile } from '../../rules/card/profiles.js';
+import {
+  ADJUSTMENT_TYPES,
+  type LagSettings,
+  type RedateSettings,
+  TRANSACTION_TYPES,
+} from '../../rules/card/settings.js';
 import { FEEDS } from '../../rules/reconcile/deliveries.js';
 import { MAX_BANK_WINDOW, type ReconcileSettings, ROLES } from '../../rules/reconcile/settings.js';
 import type { JobName } from '../../store/request.js';
@@ -12,14 +19,7 @@ const text = z.string().max(1024);
 const micros = z.string().regex(/^-?[0-9]{1,18}$/);
 const zone = z.string().regex(/^[\w+:/-]{1,64}$/);
 
-const reading = exactly<ReadOptions>({
-  strict: z.boolean().optional(),
-  encoding: text.optional(),
-  sheet: text.optional(),
-  dateOrder: z.enum(DATE_ORDERS).optional(),
-  decimalMark: z.enum(DECIMAL_MARKS).optional(),
-  inputTimezone: zone.optional(),
-});
+const reading = z.looseObject({}).transform((value) => checkReadOptions(value));
 
 // The mapping itself, never the path of one.
 const mapping = z.looseObject({}).transform((value) => checkMapping(value, undefined));
@@ -33,8 +33,32 @@ const reconcile = exactly<ReconcileSettings>({
   bankWindow: z.int().min(0).max(MAX_BANK_WINDOW).optional(),
 });
 
+const card = {
+  profile: z.looseObject({}).transform((value) => resolveProfile(undefined, value)),
+  groups: z.array(text).max(50),
+  reading,
+};
+
+const cardLag = exactly<LagSettings>({
+  ...card,
+  threshold: z.int().min(1).max(1000),
+  transactionType: z.enum(TRANSACTION_TYPES),
+  maxAdjustment: z.number().min(1),
+  central: z.boolean(),
+  hasPanel: z.boolean(),
+});
+
+const cardRedate = exactly<RedateSettings>({
+  ...card,
+  adjustmentType: z.enum(ADJUSTMENT_TYPES),
+  correctJan24: z.boolean(),
+  countries: z.array(text).max(50).nullable(),
+});
+
 /** What a bundle may ask of each job. No setting is a path. */
-export const JOB_SCHEMAS: Partial<Record<JobName, { roles: readonly string[]; settings: z.ZodType }>> = {
+export const JOB_SCHEMAS: Record<JobName, { roles: readonly string[]; settings: z.ZodType }> = {
   reconcile: { roles: ROLES, settings: reconcile },
   normalize: { roles: ['events'], settings: z.strictObject({}) },
+  'card-lag': { roles: ['input', 'panel'], settings: cardLag },
+  'card-redate': { roles: ['input', 'calendar'], settings: cardRedate },
 };

@@ -10,13 +10,15 @@ import type { AuditOptions } from '../options.js';
 import { readableRun } from '../readable-run.js';
 import { type EventStory, eventStoryOf } from './events.js';
 import { type RecordStory, storyOf } from './story.js';
+import { type CardRun, type TransactionStory, transactionStoryOf } from './transactions.js';
 
 export interface ExplainOptions extends AuditOptions {
   /** Default: the latest completed run of the most recently run job that knows the id. */
   run?: string | undefined;
 }
 
-type Finding = ({ kind: 'record' } & RecordStory) | ({ kind: 'event' } & EventStory);
+type Finding =
+  ({ kind: 'record' } & RecordStory) | ({ kind: 'event' } & EventStory) | ({ kind: 'transaction' } & TransactionStory);
 
 export type Explanation = { id: string; run: string; job: JobName; cutoff: string | null } & Finding;
 
@@ -54,7 +56,10 @@ async function find(home: Home, run: Run, session: Session, id: string): Promise
     const story = await eventStoryOf(home, run, session, id);
     return story && { kind: 'event', ...story };
   }
-  if (run.job !== 'reconcile') return undefined;
+  if (run.job !== 'reconcile') {
+    const story = await transactionStoryOf(home, run as CardRun, session, id);
+    return story && { kind: 'transaction', ...story };
+  }
   const story = await storyOf(home, run as Run<ReconcileSettings>, session, id);
   return story && { kind: 'record', ...story };
 }

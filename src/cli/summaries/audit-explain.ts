@@ -1,9 +1,11 @@
 import type { EventStory } from '../../audit/explain/events.js';
 import type { Explanation } from '../../audit/explain/index.js';
 import type { OrderSums, RecordStory, TimelineEntry } from '../../audit/explain/story.js';
+import type { TransactionStory } from '../../audit/explain/transactions.js';
 import type { Origin } from '../../audit/origins.js';
 import { formatMoney } from '../../formats/currencies.js';
 import { count, printable, style, table } from '../text.js';
+import { describeRows } from './audit-rows.js';
 
 const MORE = 'There are more rows than are listed; "daybook sql" gives them all.';
 const OUTCOME_STYLES = { counted: 'green', duplicate: 'dim', unmatched: 'yellow', left_out: 'yellow' } as const;
@@ -74,11 +76,19 @@ function describeEvents({ records, order, lines, truncated }: EventStory): strin
   return [...story, table(['Line', 'SKU', 'Quantity', 'Unit price', order.currency], [...rows, total])];
 }
 
+function describeTransactions({ transactions, truncated }: TransactionStory): string[] {
+  const described = transactions.map(({ row, rule, ...origin }) =>
+    [describeOrigin(origin), describeRows(Object.keys(row), [row]), style('bold', `Why: ${rule}.`)].join('\n'),
+  );
+  return [...described, truncated ? MORE : ''];
+}
+
 export function describeExplanation(explanation: Explanation): string[] {
   const { id, run, cutoff } = explanation;
   const heading = (what: string): string =>
     style('bold', printable(`${what} ${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
   if (explanation.kind === 'event') return [heading('Order'), ...describeEvents(explanation)];
+  if (explanation.kind === 'transaction') return [heading('Transaction'), ...describeTransactions(explanation)];
   const feeds = explanation.feeds.join(' and ');
   return [heading(feeds.charAt(0).toUpperCase() + feeds.slice(1)), ...describeStory(id, explanation)];
 }

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { explain, exportRun, replay, verify } from '../../dist/index.js';
+import { daybook, ROOT } from '../support/daybook.js';
+import { scratchFolder } from '../support/scratch.js';
+import { inHome } from './homes.js';
+
+const FIXTURE = join(ROOT, 'test/fixtures/store-1');
+const expected = JSON.parse(readFileSync(join(FIXTURE, 'expected.json'), 'utf8'));
+
+function fixtureHome() {
+  const home = scratchFolder({ 'daybook.sqlite': gunzipSync(readFileSync(join(FIXTURE, 'daybook.sqlite.gz'))) });
+  cpSync(join(FIXTURE, 'evidence'), join(home, 'evidence'), { recursive: true });
+  return home;
+}
+
+test('a store and a bundle of format 1 open, verify and replay', async () => {
+  const home = fixtureHome();
+  expect(await verify({ home, seals: [expected.seal] })).toMatchObject({ ok: true, pruned: [expected.pruned] });
+  for (const { id, counts } of expected.runs) {
+    expect((await exportRun(id, { home, out: join(scratchFolder(), 'out') })).counts).toEqual(counts);
+    expect((await replay(id, { home })).identical).toBe(true);
+  }
+  expect((await explain('A-1005', { home })).orders[0].status).toBe('under_captured');
+  expect(await inHome(home, ({ acceptances }) => acceptances.list())).toMatchObject([{ reason: 'goodwill' }]);
+  expect((await replay(join(FIXTURE, 'bundle.zip'))).ok).toBe(true);
+});
+
+test('the chain can be checked from docs/storage.md alone', async () => {
+  const entries = await inHome(fixtureHome(), ({ store }) => store.all('SELECT * FROM seals ORDER BY position'));
+  let previous = '0'.repeat(64);
+  for (const { position, kind, subject, content, sealed_at } of entries) {
+    const text = JSON.stringify([position, kind, subject, content, sealed_at, previous]);
+    previous = createHash('sha256').update(text).digest('hex');
+  }
+  expect(previous).toBe(expected.seal);
+});
+
+test('every command in docs/auditing.md works, in order, and prints what the page shows', async () => {
+  const page = readFileSync(join(ROOT, 'docs/auditing.md'), 'utf8');
+  const blocks = (language: string) => [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 'gs'))].map(([, text]) => text);
+  const cwd = scratchFolder();
+  let printed = '';
+  for (const line of blocks('sh').flatMap((block) => block.split('\n'))) {
+    const [, ...words] = [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+    const { status, stdout, stderr } = await daybook(words, { cwd });
+    expect(status, `${line}\n${stderr}`).toBe(0);
+    printed += stdout;
+  }
+  // The page leaves out the folder that the demo's files are installed in.
+  expect(printed.replaceAll(join(ROOT, 'examples/demo/'), '')).toContain(blocks('text')[0]);
+});
