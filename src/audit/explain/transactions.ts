@@ -30,7 +30,8 @@ export interface TransactionStory {
 
 interface Match {
   position: bigint;
-  record_number: bigint;
+  /** Only where rows of the file were left out. Otherwise it follows from the position. */
+  record_number: bigint | null;
 }
 
 const MAX_TRANSACTIONS = 20;
@@ -72,18 +73,20 @@ function isNamed(input: Parsed, run: CardRun, id: string): Sql {
 }
 
 async function originOf(home: Home, run: CardRun, session: Session, match: Match): Promise<Origin> {
-  let rowsSoFar = 0;
-  const index = parsedFiles(home, run.id, 'input').findIndex((parsed) => {
-    rowsSoFar += rowCount(parsed);
-    return match.position < rowsSoFar;
-  });
+  let index = 0;
+  let position = Number(match.position);
+  for (const parsed of parsedFiles(home, run.id, 'input')) {
+    if (position < rowCount(parsed)) break;
+    position -= rowCount(parsed);
+    index++;
+  }
   const source = home.manifests.files(run.id).filter(({ role }) => role === 'input')[index];
   invariant(source, 'every transaction is from an input');
 
   const file = { path: await home.evidence.open(source), name: source.name };
   const expects = Object.values(planFor(source, run).fields).map(({ column }) => column);
   const request = { session, file, options: run.request.settings.reading, expects };
-  const [record] = await locateRecords(request, [Number(match.record_number)]);
+  const [record] = await locateRecords(request, [Number(match.record_number ?? position + 1)]);
   invariant(record, 'a parsed record is in its file');
   return { file: source.name, sha256: source.sha256, line: record.line, text: record.text };
 }
