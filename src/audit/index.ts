@@ -1,8 +1,9 @@
 export { type Backup, backup } from './backup.js';
 export { type Bundle, bundle } from './bundle/write.js';
 export type { TableDifference } from './compare.js';
+export type { Cause } from './diff/causes.js';
 export { type Diff, type DiffOptions, diff } from './diff/index.js';
-export type { Cause, ChangedOrder, RollForward } from './diff/reconciliations.js';
+export type { ChangedOrder, RollForward } from './diff/reconciliations.js';
 export { type ExplainOptions, type Explanation, explain } from './explain/index.js';
 export type { OrderSums, TimelineEntry } from './explain/story.js';
 export type { AuditOptions } from './options.js';

@@ -1,13 +1,17 @@
-import { tableRequestOf } from '../formats/read/feed.js';
-import type { LocatedRecord } from '../formats/read/model.js';
-import { locateRecords } from '../formats/read/table.js';
-import { parsedFiles } from '../results/reconcile/deliveries.js';
-import { DELIVERY, type Feed } from '../rules/reconcile/deliveries.js';
-import type { ReconcileSettings } from '../rules/reconcile/settings.js';
+import { invariant } from '../errors.js';
+import { withTimesAsText } from '../formats/write/text.js';
+import { DELIVERY_COLUMNS, isExport, parsedFiles } from '../results/reconcile/deliveries.js';
+import { locateOriginals } from '../results/reconcile/originals.js';
+import { type ByFeed, byFeedInTurn, DELIVERY } from '../rules/reconcile/deliveries.js';
+import { columnsOf, DETAILS, type Destination, ENTRY, plainDetails } from '../rules/reconcile/exports/entries.js';
+import type { ReconcileSettings, Role } from '../rules/reconcile/settings.js';
+import { CREDIT } from '../rules/settlement/credits.js';
+import type { Checkpoint } from '../store/checkpoints.js';
 import type { Home } from '../store/home.js';
 import type { ManifestFile } from '../store/manifests.js';
 import type { Run } from '../store/runs.js';
-import { emptyRelation, identifier, joinSql, parquetFiles, type Relation, type Schema, sql } from '../tables/sql.js';
+import type { Session } from '../tables/session.js';
+import { emptyRelation, parquetFiles, type Relation, type Schema, type Sql, sql, unionAll } from '../tables/sql.js';
 
 /** Where a row came from. `text` is read from the evidence each time, and is never stored or logged. */
 export interface Origin {
@@ -24,51 +28,81 @@ export interface Place {
   record_number: bigint;
 }
 
-/** One table of every parsed file that has it, with each row's `file_position`. */
-export async function placedRows(home: Home, run: Run, table: string, schema: Schema = DELIVERY): Promise<Relation> {
-  const having = [...parsedFiles(home, run.id).entries()].filter(([, file]) => table in file.tables);
-  if (having.length === 0) return emptyRelation({ ...schema, file_position: 'INTEGER' });
-  const paths = await home.checkpoints.files(
-    having.map(([, file]) => file),
-    table,
-  );
-  const positions = having.map(([position]) => position);
-  return sql`SELECT ${joinSql(Object.keys(schema).map(identifier))}, ${positions}[file_index::BIGINT + 1] AS file_position FROM ${parquetFiles(paths)}`;
-}
+export const readRows = async <Row>(session: Session, rows: Relation): Promise<Row[]> =>
+  session.all<Row>(await withTimesAsText(session, rows));
 
-/** The origin of each place, in order. Only the files that are named are opened, each once. */
-export async function originsOf(
-  home: Home,
-  run: Run<ReconcileSettings>,
-  places: readonly Place[],
-  signal?: AbortSignal,
-): Promise<Origin[]> {
-  const numbers = new Map<number, number[]>(places.map((place) => [place.file_position, []]));
-  for (const place of places) numbers.get(place.file_position)?.push(Number(place.record_number));
+const placed = (schema: Schema, parts: readonly Relation[]): Relation =>
+  parts.length > 0 ? unionAll(parts) : emptyRelation({ ...schema, file_position: 'INTEGER' });
 
-  const origins = new Map<string, Origin>();
-  for (const [position, recordNumbers] of numbers) {
-    const [file] = home.manifests.files(run.id, { from: position, to: position + 1 }) as [ManifestFile];
-    for (const { recordNumber, line, text } of await locate(home, run, file, recordNumbers, signal)) {
-      origins.set(`${position}:${recordNumber}`, { file: file.name, sha256: file.sha256, line, text });
-    }
+/** A reconciliation's parsed rows, each with the `file_position` that leads back to its original. */
+export class Sources {
+  readonly hasExports: boolean;
+  readonly #home: Home;
+  readonly #run: Run<ReconcileSettings>;
+  readonly #files: [position: number, parsed: Checkpoint][];
+
+  constructor(home: Home, run: Run<ReconcileSettings>) {
+    this.#home = home;
+    this.#run = run;
+    this.#files = [...parsedFiles(home, run.id).entries()];
+    this.hasExports = this.#files.some(([, file]) => isExport(file));
   }
-  return places.map((place) => origins.get(`${place.file_position}:${place.record_number}`) as Origin);
+
+  /** With the details that exports add. */
+  deliveries(): Promise<ByFeed<Relation>> {
+    const schema = { ...DELIVERY, ...DETAILS };
+    return byFeedInTurn(async (feed) =>
+      placed(schema, [
+        ...(await this.#read(feed, columnsOf(schema), isExport)),
+        ...(await this.#read(feed, sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}`, (file) => !isExport(file))),
+      ]),
+    );
+  }
+
+  /** The exports' rows that went to one table. */
+  async entries(table: Destination): Promise<Relation> {
+    return placed(ENTRY, await this.#read(table, columnsOf(ENTRY), isExport));
+  }
+
+  async credits(): Promise<Relation> {
+    return placed(CREDIT, await this.#read('credits', columnsOf(CREDIT), () => true));
+  }
+
+  /** The rows, with origins in place of places. Only the files that they name are opened, each once. */
+  async withOrigins<Row extends Place>(rows: readonly Row[], signal: AbortSignal): Promise<Located<Row>[]> {
+    const numbers = new Map(rows.map((row) => [row.file_position, new Set<number>()]));
+    for (const row of rows) numbers.get(row.file_position)?.add(Number(row.record_number));
+    const origins = new Map<number, Map<number, Origin>>();
+    for (const [position, wanted] of numbers) origins.set(position, await this.#locate(position, [...wanted], signal));
+
+    return rows.map(({ file_position, record_number, ...row }) => {
+      const origin = origins.get(file_position)?.get(Number(record_number));
+      invariant(origin, 'a parsed record is in its file');
+      return { ...row, ...origin };
+    });
+  }
+
+  async #read(table: string, columns: Sql, isWanted: (file: Checkpoint) => boolean): Promise<Relation[]> {
+    const having = this.#files.filter(([, file]) => table in file.tables && isWanted(file));
+    if (having.length === 0) return [];
+    const [positions, files] = [having.map(([position]) => position), having.map(([, file]) => file)];
+    const scan = parquetFiles(await this.#home.checkpoints.files(files, table));
+    return [sql`SELECT ${columns}, ${positions}[file_index::BIGINT + 1] AS file_position FROM ${scan}`];
+  }
+
+  async #locate(position: number, recordNumbers: number[], signal: AbortSignal): Promise<Map<number, Origin>> {
+    const { evidence, manifests, tables } = this.#home;
+    const [{ name, sha256, role }] = manifests.files(this.#run.id, { from: position, to: position + 1 }) as [
+      ManifestFile,
+    ];
+    const file = { path: await evidence.open({ name, sha256 }), name, role: role as Role };
+    const { settings } = this.#run.request;
+    const records = await tables.withSession(
+      (session) => locateOriginals(session, file, settings, recordNumbers),
+      signal,
+    );
+    return new Map(records.map(({ recordNumber, line, text }) => [recordNumber, { file: name, sha256, line, text }]));
+  }
 }
 
-async function locate(
-  home: Home,
-  run: Run<ReconcileSettings>,
-  manifestFile: ManifestFile,
-  recordNumbers: readonly number[],
-  signal?: AbortSignal,
-): Promise<LocatedRecord[]> {
-  const { reading: options, mappings } = run.request.settings;
-  const feed = manifestFile.role as Feed;
-  const file = { path: await home.evidence.open(manifestFile), name: manifestFile.name };
-  return home.tables.withSession(
-    (session) =>
-      locateRecords(tableRequestOf({ session, file, feed, options, mapping: mappings[feed] }), recordNumbers),
-    signal,
-  );
-}
+export type Located<Row> = Omit<Row, keyof Place> & Origin;

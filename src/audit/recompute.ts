@@ -33,13 +33,12 @@ export async function recompute(home: Home, basis: RunBasis, { full, rebuilds, s
 
 export interface RuleChange {
   step: string;
-  /** The version that the run was computed under; null if it had no such step. */
-  was: string | null;
-  now: string | null;
+  was: string;
+  now: string;
 }
 
-export function changedRules(was: RunBasis['rules'], now: RunBasis['rules']): RuleChange[] {
-  const steps = [...new Set([...Object.keys(was), ...Object.keys(now)])].sort();
-  const versions = steps.map((step) => ({ step, was: was[step] ?? null, now: now[step] ?? null }));
-  return versions.filter((version) => version.was !== version.now);
+/** Of the steps that both have: a run that was split over machines has others too, under the same rules. */
+export function changedRules(before: RunBasis['rules'], after: RunBasis['rules']): RuleChange[] {
+  const versions = Object.entries(after).map(([step, now]) => ({ step, was: before[step] ?? now, now }));
+  return versions.filter(({ was, now }) => was !== now);
 }

@@ -14,6 +14,9 @@ export interface InputPath {
   name?: string;
 }
 
+/** Whether a path names objects in an S3-compatible store. */
+export const isObjectUrl = (path: string): boolean => path.startsWith('s3://');
+
 export interface Destination {
   /** An absolute path. */
   folder: string;

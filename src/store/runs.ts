@@ -5,7 +5,7 @@ import type { Failure } from '../failure.js';
 import { VERSION } from '../version.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
-import type { Engine, JobName, RunRequest } from './request.js';
+import { type Engine, isObjectUrl, type JobName, type RunRequest } from './request.js';
 import type { RunSeals } from './run-seals.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
@@ -49,7 +49,8 @@ const ABANDONED: Failure = { name: 'Error', message: 'The process that ran it en
 
 export function seriesOf({ job, name, cwd, inputs }: RunRequest): string {
   if (name !== undefined) return `name:${name}`;
-  const paths = new Set(inputs.map((input) => `${input.role}:${input.name ?? resolve(cwd, input.path)}`));
+  const placeOf = (path: string): string => (isObjectUrl(path) ? path : resolve(cwd, path));
+  const paths = new Set(inputs.map((input) => `${input.role}:${input.name ?? placeOf(input.path)}`));
   return `paths:${hashJson([job, [...paths].sort()]).slice(0, 16)}`;
 }
 

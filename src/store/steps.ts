@@ -107,11 +107,16 @@ export class StepLog {
     if (changed === 0) throw new CancelledError();
   }
 
-  /** The checkpoints of a step's finished pieces, by position. */
-  checkpoints<Facts>(run: string, name: string): Checkpoint<Facts>[] {
+  /** The checkpoints of a step's finished pieces, by position: all, or those at `from` up to, but not including, `to`. */
+  checkpoints<Facts>(
+    run: string,
+    name: string,
+    { from, to } = { from: 0, to: Number.MAX_SAFE_INTEGER },
+  ): Checkpoint<Facts>[] {
     const query = `
-      SELECT checkpoint FROM run_steps WHERE run = ? AND name = ? AND checkpoint IS NOT NULL ORDER BY position`;
-    const steps = this.#store.all<{ checkpoint: number }>(query, run, name);
+      SELECT checkpoint FROM run_steps
+      WHERE run = ? AND name = ? AND position >= ? AND position < ? AND checkpoint IS NOT NULL ORDER BY position`;
+    const steps = this.#store.all<{ checkpoint: number }>(query, run, name, from, to);
     return steps.map(({ checkpoint }) => this.#checkpoints.get(checkpoint));
   }
 

@@ -41,7 +41,8 @@ test('the chain can be checked from docs/storage.md alone', async () => {
 
 test('every command in docs/auditing.md works, in order, and prints what the page shows', async () => {
   const page = readFileSync(join(ROOT, 'docs/auditing.md'), 'utf8');
-  const blocks = (language: string) => [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 'gs'))].map(([, text]) => text);
+  const blocks = (language: string) =>
+    [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 'gs'))].map(([, text]) => text);
   const cwd = scratchFolder();
   let printed = '';
   for (const line of blocks('sh').flatMap((block) => block.split('\n'))) {

@@ -3,7 +3,9 @@ import { listingOf, type RunListing } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { outputOf } from '../../results/index.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { type Relation, sql } from '../../tables/sql.js';
 import { compareTables, type NamedRows, type TableDifference } from '../compare.js';
 import { type AuditOptions, checkedCount } from '../options.js';
 import { readableRun } from '../readable-run.js';
@@ -31,17 +33,18 @@ export async function diff(before: string, after: string, options: DiffOptions =
     };
     assertSameJob(runs.before, runs.after);
     const isReconciliation = runs.before.job === 'reconcile';
-    const tablesOf = async (run: Run): Promise<NamedRows[]> =>
-      (await outputOf(home, run)).tables.filter(
-        ({ name }) => !isReconciliation || !['orders', 'ledger'].includes(name),
-      );
 
     return home.tables.withSession(
       async (session) => ({
         before: listingOf(runs.before),
         after: listingOf(runs.after),
         ...(isReconciliation ? await diffReconciliations(home, runs, session, limit) : {}),
-        tables: await compareTables(session, await tablesOf(runs.before), await tablesOf(runs.after), limit),
+        tables: await compareTables(
+          session,
+          await comparedTables(home, runs.before),
+          await comparedTables(home, runs.after),
+          limit,
+        ),
       }),
       options.signal,
     );
@@ -55,4 +58,14 @@ function assertSameJob(before: Run, after: Run): void {
     problem: `${before.id} is a ${before.job} run, and ${after.id} is a ${after.job} run`,
     remedy: 'Compare two runs of the same kind; "daybook runs" lists them.',
   });
+}
+
+async function comparedTables(home: Home, run: Run): Promise<NamedRows[]> {
+  const { tables } = await outputOf(home, run);
+  if (run.job === 'reconcile') return tables.filter(({ name }) => !['orders', 'ledger'].includes(name));
+  if (run.job !== 'normalize') return tables;
+  // One new line changes a file's hash, and would make every row of it differ.
+  const withoutOrigin = (rows: Relation): Relation =>
+    sql`SELECT * EXCLUDE (source_id, source_sha256, line_number) FROM ${rows}`;
+  return tables.map((table) => ({ ...table, rows: withoutOrigin(table.rows) }));
 }

@@ -1,6 +1,6 @@
 import { allFeeds, type Books, ledger } from '../../rules/reconcile/books.js';
 import { eligible, PAYLOAD } from '../../rules/reconcile/deliveries.js';
-import { type Relation, type Sql, sql, timestamp } from '../../tables/sql.js';
+import { type Relation, sql, timestamp } from '../../tables/sql.js';
 
 /** The two runs that are compared. In relations, `side` is -1 for what only `before` has, and 1 for `after`. */
 export interface Sides<Value> {
@@ -10,10 +10,6 @@ export interface Sides<Value> {
 
 export const bothSides = ({ before, after }: Sides<Relation>): Relation =>
   sql`SELECT *, -1 AS side FROM ${before} UNION ALL SELECT *, 1 AS side FROM ${after}`;
-
-/** The values of `columns` that only one side has. */
-export const oneSided = (both: Relation, columns: Sql): Relation =>
-  sql`SELECT ${columns}, min(side) AS side FROM ${both} GROUP BY ${columns} HAVING min(side) = max(side)`;
 
 /** The records that make up the orders table, each with its order. */
 function counted(books: Books): Relation {
@@ -27,8 +23,9 @@ function counted(books: Books): Relation {
 }
 
 /** Each record that counts toward an order in one run and not, or differently, in the other. */
-export const movements = ({ before, after }: Sides<Books>): Relation =>
-  oneSided(bothSides({ before: counted(before), after: counted(after) }), sql`source, ${PAYLOAD}, order_id`);
+export const movements = ({ before, after }: Sides<Books>): Relation => sql`
+  SELECT * EXCLUDE side, min(side) AS side FROM ${bothSides({ before: counted(before), after: counted(after) })}
+  GROUP BY ALL HAVING count(*) = 1`;
 
 /** Splits the change in net money. What the earlier run had never heard of is new or late; the rest is reclassified. */
 export function movedMoney(moved: Relation, before: Books): Relation {

@@ -1,16 +1,13 @@
 import { invariant } from '../../errors.js';
-import { withTimesAsText } from '../../formats/write/text.js';
-import type { LedgerRow, OrderRow } from '../../library/reconcile-rows.js';
+import type { OrderRow } from '../../library/reconcile-rows.js';
 import { booksOf, layerOf } from '../../results/reconcile/layers.js';
-import { allFeeds } from '../../rules/reconcile/books.js';
-import { byFeedInTurn, eligible, PAYLOAD } from '../../rules/reconcile/deliveries.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
-import { type Relation, sql, timestamp } from '../../tables/sql.js';
-import { type Origin, originsOf, type Place, placedRows } from '../origins.js';
-import { bothSides, changedOrders, movedMoney, movements, oneSided, type Sides } from './movements.js';
+import { type Relation, sql } from '../../tables/sql.js';
+import { type Cause, causesOf } from './causes.js';
+import { changedOrders, movedMoney, movements, type Sides } from './movements.js';
 
 /** Net money (attributed captures less refunds) in minor units. The first four add up to `closing` exactly. */
 export interface RollForward {
@@ -23,11 +20,6 @@ export interface RollForward {
   /** Known to the first run, and now counted differently or not at all. */
   reclassified: bigint;
   closing: bigint;
-}
-
-/** A delivery that only one of the runs could count. One that is `gone` is placed in the first run's files. */
-export interface Cause extends Omit<LedgerRow, 'deliveries' | 'status'>, Omit<Origin, 'text'> {
-  change: 'new' | 'late' | 'gone';
 }
 
 export interface ChangedOrder {
@@ -98,46 +90,4 @@ async function rollForward(home: Home, runs: Runs, session: Session, money: Rela
     invariant(row.opening + row.new + row.late + row.reclassified === row.closing, `${currency} rolls forward exactly`);
     return row;
   });
-}
-
-/** By order: the deliveries of the moved records that are eligible in one run and have no like in the other. */
-async function causesOf(home: Home, runs: Runs, session: Session, records: Relation): Promise<Map<string, Cause[]>> {
-  const eligibleIn = async (run: Run<ReconcileSettings>): Promise<Relation> => {
-    const deliveries = await byFeedInTurn((feed) => placedRows(home, run, feed));
-    const all = allFeeds((feed) => eligible(deliveries[feed], BigInt(run.request.settings.cutoff)));
-    return sql`FROM ${all} SEMI JOIN ${records} USING (source, record_id)`;
-  };
-  const both = await session.materialize(
-    bothSides({ before: await eligibleIn(runs.before), after: await eligibleIn(runs.after) }),
-  );
-  const causes = sql`
-    WITH variant AS (FROM ${oneSided(both, sql`source, ${PAYLOAD}`)}),
-    delivery AS (
-      SELECT delivery.* FROM ${both} AS delivery SEMI JOIN variant
-      ON (delivery.source, delivery.record_id, delivery.parent_id, delivery.currency, delivery.amount_minor, delivery.posted_at)
-        IS NOT DISTINCT FROM (variant.source, variant.record_id, variant.parent_id, variant.currency, variant.amount_minor, variant.posted_at)
-    )
-    SELECT order_id, source, ${PAYLOAD}, received_at, file_position, record_number,
-      CASE
-        WHEN side < 0 THEN 'gone'
-        WHEN posted_at < ${timestamp(BigInt(runs.before.request.settings.cutoff))} THEN 'late'
-        ELSE 'new'
-      END AS change
-    FROM delivery JOIN ${records} USING (source, record_id)
-    ORDER BY side, received_at, file_position, record_number`;
-  const rows = await session.all<Omit<Cause, keyof Origin> & Place & { order_id: string }>(
-    await withTimesAsText(session, causes),
-  );
-
-  const [gone, come] = [rows.filter((row) => row.change === 'gone'), rows.filter((row) => row.change !== 'gone')];
-  const origins = [
-    ...(await originsOf(home, runs.before, gone, session.signal)),
-    ...(await originsOf(home, runs.after, come, session.signal)),
-  ];
-  const byOrder = new Map<string, Cause[]>(rows.map((row) => [row.order_id, []]));
-  for (const [index, { order_id, file_position: _file, record_number: _record, ...cause }] of rows.entries()) {
-    const { file, sha256, line } = origins[index] as Origin;
-    byOrder.get(order_id)?.push({ ...cause, file, sha256, line });
-  }
-  return byOrder;
 }

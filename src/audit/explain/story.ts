@@ -1,31 +1,22 @@
-import { withTimesAsText } from '../../formats/write/text.js';
 import type { ExceptionRow, LedgerRow, OrderRow } from '../../library/reconcile-rows.js';
 import { DELIVERY_COLUMNS } from '../../results/reconcile/deliveries.js';
 import { findingsOf, layerOf } from '../../results/reconcile/layers.js';
 import { ledger } from '../../rules/reconcile/books.js';
-import { byFeed, byFeedInTurn, type Feed } from '../../rules/reconcile/deliveries.js';
+import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../../rules/reconcile/deliveries.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
-import { type Relation, sql } from '../../tables/sql.js';
-import { type Origin, originsOf, type Place, placedRows } from '../origins.js';
-import { isAmong, type Relatives, relativesOf } from './relatives.js';
-import { orderRuleOf, ruleOf } from './wording.js';
+import { identifier, joinSql, type Relation, sql } from '../../tables/sql.js';
+import { type Origin, type Place, readRows, Sources } from '../origins.js';
+import { type Family, familyOf, isAmong } from './family.js';
+import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
+import { orderRuleOf } from './wording.js';
 
-type DeliveryFields = Omit<ExceptionRow, 'deliveries' | 'reason'>;
-
-export interface Fate {
-  /** `unmatched` money is in the ledger, but belongs to no order. */
-  outcome: 'counted' | 'duplicate' | 'unmatched' | 'left_out';
-  /** The status or the reason, as the tables spell it. */
-  label: string;
-  /** The rule in words. */
-  rule: string;
+/** One row of one file, and what became of it. A dispute, a fee or the like has no `source`. */
+export interface TimelineEntry extends Omit<Delivery, 'source'>, Fate, Origin {
+  source: Feed | null;
 }
-
-/** One row of one file, and what became of it. */
-export interface TimelineEntry extends DeliveryFields, Fate, Origin {}
 
 /** An order's row, with the terms of its sums. */
 export interface OrderSums extends OrderRow {
@@ -35,18 +26,23 @@ export interface OrderSums extends OrderRow {
 }
 
 export interface RecordStory {
-  /** What the id names. One id can be both an order's and a capture's. */
-  feeds: Feed[];
+  /** What has the id, such as `order`. One id can be both an order's and a capture's; none, if it is only named. */
+  kinds: string[];
   /** In the order in which they were received. */
   timeline: TimelineEntry[];
   orders: OrderSums[];
+  /** The records as they count, which for an export can differ from any one row. */
   ledger: LedgerRow[];
   exceptions: ExceptionRow[];
   /** Whether some deliveries are not listed. An order's row is always whole. */
   truncated: boolean;
 }
 
-const MAX_DELIVERIES = 1000;
+type Aside = Omit<Delivery, 'source'> & Place & { source: null } & Record<'payment_id' | 'order_ref', string | null>;
+
+export const MAX_DELIVERIES = 1000;
+
+const SHOWN = sql`${PAYLOAD}, received_at, kind, state, file_position, record_number`;
 
 /** The story of an order, a capture or a refund. Every status in it is the stored one: no rule is applied again. */
 export async function storyOf(
@@ -55,95 +51,107 @@ export async function storyOf(
   session: Session,
   id: string,
 ): Promise<RecordStory | undefined> {
-  const relatives = await relativesOf(session, await byFeedInTurn((feed) => placedRows(home, run, feed)), id);
-  if (!relatives) return undefined;
+  const sources = new Sources(home, run);
+  const named = await asideNaming(session, sources, ['record_id'], [id]);
+  const family = await familyOf(session, sources, {
+    order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
+    capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
+    refund: [id],
+  });
+  const deliveries = await nearest(session, family, BigInt(run.request.settings.cutoff));
+  const names = FEEDS.flatMap((feed) => [...family.names[feed]]);
+  const aside = await asideNaming(session, sources, ['record_id', 'payment_id', 'order_ref'], names);
+  if (deliveries.length + aside.length === 0) return undefined;
 
-  const deliveries = await session.materialize(relatives.deliveries);
-  const results = await resultsOf(home, run, session, { ...relatives, deliveries });
-  const rows = await readRows<DeliveryFields & Place>(
+  const { orders, ...accounts } = await accountsOf(home, run, session, family);
+  const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
+  const entries = [
+    ...listed.map((row) => {
+      const { is_eligible: _eligible, precedence: _precedence, ...delivery } = row;
+      return { ...delivery, ...fateOf(row, listed, accounts) };
+    }),
+    ...aside.map(({ payment_id, order_ref, ...row }) => ({
+      ...row,
+      parent_id: row.parent_id ?? payment_id ?? order_ref,
+      ...fate('set_aside', row.state ?? 'not_a_sale'),
+    })),
+  ];
+  const timeline = await sources.withOrigins(entries.sort(byTime), session.signal);
+  return {
+    kinds: [...new Set(timeline.filter((entry) => entry.record_id === id).map((entry) => entry.kind))],
+    timeline,
+    orders: orders.map((order) => sumsOf(order, accounts.ledger)),
+    ledger: accounts.ledger,
+    exceptions: accounts.exceptions,
+    truncated: family.truncated || deliveries.length > MAX_DELIVERIES || aside.length === MAX_DELIVERIES,
+  };
+}
+
+type Timed = Pick<Delivery, 'received_at'> & Place;
+
+/** Rows with no time come last. Times sort as text once the `Z` is gone, which would put a fraction first. */
+function byTime(a: Timed, b: Timed): number {
+  const [one = '~', other = '~'] = [a, b].map((row) => row.received_at?.slice(0, -1));
+  if (one !== other) return one < other ? -1 : 1;
+  return a.file_position - b.file_position || Number(a.record_number - b.record_number);
+}
+
+/** The deliveries closest to the id, and one more than can be listed if there are as many. */
+function nearest(session: Session, { deliveries }: Family, cutoff: bigint): Promise<(Judged & Place)[]> {
+  const judged = sql`
+    SELECT source, ${SHOWN}, precedence, place IN (SELECT place FROM ${eligible(sql`FROM delivery`, cutoff)}) AS is_eligible
+    FROM delivery ORDER BY hops, source <> 'order', record_id, place LIMIT ${MAX_DELIVERIES + 1}`;
+  return readRows(
+    session,
+    sql`WITH delivery AS (SELECT *, (file_position, record_number, source, kind) AS place FROM ${deliveries}) FROM ${judged}`,
+  );
+}
+
+/** The exports' disputes, fees and other rows that have one of the names in one of the columns. */
+async function asideNaming(session: Session, sources: Sources, columns: string[], names: string[]): Promise<Aside[]> {
+  if (!sources.hasExports) return [];
+  const isNamed = joinSql(
+    columns.map((column) => isAmong(identifier(column), names)),
+    ' OR ',
+  );
+  return readRows(
     session,
     sql`
-      SELECT source, record_id, parent_id, currency, amount_minor, posted_at, received_at, file_position, record_number
-      FROM ${deliveries} ORDER BY received_at NULLS LAST, posted_at, file_position, record_number
-      LIMIT ${MAX_DELIVERIES + 1}`,
+      SELECT NULL::VARCHAR AS source, ${SHOWN}, payment_id, order_ref FROM ${await sources.entries('aside')}
+      WHERE ${isNamed} ORDER BY file_position, record_number LIMIT ${MAX_DELIVERIES}`,
   );
-  const listed = rows.slice(0, MAX_DELIVERIES);
-  const origins = await originsOf(home, run, listed, session.signal);
-  const seen = new Set<LedgerRow>();
-  const timeline = listed.map(({ file_position: _file, record_number: _record, ...delivery }, index) => ({
-    ...delivery,
-    ...fateOf(delivery, results, seen),
-    ...(origins[index] as Origin),
-  }));
-  return {
-    feeds: relatives.feeds,
-    timeline,
-    ...results,
-    orders: results.orders.map((order) => sumsOf(order, results.ledger)),
-    truncated: relatives.truncated || rows.length > listed.length,
-  };
 }
 
-const readRows = async <Row>(session: Session, rows: Relation): Promise<Row[]> =>
-  session.all<Row>(await withTimesAsText(session, rows));
-
-interface Results {
-  orders: OrderRow[];
-  ledger: LedgerRow[];
-  exceptions: ExceptionRow[];
-}
-
-async function resultsOf(home: Home, run: Run, session: Session, { ids, deliveries }: Relatives): Promise<Results> {
+async function accountsOf(
+  home: Home,
+  run: Run,
+  session: Session,
+  { deliveries, names }: Family,
+): Promise<Accounts & { orders: OrderRow[] }> {
   const layer = layerOf(home, run.id);
   const findings = await findingsOf(home, layer, sql`SELECT DISTINCT source, record_id FROM ${deliveries}`);
+  // Deliveries with no id are not one record.
   const exceptions = await session.materialize(sql`
-    SELECT exception.* FROM ${findings.exceptions} AS exception SEMI JOIN ${deliveries} AS delivery
-    ON exception.source = delivery.source AND exception.record_id IS NOT DISTINCT FROM delivery.record_id
-      AND (exception.record_id <> '' OR exception.parent_id = delivery.parent_id)`);
-  const books = {
-    ...findings,
-    exceptions,
-    repeated: await session.materialize(findings.repeated),
-    cutoff: BigInt(layer.facts.cutoff),
-    deliveries: byFeed((feed) => sql`SELECT ${DELIVERY_COLUMNS} FROM ${deliveries} WHERE source = ${feed}`),
-  };
+    SELECT exception.* FROM ${findings.exceptions} AS exception
+    WHERE record_id <> '' OR (source, parent_id) IN (SELECT (source, parent_id) FROM ${deliveries})`);
+  const repeated = await session.materialize(findings.repeated);
+  const ofFeed = (feed: Feed): Relation => sql`SELECT ${DELIVERY_COLUMNS} FROM ${deliveries} WHERE source = ${feed}`;
+  const books = { ...findings, exceptions, repeated, cutoff: BigInt(layer.facts.cutoff), deliveries: byFeed(ofFeed) };
+  const isNamed = isAmong(sql`order_id`, [...names.order]);
   return {
-    orders: await session.all(sql`FROM ${books.orders} WHERE ${isAmong(sql`order_id`, ids.order)} ORDER BY order_id`),
+    orders: await session.all(sql`FROM ${books.orders} WHERE ${isNamed} ORDER BY order_id`),
     ledger: await readRows(session, sql`FROM ${ledger(books)} ORDER BY posted_at, source, record_id`),
-    exceptions: await readRows(session, sql`FROM ${exceptions} ORDER BY ALL LIMIT ${MAX_DELIVERIES}`),
+    exceptions: await readRows(session, sql`FROM ${exceptions} ORDER BY ALL`),
+    leftOut: await session.all(sql`SELECT source, record_id, left_out FROM ${repeated} WHERE left_out IS NOT NULL`),
   };
-}
-
-const PAYLOAD = ['source', 'record_id', 'parent_id', 'currency', 'amount_minor', 'posted_at'] as const;
-
-/** Finds the row of the results that accounts for a delivery. `seen` tells a record's first from its repeats. */
-function fateOf(delivery: DeliveryFields, { ledger, exceptions }: Results, seen: Set<LedgerRow>): Fate {
-  const fate = (outcome: Fate['outcome'], label: string): Fate => ({ outcome, label, rule: ruleOf(label) });
-  const isSame = (row: DeliveryFields): boolean => PAYLOAD.every((field) => row[field] === delivery[field]);
-  const record = ledger.find(isSame);
-  const flags = exceptions.filter(
-    (row) => isSame(row) && row.reason !== record?.status && row.reason !== 'over_refunded',
-  );
-  // A refused delivery has a row to itself; the deliveries of a conflicting variant share one.
-  const refusal =
-    flags.find((row) => row.received_at === delivery.received_at) ??
-    flags.find((row) => row.reason === 'conflicting_id');
-  if (refusal) return fate('left_out', refusal.reason);
-  if (!record) return fate('left_out', 'superseded');
-  if (seen.has(record)) return fate('duplicate', 'duplicate');
-  seen.add(record);
-  return fate(['attributed', 'active_order'].includes(record.status) ? 'counted' : 'unmatched', record.status);
 }
 
 function sumsOf(order: OrderRow, ledger: readonly LedgerRow[]): OrderSums {
-  const termsUnder = (source: Feed, parents: readonly string[]): OrderSums['captures'] =>
+  const termsUnder = (source: Feed, parents: ReadonlySet<string | null>): OrderSums['captures'] =>
     ledger
-      .filter((row) => row.source === source && row.status === 'attributed' && parents.includes(row.parent_id ?? ''))
+      .filter((row) => row.source === source && row.status === 'attributed' && parents.has(row.parent_id))
       .map(({ record_id, amount_minor }) => ({ record_id, amount_minor }));
-  const captures = termsUnder('capture', [order.order_id]);
-  const refunds = termsUnder(
-    'refund',
-    captures.map((capture) => capture.record_id),
-  );
+  const captures = termsUnder('capture', new Set([order.order_id]));
+  const refunds = termsUnder('refund', new Set(captures.map((capture) => capture.record_id)));
   return { ...order, captures, refunds, rule: orderRuleOf(order.status) };
 }

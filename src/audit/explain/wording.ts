@@ -3,7 +3,7 @@ const RULES: Record<string, string> = {
   active_order: 'the order is valid, and was known before the cutoff',
   attributed: 'it matches its parent, and was known before the cutoff',
   duplicate: 'it repeats an earlier delivery, and a record counts once',
-  superseded: 'a later state of the record was known before the cutoff',
+  superseded: 'a later state of the record, or a more detailed report of it, decides',
 
   invalid_id: 'an id is empty, or has a character other than letters, digits and . _ : -',
   invalid_currency: 'the currency is not three capital letters',
@@ -18,6 +18,23 @@ const RULES: Record<string, string> = {
   currency_mismatch: "its currency is not its parent's",
   refund_before_capture: 'it was posted before its capture',
   unmatched_capture_order: 'its capture belongs to no order',
+
+  unknown_kind: 'daybook does not know its type or status',
+  unmatched_reversal: 'it reverses a record that no file has',
+  unexplained_refund_total: 'it states more refunded than the listed refunds come to',
+  unexplained: 'it states more refunded than the refunds that were known before the cutoff',
+  explained: 'it is a stated total, and the listed refunds agree with it',
+  applied: 'it cancels or reduces an earlier record, and does not count itself',
+  reversed: 'a later row reverses it',
+  covered: 'a more detailed report lists the same money',
+  not_a_sale: 'it is no order, capture or refund; only the settlement counts it',
+  pending: 'the last state known before the cutoff is pending',
+  authorized: 'the money was authorized, and not captured before the cutoff',
+  failed: 'the last state known before the cutoff is failed',
+  canceled: 'the last state known before the cutoff is canceled',
+  denied: 'the last state known before the cutoff is denied',
+  settled: "it moved the processor's balance before the cutoff",
+  listed_again: 'another row lists the same movement, and that one decides',
 };
 
 const ORDER_RULES: Record<string, string> = {
@@ -30,8 +47,26 @@ const ORDER_RULES: Record<string, string> = {
   paid: 'what was ordered was captured, and nothing was refunded',
 };
 
+const BATCH_RULES: Record<string, string> = {
+  closed: 'what was paid out is exactly the net of its rows',
+  differs: 'what was paid out is not the net of its rows',
+  open: 'no payout for it was known before the cutoff',
+  unstated: 'the report names the payout but does not state its amount',
+};
+
+const DEPOSIT_RULES: Record<string, string> = {
+  matched: 'exactly one credit has its reference, or else its amount within its window',
+  in_transit: 'no credit matches, and its window is still open',
+  missing: 'no credit matches, and its window has passed',
+  ambiguous: 'several credits fit it, or its credit fits another payout too',
+};
+
 const inWords = (label: string): string => label.replaceAll('_', ' ');
 
 export const ruleOf = (label: string): string => RULES[label] ?? inWords(label);
 
 export const orderRuleOf = (status: string): string => ORDER_RULES[status] ?? inWords(status);
+
+export const batchRuleOf = (status: string): string => BATCH_RULES[status] ?? inWords(status);
+
+export const depositRuleOf = (status: string): string => DEPOSIT_RULES[status] ?? inWords(status);

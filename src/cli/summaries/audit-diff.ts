@@ -1,5 +1,6 @@
+import type { Cause } from '../../audit/diff/causes.js';
 import type { Diff } from '../../audit/diff/index.js';
-import type { Cause, ChangedOrder, RollForward } from '../../audit/diff/reconciliations.js';
+import type { ChangedOrder, RollForward } from '../../audit/diff/reconciliations.js';
 import { formatMoney } from '../../formats/currencies.js';
 import type { OrderRow } from '../../library/reconcile-rows.js';
 import type { RunListing } from '../../library/report.js';
@@ -23,8 +24,8 @@ function describeRollForward(lines: readonly RollForward[]): string {
 function describeOrder({ order_id, before, after, causes }: ChangedOrder): string {
   const state = (row: OrderRow | null): string =>
     row ? `${row.status}, net ${money(row.net_minor, row.currency)}` : NO_ROW;
-  const cause = ({ change, source, record_id, amount_minor, currency, file, line }: Cause): string =>
-    `  ${change.padEnd(4)} ${source} ${record_id}, ${money(amount_minor, currency)}, at ${file}:${line}`;
+  const cause = ({ change, kind, state, record_id, amount_minor, currency, file, line }: Cause): string =>
+    `  ${change.padEnd(4)} ${kind} ${record_id}, ${money(amount_minor, currency)}${state ? `, ${state}` : ''}, at ${file}:${line}`;
   return [`${order_id}: ${state(before)} → ${state(after)}`, ...causes.map(cause)].map(printable).join('\n');
 }
 

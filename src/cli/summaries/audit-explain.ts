@@ -1,5 +1,7 @@
 import type { EventStory } from '../../audit/explain/events.js';
+import type { Fate } from '../../audit/explain/fates.js';
 import type { Explanation } from '../../audit/explain/index.js';
+import type { BankLine, MovementEntry, PayoutStory } from '../../audit/explain/payout.js';
 import type { OrderSums, RecordStory, TimelineEntry } from '../../audit/explain/story.js';
 import type { TransactionStory } from '../../audit/explain/transactions.js';
 import type { Origin } from '../../audit/origins.js';
@@ -8,7 +10,14 @@ import { count, printable, style, table } from '../text.js';
 import { describeRows } from './audit-rows.js';
 
 const MORE = 'There are more rows than are listed; "daybook sql" gives them all.';
-const OUTCOME_STYLES = { counted: 'green', duplicate: 'dim', unmatched: 'yellow', left_out: 'yellow' } as const;
+const OUTCOME_STYLES = {
+  counted: 'green',
+  duplicate: 'dim',
+  superseded: 'dim',
+  set_aside: 'dim',
+  unmatched: 'yellow',
+  left_out: 'yellow',
+} as const;
 
 export function money(minor: bigint | null, currency: string | null): string {
   return minor === null ? 'no amount' : `${formatMoney(minor, currency ?? '')} ${currency ?? ''}`.trimEnd();
@@ -16,16 +25,25 @@ export function money(minor: bigint | null, currency: string | null): string {
 
 const describeOrigin = ({ file, line, text }: Origin): string => style('dim', printable(`${file}:${line}  ${text}`));
 
+function describeFate(heading: string, entry: Fate & Origin): string {
+  const { outcome, label, rule } = entry;
+  const why = `${label === outcome ? '' : ` (${label})`}: ${rule}`;
+  const fate = outcome === 'counted' ? outcome : outcome.replace('_', ' ') + why;
+  return [printable(heading), `  ${style(OUTCOME_STYLES[outcome], fate)}`, `  ${describeOrigin(entry)}`].join('\n');
+}
+
+const subject = ({ kind, record_id }: { kind: string; record_id: string | null }): string =>
+  `${kind.replaceAll('_', ' ')} ${record_id ?? '(no id)'}`;
+
 function describeEntry(entry: TimelineEntry): string {
-  const { source, record_id, parent_id, amount_minor, currency, posted_at, received_at, outcome, label, rule } = entry;
-  const what = `${source} ${record_id ?? '(no id)'}${parent_id ? ` of ${parent_id}` : ''}`;
-  const posted = posted_at && posted_at !== received_at ? `, posted ${posted_at}` : '';
-  const why = { counted: '', duplicate: `: ${rule}` }[outcome as string] ?? ` (${label}): ${rule}`;
-  return [
-    printable(`${received_at ?? '(no time)'}  ${what}, ${money(amount_minor, currency)}${posted}`),
-    `  ${style(OUTCOME_STYLES[outcome], outcome.replace('_', ' ') + why)}`,
-    `  ${describeOrigin(entry)}`,
-  ].join('\n');
+  const { parent_id, amount_minor, currency, state, posted_at, received_at } = entry;
+  const details = [
+    subject(entry) + (parent_id ? ` of ${parent_id}` : ''),
+    money(amount_minor, currency),
+    state,
+    posted_at && posted_at !== received_at && `posted ${posted_at}`,
+  ];
+  return describeFate(`${received_at ?? '(no time)'}  ${details.filter(Boolean).join(', ')}`, entry);
 }
 
 function describeSums(order: OrderSums): string {
@@ -43,12 +61,11 @@ function describeSums(order: OrderSums): string {
   return [style('bold', verdict), table(['', order.currency, ''], rows)].join('\n');
 }
 
-function describeStory(id: string, story: RecordStory): string[] {
-  const { timeline, orders, exceptions, feeds, truncated } = story;
-  const isDelivered = timeline.some((entry) => entry.record_id === id);
+function describeStory(story: RecordStory): string[] {
+  const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
-    isDelivered ? '' : printable(`No file has ${feeds.join(' or ')} ${id}, but these name it:`),
+    kinds.length > 0 ? '' : 'No record has this id, but these rows give it as a name or a parent:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
@@ -83,12 +100,54 @@ function describeTransactions({ transactions, truncated }: TransactionStory): st
   return [...described, truncated ? MORE : ''];
 }
 
+function describeBatch(batch: PayoutStory['batches'][number]): string {
+  const sums = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net', 'paid_out', 'difference'] as const;
+  const how: Record<string, string> = {
+    net: 'gross - refunds - fees - disputes + other',
+    difference: 'net - paid out',
+  };
+  const rows = sums.flatMap((name) => {
+    const minor = batch[`${name}_minor`];
+    return minor === null ? [] : [[name.replace('_', ' '), formatMoney(minor, batch.currency), how[name] ?? '']];
+  });
+  const verdict = printable(`The ${batch.processor} batch has the status ${batch.status}: ${batch.rule}.`);
+  return [style('bold', verdict), table(['', batch.currency, ''], rows)].join('\n');
+}
+
+function describeMovement(entry: MovementEntry): string {
+  const { posted_at, net_minor, fee_minor, currency } = entry;
+  const fee = fee_minor ? ` after a fee of ${money(fee_minor, currency)}` : '';
+  return describeFate(`${posted_at ?? '(no time)'}  ${subject(entry)}, ${money(net_minor, currency)}${fee}`, entry);
+}
+
+function describeCredit(line: BankLine): string {
+  const { day, amount_minor, currency, matched } = line;
+  const heading = `${day}  credit of ${money(amount_minor, currency)}, ${matched ? 'matched' : 'not matched'}`;
+  return `${printable(heading)}\n  ${describeOrigin(line)}`;
+}
+
+function describePayout({ timeline, batches, deposits, bank, truncated }: PayoutStory): string[] {
+  const deposit = ({ amount_minor, currency, expected_by, status, rule }: PayoutStory['deposits'][number]): string =>
+    style('bold', `At the bank, ${money(amount_minor, currency)} expected by ${expected_by} is ${status}: ${rule}.`);
+  return [
+    timeline.map(describeMovement).join('\n'),
+    truncated ? MORE : '',
+    ...batches.map(describeBatch),
+    [...deposits.map(deposit), ...bank.map(describeCredit)].join('\n'),
+  ];
+}
+
 export function describeExplanation(explanation: Explanation): string[] {
   const { id, run, cutoff } = explanation;
-  const heading = (what: string): string =>
-    style('bold', printable(`${what} ${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
-  if (explanation.kind === 'event') return [heading('Order'), ...describeEvents(explanation)];
-  if (explanation.kind === 'transaction') return [heading('Transaction'), ...describeTransactions(explanation)];
-  const feeds = explanation.feeds.join(' and ');
-  return [heading(feeds.charAt(0).toUpperCase() + feeds.slice(1)), ...describeStory(id, explanation)];
+  const heading = style('bold', printable(`${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
+  switch (explanation.kind) {
+    case 'record':
+      return [heading, ...describeStory(explanation)];
+    case 'payout':
+      return [heading, ...describePayout(explanation)];
+    case 'event':
+      return [heading, ...describeEvents(explanation)];
+    case 'transaction':
+      return [heading, ...describeTransactions(explanation)];
+  }
 }

@@ -20,7 +20,7 @@ function describeVersions({ versions, changedRules }: Replay): string {
   const made = `It was made by daybook ${versions.run} and replayed by ${versions.replay}`;
   if (changedRules.length === 0)
     return versions.run === versions.replay ? '' : printable(`${made}, under the same rules.`);
-  const changes = changedRules.map(({ step, was, now }) => `${step} ${was ?? 'none'} → ${now ?? 'none'}`);
+  const changes = changedRules.map(({ step, was, now }) => `${step} ${was} → ${now}`);
   return `${style('yellow', 'Note:')} ${printable(`${made}, under other rules: ${changes.join(', ')}.`)}`;
 }
 
