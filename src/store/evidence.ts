@@ -33,7 +33,7 @@ export class Evidence {
     const before = await statOf(path);
     const isSettled = Date.now() - Number(before.ctimeMs) > SETTLED_AFTER_MS;
     const known = reread ? undefined : this.#fingerprints.recall(path, stampOf(before));
-    if (known && (await this.#holds(known))) return { sha256: known, bytes: Number(before.size) };
+    if (known && (await this.holds(known))) return { sha256: known, bytes: Number(before.size) };
 
     const sha256 = await this.#copyIn(path, before);
     if (isSettled) this.#fingerprints.remember(path, sha256, stampOf(before));
@@ -46,7 +46,7 @@ export class Evidence {
 
   /** The path of the copy, once it is known to be intact. */
   async open({ name, sha256 }: { name: string; sha256: string }): Promise<string> {
-    if (await this.#holds(sha256)) return this.pathOf(sha256);
+    if (await this.holds(sha256)) return this.pathOf(sha256);
     throw new DaybookError({
       code: 'damaged',
       at: { file: this.pathOf(sha256) },
@@ -74,7 +74,8 @@ export class Evidence {
     return join(this.folder, sha256);
   }
 
-  #holds(sha256: string): Promise<boolean> {
+  /** Whether the copy is there, and intact. */
+  holds(sha256: string): Promise<boolean> {
     return this.#fingerprints.matches(this.pathOf(sha256), sha256);
   }
 
@@ -84,7 +85,7 @@ export class Evidence {
       await copyFile(path, copy, constants.COPYFILE_FICLONE);
       if (stampOf(await statOf(path)) !== stampOf(before)) throw changedWhileRead(path);
       const sha256 = await hashFile(copy);
-      if (await this.#holds(sha256)) return sha256;
+      if (await this.holds(sha256)) return sha256;
 
       await chmod(copy, 0o600);
       await syncToDisk(copy);

@@ -35,7 +35,7 @@ test('a payout is traced to the rows that it settles, each once, and to its line
   expect(fates(story).sort()).toEqual([
     'capture ch_1 counted settled',
     'capture ch_1 left_out listed_again',
-    'dispute dp_1 counted settled',
+    'dispute txn_3 counted settled',
     'refund re_1 counted settled',
   ]);
   const counted = story.timeline.filter(({ outcome }) => outcome === 'counted');
@@ -52,13 +52,13 @@ test('a payout is traced to the rows that it settles, each once, and to its line
 
 test('a reversal and a dispute are in the story, and the reversal is the cause of a change', async () => {
   const { cwd, home, runs } = await stripeHome('2026-01-10', '2026-02-01');
-  const story = await explain('dp_1', { home });
+  const story = await explain('txn_3', { home });
   expect(fates(story)).toEqual([
     'order o1 counted active_order',
     'capture ch_1 counted attributed',
     'capture ch_1 duplicate duplicate',
     'refund re_1 set_aside reversed',
-    'dispute dp_1 set_aside not_a_sale',
+    'dispute txn_3 set_aside not_a_sale',
     expect.stringMatching(/^refund_reversal .* set_aside applied$/),
   ]);
   expect(await diff(runs[0].id, runs[1].id, { home })).toMatchObject({
