@@ -1,9 +1,11 @@
+import { formatMoney } from '../formats/currencies.js';
+import type { BreakSummary } from '../results/breaks/stored.js';
 import type { RunReport } from '../library/report.js';
 import type { NamedJob } from './config/load.js';
 import type { DayOutcome } from './run-day.js';
 import { postWebhook } from './webhook.js';
 
-export interface Alert {
+interface Alert {
   kind: NamedJob['notify'][number];
   text: string;
 }
@@ -16,9 +18,10 @@ export interface Delivery {
 
 const DEFAULT_VARIABLE = 'DAYBOOK_WEBHOOK_URL';
 const MAX_DETAIL_CHARACTERS = 2000;
+const MAX_ID_CHARACTERS = 100;
 
 /** What a person should hear about a day. */
-export function alertsFor({ job, day, status, problem, report }: DayOutcome): Alert[] {
+function alertsFor({ job, day, status, problem, report }: DayOutcome): Alert[] {
   const detail = (problem ?? '').slice(0, MAX_DETAIL_CHARACTERS);
   const again = `daybook run ${job} --cutoff ${day}`;
   const alerts: Alert[] = [];
@@ -38,8 +41,14 @@ export function alertsFor({ job, day, status, problem, report }: DayOutcome): Al
 }
 
 function describeNewBreaks({ id, summary }: RunReport): string | undefined {
-  const count = (summary as { breaks?: { new: number } }).breaks?.new;
-  return count ? `${count} new ${count === 1 ? 'break' : 'breaks'}.\nTo list them: daybook breaks ${id}` : undefined;
+  const { breaks } = summary as { breaks?: BreakSummary };
+  if (!breaks?.new) return undefined;
+  const largest = breaks.largestNew.map(({ kind, subject, currency, amount }) => {
+    const money = currency && amount ? ` ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
+    return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${kind}${money}`;
+  });
+  const count = `${breaks.new} new ${breaks.new === 1 ? 'break' : 'breaks'} (${breaks.open} open in all).`;
+  return [count, ...largest, `To list them: daybook breaks ${id} --change new`].join('\n');
 }
 
 /** Posts the day's alerts to the job's webhook, if it has one. It never throws. */

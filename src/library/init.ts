@@ -34,6 +34,9 @@ jobs:
     # retries: 2
     # retryAfter: 5m
 
+    # tolerance: { USD: 0.05 } # sets aside breaks up to this amount
+    # graceDays: 2 # and those younger than this
+    # failOn: new-breaks # makes "daybook run" exit with status 3
     # quietDays: # how long a feed may be empty; by default its own history decides
     #   refunds: 7
 

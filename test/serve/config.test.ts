@@ -19,6 +19,8 @@ test.each([
   [config('waitUntil: 9:00'), ':6: jobs.daily.waitUntil: there is nothing to wait for'],
   [config('reading:', '  dateOrder: dmy'), ':7: jobs.daily.reading.dateOrder: expected one of day-first'],
   [config('mappings:', '  orders: {colums: {}}'), ':7: jobs.daily.mappings.orders:'],
+  [config('tolerance: {JPY: 0.5}'), ':6: jobs.daily.tolerance:'],
+  [config('failOn: rejects'), ':6: jobs.daily.failOn.0: expected one of breaks'],
   [config('orders: again.csv'), ':6: this is not YAML: Map keys must be unique'],
   [config('refunds: *.csv'), ':6: *.csv needs quotes'],
   [config('out: {date}'), ':6: jobs.daily.out: put quotes around a path that starts with {'],

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { postWebhook } from '../../dist/jobs/webhook.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
+import { capturesCsv, ordersCsv } from '../support/shop.js';
 import { JANUARY, shop, startWebhook } from './support.js';
 
 const RUN = ['run', 'daily', '--cutoff', '2026-01-25'];
@@ -31,6 +32,20 @@ test('an alert that is refused leaves the run as it was, and the URL unsaid', as
   expect(webhook.messages()).toMatchObject([{ text: expect.stringContaining('The captures feed is silent') }]);
   expect(stderr).toContain('not delivered: the webhook answered 404');
   expect(stderr).not.toContain('SECRET');
+});
+
+test("new breaks are reported once, under the job's policy", async () => {
+  const webhook = await startWebhook();
+  const { cwd } = shop(['tolerance: {USD: 0.10}', 'failOn: new-breaks']);
+  writeFiles(cwd, {
+    'orders.csv': ordersCsv('o1,USD,1250', 'o2,USD,900'),
+    'captures.csv': capturesCsv('c1,o1,USD,1000', 'c2,o2,USD,895'),
+  });
+  const env = { DAYBOOK_WEBHOOK_URL: webhook.url };
+  expect((await daybook(RUN, { cwd, env })).status).toBe(3);
+  expect((await daybook(['run', 'daily', '--cutoff', '2026-01-26'], { cwd, env })).status).toBe(0);
+  expect(webhook.messages()).toMatchObject([{ text: expect.stringMatching(/1 new break .*\n- o1: \w+ -?2.50 USD\nTo list/) }]);
+  expect((await daybook([...RUN, '--fail-on', 'rejects'], { cwd })).status).toBe(2);
 });
 
 test('a good day sends nothing', async () => {

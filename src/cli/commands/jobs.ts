@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { InputError } from '../../errors.js';
+import { failOnWords } from '../../library/breaks-checks.js';
 import type { DayOutcome } from '../../library/named-jobs.js';
 import { EXIT } from '../exit.js';
 import { printResults, withProgress } from '../job.js';
 import { addJobOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
 import { plural, print, printable, shortPath, style, table } from '../text.js';
+import { applyFailOn, type FailOnFlags, failOnOption } from './breaks.js';
 
 interface NamedJobFlags extends JobFlags {
   config?: string;
 }
 
-interface RunFlags extends NamedJobFlags {
+interface RunFlags extends NamedJobFlags, FailOnFlags {
   cutoff?: string;
   wait: boolean;
 }
@@ -48,6 +51,7 @@ export function addJobCommands(program: Command): void {
     .argument('<job>', JOB_ARGUMENT)
     .addOption(configOption())
     .option('--cutoff <time>', "a date or time in the job's zone (default: the start of today)")
+    .addOption(failOnOption())
     .option('--no-wait', 'do not wait for expected files')
     .addHelpText('after', example('daybook run daily --cutoff 2026-02-01'))
     .action((job, _flags, command) => run(job, flagsOf(command)));
@@ -94,10 +98,22 @@ async function run(name: string, given: RunFlags): Promise<void> {
   const flags = await withJobsHome(given);
   const { config, cutoff, wait } = flags;
   const { runNamedJob } = await import('../../library/named-jobs.js');
+  const failOn = await checksOf(name, flags);
   const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }));
   if (outcome.report) printResults(flags, outcome.report);
   else if (flags.json) print(flags, outcome, () => []);
   reportTrouble(outcome);
+  if (outcome.report) applyFailOn(outcome.report, failOn);
+}
+
+/** The flag's checks, or else the file's. One that the job can never fail is a mistake. */
+async function checksOf(name: string, flags: RunFlags): Promise<FailOnFlags['failOn']> {
+  const job = (await import('../../jobs/config/load.js')).loadJob(name, flags);
+  const words = failOnWords(job.job);
+  const foreign = flags.failOn?.find((word) => !words.includes(word));
+  if (foreign === undefined) return flags.failOn ?? ('failOn' in job ? job.failOn : undefined);
+  const remedy = words.length > 0 ? `Choose from ${words.join(', ')}.` : 'Leave it out.';
+  throw new InputError({ code: 'bad_option', problem: `--fail-on ${foreign} does not apply to a ${job.job} job`, remedy });
 }
 
 async function runBackfill(name: string, given: BackfillFlags): Promise<void> {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { FORMATS } from '../../formats/write/format.js';
+import { failOnWords } from '../../library/breaks-checks.js';
+import { policyOf } from '../../library/breaks-policy.js';
 import { type CardProfile, resolveProfile } from '../../rules/card/profiles.js';
 import {
   ADJUSTMENT_TYPES,
@@ -55,6 +57,13 @@ const quietDays = z.union([z.literal('any').transform(() => Infinity), wholeNumb
 
 const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
 
+const tolerance = z.record(text, decimalText, 'expected an amount under each currency').transform(
+  checkedBy((amounts) => {
+    policyOf({ tolerance: amounts });
+    return amounts;
+  }),
+);
+
 const reconcile = settings({
   job: z.literal('reconcile'),
   orders: paths.optional(),
@@ -66,6 +75,9 @@ const reconcile = settings({
   bankWindow: wholeNumber.optional(),
   mappings: settings({ orders: mapping, captures: mapping, refunds: mapping, bank: mapping }).partial().optional(),
   reading: reading.optional(),
+  tolerance: tolerance.optional(),
+  graceDays: wholeNumber.optional(),
+  failOn: listOf(oneOf(failOnWords('reconcile'))).optional(),
   quietDays: settings(Object.fromEntries(SENDERS.map((sender) => [sender, quietDays.optional()]))).optional(),
   ...operation,
 }).refine(
@@ -73,7 +85,7 @@ const reconcile = settings({
   'it has nothing to read; give input, orders, captures or refunds',
 );
 
-const normalize = settings({ job: z.literal('normalize'), input: paths, outputDir: path.optional(), ...operation });
+const normalize = settings({ job: z.literal('normalize'), input: paths, outputDir: path.optional(), failOn: listOf(oneOf(failOnWords('normalize'))).optional(), ...operation });
 
 const withNulls = (profile: unknown): unknown =>
   JSON.parse(JSON.stringify(profile), (_key, value) => (value === 'null' || value === '~' ? null : value));
