@@ -1,6 +1,6 @@
 import { formatMoney } from '../formats/currencies.js';
-import type { BreakSummary } from '../results/breaks/stored.js';
 import type { RunReport } from '../library/report.js';
+import type { BreakSummary } from '../results/breaks/stored.js';
 import type { NamedJob } from './config/load.js';
 import type { DayOutcome } from './run-day.js';
 import { postWebhook } from './webhook.js';

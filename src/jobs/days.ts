@@ -42,10 +42,10 @@ export class JobDays {
     return row && fromRow(row);
   }
 
-  /** The greatest cutoffs first. */
+  /** The greatest cutoffs first. One in the future is left out, or it would pass for the latest day until then. */
   list(limit = -1): DayRecord[] {
-    const query = `${SELECT} WHERE day.job = ? ORDER BY day.cutoff DESC LIMIT ?`;
-    return this.home.store.all<DayRow>(query, this.job, limit).map(fromRow);
+    const query = `${SELECT} WHERE day.job = ? AND day.cutoff <= ? ORDER BY day.cutoff DESC LIMIT ?`;
+    return this.home.store.all<DayRow>(query, this.job, nowMicros(), limit).map(fromRow);
   }
 
   record(cutoff: number, status: DayStatus, { run, problem }: Partial<Pick<DayRecord, 'run' | 'problem'>> = {}): void {

@@ -45,7 +45,8 @@ export interface Waiter {
 export async function waitForFiles(current: () => NamedJob, day: string, { signal, onWait }: Waiter): Promise<void> {
   for (let polls = 0; Date.now() < deadlineOf(current(), day); polls++) {
     const job = current();
-    const missing = await missingFiles(job, day, SETTLE_MS);
+    // A path that cannot be read ends the wait, so that the day fails with that cause and is reported.
+    const missing = await missingFiles(job, day, SETTLE_MS).catch(() => []);
     if (missing.length === 0) return;
     if (polls === 0) onWait(`Waiting until ${job.waitUntil} ${job.timezone} for ${missing.join(', ')}.`);
     await sleep(POLL_MS, undefined, { signal }).catch(() => Promise.reject(new CancelledError()));

@@ -72,7 +72,8 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
 
     const report = await (continued(home, earlier, { ...request, onStart }) ??
       started(home, job, { ...request, onStart }));
-    if (job.job === 'reconcile') problems.push(...(await silentFeeds(home, report.id, cutoff, job.quietDays)));
+    if (job.job === 'reconcile')
+      problems.push(...(await silentFeeds(home, report.id, Math.min(cutoff, Date.now()), job.quietDays)));
     const problem = problems.join('\n') || null;
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
     return { ...recorded(), report };
@@ -104,7 +105,7 @@ function started(home: Home, job: NamedJob, request: DayRequest): Promise<RunRep
 function outputFolder(home: Home, job: NamedJob, { cutoff, onNotice }: DayRequest): string | undefined {
   if (job.out === undefined) return undefined;
   const folder = withDay(job.out, dayAt(cutoff, job.timezone));
-  const isLater = (day: DayRecord): boolean => hasResult(day) && day.cutoff > cutoff && day.cutoff <= Date.now();
+  const isLater = (day: DayRecord): boolean => hasResult(day) && day.cutoff > cutoff;
   if (folder !== job.out || !new JobDays(home, job.name).list().some(isLater)) return folder;
   onNotice?.(`${job.out} keeps its later result, so this one stays in the store.`);
   return undefined;

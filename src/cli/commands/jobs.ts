@@ -113,7 +113,11 @@ async function checksOf(name: string, flags: RunFlags): Promise<FailOnFlags['fai
   const foreign = flags.failOn?.find((word) => !words.includes(word));
   if (foreign === undefined) return flags.failOn ?? ('failOn' in job ? job.failOn : undefined);
   const remedy = words.length > 0 ? `Choose from ${words.join(', ')}.` : 'Leave it out.';
-  throw new InputError({ code: 'bad_option', problem: `--fail-on ${foreign} does not apply to a ${job.job} job`, remedy });
+  throw new InputError({
+    code: 'bad_option',
+    problem: `--fail-on ${foreign} does not apply to a ${job.job} job`,
+    remedy,
+  });
 }
 
 async function runBackfill(name: string, given: BackfillFlags): Promise<void> {

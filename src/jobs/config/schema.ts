@@ -2,6 +2,10 @@ import { z } from 'zod';
 import { FORMATS } from '../../formats/write/format.js';
 import { failOnWords } from '../../library/breaks-checks.js';
 import { policyOf } from '../../library/breaks-policy.js';
+import type { CardLagOptions, CardRedateOptions } from '../../library/card.js';
+import type { NormalizeOptions } from '../../library/normalize.js';
+import type { ReconcileOptions } from '../../library/reconcile.js';
+import type { JobOptions } from '../../library/run-job.js';
 import { type CardProfile, resolveProfile } from '../../rules/card/profiles.js';
 import {
   ADJUSTMENT_TYPES,
@@ -30,6 +34,10 @@ import {
 } from './values.js';
 
 const ALERT_KINDS = ['failed', 'feed', 'breaks'] as const;
+
+/** Stops compiling when a job's library function gains an option that the file cannot set. */
+type Covering<Options> = z.ZodRawShape &
+  Record<Exclude<keyof Options, keyof JobOptions | 'cutoff' | 'copies'>, z.ZodType>;
 
 const expectedFile = z.preprocess(
   (value) => (typeof value === 'string' ? { path: value } : value),
@@ -80,12 +88,18 @@ const reconcile = settings({
   failOn: listOf(oneOf(failOnWords('reconcile'))).optional(),
   quietDays: settings(Object.fromEntries(SENDERS.map((sender) => [sender, quietDays.optional()]))).optional(),
   ...operation,
-}).refine(
+} satisfies Covering<ReconcileOptions>).refine(
   ({ input, orders, captures, refunds, bank }) => input ?? orders ?? captures ?? refunds ?? bank,
   'it has nothing to read; give input, orders, captures or refunds',
 );
 
-const normalize = settings({ job: z.literal('normalize'), input: paths, outputDir: path.optional(), failOn: listOf(oneOf(failOnWords('normalize'))).optional(), ...operation });
+const normalize = settings({
+  job: z.literal('normalize'),
+  input: paths,
+  outputDir: path.optional(),
+  failOn: listOf(oneOf(failOnWords('normalize'))).optional(),
+  ...operation,
+} satisfies Covering<NormalizeOptions>);
 
 const withNulls = (profile: unknown): unknown =>
   JSON.parse(JSON.stringify(profile), (_key, value) => (value === 'null' || value === '~' ? null : value));
@@ -116,7 +130,7 @@ const cardLag = settings({
   central: yesOrNo.optional(),
   panel: paths.optional(),
   ...operation,
-});
+} satisfies Covering<CardLagOptions>);
 
 const cardRedate = settings({
   job: z.literal('card-redate'),
@@ -129,7 +143,7 @@ const cardRedate = settings({
   sourceCountries: listOf(oneOf(SOURCE_COUNTRIES)).optional(),
   calendar: paths.optional(),
   ...operation,
-});
+} satisfies Covering<CardRedateOptions>);
 
 const job = z
   .discriminatedUnion(
