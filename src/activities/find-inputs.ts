@@ -1,12 +1,15 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
-import type { InputPath, RunRequest } from '../store/request.js';
+import { type InputPath, isObjectUrl, type RunRequest } from '../store/request.js';
+import type { ListedObject } from '../store/s3.js';
 
 export interface FoundFile {
   role: string;
   name: string;
   path: string;
+  /** Set for an `s3://` path. */
+  object?: ListedObject;
 }
 
 export const MAX_FILES = 100_000;
@@ -18,6 +21,7 @@ const NOT_DATA = /\.(md|pdf|html?|docx?|png|jpe?g|part|partial|crdownload)$/i;
 const isInside = (folder: string, path: string): boolean => path.startsWith(folder + sep);
 
 function displayName(cwd: string, path: string): string {
+  if (isObjectUrl(path)) return path;
   const name = relative(cwd, path);
   return name.startsWith('..') || isAbsolute(name) ? path : name;
 }
@@ -26,6 +30,7 @@ function displayName(cwd: string, path: string): string {
 export async function findInputs(
   request: RunRequest,
   home: string,
+  signal: AbortSignal,
 ): Promise<{ files: FoundFile[]; notices: string[] }> {
   const { cwd, inputs, out } = request;
   const files = new Map<string, FoundFile>();
@@ -38,20 +43,31 @@ export async function findInputs(
 
   for (const input of inputs) {
     try {
-      for (const path of await expand(input, cwd, isCandidate)) {
-        const identity = `${input.role}:${realpathSync(path)}`;
-        if (!files.has(identity))
-          files.set(identity, { role: input.role, name: input.name ?? displayName(cwd, path), path });
+      const found = isObjectUrl(input.path)
+        ? await expandObjects(input, isCandidate, signal)
+        : (await expand(input, cwd, isCandidate)).map((path) => ({ path }));
+      for (const file of found) {
+        const identity = `${input.role}:${'object' in file ? file.path : realpathSync(file.path)}`;
+        const name = input.name ?? displayName(cwd, file.path);
+        if (!files.has(identity)) files.set(identity, { role: input.role, name, ...file });
       }
     } catch (error) {
       throw explainUnreadable(error, input.path);
     }
   }
+  if (request.job === 'reconcile') dropNamedElsewhere(files);
   if (files.size > MAX_FILES) {
     const problem = `the inputs hold ${files.size} files, and a run takes at most ${MAX_FILES}`;
     throw new InputError({ code: 'too_many_files', problem, remedy: 'Name fewer, or join small files together.' });
   }
   return { files: [...files.values()], notices: [...notices] };
+}
+
+/** A folder given as `--input` may hold a file that another flag names, which is then read as that flag says. */
+function dropNamedElsewhere(files: Map<string, FoundFile>): void {
+  for (const [identity, { role }] of files) {
+    if (role !== 'input') files.delete(`input${identity.slice(role.length)}`);
+  }
 }
 
 async function expand(input: InputPath, cwd: string, isCandidate: (path: string) => boolean): Promise<string[]> {
@@ -70,6 +86,18 @@ async function expand(input: InputPath, cwd: string, isCandidate: (path: string)
   const paths = matches.sort().filter(isCandidate);
   if (paths.length > 0) return paths;
   throw refusal('missing_input', stats ? 'the folder holds no data file' : 'the pattern matches no file');
+}
+
+async function expandObjects(
+  input: InputPath,
+  isCandidate: (path: string) => boolean,
+  signal: AbortSignal,
+): Promise<{ path: string; object: ListedObject }[]> {
+  const { findObjects } = await import('./object-inputs.js');
+  const objects = (await findObjects(input.path, signal)).filter(({ url }) => url === input.path || isCandidate(url));
+  if (objects.length > 0) return objects.map((object) => ({ path: object.url, object }));
+  const remedy = 'Check the path and run again.';
+  throw new InputError({ code: 'missing_input', at: { file: input.path }, problem: 'no data file is there', remedy });
 }
 
 export function explainUnreadable(error: unknown, file: string): unknown {

@@ -30,7 +30,7 @@ export async function buildManifest(context: StepContext): Promise<{ batches: Ba
 
 async function gatherFiles(context: StepContext): Promise<{ files: KeptFile[]; notices: string[] }> {
   const { home, run } = context;
-  const found = await findInputs(run.request, home.path);
+  const found = await findInputs(run.request, home.path, context.signal);
   const present = await keepAll(context, found.files);
   const gone = departedFiles(home, run, present);
   if (gone.length === 0) return { files: present, notices: found.notices };
@@ -40,10 +40,15 @@ async function gatherFiles(context: StepContext): Promise<{ files: KeptFile[]; n
   };
 }
 
-async function keepAll({ home, run, signal }: StepContext, files: FoundFile[]): Promise<KeptFile[]> {
+async function keepAll(context: StepContext, files: FoundFile[]): Promise<KeptFile[]> {
+  const { home, run, signal } = context;
   const limit = pLimit(COPIES_AT_ONCE);
-  const keep = async (file: FoundFile): Promise<KeptFile> => {
+  const keep = async ({ object, ...file }: FoundFile): Promise<KeptFile> => {
     signal.throwIfAborted();
+    if (object) {
+      const { keepObject } = await import('./object-inputs.js');
+      return { ...file, ...(await keepObject(context, object)) };
+    }
     try {
       return { ...file, ...(await home.evidence.keep(file.path, { reread: run.request.full })) };
     } catch (error) {

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CancelledError } from '../errors.js';
+import { isObjectUrl } from '../store/request.js';
 import { addDays, instantOn, weekdayOf, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 
@@ -21,6 +22,11 @@ export async function missingFiles(job: NamedJob, day: string, settleMs = 0): Pr
 }
 
 async function hasArrived(pattern: string, cwd: string, settleMs: number): Promise<boolean> {
+  if (isObjectUrl(pattern)) {
+    const { findObjects } = await import('../activities/object-inputs.js');
+    // An object appears whole, so it needs no time to settle.
+    return (await findObjects(pattern)).some(({ bytes }) => bytes > 0);
+  }
   const { glob } = await import('tinyglobby');
   const matches = await glob(pattern, { cwd, absolute: true, ignore: ['**/*.{part,partial,crdownload}'] });
   const files = [resolve(cwd, pattern), ...matches]
