@@ -4,9 +4,10 @@ import { buildManifest } from './manifest.js';
 import * as normalize from './normalize/index.js';
 import { publish } from './publish.js';
 import * as reconcile from './reconcile/index.js';
+import * as split from './split/index.js';
 import type { StepContext } from './step.js';
 
-const ACTIVITIES = { buildManifest, ...reconcile, ...normalize, ...card, publish };
+const ACTIVITIES = { buildManifest, ...reconcile, ...split, ...normalize, ...card, publish };
 
 type Activity = (context: StepContext, ...input: unknown[]) => Promise<unknown>;
 
@@ -20,12 +21,15 @@ export type Steps = {
     : never;
 };
 
+export const callActivity = (name: keyof Steps, context: StepContext, input: readonly unknown[]): Promise<unknown> =>
+  (ACTIVITIES[name] as Activity)(context, ...input);
+
 /** Binds the activities to a home. `attempt` gives the running activity's signal to stop. */
 export function createActivities(home: Home, attempt: () => { signal: AbortSignal }): Steps {
-  const bound = Object.entries(ACTIVITIES).map(([name, activity]) => [
+  const bound = (Object.keys(ACTIVITIES) as (keyof Steps)[]).map((name) => [
     name,
     async (run: string, ...input: unknown[]) =>
-      (activity as Activity)({ home, run: home.runs.get(run), signal: attempt().signal }, ...input),
+      callActivity(name, { home, run: home.runs.get(run), signal: attempt().signal }, input),
   ]);
   return Object.fromEntries(bound);
 }

@@ -12,15 +12,29 @@ export interface StepContext<Settings = unknown> {
   home: Home;
   run: Run<Settings>;
   signal: AbortSignal;
+  /** Takes the place of `runStepHere`, when the activity's work is shared between machines. */
+  runner?: StepRunner;
 }
+
+export type StepRunner = typeof runStepHere;
 
 export interface StepDefinition extends Omit<StepId, 'run'> {
   /** The version of the step's rules. */
   version: string;
-  /** JSON for all else that the result depends on: settings, hashes of evidence, and keys of checkpoints. */
+  /**
+   * JSON for all else that the result depends on: settings, and keys of checkpoints. A step that reads evidence gives its
+   * hash as `content`.
+   */
   dependsOn: unknown;
+  /** For a step that other machines may run: the earlier steps' checkpoints that it reads, with just those tables. */
+  reads?: readonly StepInput[];
   /** Smaller, for a third more work. Worth it for what is stored every day. */
   compress?: boolean;
+}
+
+export interface StepInput {
+  position: number;
+  checkpoint: Checkpoint;
 }
 
 export interface StepWork {
@@ -52,30 +66,56 @@ export async function attemptStep<Result>(
  * The one mechanism. A step is a pure function of what it depends on, so its checkpoint is looked up before it is
  * computed. Resuming, retrying and skipping yesterday's files all follow from that.
  */
-export async function runStep<Facts>(
+export function runStep<Facts>(
   context: StepContext,
   step: StepDefinition,
   compute: (work: StepWork) => Promise<Facts>,
 ): Promise<Checkpoint<Facts>> {
-  const { home, run, signal } = context;
-  const { name, position, item, version } = step;
+  return (context.runner ?? runStepHere)(context, step, compute);
+}
+
+export async function runStepHere<Facts>(
+  context: StepContext,
+  step: StepDefinition,
+  compute: (work: StepWork) => Promise<Facts>,
+): Promise<Checkpoint<Facts>> {
+  const { home, signal } = context;
   signal.throwIfAborted();
 
-  const key = hashJson([name, version, step.dependsOn]);
-  const earlier = await home.checkpoints.find<Facts>(key, run.request.full ? run.id : undefined);
-  if (earlier) {
-    home.steps.reuse({ run: run.id, name, position, item }, outcomeOf(earlier));
-    return earlier;
-  }
+  const key = keyOf(step);
+  const earlier = await reuseEarlier<Facts>(context, step, key);
+  if (earlier) return earlier;
 
   return attemptStep(context, step, async (attempt) => {
     const compression = step.compress ? 'zstd' : 'uncompressed';
     const result = await home.tables.withSession((session) => produce(home, session, compression, compute), signal);
-    return home.store.transaction(() => {
-      const checkpoint = home.checkpoints.add({ key, step: name, version, madeBy: run.id, ...result });
-      home.steps.finish(attempt, outcomeOf(checkpoint));
-      return checkpoint;
-    });
+    return storeResult(home, attempt, { key, version: step.version, ...result });
+  });
+}
+
+export const keyOf = ({ name, version, dependsOn }: StepDefinition): string => hashJson([name, version, dependsOn]);
+
+/** Lets the checkpoint with this key, if there is one, stand in for the step. */
+export async function reuseEarlier<Facts>(
+  { home, run }: StepContext,
+  { name, position, item }: Omit<StepId, 'run'>,
+  key: string,
+): Promise<Checkpoint<Facts> | undefined> {
+  const earlier = await home.checkpoints.find<Facts>(key, run.request.full ? run.id : undefined);
+  if (earlier) home.steps.reuse({ run: run.id, name, position, item }, outcomeOf(earlier));
+  return earlier;
+}
+
+/** Makes a checkpoint of parts that are stored already. It throws if the attempt is stale. */
+export function storeResult<Facts>(
+  home: Home,
+  attempt: Attempt,
+  result: Omit<Checkpoint<Facts>, 'id' | 'step' | 'madeBy'>,
+): Checkpoint<Facts> {
+  return home.store.transaction(() => {
+    const checkpoint = home.checkpoints.add({ ...result, step: attempt.name, madeBy: attempt.run });
+    home.steps.finish(attempt, outcomeOf(checkpoint));
+    return checkpoint;
   });
 }
 

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { homeExists, homePath } from '../store/home.js';
 import { hasWorker } from '../worker/temporal/queues.js';
 import { type Service, serveHome } from '../worker/temporal/service.js';
+import { clusterStore, startSharedWorker } from '../worker/temporal/sharing.js';
 import { type HomeOptions, withHome } from './with-home.js';
 
 export interface WorkerOptions extends HomeOptions {
@@ -9,13 +11,21 @@ export interface WorkerOptions extends HomeOptions {
   onNotice: (message: string) => void;
 }
 
-/** Runs the steps of the home's Temporal runs in this process, until `signal` aborts. */
-export function runWorker(options: WorkerOptions): Promise<void> {
+/**
+ * Runs the steps of the home's Temporal runs in this process, until `signal` aborts. With `DAYBOOK_OBJECT_STORE` it also
+ * works for homes on other machines.
+ */
+export async function runWorker(options: WorkerOptions): Promise<void> {
   const { signal, onNotice: notify } = options;
-  return withHome(options, (home) => {
-    function onReady({ endpoint, taskQueue }: Service): void {
+  const store = clusterStore();
+  await withHome(options, (home) => {
+    async function onReady({ endpoint, taskQueue, stopped }: Service): Promise<void> {
+      const shared = store && (await startSharedWorker(home, { endpoint, store }, notify));
       const server = `Temporal at ${endpoint.connectionOptions.address}, namespace ${endpoint.namespace}`;
-      notify(`Worker ready for ${home.path} (${server}, task queue ${taskQueue}). Ctrl-C stops it.`);
+      const others = store ? ` and every home that uses ${store}` : '';
+      notify(`Worker ready for ${home.path}${others} (${server}, task queue ${taskQueue}). Ctrl-C stops it.`);
+      if (!shared) return;
+      await Promise.race([signal.aborted || once(signal, 'abort'), stopped, shared.stopped]).finally(shared.stop);
     }
     return serveHome({ home, signal, notify, onReady });
   });

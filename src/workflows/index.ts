@@ -5,7 +5,7 @@ import { normalize } from './normalize.js';
 import { reconcile } from './reconcile.js';
 
 /** A job's DAG. It is deterministic and does no I/O, so Temporal and the direct engine can both run it. */
-export type Workflow = (steps: Steps, run: string) => Promise<void>;
+export type Workflow = (steps: Steps, run: string, partitionDeliveries?: number) => Promise<void>;
 
 export const workflows: Record<JobName, Workflow> = {
   reconcile,

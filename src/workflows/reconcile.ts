@@ -1,10 +1,18 @@
 import type { Steps } from '../activities/index.js';
+import { reconcileInPartitions } from './split.js';
 import { together } from './together.js';
 
-export async function reconcile(steps: Steps, run: string): Promise<void> {
+export async function reconcile(steps: Steps, run: string, partitionDeliveries?: number): Promise<void> {
   const { batches } = await steps.buildManifest(run);
   const needSettling = await together(batches.map((batch) => steps.parseFiles(run, batch)));
   const [scope] = await together([steps.findScope(run), ...(needSettling.includes(true) ? [steps.settle(run)] : [])]);
+  const partitions = partitionDeliveries ? await steps.countPartitions(run, { scope, partitionDeliveries }) : 1;
+  if (partitions > 1) await reconcileInPartitions(steps, run, { scope, batches, partitions });
+  else await reconcileScope(steps, run, scope);
+  await steps.publish(run);
+}
+
+async function reconcileScope(steps: Steps, run: string, scope: number): Promise<void> {
   const [order, capture, refund] = await together([
     steps.stage(run, { scope, feed: 'order' }),
     steps.stage(run, { scope, feed: 'capture' }),
@@ -12,5 +20,4 @@ export async function reconcile(steps: Steps, run: string): Promise<void> {
   ]);
   const classified = await steps.classify(run, { scope, feeds: { order, capture, refund } });
   await steps.aggregate(run, classified);
-  await steps.publish(run);
 }

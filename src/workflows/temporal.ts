@@ -1,23 +1,35 @@
 /** The entry of the workflow bundle, which `scripts/build.mjs` builds. */
-import { ActivityCancellationType, ApplicationFailure, proxyActivities, workflowInfo } from '@temporalio/workflow';
+import {
+  ActivityCancellationType,
+  type ActivityOptions,
+  ApplicationFailure,
+  proxyActivities,
+  workflowInfo,
+} from '@temporalio/workflow';
 import type { Steps } from '../activities/index.js';
+import type { HomeSteps, WorkerSteps } from '../cluster/messages.js';
 import { workflows } from './index.js';
 import { RETRIES } from './retries.js';
+import { type Sharing, sharedSteps } from './sharing.js';
 
 export { scheduledDays } from './schedule.js';
 
-const steps = proxyActivities<Steps>({
+const STEP_OPTIONS: ActivityOptions = {
   // Only a missed heartbeat reveals a dead worker; a step itself may take as long as its input needs.
   heartbeatTimeout: '10s',
   startToCloseTimeout: '24 hours',
   retry: { initialInterval: RETRIES.initialIntervalMs, maximumAttempts: RETRIES.maximumAttempts },
   // By default a cancelled workflow closes while its step is still writing.
   cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
-});
+};
+
+const atHome = proxyActivities<Steps & HomeSteps>(STEP_OPTIONS);
+const onWorkers = (taskQueue: string): WorkerSteps => proxyActivities<WorkerSteps>({ ...STEP_OPTIONS, taskQueue });
 
 /** Temporal calls the default export for every other workflow type, which here is the name of a job. */
-export default async function runJob(run: string): Promise<void> {
+export default async function runJob(run: string, sharing?: Sharing): Promise<void> {
   const job = workflowInfo().workflowType;
   if (!Object.hasOwn(workflows, job)) throw ApplicationFailure.nonRetryable(`this worker knows no job "${job}"`);
-  await workflows[job as keyof typeof workflows](steps, run);
+  const steps = sharing ? sharedSteps(atHome, onWorkers(sharing.queue), sharing.folder) : atHome;
+  await workflows[job as keyof typeof workflows](steps, run, sharing?.partitionDeliveries);
 }

@@ -19,9 +19,21 @@ import { eligibleInScope, stagedTables } from './stage.js';
 type Context = StepContext<ReconcileSettings>;
 
 /** Totals each order, gathers the exceptions, and checks that the books balance. Its checkpoint is a `Layer`. */
-export async function aggregate(context: Context, input: Classified): Promise<void> {
+export function aggregate(context: Context, input: Classified): Promise<void> {
+  return saveLayer(context, input.scope, async (work, scope, base) => {
+    const books = await saveFindings(context, work, input);
+    return base ? saveCorrection(context, work, books, scope, base) : saveWhole(work, books);
+  });
+}
+
+/** `saveTables` saves the layer's tables, and gives the totals of the whole. */
+export async function saveLayer(
+  context: Context,
+  scopeId: number,
+  saveTables: (work: StepWork, scope: Scope, base: Layer | null) => Promise<Relation>,
+): Promise<void> {
   const { home, run } = context;
-  const scope: Scope = home.checkpoints.get(input.scope);
+  const scope: Scope = home.checkpoints.get(scopeId);
   const base: Layer | null = scope.facts.base && home.checkpoints.get(scope.facts.base.id);
   const step = {
     name: 'aggregate',
@@ -31,8 +43,7 @@ export async function aggregate(context: Context, input: Classified): Promise<vo
   };
 
   await runStep(context, step, async (work): Promise<LayerFacts> => {
-    const books = await saveFindings(context, work, input);
-    const totals = await (base ? saveCorrection(context, work, books, scope, base) : saveWhole(work, books));
+    const totals = await saveTables(work, scope, base);
     const lines = await work.session.all<Total>(totals);
     const files = parsedFiles(home, run.id);
     checkTotals(lines, deliveryCounts(files));

@@ -10,8 +10,11 @@ interface WorkerFlags extends CommonFlags {
 export function addWorkerCommand(program: Command): void {
   program
     .command('worker')
-    .summary('keep a Temporal worker running for this home')
-    .description("Keep a Temporal worker running until Ctrl-C. The home's other commands use it, and start faster.")
+    .summary('keep a Temporal worker running, for this home or for other machines')
+    .description(
+      "Keep a Temporal worker running until Ctrl-C. The home's other commands use it, and start faster.\n" +
+        'With TEMPORAL_ADDRESS and DAYBOOK_OBJECT_STORE set, it also takes a share of the runs of other machines.',
+    )
     .option('--check', 'start nothing; exit 0 if a worker is running, and 1 if not')
     .addHelpText('after', example('daybook worker'))
     .action(async (_flags: unknown, command: Command) => {

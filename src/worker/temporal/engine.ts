@@ -5,7 +5,10 @@ import { CancelledError } from '../../errors.js';
 import type { Assignment } from '../engine.js';
 import { hasWorker, homeQueue, workflowId } from './queues.js';
 import { type Endpoint, holdServer, type Server } from './server.js';
+import { withSharing } from './sharing.js';
 import type { Submission } from './submit.js';
+
+type SharedAssignment = Assignment & Pick<Submission, 'sharing'>;
 
 const WORKER_CHECK_MS = 250;
 
@@ -26,8 +29,10 @@ async function runOn(server: Server, assignment: Assignment): Promise<void> {
   const endpoint = await server.endpoint();
   const { client, close } = await openClient(endpoint, assignment.signal);
   try {
-    if (thin && (await runOnHomeWorker(client, assignment)) === 'completed') return;
-    await runOnOwnWorker(endpoint, client, assignment);
+    await withSharing(client, assignment, async (sharing) => {
+      if (thin && (await runOnHomeWorker(client, { ...assignment, sharing })) === 'completed') return;
+      await runOnOwnWorker(endpoint, client, { ...assignment, sharing });
+    });
   } catch (error) {
     throw explained(endpoint, error);
   } finally {
@@ -35,7 +40,7 @@ async function runOn(server: Server, assignment: Assignment): Promise<void> {
   }
 }
 
-async function runOnHomeWorker(client: Client, assignment: Assignment): Promise<'completed' | 'left'> {
+async function runOnHomeWorker(client: Client, assignment: SharedAssignment): Promise<'completed' | 'left'> {
   const { outcome, submit } = await import('./submit.js');
   const handle = await submit(client, submission(assignment, homeQueue(assignment.home)));
   const over = new AbortController();
@@ -50,7 +55,7 @@ async function runOnHomeWorker(client: Client, assignment: Assignment): Promise<
   return Promise.race([completes, workerLeaves()]).finally(() => over.abort());
 }
 
-async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: Assignment): Promise<void> {
+async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: SharedAssignment): Promise<void> {
   const [{ outcome, submit, terminate }, { startWorker }] = await Promise.all([
     import('./submit.js'),
     import('./worker.js'),
@@ -68,6 +73,6 @@ async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: As
   }
 }
 
-function submission({ home, run }: Assignment, taskQueue: string): Submission {
-  return { job: home.runs.get(run).job, run, workflowId: workflowId(home, run), taskQueue };
+function submission({ home, run, sharing }: SharedAssignment, taskQueue: string): Submission {
+  return { job: home.runs.get(run).job, run, workflowId: workflowId(home, run), taskQueue, sharing };
 }

@@ -4,6 +4,7 @@ import { type Client, WorkflowFailedError, type WorkflowHandle } from '@temporal
 import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
 import { CancelledError, DaybookError, messageOf } from '../../errors.js';
 import { type Failure, reviveFailure } from '../../failure.js';
+import type { Sharing } from '../../workflows/sharing.js';
 
 /** Nothing else closes a workflow whose command and worker were both killed. */
 const ABANDON_AFTER = '48 hours';
@@ -14,12 +15,14 @@ export interface Submission {
   run: string;
   workflowId: string;
   taskQueue: string;
+  sharing: Sharing | undefined;
 }
 
 /** Starts a run's workflow. The caller holds the run's lock, so an earlier workflow of that run has no owner. */
-export function submit(client: Client, { job, run, workflowId, taskQueue }: Submission): Promise<WorkflowHandle> {
+export function submit(client: Client, submission: Submission): Promise<WorkflowHandle> {
+  const { job, run, workflowId, taskQueue, sharing } = submission;
   return client.workflow.start(job, {
-    args: [run],
+    args: sharing ? [run, sharing] : [run],
     workflowId,
     taskQueue,
     workflowIdConflictPolicy: 'TERMINATE_EXISTING',

@@ -4,6 +4,7 @@ import { Context } from '@temporalio/activity';
 import { ApplicationFailure, IllegalStateError } from '@temporalio/common';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
+import { createHomeSteps } from '../../cluster/activities.js';
 import { describeFailure, isFinal } from '../../failure.js';
 import type { Home } from '../../store/home.js';
 import type { Endpoint } from './server.js';
@@ -29,7 +30,10 @@ export interface Work {
 export const activitySignal = (): AbortSignal => Context.current().cancellationSignal;
 
 const jobSteps = (home: Home): Work => ({
-  activities: createActivities(home, () => ({ signal: activitySignal() })),
+  activities: {
+    ...createActivities(home, () => ({ signal: activitySignal() })),
+    ...createHomeSteps(home, activitySignal),
+  },
   concurrency: Math.max(4, availableParallelism()),
 });
 

@@ -1,0 +1,2 @@
+export { countPartitions, mergePartitions, reconcilePartition } from './partitions.js';
+export { deal, regroup } from './shuffle.js';

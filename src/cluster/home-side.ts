@@ -1,0 +1,66 @@
+import { callActivity } from '../activities/index.js';
+import { keyOf, reuseEarlier, type StepContext, type StepDefinition, storeResult } from '../activities/step.js';
+import { copyMissing, evidenceOf, partsOf, readJson, writeJson } from './blobs.js';
+import { type Call, type HomeSteps, partsIn, type Receipt, type Ticket, type WorkOrder } from './messages.js';
+import { runFolder } from './run-folder.js';
+
+/** Begins an attempt at each of the call's steps that has no checkpoint, and sends what those steps read. */
+export async function placeOrder(
+  context: StepContext,
+  folder: string,
+  call: Call,
+): ReturnType<HomeSteps['placeOrder']> {
+  const { home, run, signal } = context;
+  const finished: WorkOrder['finished'] = {};
+  const wanted: StepDefinition[] = [];
+  for (const step of await stepsOf(context, call)) {
+    const earlier = await reuseEarlier(context, step, keyOf(step));
+    if (earlier) finished[step.position ?? 0] = earlier;
+    else wanted.push(step);
+  }
+  if (wanted.length === 0) return { answer: await callActivity(call.activity, context, call.input) };
+
+  const evidence = wanted.flatMap((step) => (step.dependsOn as { content?: string }).content ?? []);
+  const order: WorkOrder = {
+    ...call,
+    run: run.id,
+    job: run.job,
+    settings: run.request.settings,
+    files: evidence.length > 0 ? home.manifests.files(run.id) : [],
+    evidence,
+    reads: wanted.flatMap((step) => step.reads ?? []),
+    attempts: wanted.map(({ name, position, item }) => home.steps.begin({ run: run.id, name, position, item })),
+    finished,
+  };
+  const shared = runFolder(folder, signal);
+  await copyMissing(order.evidence, evidenceOf(home), shared);
+  await copyMissing(partsIn(order.reads), partsOf(home), shared);
+  return { order: { folder, sha256: await writeJson(shared, order) } };
+}
+
+/** Learns which steps a call consists of, by making it with a runner that declines each one. */
+async function stepsOf(context: StepContext, { activity, input }: Call): Promise<StepDefinition[]> {
+  const steps: StepDefinition[] = [];
+  const declined = new Error('This step is for another machine.');
+  async function runner(_context: StepContext, step: StepDefinition): Promise<never> {
+    steps.push(step);
+    throw declined;
+  }
+  await callActivity(activity, { ...context, runner }, input).catch((error) => {
+    if (error !== declined) throw error;
+  });
+  return steps;
+}
+
+/** Stores each result under the attempt that its order began, so the fence holds across machines too. */
+export async function takeReceipt(context: StepContext, ticket: Ticket): Promise<unknown> {
+  const { home, signal } = context;
+  const shared = runFolder(ticket.folder, signal);
+  const { answer, results } = await readJson<Receipt>(shared, ticket.sha256);
+  await copyMissing(partsIn(results), shared, partsOf(home));
+  for (const { attempt, checkpoint } of results) {
+    // This activity may run twice, and two files may have the same bytes.
+    if (!(await reuseEarlier(context, attempt, checkpoint.key))) storeResult(home, attempt, checkpoint);
+  }
+  return answer;
+}

@@ -1,0 +1,148 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { daybook, daybookJson, ROOT, startDaybook, tableBytes } from '../support/daybook.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { startTemporal } from '../support/temporal.js';
+import { BUCKET, startObjectStore } from './cluster-parts.js';
+
+let temporal: Awaited<ReturnType<typeof startTemporal>>;
+let store: Awaited<ReturnType<typeof startObjectStore>>;
+
+beforeAll(async () => {
+  await Promise.all([
+    startTemporal().then((started) => (temporal = started)),
+    startObjectStore().then((started) => (store = started)),
+  ]);
+});
+
+afterAll(() => Promise.all([temporal?.stop(), store?.stop()]));
+
+/** Each prefix makes a cluster of its own. */
+const clusterEnv = (prefix) => ({
+  ...temporal.env,
+  ...store.env,
+  DAYBOOK_ENGINE: 'temporal',
+  DAYBOOK_OBJECT_STORE: `s3://${BUCKET}/${prefix}`,
+});
+
+async function startWorker(env) {
+  const cwd = scratchFolder();
+  const worker = startDaybook(['worker'], { cwd, env });
+  onTestFinished(async () => {
+    worker.child.kill('SIGKILL');
+    await worker.done;
+  });
+  await vi.waitFor(() => expect(worker.output.stderr).toContain('Worker ready'), { timeout: 120_000 });
+  const logged = (verb) =>
+    [...worker.output.stderr.matchAll(new RegExp(`^${verb} (.*?) of run`, 'gm'))].map(([, order]) => order);
+  return { ...worker, cwd, logged };
+}
+
+function generate(script, cwd, args) {
+  const path = join(ROOT, `bench/workloads/${script}.mjs`);
+  return execFileSync(process.execPath, [path, ...args], { cwd, encoding: 'utf8' }).trim();
+}
+
+/** Runs a job on the cluster and on one machine, and expects the same bytes. */
+async function expectSingleMachineBytes(job, { cwd, env }) {
+  const { run } = await daybookJson([...job, '--out', 'together'], { cwd, env });
+  await daybookJson([...job, '--out', 'alone', '--home', 'alone-home'], { cwd });
+  const alone = tableBytes(join(cwd, 'alone'));
+  expect(Object.keys(alone)).not.toEqual([]);
+  expect(tableBytes(join(cwd, 'together'))).toEqual(alone);
+  return daybookJson(['show', run], { cwd });
+}
+
+const reconcileJob = (cutoff) => [
+  'reconcile',
+  ...['orders', 'captures', 'refunds'].flatMap((feed) => [`--${feed}`, feed]),
+  '--cutoff',
+  cutoff,
+];
+
+test('three workers with separate folders, one killed mid-run, give the bytes of a single machine', async () => {
+  const cwd = scratchFolder();
+  const cutoff = generate('generate', cwd, ['.', '--orders', '20000', '--days', '70']);
+  const env = { ...clusterEnv('three'), DAYBOOK_PARTITION_DELIVERIES: '6000' };
+  const workers = await Promise.all([1, 2, 3].map(() => startWorker(env)));
+
+  let victim: (typeof workers)[number] | undefined;
+  for (const worker of workers) {
+    worker.child.stderr.on('data', () => {
+      if (victim || !worker.output.stderr.includes('Started partition')) return;
+      victim = worker;
+      worker.child.kill('SIGKILL');
+    });
+  }
+  const { steps } = await expectSingleMachineBytes(reconcileJob(cutoff), { cwd, env });
+
+  // The kill cost the victim's unfinished orders, and nothing that had been stored.
+  const started = workers.flatMap((worker) => worker.logged('Started'));
+  const repeated = started.filter((order, index) => started.indexOf(order) !== index);
+  expect(repeated).not.toEqual([]);
+  expect(victim.logged('Started')).toEqual(expect.arrayContaining(repeated));
+  expect(repeated.filter((order) => !order.startsWith('partition'))).toEqual([]);
+  for (const worker of workers) expect(worker.logged('Finished')).not.toEqual([]);
+  expect(steps.filter((step) => step.name === 'partition').length).toBeGreaterThan(3);
+
+  expect(await store.keys('three/')).toEqual([]);
+  expect((await daybook(['verify'], { cwd })).status).toBe(0);
+  const survivor = workers.find((worker) => worker !== victim);
+  survivor.child.kill('SIGTERM');
+  expect((await survivor.done).status).toBe(0);
+  expect(readdirSync(join(survivor.cwd, '.daybook/work'))).toEqual([]);
+});
+
+test('a daily run sends only its new files', async () => {
+  const cwd = scratchFolder();
+  const job = reconcileJob(generate('generate', cwd, ['.', '--orders', '500', '--days', '5']));
+  const env = clusterEnv('daily');
+  const worker = await startWorker(env);
+  await daybookJson(job, { cwd, env });
+
+  const late =
+    'refund_id,capture_id,currency,amount_minor,posted_at,received_at\nr,c,USD,1,2026-01-02T00:00:00Z,2026-01-02T00:00:00Z\n';
+  writeFiles(cwd, { 'refunds/late.csv': late });
+  const { steps } = await expectSingleMachineBytes(job, { cwd, env });
+  expect(steps.filter((step) => step.name === 'parse' && !step.reused)).toMatchObject([
+    { item: 'refunds/late.csv', attempts: 1 },
+  ]);
+  expect(worker.logged('Finished')).toEqual(['parse 0 and 14 more', 'parse 15']);
+});
+
+test('normalize and the card jobs parse on the workers too, and a bad file is named as on one machine', async () => {
+  const env = clusterEnv('jobs');
+  const worker = await startWorker(env);
+  const cwd = scratchFolder({ 'bad.csv': 'order_id,colour\n1,red\n' });
+  generate('generate-events', cwd, ['events.jsonl', '--records', '40000']);
+  generate('generate-card', cwd, ['card.csv', '--rows', '2000']);
+
+  await expectSingleMachineBytes(['normalize', '--input', 'events.jsonl'], { cwd, env });
+  await expectSingleMachineBytes(['card', 'lag', '--input', 'card.csv', '--dataset', 'skywalker'], { cwd, env });
+  expect(worker.logged('Finished')).toEqual([expect.stringMatching(/^parse 0 and \d more$/), 'parse 0']);
+
+  const bad = ['reconcile', '--orders', 'bad.csv', '--cutoff', '2026-02-01'];
+  const errorOf = ({ status, stderr }) => ({ status, message: stderr.slice(stderr.indexOf('error:')) });
+  const alone = errorOf(await daybook(bad, { cwd }));
+  expect(alone).toMatchObject({ status: 2, message: expect.stringContaining('bad.csv') });
+  expect(errorOf(await daybook(bad, { cwd, env }))).toEqual(alone);
+  expect(await store.keys('jobs/')).toEqual([]);
+});
+
+test('with no worker about, a command says so and does the work itself', async () => {
+  const { status, stderr } = await daybook(['demo'], { cwd: scratchFolder(), env: clusterEnv('nobody') });
+  expect(stderr).toContain('this machine does all the work');
+  expect(status).toBe(0);
+});
+
+test.each([
+  [{ AWS_SECRET_ACCESS_KEY: 'wrong' }, 'the object store cannot be used'],
+  [{ TEMPORAL_ADDRESS: '' }, 'cannot reach the embedded Temporal server'],
+  [{ DAYBOOK_OBJECT_STORE: '/a/folder' }, 'not an s3:// address'],
+])('a worker with %o refuses to start', async (wrong, problem) => {
+  const { status, stderr } = await daybook(['worker'], { cwd: scratchFolder(), env: { ...clusterEnv('x'), ...wrong } });
+  expect(stderr).toContain(problem);
+  expect(status).toBe(2);
+});
