@@ -127,6 +127,13 @@ export class StepLog {
     return checkpoint;
   }
 
+  /** The same, for a run that another may build on: nothing if its record is damaged. */
+  lookUp<Facts>(run: string, name: string): Checkpoint<Facts> | undefined {
+    const query = 'SELECT checkpoint FROM run_steps WHERE run = ? AND name = ? AND checkpoint IS NOT NULL';
+    const [id] = this.#store.column<number>(query, run, name);
+    return id === undefined ? undefined : this.#checkpoints.lookUp(id);
+  }
+
   /** Every step of the run that has a checkpoint. */
   checkpointed(run: string): { name: string; item: string | null; checkpoint: number }[] {
     const query = `
