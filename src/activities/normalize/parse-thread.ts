@@ -1,4 +1,4 @@
-import { type Column, ColumnFile } from '../../formats/column-file.js';
+import { ColumnFile } from '../../formats/column-file.js';
 import { LINE_FEED, type LineRange, readLines } from '../../formats/line-range.js';
 import { MAX_LINE_BYTES } from '../../rules/events/contract.js';
 import type { Tokens } from '../../rules/events/tokens.js';
@@ -35,72 +35,63 @@ const ITEMS = {
   unit_price_minor: 'int32',
 } as const;
 
-type RecordsFile = ColumnFile<keyof typeof RECORDS>;
-type ItemsFile = ColumnFile<keyof typeof ITEMS>;
-
-const NO_REASONS = Buffer.alloc(0);
+// A row group is held whole, here and by DuckDB, so it is bounded both ways.
+const GROUP_RECORDS = 2048;
+const GROUP_BYTES = 1024 * 1024;
+const NO_REASONS = new Uint8Array();
 
 /** A worker thread's whole job: judges each record of a piece, and writes the verdicts for DuckDB to read. */
 export default function parseRange(task: ParseTask): ParseOutcome {
   const lines = readLines(task.range, MAX_LINE_BYTES);
   if ('overlongLine' in lines) return lines;
 
-  const files: (RecordsFile | ItemsFile)[] = [];
-  try {
-    const records = new ColumnFile(task.records, RECORDS);
-    files.push(records);
-    const items = new ColumnFile(task.items, ITEMS);
-    files.push(items);
-    judgeAll(lines.bytes, task.range.from === 0, records, items);
-    for (const file of files) file.finish();
-    return { records: records.rows, items: items.rows };
-  } finally {
-    for (const file of files) file.close();
-  }
-}
-
-function judgeAll(bytes: Buffer, opensFile: boolean, records: RecordsFile, items: ItemsFile): void {
-  const validator = new Validator(bytes);
-  const { columns } = records;
-  for (let start = 0; start < bytes.length; ) {
+  const { bytes } = lines;
+  const { buffer, byteOffset } = bytes;
+  const validator = new Validator(Buffer.from(bytes));
+  const records = new ColumnFile(task.records, RECORDS);
+  const items = new ColumnFile(task.items, ITEMS);
+  let groupBytes = 0;
+  for (let start = 0, record = 0; start < bytes.length; record++) {
     const end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
-    columns.record.addInt32(records.rows);
-    columns.bytes.addInt32(end - start);
-    columns.raw.addBytes(bytes, start, end);
-    const verdict = validator.judge(start, end, opensFile && start === 0);
-    addItems(items, validator.tokens, verdict, records.rows);
-    addVerdict(records, validator.tokens, verdict);
+    const verdict = validator.judge(start, end, task.range.from === 0 && start === 0);
+    const raw = new Uint8Array(buffer, byteOffset + start, end - start);
+    const reasons = verdict.reasons.length === 0 ? NO_REASONS : Buffer.from(verdict.reasons.join(' '));
+    addRecord(records.columns, items.columns, validator.tokens, { record, raw, reasons, verdict });
     start = end;
+
+    groupBytes += raw.length + reasons.length;
+    if (groupBytes < GROUP_BYTES && records.columns.record.length < GROUP_RECORDS) continue;
+    records.endRowGroup();
+    items.endRowGroup();
+    groupBytes = 0;
   }
+  return { records: records.finish(), items: items.finish() };
 }
 
-function addText(column: Column, tokens: Tokens, token: number): void {
-  column.addBytes(tokens.bytes, tokens.start(token), tokens.end(token));
-}
-
-function addVerdict(records: RecordsFile, tokens: Tokens, verdict: Verdict): void {
-  const { columns } = records;
-  const reasons = verdict.reasons.length === 0 ? NO_REASONS : Buffer.from(verdict.reasons.join(' '));
+function addRecord(
+  records: ColumnFile<typeof RECORDS>['columns'],
+  items: ColumnFile<typeof ITEMS>['columns'],
+  tokens: Tokens,
+  { record, raw, reasons, verdict }: { record: number; raw: Uint8Array; reasons: Uint8Array; verdict: Verdict },
+): void {
+  const orderId = tokens.text(verdict.orderId);
   let grossMinor = 0n;
-  for (const item of verdict.items) grossMinor += BigInt(item.quantity) * BigInt(item.unitPriceMinor);
-  columns.reasons.addBytes(reasons, 0, reasons.length);
-  addText(columns.order_id, tokens, verdict.orderId);
-  addText(columns.customer_id, tokens, verdict.customerId);
-  addText(columns.currency, tokens, verdict.currency);
-  columns.item_count.addInt32(verdict.items.length);
-  columns.gross_minor.addInt64(grossMinor);
-  records.endRow();
-}
-
-function addItems(items: ItemsFile, tokens: Tokens, verdict: Verdict, record: number): void {
-  const { columns } = items;
   for (const item of verdict.items) {
-    columns.record.addInt32(record);
-    addText(columns.order_id, tokens, verdict.orderId);
-    addText(columns.line_id, tokens, item.lineId);
-    addText(columns.sku, tokens, item.sku);
-    columns.quantity.addInt32(item.quantity);
-    columns.unit_price_minor.addInt32(item.unitPriceMinor);
-    items.endRow();
+    grossMinor += BigInt(item.quantity) * BigInt(item.unitPriceMinor);
+    items.record.push(record);
+    items.order_id.push(orderId);
+    items.line_id.push(tokens.text(item.lineId));
+    items.sku.push(tokens.text(item.sku));
+    items.quantity.push(item.quantity);
+    items.unit_price_minor.push(item.unitPriceMinor);
   }
+  records.record.push(record);
+  records.bytes.push(raw.length);
+  records.raw.push(raw);
+  records.reasons.push(reasons);
+  records.order_id.push(orderId);
+  records.customer_id.push(tokens.text(verdict.customerId));
+  records.currency.push(tokens.text(verdict.currency));
+  records.item_count.push(verdict.items.length);
+  records.gross_minor.push(grossMinor);
 }

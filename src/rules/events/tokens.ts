@@ -17,6 +17,8 @@ const ZERO = 0x30;
  */
 export class Tokens {
   readonly bytes: Buffer;
+  readonly #memory: ArrayBufferLike;
+  readonly #offset: number;
   readonly #kinds: Uint8Array;
   readonly #starts: Int32Array;
   readonly #ends: Int32Array;
@@ -25,6 +27,8 @@ export class Tokens {
 
   constructor(bytes: Buffer, maxTokens: number) {
     this.bytes = bytes;
+    this.#memory = bytes.buffer;
+    this.#offset = bytes.byteOffset;
     this.#kinds = new Uint8Array(ROOT + maxTokens);
     this.#starts = new Int32Array(ROOT + maxTokens);
     this.#ends = new Int32Array(ROOT + maxTokens);
@@ -60,6 +64,11 @@ export class Tokens {
 
   end(token: number): number {
     return this.#ends[token] as number;
+  }
+
+  /** A view of the token's text. `subarray` gives the same at several times the cost. */
+  text(token: number): Uint8Array {
+    return new Uint8Array(this.#memory, this.#offset + this.start(token), this.end(token) - this.start(token));
   }
 
   /** The first token that is not this one or a part of it. */

@@ -18,7 +18,7 @@ export interface Item {
   unitPriceMinor: number;
 }
 
-/** A record has reasons or fields, never both. The fields are tokens, good until the next record is judged. */
+/** A record has reasons or fields, never both. The fields are tokens, whose numbers the next record reuses. */
 export interface Verdict {
   reasons: string[];
   orderId: number;
@@ -53,7 +53,7 @@ function rejection(reasons: string[]): Verdict {
   return { reasons, orderId: ABSENT, customerId: ABSENT, currency: ABSENT, items: [] };
 }
 
-/** The one judge of records. It overwrites what it reads, so take a copy of a record's bytes first. */
+/** The one judge of records. It overwrites what it reads, so give it a copy. */
 export class Validator {
   readonly tokens: Tokens;
   readonly #json: JsonReader;
