@@ -34,40 +34,43 @@ const day = (time: string): string => time.slice(0, 'YYYY-MM-DD'.length);
 const overlap = (one: Span, other: Span): boolean =>
   one.gateway === other.gateway && day(one.first) <= day(other.last) && day(other.first) <= day(one.last);
 
-/** Whether `other` may list the money of `blind`, which lacks the columns that would show it. */
-function cannotBePaired(blind: FileSpan, other: FileSpan, all: readonly FileSpan[]): boolean {
-  if (!overlap(blind, other)) return false;
-  if (other.report === 'stripe-payments') {
-    if (blind.kind === 'refund')
-      return other.kind === 'refund_total' && blind.referenced === 0 && !isCompleted(blind, all);
-    return other.kind === 'capture' && blind.identified === 0 && !isCompleted(blind, all);
-  }
-  const isSecondHand = other.processor !== other.gateway;
-  return isSecondHand && other.kind === blind.kind && blind.referenced === 0 && !isCompleted(blind, all);
+type Link = 'referenced' | 'identified';
+
+/** What `span` must have to be paired with `other`, if the two can list the same money under different ids. */
+function linkNeeded(span: FileSpan, other: FileSpan): Link | undefined {
+  if (span.report === other.report || span.processor !== span.gateway || !overlap(span, other)) return undefined;
+  if (other.processor !== other.gateway) return other.kind === span.kind ? 'referenced' : undefined;
+  if (other.report !== 'stripe-payments') return undefined;
+  if (span.kind === 'refund') return other.kind === 'refund_total' ? 'referenced' : undefined;
+  return other.kind === 'capture' ? 'identified' : undefined;
 }
 
-/** Whether a fuller download of the same processor covers the whole period, and so supplies what is lacking. */
-function isCompleted(blind: FileSpan, all: readonly FileSpan[]): boolean {
-  const completes = (span: FileSpan): boolean =>
-    span.processor === blind.processor &&
-    span.kind === blind.kind &&
-    span.referenced > 0 &&
-    span.identified > 0 &&
-    (blind.identified > 0 || span.report !== 'stripe-payments');
-  return all.some((span) => completes(span) && span.first <= blind.first && span.last >= blind.last);
-}
+/** Whether a fuller download covers the whole period, shares ids with the span, and has what it lacks. */
+const isSupplied = (span: FileSpan, link: Link, all: readonly FileSpan[]): boolean =>
+  all.some(
+    (fuller) =>
+      fuller.processor === span.processor &&
+      fuller.kind === span.kind &&
+      fuller[link] > 0 &&
+      (span.identified > 0 || fuller.report !== 'stripe-payments') &&
+      fuller.first <= span.first &&
+      fuller.last >= span.last,
+  );
 
 /** Refuses two reports of the same money that share nothing by which to count it once. */
 export function checkOverlaps(spans: readonly FileSpan[]): void {
-  for (const blind of spans.filter(({ referenced, identified }) => referenced === 0 || identified === 0)) {
-    const other = spans.find((span) => span.report !== blind.report && cannotBePaired(blind, span, spans));
-    if (!other || blind.processor !== blind.gateway) continue;
+  for (const span of spans.filter(({ referenced, identified }) => referenced === 0 || identified === 0)) {
+    const other = spans.find((candidate) => {
+      const link = linkNeeded(span, candidate);
+      return link && span[link] === 0 && !isSupplied(span, link, spans);
+    });
+    if (!other) continue;
     throw new InputError({
       code: 'overlapping_reports',
       problem:
-        `${blind.file} and ${other.file} both list ${blind.gateway} ${blind.kind}s for the same days, ` +
+        `${span.file} and ${other.file} both list ${span.gateway} ${span.kind}s for the same days, ` +
         'and the first has no column by which to pair them, so money would be counted twice',
-      remedy: `Give one of the two, or download ${blind.file} again with all its columns, the order's among them.`,
+      remedy: `Give one of the two, or download ${span.file} again with all its columns, the order's among them.`,
     });
   }
 }

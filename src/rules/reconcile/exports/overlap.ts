@@ -1,9 +1,12 @@
 import { type Relation, sql } from '../../../tables/sql.js';
 import { counted } from './revisions.js';
 
+/** A record of an export that has no second name. */
+export const IS_BARE = sql`report IS NOT NULL AND coalesce(alias, record_id) = record_id`;
+
 /** The records that a download with fewer columns knows by the alias of a fuller one. */
 export const coveredByAlias = (records: Relation): Relation => sql`
-  WITH bare AS (FROM ${counted(records)} WHERE report IS NOT NULL AND alias IS NULL OR alias = record_id)
+  WITH bare AS (FROM ${counted(records)} WHERE ${IS_BARE})
   SELECT * REPLACE ('covered' AS left_out)
   FROM bare SEMI JOIN (SELECT alias FROM ${records} WHERE alias <> record_id) AS fuller ON fuller.alias = bare.record_id`;
 

@@ -1,4 +1,4 @@
-import { type Relation, sql } from '../../../tables/sql.js';
+import { type Relation, type Sql, sql } from '../../../tables/sql.js';
 import { attributed, overRefundedCaptures } from '../classify.js';
 import { counted } from './revisions.js';
 
@@ -17,15 +17,19 @@ const naming = (refunds: Relation): Relation => sql`
     coalesce(parent_id, order_ref) AS name
   FROM ${refunds} WHERE kind = 'refund' AND report IS NOT NULL`;
 
+/** `IS TRUE` keeps DuckDB from indexing all captures to look up the few refunds. */
+const isNamed = (name: Sql, via: string, refunds: Relation): Sql =>
+  sql`(${name} IN (SELECT name FROM ${naming(refunds)} WHERE via = ${via})) IS TRUE`;
+
 export const poolMembers = (captures: Relation, refunds: Relation): Relation => sql`
   WITH member AS (
-    SELECT 'payment' AS via, payment_id AS name, * FROM ${counted(captures)} WHERE payment_id IS NOT NULL
+    SELECT 'payment' AS via, payment_id AS name, * FROM ${counted(captures)} WHERE ${isNamed(sql`payment_id`, 'payment', refunds)}
     UNION ALL
-    SELECT 'order', parent_id, * FROM ${counted(captures)}
+    SELECT 'order', parent_id, * FROM ${counted(captures)} WHERE ${isNamed(sql`parent_id`, 'order', refunds)}
   )
   SELECT via, name, gateway, currency, record_id AS capture_id, amount_minor,
     first_value(record_id) OVER (PARTITION BY via, name, gateway, currency ORDER BY posted_at, record_id) AS anchor_id
-  FROM member SEMI JOIN ${naming(refunds)} AS refund USING (via, name)`;
+  FROM member`;
 
 /** A plain capture has no gateway, and serves where none of the refund's own gateway does. */
 export const poolDraws = (members: Relation, refunds: Relation): Relation => sql`

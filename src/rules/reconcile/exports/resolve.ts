@@ -1,8 +1,8 @@
 import type { Session } from '../../../tables/session.js';
 import { type Relation, sql } from '../../../tables/sql.js';
-import { type ByFeed, FEEDS, type Feed } from '../deliveries.js';
+import { type ByFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
 import { withOrderIds } from './order-names.js';
-import { coveredByAlias, coveredByGateway } from './overlap.js';
+import { coveredByAlias, coveredByGateway, IS_BARE, IS_SECOND_HAND } from './overlap.js';
 import { anchored, type Pools, poolDraws, poolMembers } from './pools.js';
 import { checkedCaptureTotals, checkedOrderTotals, netOfItemized } from './refund-totals.js';
 import { reversed } from './reversals.js';
@@ -13,6 +13,11 @@ export interface Resolution {
   amended: ByFeed<Relation>;
   pools: Pools;
 }
+
+const ORDER_COLUMNS = [
+  ['capture', 'parent_id'],
+  ['refund', 'order_ref'],
+] as const;
 
 const replacing = (records: Relation, replacements: Relation): Relation =>
   sql`FROM ${records} ANTI JOIN ${replacements} USING (record_id) UNION ALL BY NAME FROM ${replacements}`;
@@ -25,6 +30,16 @@ const withOrders = (refunds: Relation, captures: Relation): Relation => sql`
   SELECT refund.*, coalesce(capture.parent_id, refund.order_ref) AS order_id
   FROM ${refunds} AS refund LEFT JOIN capture ON capture.record_id = refund.parent_id`;
 
+/** What a feed's deliveries hold: their kinds, and the traits named here. Most rules have nothing to do in most runs. */
+async function traitsOf(session: Session, deliveries: Relation): Promise<Set<string | null>> {
+  const found = await session.all<Record<string, string | null>>(sql`
+    SELECT DISTINCT kind, if(state IS NULL, NULL, 'state') AS state, if(${IS_SECOND_HAND}, 'second-hand', NULL) AS hand,
+      if(alias <> record_id, 'alias', NULL) AS aliased, if(${IS_BARE}, 'bare', NULL) AS bare,
+      if(order_name IS NULL, NULL, 'order name') AS named
+    FROM ${deliveries}`);
+  return new Set(found.flatMap(Object.values));
+}
+
 /**
  * Turns what exports say into records that the contract's rules can take. Each rule gives the few records that it
  * changes, and sees the changes of those before it. Whatever a rule connects must be among the links of a family.
@@ -34,34 +49,43 @@ export async function resolve(
   eligible: ByFeed<Relation>,
   revised: ByFeed<Relation>,
 ): Promise<Resolution> {
+  const traits = await byFeedInTurn((feed) => traitsOf(session, eligible[feed]));
+  const has = (feed: Feed, ...any: string[]): boolean => any.some((trait) => traits[feed].has(trait));
   const amended = { ...revised };
   const records = (feed: Feed): Relation => replacing(asRecords(eligible[feed]), amended[feed]);
-  const amend = async (feed: Feed, changed: Relation): Promise<void> => {
-    const changes = await session.materialize(changed);
-    if ((await session.all(sql`SELECT 1 FROM ${changes} LIMIT 1`)).length === 0) return;
-    amended[feed] = await session.materialize(replacing(amended[feed], changes));
+  const amend = async (feed: Feed, applies: boolean, changed: Relation): Promise<void> => {
+    if (applies)
+      amended[feed] = await session.materialize(replacing(amended[feed], await session.materialize(changed)));
   };
 
   for (const feed of FEEDS) {
-    await amend(feed, sql`FROM ${records(feed)} WHERE left_out IS NOT NULL AND deliveries = 1 AND report IS NOT NULL`);
-    await amend(feed, coveredByAlias(records(feed)));
+    await amend(feed, has(feed, 'state'), sql`FROM ${records(feed)} WHERE left_out IS NOT NULL AND deliveries = 1`);
+    await amend(feed, has(feed, 'alias') && has(feed, 'bare'), coveredByAlias(records(feed)));
   }
-
-  await amend('capture', withOrderIds(records('capture'), records('order'), 'parent_id'));
-  await amend('capture', reversed(records('capture'), 'capture'));
+  for (const [feed, column] of ORDER_COLUMNS) {
+    const hasNames = has('order', 'alias') || has(feed, 'order name');
+    await amend(feed, hasNames, withOrderIds(records(feed), records('order'), column));
+    await amend(feed, has(feed, `${feed}_reversal`, 'partial_capture_reversal'), reversed(records(feed), feed));
+  }
   const capturesWithOrders = sql`SELECT *, parent_id AS order_id FROM ${records('capture')}`;
-  await amend('capture', coveredByGateway(capturesWithOrders, ['capture'], ['reversed']));
+  await amend(
+    'capture',
+    has('capture', 'second-hand'),
+    coveredByGateway(capturesWithOrders, ['capture'], ['reversed']),
+  );
 
-  await amend('refund', withOrderIds(records('refund'), records('order'), 'order_ref'));
-  await amend('refund', reversed(records('refund'), 'refund'));
   const members = await session.materialize(poolMembers(records('capture'), records('refund')));
   const pools = { members, draws: await session.materialize(poolDraws(members, records('refund'))) };
-  await amend('refund', anchored(records('refund'), pools));
-  await amend('refund', netOfItemized(records('refund')));
+  const amendRefunds = (trait: string, changed: Relation): Promise<void> =>
+    amend('refund', has('refund', trait), changed);
   const refundsWithOrders = (): Relation => withOrders(records('refund'), records('capture'));
-  const standing = ['reversed', 'failed', 'pending'];
-  await amend('refund', coveredByGateway(refundsWithOrders(), ['refund', 'refund_total'], standing));
-  await amend('refund', checkedCaptureTotals(records('refund')));
-  await amend('refund', checkedOrderTotals(refundsWithOrders()));
+  await amendRefunds('refund', anchored(records('refund'), pools));
+  await amendRefunds('refund_total', netOfItemized(records('refund')));
+  await amendRefunds(
+    'second-hand',
+    coveredByGateway(refundsWithOrders(), ['refund', 'refund_total'], ['reversed', 'failed', 'pending']),
+  );
+  await amendRefunds('capture_refund_check', checkedCaptureTotals(records('refund')));
+  await amendRefunds('order_refund_check', checkedOrderTotals(refundsWithOrders()));
   return { amended, pools };
 }

@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { daybookJson, ROOT } from '../support/daybook.js';
+import { scratchFolder } from '../support/scratch.js';
+
+test("the shop's command gives what its README says", async () => {
+  const cwd = join(ROOT, 'examples/shop');
+  const command = /^daybook (.*) --out january$/m.exec(readFileSync(join(cwd, 'README.md'), 'utf8'))?.[1] ?? '';
+  const setting = { cwd, env: { DAYBOOK_HOME: scratchFolder() } };
+  const { run, ...counts } = await daybookJson(command.split(' '), setting);
+  expect(counts).toMatchObject({ orders: 7, exceptions: 0, set_aside: 7, settlement: 4, deposits: 4 });
+  expect((await daybookJson(['show', run], setting)).summary).toMatchObject({
+    orders: { paid: 4, partially_refunded: 1, unpaid: 1, over_captured: 1 },
+    batches: { closed: 4 },
+    deposits: { matched: 2, missing: 1, in_transit: 1 },
+  });
+});
