@@ -6,11 +6,12 @@ import { parseCutoff } from '../formats/time.js';
 import type { ReconcileSummary } from '../results/reconcile/index.js';
 import { byFeed, FEEDS } from '../rules/reconcile/deliveries.js';
 import { MAX_BANK_WINDOW, type ReconcileSettings } from '../rules/reconcile/settings.js';
+import { type PolicyOptions, policyOf } from './breaks-policy.js';
 import type { CaptureDelivery, OrderDelivery, ReconcileTables, RefundDelivery } from './reconcile-rows.js';
 import { type JobOptions, type JobResult, runJob } from './run-job.js';
 import type { Source } from './sources.js';
 
-export interface ReconcileOptions extends JobOptions {
+export interface ReconcileOptions extends JobOptions, PolicyOptions {
   /** A feed that is not given is empty. */
   orders?: Source<OrderDelivery> | undefined;
   captures?: Source<CaptureDelivery> | undefined;
@@ -48,6 +49,7 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
     mappings: await loadMappings(options),
     orderKeys: options.orderKey === undefined ? undefined : [options.orderKey].flat(),
     bankWindow: checkedWindow(options.bankWindow),
+    policy: policyOf(options),
   };
   return runJob({ job: 'reconcile', sources, settings }, options);
 }

@@ -9,6 +9,7 @@ export async function reconcile(steps: Steps, run: string, partitionDeliveries?:
   const partitions = partitionDeliveries ? await steps.countPartitions(run, { scope, partitionDeliveries }) : 1;
   if (partitions > 1) await reconcileInPartitions(steps, run, { scope, batches, partitions });
   else await reconcileScope(steps, run, scope);
+  await steps.findBreaks(run);
   await steps.publish(run);
 }
 

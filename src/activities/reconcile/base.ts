@@ -1,5 +1,5 @@
 import { deliveryCount } from '../../results/reconcile/deliveries.js';
-import { filesOf, type Layer, layerOf } from '../../results/reconcile/layers.js';
+import { filesOf, type Layer } from '../../results/reconcile/layers.js';
 import { RECONCILE_RULES } from '../../rules/reconcile/settings.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { StepContext } from '../step.js';
@@ -39,8 +39,9 @@ export async function chooseBase({ home, run }: StepContext, files: readonly Che
     home.runs.list({ job: run.job, series, status: 'completed', limit: RUNS_CONSIDERED }).map(({ id }) => id);
 
   for (const earlier of new Set([...recent(run.series), ...recent()])) {
-    const layer = layerOf(home, earlier);
-    if (layer.version !== RECONCILE_RULES || !(await home.checkpoints.isIntact(layer))) continue;
+    const layer: Layer | undefined = home.steps.lookUp(earlier, 'aggregate');
+    if (layer?.version !== RECONCILE_RULES || home.runSeals.condition(earlier) !== 'intact') continue;
+    if (!(await home.checkpoints.isIntact(layer))) continue;
     const base = { layer, ...compareFiles(filesOf(home, layer), files) };
     if (sharesMost(base)) return isDueForCompaction(base) ? undefined : base;
   }

@@ -1,3 +1,4 @@
+export { findBreaks } from '../breaks/index.js';
 export { aggregate } from './aggregate.js';
 export { classify } from './classify.js';
 export { parseFiles } from './parse.js';

@@ -26,6 +26,12 @@ const mapping = z.looseObject({}).transform((value) => checkMapping(value, undef
 
 const reconcile = exactly<ReconcileSettings>({
   cutoff: micros,
+  policy: z
+    .strictObject({
+      tolerance: z.record(z.string().regex(/^[A-Z]{3}$/), z.string().regex(/^[0-9]{1,18}$/)),
+      graceDays: z.int().min(0).max(36_500),
+    })
+    .optional(),
   timezone: zone,
   reading,
   mappings: z.partialRecord(z.enum([...FEEDS, 'bank']), mapping),

@@ -9,8 +9,9 @@ import {
   mappingsFrom,
   readOptionsFrom,
 } from '../reading-options.js';
+import { addBreakOptions, applyFailOn, type BreakFlags } from './breaks.js';
 
-interface ReconcileFlags extends JobFlags, ReadOptions, MappingFlags {
+interface ReconcileFlags extends JobFlags, BreakFlags, ReadOptions, MappingFlags {
   orders?: string[];
   captures?: string[];
   refunds?: string[];
@@ -47,7 +48,7 @@ export function addReconcileCommand(program: Command): void {
     )
     .addHelpText('after', '\nInterrupted? Repeat the command; finished steps are reused.')
     .action(() => runReconcile(flagsOf(command)));
-  addJobOptions(command);
+  addBreakOptions(addJobOptions(command));
   addMappingOptions(addReadingOptions(command), ['orders', 'captures', 'refunds', 'bank']);
 }
 
@@ -56,7 +57,9 @@ async function runReconcile(flags: ReconcileFlags): Promise<void> {
   const { input, orders, captures, refunds, bank, cutoff, timezone, orderKey, bankWindow } = flags;
   const sources = { input, orders, captures, refunds, bank };
   const reading = { reading: readOptionsFrom(flags), mappings: mappingsFrom(flags) };
-  await runAndPrint(flags, (options) =>
-    reconcile({ ...options, ...reading, ...sources, cutoff, timezone, orderKey, bankWindow }),
+  const policy = { tolerance: flags.tolerance, graceDays: flags.graceDays };
+  const report = await runAndPrint(flags, (options) =>
+    reconcile({ ...options, ...reading, ...sources, ...policy, cutoff, timezone, orderKey, bankWindow }),
   );
+  applyFailOn(report, flags.failOn);
 }

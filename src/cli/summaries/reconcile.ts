@@ -3,6 +3,7 @@ import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import type { CurrencyTotals } from '../../rules/reconcile/summary.js';
 import type { SettledMoney } from '../../rules/settlement/summary.js';
 import { count, plural, style, table } from '../text.js';
+import { describeBreakSummary } from './breaks.js';
 
 function moneyRow({ currency, expected, captured, refunded, net, ...unmatched }: CurrencyTotals): string[] {
   const amounts = [expected, captured, refunded, net, unmatched.unmatchedCaptures, unmatched.unmatchedRefunds];
@@ -44,5 +45,6 @@ export function describeReconciliation(summary: ReconcileSummary): string[] {
     countsTable('Exceptions', exceptions),
     money.length > 0 ? table(header, money.map(moneyRow)) : '',
     ...describeSettlement(summary),
+    ...describeBreakSummary(summary.breaks),
   ];
 }

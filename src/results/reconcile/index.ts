@@ -5,6 +5,7 @@ import type { Tally } from '../../rules/reconcile/summary.js';
 import { accounting } from '../../rules/reconcile/totals.js';
 import type { Home } from '../../store/home.js';
 import { sql } from '../../tables/sql.js';
+import { type BreakSummary, breakSummary } from '../breaks/stored.js';
 import type { JobResults } from '../job-results.js';
 import { booksOf, layerOf } from './layers.js';
 import { readingNotices } from './notices.js';
@@ -16,6 +17,7 @@ export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, '
   cutoff: string;
   /** The zone in which the cutoff was given. */
   timezone: string;
+  breaks: BreakSummary;
 }
 
 const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, rows) => sum + rows, 0);
@@ -40,6 +42,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       cutoff: formatInstant(BigInt(cutoff)),
       timezone: run.request.settings.timezone,
       ...tally,
+      breaks: breakSummary(home, run.id),
       ...settlement,
       ...(settlement.setAside && { setAside: { ...setAside, ...settlement.setAside } }),
     };

@@ -1,5 +1,6 @@
 import type { Mapping } from '../../formats/mapping/mapping.js';
 import type { ReadOptions } from '../../formats/read/options.js';
+import type { BreakPolicy } from '../breaks/model.js';
 import { FEEDS, type Feed } from './deliveries.js';
 
 /** What a file is given as. An `input` is recognised by its header. */
@@ -21,6 +22,8 @@ export interface ReconcileSettings {
   orderKeys?: string[] | undefined;
   /** How many business days a payout may take to reach the bank. */
   bankWindow?: number | undefined;
+  /** Only the breaks depend on it. */
+  policy?: BreakPolicy | undefined;
 }
 
 /** Raise it with any change that can alter a result, so that no checkpoint outlives the rules that made it. */
