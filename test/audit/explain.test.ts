@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diff, explain, reconcile } from '../../dist/index.js';
+import { diff, explain, listBreaks, reconcile } from '../../dist/index.js';
 import { feeds, mapFeeds, TIMES, toJsonl } from '../reconcile/deliveries.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -148,4 +148,24 @@ test('on any history, every changed order has a cause, and every story adds up t
     }
   };
   await fc.assert(fc.asyncProperty(history, holds), { seed: 8, numRuns: 12, endOnFailure: true });
+});
+
+test('every break can be explained by its id, down to a row, and shows who accepted it', async () => {
+  const { cwd, home, run } = await demoHome();
+  appendFileSync(join(cwd, 'orders.csv'), ',USD,700,2026-01-20T00:00:00Z,2026-01-20T00:00:01Z\n');
+  await run('2026-02-01');
+  const { breaks } = await listBreaks({ home, estimate: false });
+  expect(breaks.map(({ id }) => id)).toContainEqual(expect.stringMatching(/^order:\?/));
+  for (const { id, subject } of breaks) {
+    const story = await explain(id, { home });
+    expect(story.breaks.map((each) => each.id)).toContain(id);
+    expect(story.timeline.map((entry) => entry.record_id)).toContain(subject.startsWith('?') ? null : subject);
+    expect(story.timeline.map((entry) => entry.label)).not.toContain('not_eligible');
+  }
+
+  await daybook(['accept', 'order:A-1006', '--reason', 'charged twice, credited by hand'], { cwd });
+  const { stdout } = await daybook(['explain', 'ch_07'], { cwd });
+  expect(stdout).toMatch(
+    /Break order:A-1006: over_captured, 99\.00 USD.*accepted\.\n.*: charged twice, credited by hand/,
+  );
 });

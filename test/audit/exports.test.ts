@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bundle, diff, explain, reconcile, replay } from '../../dist/index.js';
+import { bundle, diff, explain, listBreaks, reconcile, replay } from '../../dist/index.js';
 import { bank, charge, event, itemized, jsonLines, orders, refund } from '../exports/support.js';
 import { daybook, ROOT } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -48,6 +48,18 @@ test('a payout is traced to the rows that it settles, each once, and to its line
   expect((await daybook(['explain', 'po_2'], { cwd })).stdout).toMatch(
     /net +20\.00.*20\.00 EUR expected by .* is missing/s,
   );
+});
+
+test('the breaks of a payout and of a dispute lead to their stories', async () => {
+  const { home } = await stripeHome('2026-02-01');
+  const { breaks } = await listBreaks({ home, estimate: false });
+  const stories = [];
+  for (const { id } of breaks) stories.push(await explain(id, { home }));
+  expect(stories).toMatchObject([
+    { kind: 'payout', deposits: [{ payout_id: 'po_2' }], breaks: [{ kind: 'payout_missing' }] },
+    { kind: 'record', orders: [{ order_id: 'o1' }], breaks: [{ kind: 'dispute_lost' }] },
+  ]);
+  expect((await explain('po_2', { home })).breaks).toEqual(stories[0].breaks);
 });
 
 test('a reversal and a dispute are in the story, and the reversal is the cause of a change', async () => {

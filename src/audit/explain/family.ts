@@ -13,6 +13,12 @@ export interface Family {
   truncated: boolean;
 }
 
+/** Picks out deliveries that have no id to be asked for by. */
+export interface Nameless {
+  feed: Feed;
+  where: Sql;
+}
+
 // A placeholder such as "none" can be the parent of any number of records.
 const MAX_NAMES = 2000;
 const MAX_HOPS = 16;
@@ -24,7 +30,12 @@ export const isAmong = (column: Sql, ids: readonly string[]): Sql =>
  * All that is connected to some names, by the links of a family. Unlike `familyKeys` it follows invalid deliveries,
  * which are part of the story, and it filters on literal ids, which for one family is several times quicker.
  */
-export async function familyOf(session: Session, sources: Sources, start: ByFeed<string[]>): Promise<Family> {
+export async function familyOf(
+  session: Session,
+  sources: Sources,
+  start: ByFeed<string[]>,
+  nameless?: Nameless,
+): Promise<Family> {
   const all = await sources.deliveries();
   const links: Naming[] = [...FEEDS.map((feed): Naming => [feed, 'record_id', feed]), ...namings(sources.hasExports)];
   const names = byFeed((feed) => new Set(start[feed]));
@@ -41,6 +52,11 @@ export async function familyOf(session: Session, sources: Sources, start: ByFeed
         SELECT ${feed} AS source, *, ${found.length} AS hops
         FROM ${all[feed]} WHERE ${isAmong(identifier(column), newest[named])}`,
       );
+    if (nameless && found.length === 0) {
+      scans.push(
+        sql`SELECT ${nameless.feed} AS source, *, 0 AS hops FROM ${all[nameless.feed]} WHERE ${nameless.where}`,
+      );
+    }
     const rows = await session.materialize(unionAll(scans));
     found.push(rows);
 

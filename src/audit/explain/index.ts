@@ -9,8 +9,7 @@ import type { Session } from '../../tables/session.js';
 import type { AuditOptions } from '../options.js';
 import { readableRun } from '../readable-run.js';
 import { type EventStory, eventStoryOf } from './events.js';
-import { type PayoutStory, payoutStoryOf } from './payout.js';
-import { type RecordStory, storyOf } from './story.js';
+import { type ReconciliationStory, reconciliationStoryOf } from './reconciliation.js';
 import { type CardRun, type TransactionStory, transactionStoryOf } from './transactions.js';
 
 export interface ExplainOptions extends AuditOptions {
@@ -18,11 +17,7 @@ export interface ExplainOptions extends AuditOptions {
   run?: string | undefined;
 }
 
-type Finding =
-  | ({ kind: 'record' } & RecordStory)
-  | ({ kind: 'payout' } & PayoutStory)
-  | ({ kind: 'event' } & EventStory)
-  | ({ kind: 'transaction' } & TransactionStory);
+type Finding = ReconciliationStory | ({ kind: 'event' } & EventStory) | ({ kind: 'transaction' } & TransactionStory);
 
 export type Explanation = { id: string; run: string; job: JobName; cutoff: string | null } & Finding;
 
@@ -64,8 +59,5 @@ async function find(home: Home, run: Run, session: Session, id: string): Promise
     const story = await transactionStoryOf(home, run as CardRun, session, id);
     return story && { kind: 'transaction', ...story };
   }
-  const payout = await payoutStoryOf(home, run as Run<ReconcileSettings>, session, id);
-  if (payout) return { kind: 'payout', ...payout };
-  const story = await storyOf(home, run as Run<ReconcileSettings>, session, id);
-  return story && { kind: 'record', ...story };
+  return reconciliationStoryOf([home, run as Run<ReconcileSettings>, session], id);
 }

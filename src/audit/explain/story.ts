@@ -9,7 +9,7 @@ import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { identifier, joinSql, type Relation, sql } from '../../tables/sql.js';
 import { type Origin, type Place, readRows, Sources } from '../origins.js';
-import { type Family, familyOf, isAmong } from './family.js';
+import { type Family, familyOf, isAmong, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
 import { orderRuleOf } from './wording.js';
 
@@ -50,14 +50,20 @@ export async function storyOf(
   run: Run<ReconcileSettings>,
   session: Session,
   id: string,
+  nameless?: Nameless,
 ): Promise<RecordStory | undefined> {
   const sources = new Sources(home, run);
   const named = await asideNaming(session, sources, ['record_id'], [id]);
-  const family = await familyOf(session, sources, {
-    order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
-    capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
-    refund: [id],
-  });
+  const family = await familyOf(
+    session,
+    sources,
+    {
+      order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
+      capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
+      refund: [id],
+    },
+    nameless,
+  );
   const deliveries = await nearest(session, family, BigInt(run.request.settings.cutoff));
   const names = FEEDS.flatMap((feed) => [...family.names[feed]]);
   const aside = await asideNaming(session, sources, ['record_id', 'payment_id', 'order_ref'], names);
@@ -132,8 +138,10 @@ async function accountsOf(
   const findings = await findingsOf(home, layer, sql`SELECT DISTINCT source, record_id FROM ${deliveries}`);
   // Deliveries with no id are not one record.
   const exceptions = await session.materialize(sql`
-    SELECT exception.* FROM ${findings.exceptions} AS exception
-    WHERE record_id <> '' OR (source, parent_id) IN (SELECT (source, parent_id) FROM ${deliveries})`);
+    SELECT exception.* FROM ${findings.exceptions} AS exception SEMI JOIN ${deliveries} AS delivery
+    ON exception.source = delivery.source AND exception.record_id IS NOT DISTINCT FROM delivery.record_id
+      AND (exception.record_id <> '' OR exception.parent_id IS NOT DISTINCT FROM delivery.parent_id
+        AND exception.posted_at IS NOT DISTINCT FROM delivery.posted_at)`);
   const repeated = await session.materialize(findings.repeated);
   const ofFeed = (feed: Feed): Relation => sql`SELECT ${DELIVERY_COLUMNS} FROM ${deliveries} WHERE source = ${feed}`;
   const books = { ...findings, exceptions, repeated, cutoff: BigInt(layer.facts.cutoff), deliveries: byFeed(ofFeed) };

@@ -6,7 +6,8 @@ import type { OrderSums, RecordStory, TimelineEntry } from '../../audit/explain/
 import type { TransactionStory } from '../../audit/explain/transactions.js';
 import type { Origin } from '../../audit/origins.js';
 import { formatMoney } from '../../formats/currencies.js';
-import { count, printable, style, table } from '../text.js';
+import type { Break } from '../../library/breaks.js';
+import { count, plural, printable, style, table } from '../text.js';
 import { describeRows } from './audit-rows.js';
 
 const MORE = 'There are more rows than are listed; "daybook sql" gives them all.';
@@ -61,11 +62,11 @@ function describeSums(order: OrderSums): string {
   return [style('bold', verdict), table(['', order.currency, ''], rows)].join('\n');
 }
 
-function describeStory(story: RecordStory): string[] {
+function describeStory(story: RecordStory, isBreak: boolean): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
-    kinds.length > 0 ? '' : 'No record has this id, but these rows give it as a name or a parent:',
+    kinds.length > 0 || isBreak ? '' : 'No record has this id, but these rows give it as a name or a parent:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
@@ -137,14 +138,41 @@ function describePayout({ timeline, batches, deposits, bank, truncated }: Payout
   ];
 }
 
+function describeBreaks(breaks: readonly Break[]): string {
+  const lines = breaks.flatMap(({ id, kind, amount, currency, ageDays, change, standing, acceptance }) => {
+    const facts = [
+      kind,
+      money(amount, currency),
+      ageDays !== null && `${plural(ageDays, 'day')} old`,
+      change,
+      standing,
+    ];
+    const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
+    return [
+      `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
+      ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
+    ];
+  });
+  return lines.map(printable).join('\n');
+}
+
 export function describeExplanation(explanation: Explanation): string[] {
   const { id, run, cutoff } = explanation;
   const heading = style('bold', printable(`${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
   switch (explanation.kind) {
     case 'record':
-      return [heading, ...describeStory(explanation)];
+      return [
+        heading,
+        ...describeStory(
+          explanation,
+          explanation.breaks.some((each) => each.id === id),
+        ),
+        describeBreaks(explanation.breaks),
+      ];
     case 'payout':
-      return [heading, ...describePayout(explanation)];
+      return [heading, ...describePayout(explanation), describeBreaks(explanation.breaks)];
+    case 'break':
+      return [heading, 'Its rows are not among the inputs of this run.', describeBreaks(explanation.breaks)];
     case 'event':
       return [heading, ...describeEvents(explanation)];
     case 'transaction':

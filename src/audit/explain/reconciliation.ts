@@ -1,0 +1,60 @@
+import { type Break, findBreaksIn } from '../../library/breaks.js';
+import type { Feed } from '../../rules/reconcile/deliveries.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
+import { sql } from '../../tables/sql.js';
+import { type PayoutStory, payoutStoryOf } from './payout.js';
+import { type RecordStory, storyOf } from './story.js';
+
+/** A resolved break has no story if its rows have left the inputs. */
+type Story = ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | { kind: 'break' };
+
+export type ReconciliationStory = Story & {
+  /** The breaks of what the story tells, with any acceptance. */
+  breaks: Break[];
+};
+
+type Context = readonly [home: Home, run: Run<ReconcileSettings>, session: Session];
+
+/** An id may hold colons, so it is taken for a break's only if no record or payout has it. */
+export async function reconciliationStoryOf(context: Context, id: string): Promise<ReconciliationStory | undefined> {
+  const [home, run, session] = context;
+  const breaksOf = (ids: string[]): Promise<Break[]> => findBreaksIn(home, run, ids, session.signal);
+
+  const story = await storyById(context, id);
+  if (story) return { ...story, breaks: await breaksOf([id, ...subjectsIn(story)]) };
+
+  const named = (await breaksOf([id])).find((each) => each.id === id);
+  if (!named) return undefined;
+  const itsStory = (await storyOfBreak(context, named)) ?? { kind: 'break' };
+  return { ...itsStory, breaks: await breaksOf([id, ...subjectsIn(itsStory)]) };
+}
+
+async function storyById(context: Context, id: string): Promise<Story | undefined> {
+  const payout = await payoutStoryOf(...context, id);
+  if (payout) return { kind: 'payout', ...payout };
+  const story = await storyOf(...context, id);
+  return story && { kind: 'record', ...story };
+}
+
+async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
+  if (['batch', 'payout', 'dispute'].includes(source)) return parent === null ? undefined : storyById(context, parent);
+  if (!subject.startsWith('?')) return storyById(context, subject);
+
+  // A row with no id is known by what it holds.
+  const where = sql`
+    record_id IS NULL AND parent_id IS NOT DISTINCT FROM ${parent}
+    AND coalesce(posted_at, received_at) IS NOT DISTINCT FROM ${since}::TIMESTAMPTZ::TIMESTAMP`;
+  const story = await storyOf(...context, subject, { feed: source as Feed, where });
+  return story && { kind: 'record', ...story };
+}
+
+function subjectsIn(story: Story): string[] {
+  if (story.kind === 'break') return [];
+  if (story.kind === 'record') return story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
+  return [...story.batches, ...story.deposits].map(({ processor, account, payout_id, currency }) =>
+    [processor, account, payout_id, currency].filter((part) => part !== null).join(':'),
+  );
+}
