@@ -1,6 +1,7 @@
 import type { Failure } from '../failure.js';
 import { formatInstant } from '../formats/time.js';
 import { outcomeOf } from '../results/index.js';
+import type { Outcome } from '../results/job-results.js';
 import type { Home } from '../store/home.js';
 import type { Engine, JobName } from '../store/request.js';
 import type { Run, RunStatus } from '../store/runs.js';
@@ -69,6 +70,13 @@ export function reportOf(home: Home, run: Run): RunReport {
     files: home.manifests.files(run.id).map(({ role, name, sha256, bytes }) => ({ role, name, sha256, bytes })),
     steps: home.steps.list(run.id).map(settled),
     out: run.request.out?.folder ?? null,
-    ...(run.status === 'completed' ? outcomeOf(home, run) : { counts: {}, summary: null, notices: [] }),
+    ...(run.status === 'completed' ? checkedOutcome(home, run) : { counts: {}, summary: null, notices: [] }),
   };
+}
+
+/** A damaged run can still be looked at, but never without a word. */
+function checkedOutcome(home: Home, run: Run): Outcome {
+  const outcome = outcomeOf(home, run);
+  if (home.runSeals.condition(run.id) === 'intact') return outcome;
+  return { ...outcome, notices: ['This run does not match its seal. Run "daybook verify".', ...outcome.notices] };
 }

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explain, exportRun, prune, query, replay, verify } from '../../dist/index.js';
+import { explain, exportRun, prune, query, replay, showRun, verify } from '../../dist/index.js';
 import { daybook, tableBytes } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { ACCEPTANCE, damageCheckpoint, demoHome, dropCache, flipByte, inHome, tamper } from './homes.js';
@@ -88,7 +88,7 @@ test("a checkpoint's changed facts are not used, and the rebuild is an entry in 
   const { home, runs, run } = await demoHome('2026-02-01');
   tamper(home, `UPDATE checkpoints SET facts = replace(facts, '"paid":4', '"paid":5') WHERE step = 'aggregate'`);
   expect(await kinds({ home })).toEqual(['checkpoint']);
-  expect((await run('2026-02-01')).summary.orders.paid).toBe(4);
+  for (const cutoff of ['2026-02-01T00:00:01Z', '2026-02-01']) expect((await run(cutoff)).summary.orders.paid).toBe(4);
 
   expect(await verify({ home, repair: true, seals: [runs[0].seal] })).toMatchObject({
     ok: true,
@@ -127,6 +127,7 @@ test('a run whose record was changed is refused, and no repair or prune hides it
   const { cwd, home, runs } = await demoHome(...CUTOFFS);
   tamper(home, `UPDATE run_files SET name = 'orderz.csv' WHERE run = '${runs[0].id}' AND position = 0`);
   const run = runs[0].id;
+  expect((await showRun(run, { home })).notices[0]).toContain('does not match its seal');
   const damaged = { code: 'damaged' };
   await expect(exportRun(run, { home, out: join(cwd, 'out') })).rejects.toMatchObject(damaged);
   await expect(query('FROM orders', { home, run })).rejects.toMatchObject(damaged);

@@ -1,11 +1,10 @@
-import { publishResults } from '../../activities/publish.js';
 import { InputError } from '../../errors.js';
 import { formatInstant, parseCutoff } from '../../formats/time.js';
-import type { Output } from '../../formats/write/output.js';
+import { type Output, writeOutput } from '../../formats/write/output.js';
 import { destinationOf, type OutputOptions } from '../../library/run-job.js';
 import { outcomeOf, outputOf } from '../../results/index.js';
 import { Home } from '../../store/home.js';
-import type { JobName } from '../../store/request.js';
+import type { Destination, JobName } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { Session } from '../../tables/session.js';
 import { VERSION } from '../../version.js';
@@ -87,7 +86,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
     const run = await recompute(home, { ...basis, settings }, { full: false, signal });
     const output = await outputOf(home, run);
     const tables = await home.tables.withSession((session) => original.compare(session, output), signal);
-    if (destination) await publishResults({ home, run, signal: signal ?? new AbortController().signal }, destination);
+    if (destination) await writeTables(home, output, destination, signal);
 
     const identical = tables.every(isSame);
     return {
@@ -102,6 +101,16 @@ export async function replayIn(folder: string, original: Original, options: Repl
   } finally {
     await home.close();
   }
+}
+
+/** No report goes with them: it would show a run and a seal that are in no chain. */
+function writeTables(home: Home, output: Output, destination: Destination, signal?: AbortSignal): Promise<void> {
+  return home.publisher.publish(destination, (draft) =>
+    home.tables.withSession(
+      (session) => writeOutput(session, { ...output, attachments: [] }, draft, destination),
+      signal,
+    ),
+  );
 }
 
 /** Nothing if none was asked for, or if it is the run's own. */
