@@ -28,6 +28,19 @@ export const ROWS_SHOWN = 20;
 export const isSame = ({ before, after, removed, added }: TableDifference): boolean =>
   before === after && removed + added === 0;
 
+export const unchanged = (table: string, count: number): TableDifference => ({
+  table,
+  before: count,
+  after: count,
+  removed: 0,
+  added: 0,
+  rows: [],
+});
+
+export async function haveSameRows(session: Session, before: Relation, after: Relation): Promise<boolean> {
+  return (await compareRows(session, before, after, 1)).rows.length === 0;
+}
+
 /** Compares tables of the same name, row for row. Rows that only moved are not a difference. */
 export async function compareTables(
   session: Session,
@@ -38,14 +51,11 @@ export async function compareTables(
   const differences: TableDifference[] = [];
   for (const table of new Set([...before, ...after].map(({ name }) => name))) {
     const [old, fresh] = [before, after].map((tables) => tables.find(({ name }) => name === table));
-    const sides = [
-      ...(old ? [sql`SELECT *, -1 AS "#side" FROM ${old.rows}`] : []),
-      ...(fresh ? [sql`SELECT *, 1 AS "#side" FROM ${fresh.rows}`] : []),
-    ];
-    const changes =
-      old && fresh && (await areEqualInOrder(session, old, fresh))
-        ? { removed: 0, added: 0, rows: [] }
-        : await compareRows(session, sql`FROM (${joinSql(sides, ' UNION ALL BY NAME ')})`, limit);
+    if (old && fresh && (await areEqualInOrder(session, old, fresh))) {
+      differences.push(unchanged(table, old.count));
+      continue;
+    }
+    const changes = await compareRows(session, old?.rows, fresh?.rows, limit);
     differences.push({ table, before: old?.count ?? null, after: fresh?.count ?? null, ...changes });
   }
   return differences;
@@ -63,9 +73,15 @@ async function areEqualInOrder(session: Session, before: NamedRows, after: Named
 
 async function compareRows(
   session: Session,
-  both: Relation,
+  before: Relation | undefined,
+  after: Relation | undefined,
   limit: number,
 ): Promise<Pick<TableDifference, 'removed' | 'added' | 'rows'>> {
+  const sides = [
+    ...(before ? [sql`SELECT *, -1 AS "#side" FROM ${before}`] : []),
+    ...(after ? [sql`SELECT *, 1 AS "#side" FROM ${after}`] : []),
+  ];
+  const both = sql`FROM (${joinSql(sides, ' UNION ALL BY NAME ')})`;
   const names = (await session.columns(both)).map(({ name }) => name).filter((name) => name !== '#side');
   const columns = joinSql(names.map(identifier));
   const surplus = await session.materialize(sql`

@@ -12,7 +12,7 @@ function sealOtherwise(path: string, original: string, change) {
   return inHome(path, async (home) => {
     const run = home.runs.start(home.runs.get(original).request, 'direct');
     home.store.transaction(() => home.manifests.record(run, home.manifests.files(original), []));
-    for (const name of ['parse', 'scope', 'stage', 'classify', 'aggregate']) {
+    for (const name of Object.keys(home.runs.get(original).rules)) {
       for (const [position, stored] of home.steps.checkpoints(original, name).entries()) {
         const kept =
           name === 'aggregate' ? home.checkpoints.add({ ...(await change(home, stored)), key: run }) : stored;
@@ -24,14 +24,15 @@ function sealOtherwise(path: string, original: string, change) {
   });
 }
 
-const withWrongStatus = (home, layer) =>
+const withChanged = (table: string, replacement) => (home, layer) =>
   home.tables.withSession(async (session) => {
-    const orders = await home.checkpoints.read(layer, 'orders');
+    const wrong = sql`SELECT * REPLACE (${replacement}) FROM ${await home.checkpoints.read(layer, table)}`;
     const path = session.scratchFile('parquet');
-    const wrong = sql`SELECT * REPLACE (if(order_id = 'A-1005', 'paid', status) AS status) FROM ${orders}`;
     const rows = await writeParquet(session, wrong, path, 'zstd');
-    return { ...layer, tables: { ...layer.tables, orders: { sha256: await home.parts.put(path), rows } } };
+    return { ...layer, tables: { ...layer.tables, [table]: { sha256: await home.parts.put(path), rows } } };
   });
+
+const withWrongStatus = withChanged('orders', sql`if(order_id = 'A-1005', 'paid', status) AS status`);
 
 test('a replay needs no input, and leaves no trace in the history', async () => {
   const { cwd, home, runs } = await demoHome('2026-01-31', '2026-02-01');
@@ -54,6 +55,15 @@ test('a sealed result that does not follow from its evidence exits 3 and shows t
   expect(stdout).toMatch(/stored +A-1005 .* paid\nreplayed +A-1005 .* under_captured\n/);
   const { tables } = await replay(run, { home });
   expect(tables.map(({ removed, added }) => removed + added)).toEqual([2, 0, 0, 0]);
+});
+
+test.each([
+  ['repeated', sql`if(record_id = 'ch_01', 7, deliveries) AS deliveries`],
+  ['exceptions', sql`if(record_id = 'ch_14', 'currency_mismatch', reason) AS reason`],
+])('a ledger that differs through the stored %s is caught', async (table, replacement) => {
+  const { home, runs } = await demoHome('2026-02-01');
+  const run = await sealOtherwise(home, runs[0].id, withChanged(table, replacement));
+  expect((await replay(run, { home })).tables[1]).toMatchObject({ table: 'ledger', removed: 1, added: 1 });
 });
 
 test('a replay under other rules says so, and such a run is not rebuilt under them', async () => {

@@ -9,7 +9,7 @@ import { literalPath, type Relation, sql } from '../../tables/sql.js';
 import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, openBundle } from '../bundle/read.js';
 import { badBundle } from '../bundle/unzip.js';
-import { compareTables, type NamedRows, type TableDifference } from '../compare.js';
+import { compareTables, type NamedRows, type TableDifference, unchanged } from '../compare.js';
 import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
 
 export async function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
@@ -21,7 +21,7 @@ export async function replayBundle(file: string, limit: number, options: ReplayO
       seal: bundle.entry.seal,
       alterations: bundle.alterations,
       evidenceFolder: bundle.hasAllEvidence ? bundle.evidenceFolder : undefined,
-      compare: (session, replayed) => compareAsCsv(session, { file, bundle }, replayed, limit),
+      compare: (session, replayed) => compareAsCsv(session, { file, bundle }, replayed.output, limit),
     };
     return await replayIn(join(folder, 'home'), original, options);
   } finally {
@@ -52,7 +52,7 @@ async function compareAsCsv(
     const count = tables.find((table) => table.name === name)?.count;
     const path = join(folder, `${name}.csv`);
     if (count !== undefined && stored?.sha256 === (await hashFile(path))) {
-      differences.push({ table: name, before: count, after: count, removed: 0, added: 0, rows: [] });
+      differences.push(unchanged(name, count));
       continue;
     }
     try {

@@ -1,13 +1,10 @@
 import { statSync } from 'node:fs';
-import { invariant } from '../../errors.js';
 import { withExistingHome } from '../../library/with-home.js';
-import { outputOf } from '../../results/index.js';
-import type { Home } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
-import { compareTables, ROWS_SHOWN } from '../compare.js';
+import { ROWS_SHOWN } from '../compare.js';
 import { checkedCount } from '../options.js';
-import { readableRun } from '../readable-run.js';
-import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
+import { type Replay, type ReplayOptions, replayIn } from './replay.js';
+import { storedOriginal } from './stored.js';
 
 /**
  * Computes a run again from its evidence and settings alone, and compares the rows with those that were stored.
@@ -30,18 +27,4 @@ export async function replay(run: string, options: ReplayOptions = {}): Promise<
 function isRunReference(text: string): boolean {
   if (/^(latest|[0-9a-f]{1,12})$/i.test(text)) return true;
   return !/[./]/.test(text) && !statSync(text, { throwIfNoEntry: false });
-}
-
-async function storedOriginal(home: Home, reference: string, limit: number, options: ReplayOptions): Promise<Original> {
-  const run = await readableRun(home, reference, options);
-  const entry = home.seals.find('run', run.id);
-  invariant(entry, 'a readable run is sealed');
-  const stored = await outputOf(home, run);
-  return {
-    basis: home.runSeals.basis(run.id),
-    seal: entry.seal,
-    alterations: [],
-    evidenceFolder: home.evidence.folder,
-    compare: (session, replayed) => compareTables(session, stored.tables, replayed.tables, limit),
-  };
 }

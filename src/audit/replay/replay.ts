@@ -6,6 +6,7 @@ import { outcomeOf, outputOf } from '../../results/index.js';
 import { Home } from '../../store/home.js';
 import type { Destination, JobName } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
+import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { VERSION } from '../../version.js';
 import { isSame, type TableDifference } from '../compare.js';
@@ -45,6 +46,12 @@ export interface Replay {
   out: string | null;
 }
 
+export interface Results {
+  home: Home;
+  run: Run;
+  output: Output;
+}
+
 /** A run to replay, from a home or from a bundle. */
 export interface Original {
   basis: RunBasis;
@@ -52,7 +59,7 @@ export interface Original {
   alterations: string[];
   /** Where its files are, under their hashes. Nothing if any is missing. */
   evidenceFolder: string | undefined;
-  compare(session: Session, replayed: Output): Promise<TableDifference[]>;
+  compare(session: Session, replayed: Results): Promise<TableDifference[]>;
 }
 
 /** Computes the run again in a passing home at `folder`, so that it reuses nothing and joins no job's history. */
@@ -85,7 +92,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
     const settings = cutoff === undefined ? basis.settings : { ...(basis.settings as object), cutoff: String(cutoff) };
     const run = await recompute(home, { ...basis, settings }, { full: false, signal });
     const output = await outputOf(home, run);
-    const tables = await home.tables.withSession((session) => original.compare(session, output), signal);
+    const tables = await home.tables.withSession((session) => original.compare(session, { home, run, output }), signal);
     if (destination) await writeTables(home, output, destination, signal);
 
     const identical = tables.every(isSame);
