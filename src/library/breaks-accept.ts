@@ -38,7 +38,7 @@ function loginName(): string | undefined {
 
 function chosen(id: string, found: readonly Break[], run: string): Break {
   const exact = found.filter((each) => each.id === id);
-  const matches = exact.length > 0 ? exact : found.filter((each) => each.subject === id);
+  const matches = exact.length > 0 ? exact : found;
   const [match, ...others] = matches.filter((each) => each.change !== 'resolved');
   if (match && others.length === 0) return match;
   if (match) {
@@ -67,7 +67,11 @@ export async function acceptBreaksIn(home: Home, ids: readonly string[], options
   const by = checkedText('--by', name, 'Give the name of whoever accepts the break.');
   const run = await reconciliationIn(home, options);
   const found = await findBreaksIn(home, run, ids, options.signal);
-  const breaks = [...new Set(ids.map((id) => chosen(id, found, run.id)))];
+  const candidates = new Map(ids.map((id): [string, Break[]] => [id, []]));
+  for (const each of found) {
+    for (const name of [each.id, each.subject]) candidates.get(name)?.push(each);
+  }
+  const breaks = [...new Set([...candidates].map(([id, matches]) => chosen(id, matches, run.id)))];
   const entries = home.acceptances.addAll(
     breaks.map(({ id, facts }) => ({ series: run.series, breakId: id, facts, by, reason, run: run.id })),
   );

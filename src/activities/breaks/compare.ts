@@ -17,6 +17,9 @@ import type { Earlier } from './earlier.js';
 
 type Context = StepContext<ReconcileSettings>;
 
+// Each checkpoint in a stack makes the next day a little slower, and writing every break again makes the store larger.
+const MAX_STACK = 30;
+
 export interface Comparison extends Pick<History, 'kept' | 'opened' | 'closed'> {
   below: number[];
 }
@@ -86,11 +89,10 @@ async function saveThroughLayers(
   const before = await session.materialize(unionAll([breaksOfRecords(all, superseded), amongSettlement(all)]));
 
   const closed = await save('closed', without(before, now));
+  const opened = await save('opened', without(now, before));
+  const kept = sql`FROM ${all} ANTI JOIN ${closed} USING (source, subject)`;
+  const below = [...earlier.facts.below, earlier.id];
+  if (below.length >= MAX_STACK) return { kept: await save('kept', kept), opened, closed, below: [] };
   await save('kept', emptyRelation(BREAK));
-  return {
-    kept: sql`FROM ${all} ANTI JOIN ${closed} USING (source, subject)`,
-    opened: await save('opened', without(now, before)),
-    closed,
-    below: [...earlier.facts.below, earlier.id],
-  };
+  return { kept, opened, closed, below };
 }

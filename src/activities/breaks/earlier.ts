@@ -1,6 +1,6 @@
 import type { StoredBreaks, StoredMoment } from '../../results/breaks/stored.js';
-import type { Layer } from '../../results/reconcile/layers.js';
-import { BREAK_RULES, type BreakPolicy, NO_POLICY } from '../../rules/breaks/model.js';
+import { type Layer, layerOf } from '../../results/reconcile/layers.js';
+import { BREAK_RULES, NO_POLICY } from '../../rules/breaks/model.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
@@ -16,7 +16,7 @@ export interface Earlier {
   breaks: StoredBreaks | undefined;
 }
 
-export function momentOfRun(run: Run<{ cutoff: string; policy?: BreakPolicy | undefined }>): StoredMoment {
+export function momentOfRun(run: Reconciliation): StoredMoment {
   const { cutoff, policy = NO_POLICY } = run.request.settings;
   return { cutoff, policy };
 }
@@ -31,20 +31,23 @@ export function originalOf(home: Home, run: Reconciliation): Reconciliation {
   return rebuilds ? home.runs.get(rebuilds) : run;
 }
 
-/** The checkpoints in which a run's breaks are found. Each is nothing if it is damaged. */
-const resultsOf = (home: Home, run: Run): (Checkpoint | undefined)[] =>
-  home.steps
-    .checkpointed(run.id)
-    .filter(({ name }) => name === 'aggregate' || name === 'settle')
-    .map(({ checkpoint }) => home.checkpoints.lookUp(checkpoint));
+/** The checkpoints in which a run's breaks are found. */
+export const resultsOf = (home: Home, run: Run): Checkpoint[] =>
+  ['aggregate', 'settle'].flatMap((step) => home.steps.checkpoints(run.id, step));
 
-export const resultKeys = (home: Home, run: Run): unknown => resultsOf(home, run).map((result) => result?.key);
+/** Nothing, if the run does not match its seal or is too damaged to read. */
+async function recall(home: Home, run: Reconciliation): Promise<Earlier | undefined> {
+  const isReadable = (step: { checkpoint: number }): boolean => Boolean(home.checkpoints.lookUp(step.checkpoint));
+  const steps = home.steps.checkpointed(run.id).filter(({ name }) => name !== 'parse');
+  if (home.runSeals.condition(run.id) !== 'intact' || !steps.every(isReadable)) return undefined;
 
-async function hasIntactResults(home: Home, run: Run): Promise<boolean> {
-  for (const checkpoint of resultsOf(home, run)) {
-    if (!checkpoint || !(await home.checkpoints.isIntact(checkpoint))) return false;
+  const layer = layerOf(home, run.id);
+  const breaks: StoredBreaks | undefined = home.steps.lookUp(run.id, 'breaks');
+  if (breaks?.version === BREAK_RULES && (await home.checkpoints.isIntact(breaks))) return { run, layer, breaks };
+  for (const result of resultsOf(home, run)) {
+    if (!(await home.checkpoints.isIntact(result))) return undefined;
   }
-  return true;
+  return { run, layer, breaks: undefined };
 }
 
 /** The job's greatest earlier completed cutoff. Of several runs for it, the latest counts. */
@@ -56,15 +59,8 @@ export async function findEarlier(home: Home, run: Reconciliation): Promise<Earl
     .sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
 
   for (const candidate of candidates) {
-    const steps = home.steps.checkpointed(candidate.id);
-    const lookUp = <Facts>(name: string): Checkpoint<Facts> | undefined =>
-      home.checkpoints.lookUp(steps.find((step) => step.name === name)?.checkpoint ?? -1);
-    const layer: Layer | undefined = lookUp('aggregate');
-    const breaks: StoredBreaks | undefined = lookUp('breaks');
-    if (!layer) continue;
-    const found = { run: candidate, layer };
-    if (breaks?.version === BREAK_RULES && (await home.checkpoints.isIntact(breaks))) return { ...found, breaks };
-    if (await hasIntactResults(home, candidate)) return { ...found, breaks: undefined };
+    const earlier = await recall(home, candidate);
+    if (earlier) return earlier;
   }
   return undefined;
 }

@@ -1,19 +1,30 @@
 import { formatInstant } from '../../formats/time.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from '../../results/breaks/stored.js';
 import { triaged } from '../../rules/breaks/memory.js';
-import { BREAK_ID, BREAK_RULES } from '../../rules/breaks/model.js';
-import { breakTally, LARGEST_FIRST, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
+import { BREAK_RULES } from '../../rules/breaks/model.js';
+import { breakTally, largestOpen, type NamedBreak, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext } from '../step.js';
 import { saveComparison } from './compare.js';
-import { findEarlier, momentOfRun, originalOf, resultKeys, wasKnownTo } from './earlier.js';
+import { findEarlier, momentOfRun, originalOf, resultsOf, wasKnownTo } from './earlier.js';
 
-const LARGEST_NAMED = 5;
+const LARGEST_REPORTED = 20;
+const LARGEST_NEW_NAMED = 5;
 
-const largestNew = (breaks: Relation): Relation => sql`
-  SELECT ${BREAK_ID} AS id, kind, subject, currency, amount_minor::VARCHAR AS amount
-  FROM ${breaks} WHERE change = 'new' AND standing = 'open' ORDER BY ${LARGEST_FIRST} LIMIT ${LARGEST_NAMED}`;
+async function nameLargest(
+  session: Session,
+  breaks: Relation,
+  cutoff: bigint,
+): Promise<Record<'largest' | 'largestNew', NamedBreak[]>> {
+  const largest = await session.all<NamedBreak>(largestOpen(breaks, cutoff, LARGEST_REPORTED));
+  const known = largest.filter(({ change }) => change === 'new').slice(0, LARGEST_NEW_NAMED);
+  if (known.length === LARGEST_NEW_NAMED || largest.length < LARGEST_REPORTED) return { largest, largestNew: known };
+  const newOnes = sql`FROM ${breaks} WHERE change = 'new'`;
+  return { largest, largestNew: await session.all(largestOpen(newOnes, cutoff, LARGEST_NEW_NAMED)) };
+}
 
 /**
  * Finds what does not agree, and compares it with the job's earlier cutoff. It is the one step that depends on other
@@ -28,17 +39,21 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     .list({ series: run.series })
     .filter(({ acceptedAt }) => wasKnownTo(run, acceptedAt))
     .map(({ breakId, facts }) => ({ breakId, facts }));
-  const dependsOn = [resultKeys(home, context.run), earlier && resultKeys(home, earlier.run), moments, accepted];
+  const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
+  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted];
+  const step = { name: 'breaks', version: BREAK_RULES, dependsOn, compress: earlier !== undefined };
 
-  await runStep(context, { name: 'breaks', version: BREAK_RULES, dependsOn }, async (work): Promise<BreakFacts> => {
+  await runStep(context, step, async (work): Promise<BreakFacts> => {
     const { below, ...comparison } = await saveComparison(context, work, earlier);
     const breaks = triaged({ ...comparison, ...momentsOf(moments), accepted });
+    const cutoff = BigInt(moments.now.cutoff);
+    const { largest, largestNew } = await nameLargest(work.session, breaks, cutoff);
     const summary: BreakSummary = {
       comparedWith: moments.before && formatInstant(BigInt(moments.before.cutoff)),
-      ...breakTally(await work.session.all<TallyLine>(tallyLines(breaks, BigInt(moments.now.cutoff)))),
-      largestNew: await work.session.all(largestNew(breaks)),
+      ...breakTally(await work.session.all<TallyLine>(tallyLines(breaks, cutoff))),
+      largestNew,
     };
     work.needs(below);
-    return { ...moments, below, summary };
+    return { ...moments, below, summary, largest };
   });
 }

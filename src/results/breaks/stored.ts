@@ -1,6 +1,6 @@
 import { type History, type Moment, triaged } from '../../rules/breaks/memory.js';
 import { BREAK_COLUMNS, type BreakPolicy } from '../../rules/breaks/model.js';
-import type { BreakTally } from '../../rules/breaks/tally.js';
+import type { BreakTally, NamedBreak } from '../../rules/breaks/tally.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { parquetFiles, type Relation, sql, unionAll } from '../../tables/sql.js';
@@ -9,8 +9,7 @@ import { parquetFiles, type Relation, sql, unionAll } from '../../tables/sql.js'
 export interface BreakSummary extends BreakTally {
   /** The earlier cutoff that `new`, `persisting` and `resolved` refer to. Null in a job's first run. */
   comparedWith: string | null;
-  /** Amounts are minor units as text. */
-  largestNew: { id: string; kind: string; subject: string; currency: string | null; amount: string | null }[];
+  largestNew: NamedBreak[];
 }
 
 export interface StoredMoment {
@@ -24,6 +23,8 @@ export interface BreakFacts {
   /** The earlier cutoffs' checkpoints that this one continues, oldest first. */
   below: number[];
   summary: BreakSummary;
+  /** The largest open breaks, for the run's report. */
+  largest: NamedBreak[];
 }
 
 /**

@@ -1,6 +1,6 @@
-import { type Relation, type Sql, sql, timestamp, unionAll } from '../../tables/sql.js';
+import { type Relation, sql, timestamp, unionAll } from '../../tables/sql.js';
 import { allFeeds, type Books, ledgerOf } from '../reconcile/books.js';
-import { eligible } from '../reconcile/deliveries.js';
+import { eligible, isAmount, isCurrency } from '../reconcile/deliveries.js';
 import { BREAK_COLUMNS } from './model.js';
 
 // Where one fault leaves two records out, the break is the cause, so that no currency's total has the same money twice.
@@ -27,7 +27,7 @@ function orderBreaks({ orders, exceptions, deliveries, cutoff }: Books): Relatio
       FROM ${orders} WHERE captured_minor <> expected_minor OR net_minor < 0
     ),
     measured AS MATERIALIZED (
-      SELECT order_id, kind, currency, concat_ws(' ', expected_minor, captured_minor, refunded_minor) AS figures,
+      SELECT order_id, kind, currency, expected_minor, captured_minor, refunded_minor,
         CASE kind
           WHEN 'over_refunded' THEN -net_minor
           WHEN 'over_captured' THEN net_minor - expected_minor
@@ -40,25 +40,30 @@ function orderBreaks({ orders, exceptions, deliveries, cutoff }: Books): Relatio
       WHERE (record_id IN (SELECT order_id FROM measured)) IS TRUE GROUP BY ALL
     )
     SELECT 'order' AS source, order_id AS subject, kind, NULL::VARCHAR AS parent_id, currency, amount_minor, since,
-      figures
+      concat_ws(' ', expected_minor, captured_minor, refunded_minor) AS figures
     FROM measured LEFT JOIN placed USING (order_id) WHERE amount_minor > 0`;
 }
 
 /** The captures that were refunded for more than they took, unless their whole order was. */
-function overRefundedCaptures(books: Books): Relation {
-  const overRefundedOrders = sql`SELECT order_id FROM ${books.orders} WHERE net_minor < 0`;
+function overRefundedCaptures(books: Books, ofOrders: Relation): Relation {
+  const refunds = sql`FROM ${books.deliveries.refund} SEMI JOIN capture ON capture.subject = parent_id`;
+  const ledger = ledgerOf({ ...books, deliveries: { ...books.deliveries, refund: refunds } }, 'refund');
   return sql`
-    SELECT 'capture' AS source, capture.record_id AS subject, 'over_refunded' AS kind, capture.parent_id,
-      capture.currency, (sum(refund.amount_minor) - capture.amount_minor)::BIGINT AS excess_minor,
-      max(refund.posted_at) AS since, capture.amount_minor::VARCHAR AS figures
-    FROM ${withReason(books.exceptions, 'capture', 'over_refunded')} AS capture
-    ANTI JOIN ${overRefundedOrders} ON order_id = capture.parent_id
-    JOIN ${ledgerOf(books, 'refund')} AS refund ON refund.parent_id = capture.record_id AND refund.status = 'attributed'
-    GROUP BY capture.record_id, capture.parent_id, capture.currency, capture.amount_minor`;
+    WITH capture AS MATERIALIZED (
+      SELECT record_id AS subject, parent_id AS order_id, currency, amount_minor
+      FROM ${withReason(books.exceptions, 'capture', 'over_refunded')}
+      ANTI JOIN (SELECT subject AS order_id FROM ${ofOrders} WHERE kind = 'over_refunded') ON order_id = parent_id
+    )
+    SELECT 'capture' AS source, subject, 'over_refunded' AS reason, order_id AS parent_id, capture.currency,
+      (sum(refund.amount_minor) - capture.amount_minor)::BIGINT AS excess_minor, max(refund.posted_at) AS posted_at,
+      NULL::TIMESTAMP AS received_at
+    FROM capture JOIN ${ledger} AS refund ON refund.parent_id = subject AND refund.status = 'attributed'
+    GROUP BY subject, order_id, capture.currency, capture.amount_minor`;
 }
 
-/** Starts the subject of a row that has no id, and is known by its content. No valid id has it. */
-const NO_ID = '?';
+/** A row with no id is known by its content, after a mark that no valid id has. */
+const MADE_UP_ID = sql`'?' || md5(json_array(parent_id, currency, amount_minor, posted_at))[:12]`;
+const HAS_MADE_UP_ID = sql`starts_with(subject, '?') AND regexp_full_match(subject, '[?][0-9a-f]{12}')`;
 
 const IS_UNREADABLE = sql`(starts_with(reason, 'invalid_') OR reason = 'unknown_kind')`;
 
@@ -78,49 +83,49 @@ function unreadableRows({ exceptions, deliveries, cutoff }: Books): Relation {
   const valid = allFeeds(
     (feed) => sql`
       SELECT record_id FROM ${eligible(deliveries[feed], cutoff)}
-      WHERE (record_id IN (SELECT record_id FROM unreadable WHERE source = ${feed})) IS TRUE`,
+      SEMI JOIN (FROM unreadable WHERE source = ${feed}) AS broken USING (record_id)`,
   );
-  const content = sql`md5(json_array(parent_id, currency, amount_minor, posted_at))`;
-  const hasMoney = sql`currency GLOB '[A-Z][A-Z][A-Z]' AND reason NOT IN ('invalid_amount', 'invalid_currency')`;
+  const hasMoney = sql`${isCurrency(sql`currency`)} AND ${isAmount(sql`amount_minor`)}`;
   return sql`
     WITH unreadable AS MATERIALIZED (
       FROM ${exceptions}
       WHERE ${IS_UNREADABLE} AND (greatest(posted_at, received_at) >= ${timestamp(cutoff)}) IS NOT TRUE
     )
-    SELECT source, coalesce(record_id, ${NO_ID} || ${content}[:12]) AS subject, reason, parent_id,
+    SELECT source, coalesce(record_id, ${MADE_UP_ID}) AS subject, reason, parent_id,
       if(${hasMoney}, currency, NULL) AS currency,
-      if(${hasMoney} AND amount_minor > 0, amount_minor, NULL) AS amount_minor, posted_at, received_at
-    FROM unreadable ANTI JOIN ${valid} USING (source, record_id)`;
+      if(${hasMoney}, amount_minor, NULL) AS amount_minor, posted_at, received_at
+    FROM (FROM unreadable ANTI JOIN ${valid} USING (source, record_id) UNION FROM unreadable WHERE reason = 'unknown_kind')`;
 }
 
 /** One break for all the variants of a record. It takes after the largest. */
 const onePerRecord = (exceptions: Relation): Relation => sql`
   WITH variant AS (
-    SELECT source, subject, min(coalesce(posted_at, received_at)) AS since,
-      {amount_minor: coalesce(amount_minor, 0), currency: currency, reason: reason, parent_id: parent_id,
-        posted_at: posted_at} AS payload
+    SELECT source, subject, reason, parent_id, currency, amount_minor, min(coalesce(posted_at, received_at)) AS since,
+      md5_number_lower(concat_ws(' ', reason, parent_id, currency, amount_minor, epoch_us(posted_at))) AS digest
     FROM ${exceptions} GROUP BY ALL
   ),
   record AS (
-    SELECT source, subject, min(since) AS since, list_sort(list(payload), 'DESC') AS variants FROM variant GROUP BY ALL
+    SELECT source, subject, min(since) AS since, bit_xor(digest)::VARCHAR AS figures,
+      max({size: coalesce(amount_minor, 0), kind: reason, parent_id: parent_id, currency: currency}) AS largest
+    FROM variant GROUP BY ALL
   )
-  SELECT source, subject, variants[1].reason AS kind, variants[1].parent_id AS parent_id,
-    variants[1].currency AS currency, nullif(variants[1].amount_minor, 0) AS amount_minor, since,
-    md5(to_json(variants))[:16] AS figures
+  SELECT source, subject, largest.kind, largest.parent_id, largest.currency, nullif(largest.size, 0), since, figures
   FROM record`;
+
+const exceptionBreaks = (books: Books, ofOrders: Relation): Relation[] => [
+  unplacedRecords(books.exceptions),
+  overRefundedCaptures(books, ofOrders),
+  unreadableRows(books),
+];
 
 /** The breaks among orders, captures and refunds. */
 export const recordBreaks = (books: Books): Relation => sql`
-  SELECT ${BREAK_COLUMNS} FROM ${unionAll([
-    orderBreaks(books),
-    overRefundedCaptures(books),
-    onePerRecord(unionAll([unplacedRecords(books.exceptions), unreadableRows(books)])),
-  ])}`;
+  WITH order_break AS MATERIALIZED (${orderBreaks(books)})
+  SELECT ${BREAK_COLUMNS} FROM order_break
+  UNION ALL
+  FROM ${onePerRecord(unionAll(exceptionBreaks(books, sql`FROM order_break`)))}`;
 
 /** The breaks that belong to some (source, record_id). The rows that have no id are all one record. */
-export function breaksOfRecords(breaks: Relation, records: Relation): Relation {
-  const key = (id: Sql): Sql => sql`CASE WHEN NOT starts_with(${id}, ${NO_ID}) THEN ${id} END`;
-  return sql`
-    SELECT break.* FROM ${breaks} AS break SEMI JOIN ${records} AS record
-      ON record.source = break.source AND ${key(sql`record_id`)} IS NOT DISTINCT FROM ${key(sql`subject`)}`;
-}
+export const breaksOfRecords = (breaks: Relation, records: Relation): Relation => sql`
+  SELECT break.* FROM ${breaks} AS break SEMI JOIN ${records} AS record
+    ON record.source = break.source AND record_id IS NOT DISTINCT FROM if(${HAS_MADE_UP_ID}, NULL, subject)`;
