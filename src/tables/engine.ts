@@ -13,6 +13,8 @@ async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
     default_null_order: 'nulls_first',
     // With it, a Parquet column is written as required or optional according to the plan, so equal rows differ in bytes.
     disabled_optimizers: 'statistics_propagation',
+    // It keeps nothing that an internal error could spoil, and one corrupt file must not stop a long-lived worker.
+    disable_database_invalidation: 'true',
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
   });
