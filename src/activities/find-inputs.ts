@@ -3,6 +3,9 @@ import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
 import { type InputPath, isObjectUrl, type RunRequest } from '../store/request.js';
 import type { ListedObject } from '../store/s3.js';
+import { MAX_FILES, tooManyFiles } from './input-limit.js';
+
+export { MAX_FILES };
 
 export interface FoundFile {
   role: string;
@@ -11,8 +14,6 @@ export interface FoundFile {
   /** Set for an `s3://` path. */
   object?: ListedObject;
 }
-
-export const MAX_FILES = 100_000;
 
 // What systems and editors leave beside data files.
 const CLUTTER = /^(~\$.*|_SUCCESS|_(common_)?metadata|Thumbs\.db|desktop\.ini)$/i;
@@ -56,10 +57,7 @@ export async function findInputs(
     }
   }
   if (request.job === 'reconcile') dropNamedElsewhere(files);
-  if (files.size > MAX_FILES) {
-    const problem = `the inputs hold ${files.size} files, and a run takes at most ${MAX_FILES}`;
-    throw new InputError({ code: 'too_many_files', problem, remedy: 'Name fewer, or join small files together.' });
-  }
+  if (files.size > MAX_FILES) throw tooManyFiles();
   return { files: [...files.values()], notices: [...notices] };
 }
 

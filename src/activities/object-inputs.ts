@@ -6,13 +6,15 @@ import { DaybookError } from '../errors.js';
 import type { Content } from '../store/evidence.js';
 import { Fingerprints } from '../store/fingerprints.js';
 import { type ListedObject, listObjects, readObject } from '../store/s3.js';
+import { MAX_FILES, tooManyFiles } from './input-limit.js';
 import type { StepContext } from './step.js';
 
-/** The objects that an `s3://` path names. As on a disk, it is one file, or else a folder, or else a glob. */
+/** The objects that an `s3://` path names, in order. As on a disk, it is one file, or else a folder, or else a glob. */
 export async function findObjects(path: string, signal?: AbortSignal): Promise<ListedObject[]> {
   const folder = path.endsWith('/') ? path : `${path}/`;
   const [stem = path] = path.split(/[*?[{]/);
-  const fitsGlob = picomatch(path.slice(stem.lastIndexOf('/') + 1) || '*');
+  const globStart = stem.lastIndexOf('/') + 1;
+  const fitsGlob = stem === path ? () => false : picomatch(path.slice(globStart));
   const inFolder: ListedObject[] = [];
   const fitting: ListedObject[] = [];
 
@@ -21,10 +23,12 @@ export async function findObjects(path: string, signal?: AbortSignal): Promise<L
     // Consoles make an empty object to stand for a folder.
     if (url.endsWith('/')) continue;
     if (url === path) return [object];
-    if (url.startsWith(folder) && !url.includes('/.', folder.length - 1)) inFolder.push(object);
-    if (stem !== path && fitsGlob(url.slice(stem.lastIndexOf('/') + 1))) fitting.push(object);
+    const isHidden = url.includes('/.', folder.length - 1);
+    if (url.startsWith(folder) && !isHidden) inFolder.push(object);
+    else if (fitsGlob(url.slice(globStart))) fitting.push(object);
+    if (inFolder.length + fitting.length > MAX_FILES) throw tooManyFiles();
   }
-  return inFolder.length > 0 ? inFolder : fitting;
+  return (inFolder.length > 0 ? inFolder : fitting).sort((left, right) => (left.url < right.url ? -1 : 1));
 }
 
 /** Copies an object into the evidence, exactly as it was listed. One that an earlier run copied is not fetched again. */

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { daybook, daybookJson, ROOT, startDaybook, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';
-import { BUCKET, startObjectStore } from './cluster-parts.js';
+import { BUCKET, startObjectStore } from './cluster-store.js';
 
 let temporal: Awaited<ReturnType<typeof startTemporal>>;
 let store: Awaited<ReturnType<typeof startObjectStore>>;

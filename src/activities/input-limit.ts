@@ -1,0 +1,10 @@
+import { InputError } from '../errors.js';
+
+export const MAX_FILES = 100_000;
+
+export const tooManyFiles = (): InputError =>
+  new InputError({
+    code: 'too_many_files',
+    problem: `the inputs hold more than the ${MAX_FILES} files that a run takes`,
+    remedy: 'Name fewer, or join small files together.',
+  });
