@@ -1,5 +1,8 @@
 import { isAbsolute, relative } from 'node:path';
 import { styleText } from 'node:util';
+import { groupDigits as count } from '../formats/digits.js';
+
+export { count };
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
@@ -10,9 +13,6 @@ export function style(name: Style, text: string, stream: NodeJS.WriteStream = pr
 /** Text from a file must not be able to move the cursor or recolour the terminal. */
 export const printable = (text: string): string =>
   text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
-
-/** Groups digits in threes. `Intl` would do it too, but takes longer to start than most commands take to run. */
-export const count = (value: number | bigint): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 

@@ -1,5 +1,6 @@
 import iso4217 from 'currency-codes';
 import { joinSql, type Sql, sql } from '../tables/sql.js';
+import { groupDigits } from './digits.js';
 
 const USUAL_EXPONENT = 2;
 
@@ -25,7 +26,7 @@ export function formatMoney(minor: bigint, currency: string): string {
   const exponent = exponentOf(currency);
   const digits = String(minor < 0n ? -minor : minor).padStart(exponent + 1, '0');
   const point = digits.length - exponent;
-  const whole = digits.slice(0, point).replace(/\B(?=(\d{3})+$)/g, ',');
+  const whole = groupDigits(digits.slice(0, point));
   const fraction = exponent > 0 ? `.${digits.slice(point)}` : '';
   return `${minor < 0n ? '-' : ''}${whole}${fraction}`;
 }

@@ -6,7 +6,8 @@ import { cardLagResults, cardRedateResults } from './card.js';
 import type { JobResults, Outcome } from './job-results.js';
 import { normalizeResults } from './normalize.js';
 import { overviewOf } from './overviews.js';
-import { reconcileResults } from './reconcile/index.js';
+import { type ReconcileSummary, reconcileResults } from './reconcile/index.js';
+import { reconciliationReport } from './reconcile/report.js';
 
 const RESULTS: Record<JobName, JobResults> = {
   reconcile: reconcileResults,
@@ -21,5 +22,8 @@ export function outcomeOf(home: Home, run: Run): Outcome {
 }
 
 export async function outputOf(home: Home, run: Run): Promise<Output> {
-  return { ...(await RESULTS[run.job].output(home, run)), overview: overviewOf(run.job, outcomeOf(home, run)) };
+  const outcome = outcomeOf(home, run);
+  const { tables, attachments } = await RESULTS[run.job].output(home, run);
+  const report = run.job === 'reconcile' ? [reconciliationReport(home, run, outcome as Outcome<ReconcileSummary>)] : [];
+  return { tables, attachments: [...attachments, ...report], overview: overviewOf(run.job, outcome) };
 }

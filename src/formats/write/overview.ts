@@ -1,3 +1,6 @@
+import { formatMoney } from '../currencies.js';
+import { groupDigits } from '../digits.js';
+
 interface Money {
   minor: bigint;
   currency: string;
@@ -6,7 +9,14 @@ interface Money {
 /** A label, a count or an amount. */
 export type Figure = string | number | Money;
 
+export function figureText(figure: Figure): string {
+  if (typeof figure === 'object') return formatMoney(figure.minor, figure.currency);
+  return typeof figure === 'number' ? groupDigits(figure) : figure;
+}
+
 export interface Section {
+  /** For a page that has room for headings. */
+  title?: string;
   header: string[];
   rows: Figure[][];
   total?: Figure[];
@@ -19,4 +29,10 @@ export interface Overview {
   lead: string[];
   sections: Section[];
   notes: string[];
+}
+
+/** Labels stay as the tables spell them, so that a reader can filter by one. */
+export function countsSection(header: string[], counts: Record<string, number>): Section {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  return { header, rows: Object.entries(counts), total: ['Total', total] };
 }
