@@ -80,3 +80,13 @@ test('records near the size limit are published without holding thousands at onc
   const args = ['normalize', '--input', 'wide.jsonl', '--out', 'out', '--format', 'jsonl'];
   expect(await daybookJson(args, setting)).toMatchObject({ orders: 1500 });
 });
+
+test.each([
+  ['', 0],
+  ['oops\n', 3],
+])('--fail-on rejects publishes, and with %j after an order exits %i', async (rest, status) => {
+  const cwd = scratchFolder({ 'a.jsonl': line('A') + rest });
+  const args = ['normalize', '--input', 'a.jsonl', '--out', 'out', '--fail-on', 'rejects'];
+  expect(await daybook(args, { cwd })).toMatchObject({ status });
+  expect(existsSync(join(cwd, 'out/rejects.csv'))).toBe(true);
+});

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { runAndPrint } from '../job.js';
 import { addJobOptions, example, flagsOf, type JobFlags, pathsOption, positiveInteger } from '../options.js';
+import { applyFailOn, type FailOnFlags, failOnOption } from './breaks.js';
 
-interface NormalizeFlags extends JobFlags {
+interface NormalizeFlags extends JobFlags, FailOnFlags {
   input?: string[];
   copies?: number;
   outputDir?: string;
@@ -19,6 +20,7 @@ export function addNormalizeCommand(program: Command): void {
     .addOption(pathsOption('--input', 'the events, one order on each line'))
     .option('--copies <n>', 'in place of --input: copies of the example, from 1 to 1000', positiveInteger)
     .option('--output-dir <dir>', 'in place of --out: a new folder for Parquet datasets orders/, lines/ and rejects/')
+    .addOption(failOnOption('normalize'))
     .addHelpText('after', example('daybook normalize --input events.jsonl --out normalized --format parquet'))
     .addHelpText('after', '\nInterrupted? Repeat the command; it resumes within the file.')
     .action(() => runNormalize(flagsOf(command)));
@@ -27,7 +29,9 @@ export function addNormalizeCommand(program: Command): void {
 
 async function runNormalize(flags: NormalizeFlags): Promise<void> {
   const { input, copies, outputDir } = flags;
-  if (!input) return (await import('../demos/normalize.js')).demoNormalize(flags);
   const { normalize } = await import('../../library/normalize.js');
-  await runAndPrint(flags, (options) => normalize({ ...options, input, copies, outputDir }));
+  const report = input
+    ? await runAndPrint(flags, (options) => normalize({ ...options, input, copies, outputDir }))
+    : await (await import('../demos/normalize.js')).showExample(flags);
+  applyFailOn(report, flags.failOn);
 }

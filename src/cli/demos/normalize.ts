@@ -31,11 +31,18 @@ async function preview(result: NormalizeResult, name: keyof NormalizeTables): Pr
 }
 
 /** Normalizes the built-in example and shows its tables. */
-export async function demoNormalize(flags: JobFlags & Pick<NormalizeOptions, 'copies' | 'outputDir'>): Promise<void> {
+export async function showExample(
+  flags: JobFlags & Pick<NormalizeOptions, 'copies' | 'outputDir'>,
+): Promise<NormalizeResult> {
   const { copies, outputDir } = flags;
   const result = await withProgress(flags, (options) => normalize({ ...options, copies, outputDir }));
   if (!flags.json) {
     for (const name of ['orders', 'lines', 'rejects'] as const) console.log(`${await preview(result, name)}\n`);
   }
   printResults(flags, result);
+  return result;
+}
+
+export async function demoNormalize(flags: JobFlags): Promise<void> {
+  await showExample(flags);
 }
