@@ -17,7 +17,7 @@ export function line(measure, ours, baseline, theirs) {
   const peak = (runs) => Math.round(Math.max(...runs.map((run) => run.megabytes ?? 0)));
   const cost = (runs) => (peak(runs) ? `${seconds(runs)} s, ${peak(runs)} MB` : `${seconds(runs)} s`);
   const ratio = median(ours.map((run, round) => theirs[round].seconds / run.seconds));
-  return [measure, cost(ours), `${baseline}: ${cost(theirs)}`, `${ratio.toFixed(2)}×`];
+  return [measure, cost(ours), `${baseline}: ${cost(theirs)}`, `${ratio.toPrecision(3)}×`];
 }
 
 export async function query(text) {
@@ -41,7 +41,13 @@ export async function assertSameRows(ours, theirs) {
 }
 
 export async function assertSameReconciliation(ours, theirs, format = 'parquet') {
+  // Text formats spell times differently.
+  const rowsIn = (folder, table) => {
+    const times = format !== 'parquet' && /ledger|exceptions/.test(table);
+    const replaced = 'REPLACE (posted_at::TIMESTAMP AS posted_at, received_at::TIMESTAMP AS received_at)';
+    return `SELECT * ${times ? replaced : ''} FROM '${folder}/${table}.${format}'`;
+  };
   for (const table of ['orders', 'ledger', 'exceptions', 'accounting']) {
-    await assertSameRows(`FROM '${ours}/${table}.${format}'`, `FROM '${theirs}/${table}.parquet'`);
+    await assertSameRows(rowsIn(ours, table), rowsIn(theirs, table));
   }
 }

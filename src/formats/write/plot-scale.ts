@@ -1,4 +1,4 @@
-const STEPS = [1, 2, 2.5, 5, 10];
+const STEPS = [1, 2, 5, 10];
 const INTERVALS = 5;
 
 /** Round values that span zero and all the given ones. */
@@ -6,7 +6,8 @@ export function ticksFor(values: readonly number[]): number[] {
   const low = values.reduce((least, value) => Math.min(least, value), 0);
   const high = values.reduce((most, value) => Math.max(most, value), 0);
   if (low === high) return [0, 1];
-  const rough = (high - low) / INTERVALS;
+  // Counts get whole steps.
+  const rough = Math.max((high - low) / INTERVALS, values.every(Number.isInteger) ? 1 : 0);
   const magnitude = 10 ** Math.floor(Math.log10(rough));
   const step = magnitude * (STEPS.find((candidate) => candidate * magnitude >= rough) ?? 10);
   const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
