@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { listAcceptances, prune, replay, showRun, verify } from '../../dist/index.js';
-import { damageCheckpoint, tamper } from '../audit/support.js';
+import { damageCheckpoint, tamper } from '../audit/homes.js';
 import { coreTables } from '../reconcile/deliveries.js';
 import { capture, day, openShop, order } from './support.js';
 
