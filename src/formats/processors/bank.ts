@@ -104,8 +104,10 @@ async function readLines(
   });
 
   const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
-  const { saved, unreadable, notices } = await readFields({ table, fields: values.fields, where }, (rows) =>
-    table.session.materialize(sql`
+  const { saved, unreadable, notices } = await readFields(
+    { table: values.table, fields: values.fields, where },
+    (rows) =>
+      table.session.materialize(sql`
       SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
         concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, ${isFilled} AS has_amount, closer_look
       FROM ${rows}`),

@@ -11,7 +11,7 @@ export const DELIVERED_KINDS = {
 } as const satisfies Record<Feed, readonly string[]>;
 
 /** Stated totals, which are only held against the refunds. */
-export const CHECKS = ['capture_refund_check', 'order_refund_check'] as const;
+const CHECKS = ['capture_refund_check', 'order_refund_check'] as const;
 export const RUNNING_TOTALS = ['refund_total', ...CHECKS] as const;
 
 export type Kind =

@@ -33,12 +33,15 @@ export function readExport(
   request: ExportRequest,
   save: (entries: Relation) => Promise<Relation>,
 ): Promise<FieldsReading> {
-  const { inputTimezone, ...options } = request.table.options;
-  const isInUtc = request.layout.times === 'utc';
-  const table = withoutRepeatedColumns(isInUtc ? { ...request.table, options } : request.table);
+  // Only daybook's own layouts have a contract to be strict about.
+  const options = { ...request.table.options, strict: false };
+  if (request.layout.times === 'utc') options.inputTimezone = 'UTC';
+  const table = withoutRepeatedColumns({ ...request.table, options });
   checkNeeds(table, request.layout);
   const layout = withOrderKeys({ ...request, table });
   const values = new Values(table, layout);
   const entriesOf = entriesQuery(layout, values);
-  return readFields({ table, fields: values.fields, mustBeReadable: false }, (rows) => save(entriesOf(rows)));
+  return readFields({ table: values.table, fields: values.fields, mustBeReadable: false }, (rows) =>
+    save(entriesOf(rows)),
+  );
 }

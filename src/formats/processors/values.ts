@@ -1,10 +1,10 @@
 import { identifier, joinSql, type Sql, sql } from '../../tables/sql.js';
 import { exponentOf } from '../currencies.js';
 import type { Source } from '../mapping/mapping.js';
-import { findSource } from '../mapping/sources.js';
 import type { Field } from '../read/field.js';
 import type { Table } from '../read/model.js';
 import { unpadded } from '../read/values/text.js';
+import { Cells } from './cells.js';
 import type { Layout, Money } from './layout.js';
 
 export const NOTHING = sql`NULL`;
@@ -27,17 +27,22 @@ type Spelling = Pick<Layout, 'times' | 'exponents' | 'noAmount'>;
 export class Values {
   readonly fields: Record<string, Field> = {};
   readonly #names = new Map<string, string>();
-  readonly #table: Table;
+  readonly #cells: Cells;
   readonly #spelling: Spelling;
 
   constructor(table: Table, spelling: Spelling = {}) {
-    this.#table = table;
+    this.#cells = new Cells(table);
     this.#spelling = spelling;
+  }
+
+  /** The table to read the fields from, once all are gathered. */
+  get table(): Table {
+    return this.#cells.table;
   }
 
   /** `NOTHING` if the table lacks the source. */
   of(source: Source | null | undefined, kind: 'text' | 'id' | 'time' | 'date'): Sql {
-    const cell = source ? findSource(this.#table, source) : undefined;
+    const cell = source ? this.#cells.find(source) : undefined;
     if (!cell) return NOTHING;
     const epoch = this.#spelling.times === 'unix' ? 'seconds' : undefined;
     return identifier(this.#add(kind === 'time' ? { cell, kind, epoch } : { cell, kind }));
@@ -61,7 +66,7 @@ export class Values {
   }
 
   #sum({ currency: currencySource, plus = [], minus = [] }: Money): Omit<Amount, 'isStandIn'> | undefined {
-    const cell = findSource(this.#table, currencySource);
+    const cell = this.#cells.find(currencySource);
     if (!cell) return undefined;
     const currency = this.#add({ cell, kind: 'currency' });
     const terms = [
@@ -83,7 +88,7 @@ export class Values {
   }
 
   #term(source: Source, currency: string, sign: Sql): { isFilled: Sql; signed: Sql } | undefined {
-    const cell = findSource(this.#table, source);
+    const cell = this.#cells.find(source);
     if (!cell) return undefined;
     const { exponents, noAmount } = this.#spelling;
     const when = noAmount === undefined ? {} : { when: sql`${cell.text} <> ${noAmount}` };

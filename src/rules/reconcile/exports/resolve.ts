@@ -58,8 +58,10 @@ export async function resolve(
       amended[feed] = await session.materialize(replacing(amended[feed], await session.materialize(changed)));
   };
 
+  const uncounted = (feed: Feed): Relation =>
+    sql`FROM ${asRecords(eligible[feed])} ANTI JOIN ${revised[feed]} USING (record_id) WHERE left_out IS NOT NULL`;
   for (const feed of FEEDS) {
-    await amend(feed, has(feed, 'state'), sql`FROM ${records(feed)} WHERE left_out IS NOT NULL AND deliveries = 1`);
+    await amend(feed, has(feed, 'state'), uncounted(feed));
     await amend(feed, has(feed, 'alias') && has(feed, 'bare'), coveredByAlias(records(feed)));
   }
   for (const [feed, column] of ORDER_COLUMNS) {

@@ -7,7 +7,7 @@ const isPartial = sql`reversal.kind = 'partial_capture_reversal'`;
 
 /** Which record each reversal undoes: the one that it names, or else an earlier one of its payment and amount. */
 function undoings(records: Relation, feed: MoneyFeed): Relation {
-  const payment = feed === 'capture' ? sql`payment_id` : sql`parent_id`;
+  const payment = feed === 'capture' ? sql`payment_id` : sql`coalesce(parent_id, order_ref)`;
   const turn = sql`row_number() OVER (PARTITION BY ${payment}, currency, amount_minor ORDER BY posted_at, record_id)`;
   return sql`
     WITH named AS (
