@@ -32,7 +32,7 @@ export function reconciliationSections(summary: ReconcileSummary): Section[] {
     },
     { title: 'Orders', ...countsSection(['Status', 'Orders'], orders) },
     { title: 'Exceptions', ...countsSection(['Reason', 'Exceptions'], exceptions) },
-    { title: 'Rows that are not sales or refunds', ...countsSection(['Set aside', 'Rows'], setAside) },
+    { title: 'Rows that do not count', ...countsSection(['Set aside', 'Rows'], setAside) },
     {
       title: 'Settlement',
       header: ['Processor', 'Currency', 'Gross', 'Refunds', 'Fees', 'Disputes', 'Other', 'Net'],
