@@ -31,6 +31,7 @@ describe('revisions', () => {
       event('refund.failed', noon, refund('re_2', 'ch_a', 200, { status: 'failed' })),
       event('refund.created', noon, refund('re_3', 'ch_a', 300)),
       event('refund.updated', noon, refund('re_3', 'ch_a', 301)),
+      event('refund.updated', noon, refund('re_3', 'ch_a', 301)),
       event('refund.created', noon, refund('re_4', 'ch_a', 400)),
       event('refund.updated', '2026-01-04T00:00Z', refund('re_4', 'ch_a', 400, { status: 'requires_action' })),
     ];

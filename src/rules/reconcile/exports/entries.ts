@@ -1,5 +1,5 @@
 import { DELIVERED_KINDS } from '../../../formats/processors/layout.js';
-import { isRoundedId } from '../../../formats/read/values/text.js';
+import { isRoundedId, mayBeRoundedId } from '../../../formats/read/values/text.js';
 import { identifier, joinSql, type Relation, type Schema, Sql, sql } from '../../../tables/sql.js';
 import { DELIVERY, FEEDS, type Feed, isAmount, isCurrency, isId } from '../deliveries.js';
 
@@ -53,8 +53,10 @@ export const isOneOf = (value: Sql, options: readonly string[]): Sql => sql`${va
 
 const deliversTo = (feed: Feed): Sql => isOneOf(sql`kind`, DELIVERED_KINDS[feed]);
 
+const isRounded = (id: Sql): Sql => sql`CASE WHEN ${mayBeRoundedId(id)} THEN ${isRoundedId(id)} END`;
+
 const HAS_ROUNDED_ID = joinSql(
-  ['record_id', 'parent_id', 'order_ref', 'payment_id'].map((column) => isRoundedId(identifier(column))),
+  ['record_id', 'parent_id', 'order_ref', 'payment_id'].map((column) => isRounded(identifier(column))),
   ' OR ',
 );
 
