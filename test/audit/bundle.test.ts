@@ -54,6 +54,7 @@ test('a bundle has the evidence, results, checksums and a report, and replays wi
   expect(String(entries['results/orders.csv'])).toContain('A-1005,USD,22500,20000');
   expect(String(entries.SHA256SUMS)).toBe(withNewChecksums(entries).SHA256SUMS);
   expect(String(entries['report.txt'])).toMatch(new RegExp(`${runs[1].seal}.*raw input files.*USD +1,085\\.00`, 's'));
+  expect(String(entries['report.html'])).toContain(runs[1].seal);
   expect(Object.values(entries).join()).not.toContain(cwd);
 
   const again = await daybook(['bundle', 'latest', '--out', 'again.zip'], { cwd });

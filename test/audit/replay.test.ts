@@ -93,18 +93,10 @@ test("another cutoff, read in the run's zone, gives what a run at that cutoff gi
   expect(tableBytes(join(cwd, 'asked'))).toEqual(tableBytes(join(cwd, 'expected')));
 });
 
-test('an attachment written before its run was sealed shows the seal, and the receipt stays true', async () => {
-  const { cwd, home } = await demoHome();
-  const { assertReplaceable, replaceInFile } = await import('../../dist/store/output-folder.js');
-  const { SEAL_TO_COME } = await import('../../dist/store/run-seals.js');
-  const folder = join(cwd, 'out');
-  await inHome(home, ({ publisher, runSeals }) =>
-    publisher.publish(
-      { folder, format: 'csv' },
-      async (draft) => writeFileSync(join(draft, 'report.html'), `<p>${runSeals.printed('abc')}</p>`),
-      (draft) => replaceInFile(draft, 'report.html', SEAL_TO_COME, 'f00d'),
-    ),
-  );
-  expect(readFileSync(join(folder, 'report.html'), 'utf8')).toBe('<p>f00d</p>');
-  await expect(assertReplaceable(folder, { byHash: true })).resolves.toBeUndefined();
+test('a published report shows the seal of its own run, and the next run can still replace it', async () => {
+  const { cwd, run } = await demoHome();
+  for (const cutoff of ['2026-01-31', '2026-02-01']) {
+    const { seal } = await run(cutoff, { out: 'out' });
+    expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain(seal);
+  }
 });
