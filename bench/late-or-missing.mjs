@@ -43,7 +43,7 @@ const SHOPS = [
 ];
 
 function generate({ ordersADay, neverPaid, paidAt }) {
-  const random = seededRandom(1);
+  const random = seededRandom(2026);
   return Array.from({ length: ordersADay * CUTOFF_DAYS.at(-1) }, (_, id) => {
     const placed = START_MS + ((id + 0.5) / ordersADay) * DAY_MS;
     return { id, placed, paid: random() < neverPaid ? null : paidAt(placed, random) };
@@ -80,14 +80,14 @@ async function backTest(folder, orders) {
     const { breaks, estimate } = await listBreaks({ home, kind: ['unpaid'], maxAgeDays: JUDGED_DAYS - 1 });
     if (estimate.unavailable) throw new Error(estimate.unavailable);
     unpaid.push(...breaks.map((each) => ({ ...each, isLate: orders[Number(each.subject)].paid !== null })));
-    errors.push(...estimate.days.slice(0, 3).map((day) => completenessError(day, orders, cutoff)));
+    errors.push(...estimate.days.map((day) => completenessError(day, orders, cutoff)));
   }
-  return { unpaid, meanError: errors.reduce((sum, error) => sum + error) / errors.length };
+  return { unpaid, worstError: Math.max(...errors) };
 }
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
-function describe({ unpaid, meanError }) {
+function describe({ unpaid, worstError }) {
   const wrong = (isExpected) => unpaid.filter((each) => isExpected(each) !== each.isLate).length / unpaid.length;
   const byGrace = Array.from({ length: JUDGED_DAYS }, (_, days) => wrong((each) => each.ageDays < days));
   const best = Math.min(...byGrace);
@@ -96,7 +96,7 @@ function describe({ unpaid, meanError }) {
     percent(wrong((each) => each.outlook === 'expected')),
     percent(byGrace[USUAL_GRACE_DAYS]),
     `${percent(best)} (${byGrace.indexOf(best)} days)`,
-    `${(100 * meanError).toFixed(1)} points`,
+    `${(100 * worstError).toFixed(1)} points`,
   ];
 }
 
@@ -108,7 +108,7 @@ printRow([
   'Estimate',
   `${USUAL_GRACE_DAYS} days' grace`,
   'Best grace in hindsight',
-  'Completeness off by',
+  'Worst completeness error',
 ]);
 printRow(['---', ...Array(5).fill('---:')]);
 for (const shop of SHOPS) {

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { InputError } from '../errors.js';
-import { acceptanceOf, type Break, type BreakAcceptance } from '../results/breaks/listing.js';
+import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../results/breaks/listing.js';
 import type { Home } from '../store/home.js';
 import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './breaks.js';
 import { withExistingHome } from './with-home.js';
@@ -54,7 +54,7 @@ function chosen(id: string, found: readonly Break[], run: string): Break {
 
 /**
  * Records that breaks are known and need no more attention, for as long as their facts stay the same. It accepts all
- * of them or none. A break is named by its id, or by the id of its order or transaction.
+ * of them or none. A break is named by its id, or by the id of its order, transaction or payout.
  */
 export function acceptBreaks(ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
   return withExistingHome(options, (home) => acceptBreaksIn(home, ids, options));
@@ -67,11 +67,11 @@ export async function acceptBreaksIn(home: Home, ids: readonly string[], options
   const by = checkedText('--by', name, 'Give the name of whoever accepts the break.');
   const run = await reconciliationIn(home, options);
   const found = await findBreaksIn(home, run, ids, options.signal);
-  const candidates = new Map(ids.map((id): [string, Break[]] => [id, []]));
+  const candidates = new Map<string | null, Break[]>(ids.map((id) => [id, []]));
   for (const each of found) {
-    for (const name of [each.id, each.subject]) candidates.get(name)?.push(each);
+    for (const name of namesOf(each)) candidates.get(name)?.push(each);
   }
-  const breaks = [...new Set([...candidates].map(([id, matches]) => chosen(id, matches, run.id)))];
+  const breaks = [...new Set(ids.map((id) => chosen(id, candidates.get(id) ?? [], run.id)))];
   const entries = home.acceptances.addAll(
     breaks.map(({ id, facts }) => ({ series: run.series, breakId: id, facts, by, reason, run: run.id })),
   );

@@ -22,7 +22,7 @@ const STEADY = () => [0, 0, 0, 0, 1, 1, 1, 2, null, null];
 
 test('the estimate gives each recent day its completeness, and each unpaid order its outlook', async () => {
   const { shop, estimate } = await shopAfter(20, STEADY);
-  expect(estimate.days.slice(0, 3)).toEqual([
+  expect(estimate.days.slice(0, 3)).toMatchObject([
     {
       date: '2026-01-20',
       lag: 0,
@@ -56,6 +56,14 @@ test('a weekday with enough orders has a curve of its own', async () => {
     '2026-01-17 overdue',
     '2026-01-16 expected',
     '2026-01-15 overdue',
+  ]);
+});
+
+test('a day whose payments have stopped is behind, and is not called complete', async () => {
+  const waits = (today) => Array.from({ length: 50 }, (_, index) => (index < (today === 18 ? 10 : 40) ? 0 : null));
+  const { estimate } = await shopAfter(20, waits);
+  expect(estimate.days.filter((each) => each.isBehind || each.completeness < 1)).toMatchObject([
+    { date: '2026-01-18', completeness: 0.25, isBehind: true, outlook: 'overdue' },
   ]);
 });
 

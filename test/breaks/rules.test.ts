@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listBreaks, reconcile } from '../../dist/index.js';
+import { acceptBreaks, listBreaks, reconcile } from '../../dist/index.js';
 import { bank, itemized, orders } from '../exports/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { capture, day, EVERYTHING, openShop, order, refund } from './support.js';
@@ -110,6 +110,8 @@ test('batches, payouts and disputes are breaks, and resolve like the others', as
     'payout:stripe:po_b1:EUR payout_missing 2000 15 new',
     'payout:stripe:po_e1:EUR payout_differs 100 15 new',
   ]);
+  const accepted = await acceptBreaks(['po_e1'], { home, reason: 'a bank fee' });
+  expect(accepted).toMatchObject([{ id: 'payout:stripe:po_e1:EUR', standing: 'accepted' }]);
   writeFiles(cwd, { 'bank/b.csv': bank('2026-01-21,po_b1,20.00,EUR') });
   expect(await linesAt('2026-01-22')).toEqual([
     'batch:stripe:po_d1:EUR batch_differs 200 17 persisting',

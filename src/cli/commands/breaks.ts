@@ -86,7 +86,7 @@ async function list(flags: ListFlags): Promise<void> {
   const { listBreaks } = await import('../../library/breaks.js');
   const breaks = await listBreaks({
     ...flags,
-    standing: flags.standing ?? (flags.all || flags.change?.includes('resolved') ? STANDINGS : undefined),
+    standing: flags.standing ?? (flags.all ? STANDINGS : undefined),
     change: flags.change ?? (flags.all ? CHANGES : undefined),
     currency: flags.currency?.map((code) => code.toUpperCase()),
     limit: flags.limit ?? (flags.json ? undefined : BREAKS_SHOWN),
@@ -124,7 +124,7 @@ function addAcceptCommand(program: Command): void {
     .command('accept')
     .summary('record that a break is known and can be left')
     .description('Record who accepts a break, when and why. It reopens if its facts change.')
-    .argument('<break...>', "a break's id, or the id of its order or transaction")
+    .argument('<break...>', "a break's id, or the id of its order, transaction or payout")
     .requiredOption('--reason <text>', 'why it can be left')
     .option('--by <name>', 'who accepts it (default: DAYBOOK_USER, or the login name)')
     .addHelpText('after', example("daybook accept order:A-1042 --reason 'written off'"))

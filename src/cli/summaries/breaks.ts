@@ -73,7 +73,7 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
       count(day.orders - day.paid),
       percent(day.completeness),
       percent(day.chanceOfPayment),
-      day.outlook === 'expected' ? 'still expected' : 'overdue',
+      `${day.outlook === 'expected' ? 'still expected' : 'overdue'}${day.isBehind ? '; far fewer payments than usual' : ''}`,
     ]);
   const earlier =
     filling.length > DAYS_SHOWN ? `\n${plural(filling.length - DAYS_SHOWN, 'earlier day')} in --json.` : '';
@@ -83,8 +83,9 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
 function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFlags): string {
   const aside = tally.young + tally.small + tally.accepted + tally.resolved;
   const open = breaks.find((each) => each.standing === 'open' && each.change !== 'resolved');
+  const kinds = tally.kinds.map(({ kind }) => kind).join(', ');
   const lines = [
-    breaks.length === 0 && tally.open > 0 && 'No break matches.',
+    breaks.length === 0 && tally.open > 0 && `No break matches. The open ones are of these kinds: ${kinds}.`,
     matching > breaks.length && `${count(breaks.length)} of ${count(matching)} are shown; --limit shows more.`,
     aside > 0 && !('all' in flags) && '--all also lists those that are set aside or resolved.',
     open && `To trace one: ${commandLine(flags, 'explain', open.id, '--run', run)}`,

@@ -5,6 +5,7 @@ import {
   completeness,
   historyDays,
   horizonOf,
+  isBehind,
   isExpected,
   isStillRising,
   MIN_HISTORY_DAYS,
@@ -33,6 +34,8 @@ export interface EstimatedDay {
   paid: number;
   /** The estimated share, from 0 to 1, of the day's eventual payments that are in. */
   completeness: number;
+  /** It has far fewer payments than such a day usually has by now. */
+  isBehind: boolean;
   /** The estimated chance that an order of this day that is still unpaid will be paid. */
   chanceOfPayment: number;
   outlook: Outlook;
@@ -77,14 +80,13 @@ async function estimate(home: Home, run: Run<ReconcileSettings>, session: Sessio
   if (isStillRising(curve)) return tooShort(`it shows waits of up to ${horizon} days, and payments take longer`);
 
   const days = curve.map((point): EstimatedDay => {
-    const { orders = 0, paid = 0 } = placed.find((day) => day.lag === point.lag) ?? {};
+    const day = placed.find(({ lag }) => lag === point.lag) ?? { lag: point.lag, orders: 0, paid: 0 };
     const chance = chanceOfPayment(point);
     return {
       date: dateOf(settings, point.lag),
-      lag: point.lag,
-      orders,
-      paid,
-      completeness: completeness(point),
+      ...day,
+      completeness: completeness(day, point),
+      isBehind: isBehind(day, point),
       chanceOfPayment: chance,
       outlook: isExpected(chance) ? 'expected' : 'overdue',
     };

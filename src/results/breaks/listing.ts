@@ -1,6 +1,13 @@
 import { formatInstant } from '../../formats/time.js';
 import { lagOf } from '../../rules/breaks/arrivals.js';
-import { ageInDays, BREAK_ID, type BreakChange, type BreakStanding, FACTS } from '../../rules/breaks/model.js';
+import {
+  ageInDays,
+  BREAK_ID,
+  type BreakChange,
+  type BreakStanding,
+  FACTS,
+  STANDINGS,
+} from '../../rules/breaks/model.js';
 import { LARGEST_FIRST, SIZE } from '../../rules/breaks/tally.js';
 import type { Acceptance } from '../../store/acceptances.js';
 import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
@@ -42,7 +49,7 @@ export interface Break {
 }
 
 export interface BreakFilter {
-  /** Default: `open`. */
+  /** Default: `open`, or any if resolved breaks are asked for. */
   standing?: readonly BreakStanding[] | undefined;
   /** Default: `new` and `persisting`. */
   change?: readonly BreakChange[] | undefined;
@@ -79,8 +86,8 @@ export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEst
 }
 
 export function filtered(breaks: Relation, filter: BreakFilter): Relation {
-  const { standing = ['open'], change = ['new', 'persisting'], kind, currency, outlook, search } = filter;
-  const { minAgeDays, maxAgeDays } = filter;
+  const { change = ['new', 'persisting'], kind, currency, outlook, search } = filter;
+  const { standing = change.includes('resolved') ? STANDINGS : ['open'], minAgeDays, maxAgeDays } = filter;
   const among = (column: Sql, values: readonly string[]): Sql => sql`${column} IN (${joinSql([...values, null])})`;
   const conditions = [
     among(sql`standing`, standing),
@@ -96,9 +103,19 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
   return sql`FROM ${breaks} WHERE ${joinSql(given, ' AND ')}`;
 }
 
-/** The breaks with these ids, or whose subjects have them. */
-export const named = (breaks: Relation, ids: readonly string[]): Relation => sql`
-  FROM ${breaks} WHERE subject IN (SELECT unnest(${ids})) OR ${BREAK_ID} IN (SELECT unnest(${ids}))`;
+const KNOWN_BY_PARENT = ['batch', 'payout'];
+
+/** What a person may call a break: its id, or the id that their own files give its subject. */
+export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] => [
+  id,
+  KNOWN_BY_PARENT.includes(source) ? parent : subject,
+];
+
+/** The breaks that have one of these among their `namesOf`. */
+export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
+  WITH name AS (SELECT unnest(${names}::VARCHAR[]))
+  FROM ${breaks}
+  WHERE ${BREAK_ID} IN (FROM name) OR if(source IN ${KNOWN_BY_PARENT}, parent_id, subject) IN (FROM name)`;
 
 export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };
 

@@ -7,12 +7,11 @@ import { DAY_MICROS } from './model.js';
 
 /** Each weekday must have been watched for a week. */
 export const MIN_HISTORY_DAYS = 14;
+/** A curve of fewer is mostly noise. A weekday that has fewer takes the curve of all weekdays. */
 export const MIN_PAYMENTS = 30;
 const MAX_HORIZON_DAYS = 60;
 /** Habits change, so only the latest weeks that have been watched in full are learned from. */
 const LEARNING_DAYS = 56;
-/** With fewer orders than this, a weekday's own curve is mostly noise. */
-const MIN_ORDERS_A_WEEKDAY = 100;
 /** If more than this share of payments came in the last quarter of the horizon, more will come after it. */
 const MAX_TAIL_SHARE = 0.1;
 
@@ -68,8 +67,7 @@ export function recentCurve(lags: Relation, lastDay: string, horizon: number): R
   const events = sql`
     SELECT NULL AS series, ${day(sql`lag`)} AS event_day, ${day(sql`paid_lag`)} AS arrival_day
     FROM ${lags} WHERE lag >= ${horizon} AND lag < ${horizon + LEARNING_DAYS}`;
-  const ownOrPooled = (own: Sql, pooled: Sql): Sql =>
-    sql`if(orders >= ${MIN_ORDERS_A_WEEKDAY} AND total >= ${MIN_PAYMENTS}, ${own}, ${pooled})::INTEGER`;
+  const ownOrPooled = (own: Sql, pooled: Sql): Sql => sql`if(total >= ${MIN_PAYMENTS}, ${own}, ${pooled})::INTEGER`;
   return sql`
     WITH placed AS (SELECT ${dayOfWeek(sql`event_day`)} AS day_of_week, count(*) AS orders FROM ${events} GROUP BY ALL),
     pooled AS (
@@ -92,12 +90,26 @@ export function isStillRising(curve: readonly CurvePoint[]): boolean {
   return curve.length <= MAX_HORIZON_DAYS && paymentsIn(curve) - early > MAX_TAIL_SHARE * paymentsIn(curve);
 }
 
-/** The share of a day's eventual payments that are in. */
-export const completeness = ({ arrived, total }: CurvePoint): number => arrived / total;
-
 /** Of the orders that were still unpaid at this lag, the share that were paid later. */
 export const chanceOfPayment = ({ orders, arrived, total }: CurvePoint): number =>
   orders === arrived ? 0 : (total - arrived) / (orders - arrived);
 
 /** An unpaid order is still expected while it is at least as likely to be paid as not. */
 export const isExpected = (chance: number): boolean => chance >= 0.5;
+
+const BEHIND_SHARE = 0.8;
+const BEHIND_DEVIATIONS = 3;
+
+/** Whether a day has far fewer payments than usual by now, as when a file is missing or a processor is slow. */
+export function isBehind(day: OrderDay, point: CurvePoint): boolean {
+  const usual = (day.orders * point.arrived) / point.orders;
+  return day.paid < BEHIND_SHARE * usual && usual - day.paid > BEHIND_DEVIATIONS * Math.sqrt(usual);
+}
+
+/** The share of a day's eventual payments that are in. For a day that is behind, the usual waits say nothing. */
+export function completeness(day: OrderDay, point: CurvePoint): number {
+  const eventual = isBehind(day, point)
+    ? (day.orders * point.total) / point.orders
+    : day.paid + (day.orders - day.paid) * chanceOfPayment(point);
+  return eventual === 0 ? point.arrived / point.total : day.paid / eventual;
+}
