@@ -1,18 +1,25 @@
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { InputError, messageOf } from '../errors.js';
+import { loadDuckDb } from './duckdb.js';
 import { Session } from './session.js';
 import { sql } from './sql.js';
 
 const DEFAULT_MEMORY_LIMIT = '1GB';
 
+const UNSAFE_OPTIMIZERS = [
+  // Makes a Parquet column required or optional according to the plan, so that equal rows differ in bytes.
+  'statistics_propagation',
+  // Turns a long IN list into a join, which shuffles rows that were sorted or must keep their order.
+  'in_clause',
+];
+
 async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const { DuckDBInstance } = loadDuckDb();
   const instance = await DuckDBInstance.create(':memory:', {
     temp_directory: join(scratch, 'spill'),
     default_null_order: 'nulls_first',
-    // With it, a Parquet column is written as required or optional according to the plan, so equal rows differ in bytes.
-    disabled_optimizers: 'statistics_propagation',
+    disabled_optimizers: UNSAFE_OPTIMIZERS.join(),
     // It keeps nothing that an internal error could spoil, and one corrupt file must not stop a long-lived worker.
     disable_database_invalidation: 'true',
     autoinstall_known_extensions: 'false',

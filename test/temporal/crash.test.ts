@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cleanOutput, closedWorkflows, expectDone, JOB, sharedServer, shop } from './shop.js';
 
-const STEPS = ['manifest', 'parse', 'scope', 'stage', 'classify', 'aggregate', 'publish'];
+const STEPS = ['manifest', 'parse', 'scope', 'stage', 'classify', 'aggregate', 'breaks', 'publish'];
 
 const server = sharedServer();
 
