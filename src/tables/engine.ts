@@ -61,7 +61,11 @@ export class TableEngine {
   /** The caller closes the session; `withSession` does that for it. */
   openSession(signal: AbortSignal = new AbortController().signal): Session {
     const connect = async (): Promise<DuckDBConnection> => {
-      this.#instance ??= startDuckDb(this.#scratch);
+      this.#instance ??= startDuckDb(this.#scratch).catch((error: unknown) => {
+        // A long-lived worker must not remember one failed start for good.
+        this.#instance = undefined;
+        throw error;
+      });
       return (await this.#instance).connect();
     };
     return new Session(connect, join(this.#scratch, `session-${++this.#sessionsOpened}`), signal);

@@ -93,7 +93,8 @@ export class Session {
   async close(): Promise<void> {
     const connection = await this.#connection?.catch(() => undefined);
     connection?.closeSync();
-    if (this.#namesGiven > 0) await rm(this.#scratch, { recursive: true, force: true });
+    // What cannot be removed now goes with the folder around it.
+    if (this.#namesGiven > 0) await rm(this.#scratch, { recursive: true, force: true }).catch(() => {});
   }
 
   async #interruptibly<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
