@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { buildManifest } from '../../dist/activities/manifest.js';
+import { withHome } from '../../dist/library/with-home.js';
 import { daybook, daybookJson, ROOT, startDaybook, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';
@@ -129,6 +132,64 @@ test('normalize and the card jobs parse on the workers too, and a bad file is na
   expect(alone).toMatchObject({ status: 2, message: expect.stringContaining('bad.csv') });
   expect(errorOf(await daybook(bad, { cwd, env }))).toEqual(alone);
   expect(await store.keys('jobs/')).toEqual([]);
+});
+
+test('an object that is altered in transit is never used, and the next run sends it afresh', async () => {
+  const cwd = scratchFolder();
+  const job = reconcileJob(generate('generate', cwd, ['.', '--orders', '100', '--days', '2']));
+  const original = readFileSync(join(cwd, 'orders/2026-01-01.csv'), 'utf8');
+  const sha256 = createHash('sha256').update(original).digest('hex');
+  let isAltering = true;
+  const alter = (key) => isAltering && key.endsWith(sha256) && store.put({ [key]: original.replace('USD', 'EUR') });
+  const env = clusterEnv('altered');
+  await startWorker({ ...env, ...(await store.watched(alter)) });
+
+  const { status, stderr } = await daybook(job, { cwd, env });
+  expect(stderr).toContain('does not match its hash');
+  expect(status).toBe(1);
+  isAltering = false;
+  await expectSingleMachineBytes(job, { cwd, env });
+});
+
+test("what a killed command leaves in the store goes with the home's next run", async () => {
+  const cwd = scratchFolder();
+  const job = reconcileJob(generate('generate', cwd, ['.', '--orders', '100', '--days', '2']));
+  const env = clusterEnv('killed');
+  let command: ReturnType<typeof startDaybook>;
+  await startWorker({ ...env, ...(await store.watched(() => command.child.kill('SIGKILL'))) });
+  command = startDaybook(job, { cwd, env });
+  expect((await command.done).signal).toBe('SIGKILL');
+  expect(await store.keys('killed/')).not.toEqual([]);
+
+  await expectSingleMachineBytes(job, { cwd, env });
+  expect(await store.keys('killed/')).toEqual([]);
+});
+
+test('the receipt for an order that has been placed again is refused', async () => {
+  for (const [name, value] of Object.entries(clusterEnv('stale'))) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { placeOrder, takeReceipt } = await import('../../dist/cluster/home-side.js');
+  const { Workshop } = await import('../../dist/cluster/worker-side.js');
+  const cwd = scratchFolder({ 'events.jsonl': '{}\n' });
+  const { signal } = new AbortController();
+
+  await withHome({ home: join(cwd, 'home') }, async (home) => {
+    const inputs = [{ role: 'input', path: 'events.jsonl' }];
+    const id = home.runs.start({ job: 'normalize', cwd, inputs, settings: {}, full: false }, 'direct');
+    const context = { home, run: home.runs.get(id), signal };
+    await buildManifest(context);
+    const workshop = await Workshop.open(home, () => {});
+    const call = { activity: 'parsePieces', input: [{ from: 0, to: 1 }] };
+    const receipt = async () => workshop.fill((await placeOrder(context, 'run', call)).order, signal);
+    const [stale, fresh] = [await receipt(), await receipt()];
+    await workshop.close();
+
+    await expect(takeReceipt(context, stale)).rejects.toThrow('cancelled');
+    expect(home.checkpoints.ids()).toEqual([]);
+    await takeReceipt(context, fresh);
+    await takeReceipt(context, fresh);
+    expect(home.checkpoints.ids()).toHaveLength(1);
+  });
 });
 
 test('with no worker about, a command says so and does the work itself', async () => {
