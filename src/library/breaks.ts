@@ -140,7 +140,7 @@ export async function listBreaksIn(home: Home, options: ListBreaksOptions = {}):
   }, options.signal);
 }
 
-/** A run's breaks, resolved ones too, that have one of these ids or whose subject has. They have no `outlook`. */
+/** A run's breaks, resolved ones too, that go by one of these names. They have no `outlook`. */
 export async function findBreaksIn(
   home: Home,
   run: Run,

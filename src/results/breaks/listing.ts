@@ -105,17 +105,16 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
 
 const KNOWN_BY_PARENT = ['batch', 'payout'];
 
-/** What a person may call a break: its id, or the id that their own files give its subject. */
-export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] => [
-  id,
-  KNOWN_BY_PARENT.includes(source) ? parent : subject,
-];
+/** What a person may call a break: its id, its subject, or the processor's own id for a batch or payout. */
+export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
+  KNOWN_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
 /** The breaks that have one of these among their `namesOf`. */
 export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
   WITH name AS (SELECT unnest(${names}::VARCHAR[]))
   FROM ${breaks}
-  WHERE ${BREAK_ID} IN (FROM name) OR if(source IN ${KNOWN_BY_PARENT}, parent_id, subject) IN (FROM name)`;
+  WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
+    OR source IN ${KNOWN_BY_PARENT} AND parent_id IN (FROM name)`;
 
 export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };
 
