@@ -1,7 +1,9 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { buildManifest } from '../../dist/activities/manifest.js';
 import { withHome } from '../../dist/library/with-home.js';
@@ -192,9 +194,37 @@ test('the receipt for an order that has been placed again is refused', async () 
   });
 });
 
+/** A server that forgets a silent worker in seconds, where the default takes five minutes. */
+async function startForgetfulTemporal() {
+  const port = await getPort({ host: '127.0.0.1' });
+  const settings = [
+    'frontend.enableServerVersionCheck=false',
+    'matching.PollerHistoryTTL="12s"',
+    'matching.longPollExpirationInterval="3s"',
+  ].flatMap((setting) => ['--dynamic-config-value', setting]);
+  const args = `server start-dev --headless --ip 127.0.0.1 --port ${port} --disable-config-file --disable-config-env`;
+  const server = spawn('temporal', [...args.split(' '), ...settings], { stdio: ['ignore', 'pipe', 'ignore'] });
+  onTestFinished(() => void server.kill('SIGKILL'));
+  await once(server.stdout, 'data');
+  return { TEMPORAL_ADDRESS: `127.0.0.1:${port}` };
+}
+
+test('when the last worker goes mid-run, the command finishes by itself', async () => {
+  const cwd = scratchFolder();
+  const job = reconcileJob(generate('generate', cwd, ['.', '--orders', '2000', '--days', '2']));
+  const env = { ...clusterEnv('deserted'), ...(await startForgetfulTemporal()), DAYBOOK_PARTITION_DELIVERIES: '1000' };
+  const worker = await startWorker(env);
+  worker.child.stderr.on('data', () => {
+    if (!worker.child.killed && worker.output.stderr.includes('Started regroup')) worker.child.kill('SIGKILL');
+  });
+  const { steps } = await expectSingleMachineBytes(job, { cwd, env });
+  expect(steps.map((step) => step.name)).toEqual(expect.arrayContaining(['deal', 'classify']));
+  expect(await store.keys('deserted/')).toEqual([]);
+});
+
 test('with no worker about, a command says so and does the work itself', async () => {
   const { status, stderr } = await daybook(['demo'], { cwd: scratchFolder(), env: clusterEnv('nobody') });
-  expect(stderr).toContain('this machine does all the work');
+  expect(stderr).toContain('this machine carries on by itself');
   expect(status).toBe(0);
 });
 

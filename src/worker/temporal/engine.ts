@@ -5,10 +5,8 @@ import { CancelledError } from '../../errors.js';
 import type { Assignment } from '../engine.js';
 import { hasWorker, homeQueue, workflowId } from './queues.js';
 import { type Endpoint, holdServer, type Server } from './server.js';
-import { withSharing } from './sharing.js';
+import { type SharedAssignment, withSharing } from './sharing.js';
 import type { Submission } from './submit.js';
-
-type SharedAssignment = Assignment & Pick<Submission, 'sharing'>;
 
 const WORKER_CHECK_MS = 250;
 
@@ -29,9 +27,9 @@ async function runOn(server: Server, assignment: Assignment): Promise<void> {
   const endpoint = await server.endpoint();
   const { client, close } = await openClient(endpoint, assignment.signal);
   try {
-    await withSharing(client, assignment, async (sharing) => {
-      if (thin && (await runOnHomeWorker(client, { ...assignment, sharing })) === 'completed') return;
-      await runOnOwnWorker(endpoint, client, { ...assignment, sharing });
+    await withSharing(client, assignment, async (shared) => {
+      if (thin && (await runOnHomeWorker(client, shared)) === 'completed') return;
+      await runOnOwnWorker(endpoint, client, shared);
     });
   } catch (error) {
     throw explained(endpoint, error);

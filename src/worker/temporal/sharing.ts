@@ -9,7 +9,14 @@ import { homeQueue } from './queues.js';
 import { type Endpoint, serverName } from './server.js';
 import type { RunningWorker } from './worker.js';
 
-const ACTIVITY_QUEUE = 2;
+export interface SharedAssignment extends Assignment {
+  sharing?: Sharing;
+}
+
+type Work = (assignment: SharedAssignment) => Promise<void>;
+
+const WORKFLOW_QUEUE = 1;
+const WORKERS_CHECK_MS = 5000;
 // One computes while the other waits for the network. Each has a DuckDB, with a memory limit, of its own.
 const ORDERS_AT_ONCE = 2;
 
@@ -24,32 +31,53 @@ export function clusterStore(): string | undefined {
   });
 }
 
-/** Runs `work` with the way to other machines, if any are there, and afterwards takes back what was sent to them. */
-export async function withSharing(
-  client: Client,
-  { home, run, notify }: Assignment,
-  work: (sharing?: Sharing) => Promise<void>,
-): Promise<void> {
+/** Does `work` with the help of other machines while any are there, and afterwards takes back what was sent to them. */
+export async function withSharing(client: Client, assignment: Assignment, work: Work): Promise<void> {
+  const { home, run, notify } = assignment;
   const store = clusterStore();
-  if (!store) return work();
+  if (!store) return work(assignment);
   const folder = `${homeQueue(home)}/${run}`;
   const sharing = { queue: sharedQueue(store), folder, partitionDeliveries: partitionDeliveries() };
-  if (!(await isServed(client, sharing.queue))) {
-    notify(`No "daybook worker" of this version serves ${store}, so this machine does all the work.`);
-    return work();
+
+  if (await isServed(client, sharing.queue)) {
+    try {
+      if ((await whileServed(client, { ...assignment, sharing }, work)) === 'completed') return;
+    } finally {
+      const { clearRunFolders } = await import('../../cluster/run-folder.js');
+      await clearRunFolders(home, homeQueue(home), run).catch((error) =>
+        notify(`Files in transit were left for the next run to remove. ${messageOf(error)}`),
+      );
+    }
   }
+  notify(`No "daybook worker" of this version serves ${store}, so this machine carries on by itself.`);
+  await work(assignment);
+}
+
+async function whileServed(
+  client: Client,
+  assignment: Required<SharedAssignment>,
+  work: Work,
+): Promise<'completed' | 'deserted'> {
+  const deserted = new AbortController();
+  async function look(): Promise<void> {
+    // Whether a silent server ends the run is for the wait on the workflow to decide.
+    if (!(await isServed(client, assignment.sharing.queue).catch(() => true))) deserted.abort();
+  }
+  const watch = setInterval(look, WORKERS_CHECK_MS);
   try {
-    await work(sharing);
+    await work({ ...assignment, signal: AbortSignal.any([assignment.signal, deserted.signal]) });
+    return 'completed';
+  } catch (error) {
+    if (assignment.signal.aborted || !deserted.signal.aborted) throw error;
+    return 'deserted';
   } finally {
-    const { clearRunFolders } = await import('../../cluster/run-folder.js');
-    await clearRunFolders(home, homeQueue(home), run).catch((error) =>
-      notify(`Files in transit were left for the next run to remove. ${messageOf(error)}`),
-    );
+    clearInterval(watch);
   }
 }
 
+/** A busy worker stops asking for activities, but not for workflows. Temporal forgets a silent one after five minutes. */
 async function isServed(client: Client, name: string): Promise<boolean> {
-  const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE };
+  const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: WORKFLOW_QUEUE };
   const { pollers } = await client.workflowService.describeTaskQueue(request);
   return pollers.length > 0;
 }
