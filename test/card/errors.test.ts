@@ -65,3 +65,8 @@ test.each([
   expect(error.message).toMatch(message);
   expect(existsSync(join(space.cwd, 'out'))).toBe(false);
 });
+
+test('a decimal too wide to pass through is refused, and not rounded', async () => {
+  const input = join(import.meta.dirname, 'wide-decimal.parquet');
+  await expect(workspace().redate({ input, profile: {} })).rejects.toThrow(/"amount" is a decimal of more than 38/);
+});

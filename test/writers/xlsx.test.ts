@@ -108,3 +108,7 @@ test('a failure while a sheet is written is reported', async () => {
   const output = { tables: [{ name: 'things', rows: sql`SELECT 1 AS n`, count: 1 }], attachments: [] };
   await expect(writeOutput(session, output, scratchFolder(), { format: 'xlsx' })).rejects.toThrow('disk full');
 });
+
+test('a text that would need scores of cells is refused', async () => {
+  await expect(workbookOf("SELECT repeat('x', 1000001) AS raw")).rejects.toThrow(/"raw" has a text of 1000001/);
+});

@@ -4,6 +4,7 @@ import type { Field } from '../../formats/read/field.js';
 import { readFields } from '../../formats/read/fields.js';
 import { nativeColumns } from '../../formats/read/jsonl.js';
 import { type Cell, isUntyped, lineOf, type Table, type TableColumn } from '../../formats/read/model.js';
+import { refuseWideDecimals } from '../../formats/read/parquet.js';
 import { quoted } from '../../formats/read/words.js';
 import type { ParseFacts } from '../../results/card/input.js';
 import { calendarFaults } from '../../rules/card/calendar-file.js';
@@ -18,6 +19,7 @@ type Refusal = NonNullable<Refinement['refusal']> & { field: string; cell: Cell 
 export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Promise<ParseFacts> {
   const fields = fieldsOf(table, plan);
   refuseAddedColumns(table, plan);
+  if (plan.passThrough && table.format === 'parquet') await refuseWideDecimals(table);
   const keptCells = plan.passThrough ? (await nativeColumns(table)).map(keptCell) : [];
   const indexOf = (cell: Cell | undefined): number => table.columns.indexOf(cell as TableColumn);
   const values = keptCells.map((cell, index) => sql`${cell} AS ${keptValue(index)}`);

@@ -9,7 +9,10 @@ import { TOTALS_LABEL } from './totals.js';
 import { counted, quoted } from './words.js';
 
 const SEPARATOR_NAMES: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'pipes' };
+/** What `copy` on Windows adds when it joins files. */
+const END_OF_FILE = '\x1A';
 const LINE_END_NAMES: Record<string, string> = { '\r\n': '\\r\\n', '\r': '\\r' };
+const PADDED_END_BYTES = 200;
 const SCAN_FAILURE = /CSV Error on Line|CSV Parser|Parallel CSV Reader|Maximum line size/;
 
 /** A file for DuckDB to scan. */
@@ -41,7 +44,7 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
     syntax,
     offset: [...above, row].reduce((sum, { bytes, lineEnd }) => sum + bytes.length + lineEnd.length, bomLength),
     line: row.line + syntax.height(row.bytes),
-    isBlank: (bytes) => (keepsBlankRows ? bytes === '' : syntax.isBlank(bytes)),
+    isBlank: (bytes) => (keepsBlankRows ? bytes === '' : bytes === END_OF_FILE || syntax.isBlank(bytes)),
   };
   const layout: Layout = { header, columns, body, keepsBlankRows, isSheet };
   const tableOver = (scan: Scan, recover: Table['recover'] & {}): Table => ({
@@ -99,7 +102,7 @@ function rowsOf(
   const cells = columns.map((column) => column.value);
   const isRecord: Sql = keepsBlankRows
     ? sql`true`
-    : sql`CASE WHEN cell_0 >= '!' THEN true ELSE ltrim(concat(${joinSql(cells)}), ${' \t'}) <> '' END`;
+    : sql`CASE WHEN cell_0 >= '!' THEN true ELSE ltrim(concat(${joinSql(cells)}), ${` \t${END_OF_FILE}`}) <> '' END`;
   return sql`
     SELECT row_number() OVER () AS record_number, *
     FROM read_csv(${literalPath(path)}, auto_detect = false, hive_partitioning = false, compression = 'none',
@@ -117,7 +120,9 @@ async function* tidyRecords({ header: { syntax }, body, columns }: Layout): Asyn
       .cells(record)
       .map((cell, index) => (index >= columns.length && !isFilled(cell) ? '' : `"${cell.replaceAll('"', '""')}"`))
       .join(syntax.delimiter);
-  const isPadded = (record: string): boolean => record.includes('  "') || record.endsWith(`${syntax.delimiter} `);
+  const paddedEnd = new RegExp(`[${syntax.pattern}] +[${syntax.pattern}]*$`);
+  const isPadded = (record: string): boolean =>
+    record.includes('  "') || paddedEnd.test(record.slice(-PADDED_END_BYTES));
   for await (const records of recordBatches(body)) {
     const lines = records.map(({ bytes }) => (isPadded(bytes) ? requoted(bytes) : bytes));
     if (lines.length > 0) yield Buffer.from(`${lines.join('\n')}\n`, 'latin1');

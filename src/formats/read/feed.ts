@@ -14,7 +14,7 @@ import { namesIn } from '../mapping/sources.js';
 import { withExactNumbers } from './exact-numbers.js';
 import { readFields } from './fields.js';
 import type { Findings } from './findings.js';
-import type { SourceFile, Table, TableRequest } from './model.js';
+import { FEED_ROW, type SourceFile, type Table, type TableRequest } from './model.js';
 import type { ReadOptions } from './options.js';
 import { readTable } from './table.js';
 import { counted, quoted } from './words.js';
@@ -39,17 +39,6 @@ export interface FeedReading extends Findings {
 
 type Save = (deliveries: Relation) => Promise<Relation>;
 
-const DELIVERY_SCHEMA = {
-  record_number: 'BIGINT',
-  record_id: 'VARCHAR',
-  parent_id: 'VARCHAR',
-  currency: 'VARCHAR',
-  amount_minor: 'BIGINT',
-  posted_at: 'TIMESTAMP',
-  received_at: 'TIMESTAMP',
-  closer_look: 'BIGINT',
-};
-
 /** How a feed's file is opened. Give it to `locateRecords` to find a delivery's line. */
 export function tableRequestOf({ session, file, feed, options, mapping }: FeedRequest): TableRequest {
   const expects = fieldNames(feed, mapping).flatMap((name) => namesIn(mapping?.columns?.[name] ?? name));
@@ -66,7 +55,7 @@ export async function readFeed(request: FeedRequest, save: Save): Promise<FeedRe
   return readTable(tableRequestOf(request), async (table) => {
     if (table.columns.length > 0)
       return readDeliveries(table, await feedLayout(table, request.feed, request.mapping), request, save);
-    await save(emptyRelation(DELIVERY_SCHEMA));
+    await save(emptyRelation({ ...FEED_ROW, closer_look: 'BIGINT' }));
     return { how: table.how, unreadable: [], notices: [] };
   });
 }

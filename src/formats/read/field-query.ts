@@ -1,5 +1,5 @@
 import { invariant } from '../../errors.js';
-import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
+import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { exponentSql } from '../currencies.js';
 import { type FieldState, hasFittingType, hasSpelling, KINDS } from './field.js';
 import { isTolerant, type Table } from './model.js';
@@ -7,7 +7,7 @@ import { learnNumbers, scaled } from './values/numbers.js';
 import { type Lesson, type Question, readAs } from './values/spelling.js';
 import { currencyCode, mayBeRoundedId, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
-import { fromZone, inUtc } from './values/zones.js';
+import { fromZone, inUtc, isInClockChange } from './values/zones.js';
 
 /** The bit of `closer_look` for a row without any time, which may be a totals row. */
 export const UNDATED = 1n << 62n;
@@ -22,20 +22,27 @@ export interface FieldQuery {
 /** The query that reads the fields with the spellings that their examples show. */
 export function fieldQuery(table: Table, source: Relation, states: readonly FieldState[]): FieldQuery {
   const questions = new Map<FieldState, Question>();
-  const decimals: Sql[] = [];
+  const interims: Sql[] = [];
   const outputs = states.map((state): Sql => {
-    if (!hasSpelling(state)) return unspelled(state, table);
-    const lesson = learn(state, states, table);
+    const { field, input, interim } = state;
+    const lesson = hasSpelling(state) ? learn(state, states, table) : { spellings: [] };
     if ('question' in lesson) questions.set(state, lesson.question);
-    const spelled = readAs('spellings' in lesson ? lesson.spellings : []);
-    const { field } = state;
+    const spellings = 'spellings' in lesson ? lesson.spellings : [];
+    const zone = localZone(state, table);
+    if (zone) {
+      const wallTime = state.isNative ? nativeTime(input) : readAs(spellings.filter(({ lacksZone }) => lacksZone));
+      const instant = readAs(spellings.filter(({ lacksZone }) => !lacksZone));
+      interims.push(sql`${wallTime}::TIMESTAMP AS ${interim}`);
+      return sql`coalesce(${instant}::TIMESTAMP, ${fromZone(interim, zone)})`;
+    }
+    if (!hasSpelling(state)) return unspelled(state);
+    const spelled = readAs(spellings);
     if (field.kind === 'time') return sql`${spelled}::TIMESTAMP`;
     if (field.kind === 'date') return sql`${spelled}::DATE`;
     if (field.kind === 'integer') return sql`try_cast(${spelled} AS BIGINT)`;
     if (field.kind === 'number') return sql`${spelled}::VARCHAR`;
-    const decimal = identifier(`decimal_${decimals.length}`);
-    decimals.push(sql`${spelled}::VARCHAR AS ${decimal}`);
-    return scaled(decimal, exponentSql(currencyOf(state, states) ?? sql`NULL`));
+    interims.push(sql`${spelled}::VARCHAR AS ${interim}`);
+    return scaled(interim, exponentSql(currencyOf(state, states) ?? sql`NULL`));
   });
   const typed = states.map((state, index) => {
     const output = outputs[index] ?? null;
@@ -44,7 +51,7 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
   });
   const layers = [
     states.map((state) => sql`${inputOf(state)} AS ${state.input}`),
-    decimals,
+    interims,
     typed,
     [closerLook(table, states)],
   ];
@@ -66,17 +73,30 @@ function inputOf(state: FieldState): Sql {
 
 const finite = (value: Sql): Sql => sql`CASE WHEN isfinite(${value}) THEN ${value} END`;
 
-function unspelled({ field: { kind, cell }, input, isTolerant }: FieldState, { options }: Table): Sql {
-  if (kind === 'currency' && isTolerant) return currencyCode(input);
-  if (KINDS[kind].family === 'text') return input;
-  if (kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
-  if (kind === 'number') return sql`${finite(input)}::VARCHAR`;
-  if (kind === 'date') return finite(sql`${input}::DATE`);
-  const isZoned = /TZ|ZONE/.test(cell.type);
-  const instant = isZoned
-    ? inUtc(sql`${input}::TIMESTAMPTZ`)
-    : fromZone(sql`${input}::TIMESTAMP`, options.inputTimezone);
-  return sql`CASE WHEN isfinite(${input}) THEN ${instant} END`;
+const nativeTime = (input: Sql): Sql => finite(sql`${input}::TIMESTAMP`);
+
+function zonedTime(input: Sql, type: string): Sql {
+  if (!type.endsWith('_NS')) return inUtc(finite(input));
+  // The cast rounds, and so could carry a time over the cutoff.
+  const micros = sql`epoch_us(${finite(sql`${input}::TIMESTAMPTZ`)})`;
+  return sql`make_timestamp(${micros} - (${micros}::HUGEINT * 1000 > epoch_ns(${input}))::INTEGER)`;
+}
+
+const isZoned = ({ field }: FieldState): boolean => /TZ|ZONE/.test(field.cell.type);
+
+function unspelled(state: FieldState): Sql {
+  const { field, input, isTolerant } = state;
+  if (field.kind === 'currency' && isTolerant) return currencyCode(input);
+  if (KINDS[field.kind].family === 'text') return input;
+  if (field.kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
+  if (field.kind === 'number') return sql`${finite(input)}::VARCHAR`;
+  const time = isZoned(state) ? zonedTime(input, field.cell.type) : nativeTime(input);
+  return field.kind === 'date' ? sql`${time}::DATE` : time;
+}
+
+/** The zone of a field's times that state none, unless that is UTC. */
+export function localZone(state: FieldState, { options: { inputTimezone } }: Table): string | undefined {
+  return state.field.kind === 'time' && !isZoned(state) && inputTimezone !== 'UTC' ? inputTimezone : undefined;
 }
 
 function currencyOf({ field }: FieldState, states: readonly FieldState[]): Sql | undefined {
@@ -127,6 +147,8 @@ function closerLook(table: Table, states: readonly FieldState[]): Sql {
   const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
   const flags = states.flatMap((state) => {
     if (watchesRounding(state)) return state.isTolerant ? flag(mayBeRoundedId(state.output), state.bit) : [];
+    const zone = localZone(state, table);
+    if (zone) return flag(sql`${isUnread(state)} OR ${isInClockChange(state.interim, state.output, zone)}`, state.bit);
     const canFail = KINDS[state.field.kind].family !== 'text' || state.field.cell.jsonType;
     return canFail ? flag(isUnread(state), state.bit) : [];
   });

@@ -87,6 +87,8 @@ export interface FieldState {
   isSurveyed: boolean;
   /** The cell, without padding where that is allowed. */
   input: Sql;
+  /** Half-way to the output: an amount before it is scaled, or a time before it is moved to UTC. */
+  interim: Sql;
   output: Sql;
 }
 
@@ -110,6 +112,7 @@ export function stateOf(table: Table, name: string, field: Field, index: number)
     examples: [],
     isSurveyed: false,
     input: identifier(`input_${index}`),
+    interim: identifier(`interim_${index}`),
     output: identifier(name),
   };
 }

@@ -12,7 +12,7 @@ const MAX_VALUE_LENGTH = 100;
 
 export interface FieldsRequest {
   table: Table;
-  /** By the name that each gets in the relation. Avoid `cell_*`, `input_*`, `decimal_*`, `json_*` and `record`. */
+  /** By the name that each gets in the relation. Avoid `cell_*`, `input_*`, `interim_*`, `json_*` and `record`. */
   fields: Record<string, Field>;
   /** Only rows for which this holds are read. */
   where?: Sql | undefined;

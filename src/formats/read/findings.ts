@@ -1,10 +1,11 @@
 import { InputError } from '../../errors.js';
 import { type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type FieldState, hasFittingType, KINDS } from './field.js';
-import { isUnread, watchesRounding } from './field-query.js';
+import { isUnread, localZone, watchesRounding } from './field-query.js';
 import { lineOf, type Table } from './model.js';
 import type { Question } from './values/spelling.js';
 import { isRoundedId } from './values/text.js';
+import { isInClockChange } from './values/zones.js';
 import { counted, quoted } from './words.js';
 
 /** With this many filled cells and none readable, the column is of the wrong type. */
@@ -75,6 +76,9 @@ export async function findingsOf(
       if (rounded) findings.notices.push(roundingNotice(column, rounded));
       continue;
     }
+    const zone = localZone(state, table);
+    const unclear = zone && (await tally(table, rows, state, isInClockChange(state.interim, state.output, zone)));
+    if (unclear) findings.notices.push(clockChangeNotice(column, zone, unclear));
     const unread = await tally(table, rows, state, isUnread(state));
     if (!unread) continue;
     const wrong = mustBeReadable && (await tally(table, rows, state, isOfWrongType(state)));
@@ -107,6 +111,10 @@ function wrongType(table: Table, { field }: FieldState, { filled, cells, example
       : 'Correct the column and run again.',
   });
 }
+
+const clockChangeNotice = (column: string, zone: string, { cells, example, line }: Tally): string =>
+  `the clocks in ${zone} repeated or skipped ${counted(cells, 'time')} in column ${quoted(column)}, such as ` +
+  `${quoted(example)} on line ${line}; the later reading was taken, so add an offset if the hour matters`;
 
 const roundingNotice = (column: string, { cells, example, line }: Tally): string =>
   `a spreadsheet has rounded ${counted(cells, 'id')} in column ${quoted(column)}, such as ${quoted(example)} on line ` +

@@ -4,7 +4,7 @@ import { chunksOf, type Head, UTF8_BOM, writeScratch, wrongEncoding } from './by
 import { checkColumnCount, MAX_LINE_BYTES } from './limits.js';
 import type { Table, TableColumn, TableRequest } from './model.js';
 import { type Body, findRecords, isText, JSON_LINES, locateIn, textOf } from './records.js';
-import { quoted } from './words.js';
+import { listed, quoted } from './words.js';
 
 /** A list of keys that some records have, and the first of those records. */
 interface KeyList {
@@ -45,7 +45,9 @@ export async function openJsonLines(request: TableRequest, head: Head): Promise<
 
 async function columnsOf(records: Relation, body: Body, request: TableRequest): Promise<TableColumn[]> {
   const columns = new Map<string, TableColumn>();
+  let hasRecords = false;
   for await (const { keys, first } of keyLists(records, body, request)) {
+    hasRecords = true;
     const present = new Set(keys);
     if (!keys || present.size < keys.length) throw await badRecord(body, first, keys, request);
     for (const name of keys) {
@@ -56,7 +58,13 @@ async function columnsOf(records: Relation, body: Body, request: TableRequest): 
       if (!present.has(column.name)) column.firstWithout ??= first;
     }
   }
-  return [...columns.values()];
+  if (columns.size > 0 || !hasRecords) return [...columns.values()];
+  throw new InputError({
+    code: 'missing_column',
+    at: { file: request.file.name },
+    problem: `every record is {}${request.expects ? `; expected ${listed(request.expects)}` : ''}`,
+    remedy: 'Export it again.',
+  });
 }
 
 const newColumn = (name: string, position: number, firstWith: number): TableColumn => ({

@@ -1,5 +1,5 @@
 import type { Session } from '../../tables/session.js';
-import type { Relation, Sql } from '../../tables/sql.js';
+import type { Relation, Schema, Sql } from '../../tables/sql.js';
 import type { ReadOptions } from './options.js';
 
 export interface SourceFile {
@@ -74,6 +74,17 @@ export interface Table {
   /** After a scan failed: an equal table that may scan, or an `InputError`. Nothing if the file is not to blame. */
   recover?: ((error: unknown) => Promise<Table | undefined>) | undefined;
 }
+
+/** What is read of each row of a feed. */
+export const FEED_ROW: Schema = {
+  record_number: 'BIGINT',
+  record_id: 'VARCHAR',
+  parent_id: 'VARCHAR',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  posted_at: 'TIMESTAMP',
+  received_at: 'TIMESTAMP',
+};
 
 /** CSV and XLSX have no types, and are read as people save them. */
 export const isUntyped = ({ format }: Table): boolean => format === 'csv' || format === 'xlsx';

@@ -1,9 +1,11 @@
-import { messageOf } from '../../errors.js';
+import { InputError, messageOf } from '../../errors.js';
 import { identifier, joinSql, literalPath, parquetFiles, sql } from '../../tables/sql.js';
 import { damaged } from './bytes.js';
 import { checkColumnCount } from './limits.js';
 import type { LocatedRecord, Table, TableColumn, TableRequest } from './model.js';
+import { quoted } from './words.js';
 
+const MAX_DECIMAL_DIGITS = 38;
 const NOT_THE_FILES_FAULT = /^(FATAL|Out of Memory) Error/;
 
 export async function openParquet(request: TableRequest): Promise<Table> {
@@ -48,6 +50,19 @@ export async function openParquet(request: TableRequest): Promise<Table> {
       return undefined;
     },
   };
+}
+
+/** DuckDB reads a wider decimal as a double, which must not pass for the file's own value. */
+export async function refuseWideDecimals({ session, file }: Table): Promise<void> {
+  const [wide] = await session.all<{ name: string }>(sql`
+    SELECT name FROM parquet_schema(${literalPath(file.path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} LIMIT 1`);
+  if (!wide) return;
+  throw new InputError({
+    code: 'wrong_type',
+    at: { file: file.name },
+    problem: `column ${quoted(wide.name)} is a decimal of more than ${MAX_DECIMAL_DIGITS} digits, and would be rounded`,
+    remedy: 'Write it as a narrower decimal, or as text.',
+  });
 }
 
 /** The schema lists the root and then each column, followed by all that is nested in it. */

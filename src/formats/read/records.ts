@@ -26,6 +26,8 @@ const LINE_END = /\r\n|\n|\r/;
 
 export class CsvSyntax implements Syntax {
   readonly delimiter: string;
+  /** The delimiter, as a pattern spells it. */
+  readonly pattern: string;
   readonly record: RegExp;
   readonly #cell: RegExp;
   readonly #mayBeBlank: RegExp;
@@ -34,6 +36,7 @@ export class CsvSyntax implements Syntax {
     const mark = `\\x${delimiter.charCodeAt(0).toString(16).padStart(2, '0')}`;
     const cell = `(?: *${QUOTED}|(?! *"))[^${mark}\\r\\n]*`;
     this.delimiter = delimiter;
+    this.pattern = mark;
     this.record = new RegExp(`(${cell}(?:${mark}${cell})*)(\\r\\n|\\n|\\r|$)`, 'y');
     this.#cell = new RegExp(`${mark}(?: *(${QUOTED}))?([^${mark}]*)`, 'g');
     this.#mayBeBlank = new RegExp(`^[ \\t"${mark}]*$`);

@@ -74,7 +74,9 @@ async function openUnpacked(request: TableRequest, head: Head): Promise<Table> {
     const at = { file: request.file.name };
     throw new InputError({ code: 'unreadable_file', at, problem: `this is ${other.what}`, remedy: other.remedy });
   }
-  const { encoding } = request.options;
+  // Decoders take plain "utf-16" for little-endian, whatever the byte order mark says.
+  const isBigEndian = head.bytes.startsWith('\xFE\xFF') && /^utf-16$/i.test(request.options.encoding ?? '');
+  const encoding = isBigEndian ? 'utf-16be' : request.options.encoding;
   if (encoding === undefined || head.bytes.startsWith(UTF8_BOM)) return openText(request, head);
   const path = await decoded(request.session, request.file, encoding);
   const table = await openText(reading(request, path), readHead(path));

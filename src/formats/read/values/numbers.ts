@@ -25,8 +25,14 @@ const EXACT = {
   money: `${INTEGER}(?:\\.[0-9]+)?`,
   number: '[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]+)?',
 };
-const GAP = '[ \u00A0\u202F]?';
+const GAP = '[ \u00A0\u202F]*';
 const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr)';
+/** How a spreadsheet's accounting format shows zero. */
+const ACCOUNTING_ZERO = `${SYMBOL}${GAP}-|-${GAP}${SYMBOL}`;
+/** With this many different fractions, and more of them than `12.00` and its like, a column is in major units. */
+const FRACTIONS_THAT_SHOW_A_UNIT = 10;
+/** What only programs write, such as `5.` and `+.5e1`. */
+const TERSE = '[-+]?(?:[0-9]+\\.|(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)[eE][+-]?[0-9]+)';
 const ANY_EXPONENT = '-?[0-9]+(?:\\.[0-9]+)?[eE][+-]?[0-9]+';
 // From 10^11 on, a spreadsheet's exponent form has dropped digits.
 const EXACT_EXPONENT = '-?[0-9](?:[.,][0-9]{1,14})?[eE](?:\\+?0*(?:[0-9]|10)|-0*[1-4])';
@@ -46,11 +52,13 @@ function dressedPattern(mark: DecimalMark | undefined, isInteger = false): strin
   const digits = digitsPattern(mark, decimalsPattern(isInteger));
   if (isInteger) return `[-+−]?${digits}|${digits}-|\\(${digits}\\)`;
   const amount = `(?:${SYMBOL}${GAP}${digits}|${digits}(?:${GAP}${SYMBOL})?)`;
-  return `[-+−]?${GAP}${amount}|${SYMBOL}${GAP}[-−]${digits}|${amount}-|\\(${amount}\\)`;
+  return `[-+−]?${GAP}${amount}|${SYMBOL}${GAP}(?:[-−]${digits}|\\(${digits}\\))|${amount}-|\\(${amount}\\)`;
 }
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const IS_INTEGER = whole(INTEGER);
+const IS_TERSE = whole(TERSE);
+const IS_ACCOUNTING_ZERO = whole(ACCOUNTING_ZERO);
 const IS_EXPONENT = whole(ANY_EXPONENT.replace('\\.', '[.,]'));
 const READS_WITH = { point: whole(dressedPattern('point')), comma: whole(dressedPattern('comma')) };
 const CODE = /^[A-Z]{3}\s?|\s?[A-Z]{3}$/;
@@ -93,8 +101,23 @@ function learnFromExamples(column: NumberColumn): Lesson {
   if (!mark && ambiguous !== undefined && proved.size === 0) {
     mark = soleKey(proofs(column.neighbours, markProvedBy)) ?? markOfWholeNumbers(column, ambiguous);
   }
-  if (!mark && ambiguous !== undefined) return { question: markQuestion(ambiguous, proved) };
+  if (!mark && ambiguous !== undefined) return { question: markQuestion(ambiguous, evidenceOf(proved)) };
+  if (column.kind === 'integer' && mark) return learnWholeNumbers(column, untidy, mark, integer);
   return { spellings: [integer, ...untidy.flatMap((example) => spellingsOf(example, mark, column))] };
+}
+
+/** A fraction has no place among whole numbers, so it casts doubt on the cells that would pass for whole. */
+function learnWholeNumbers(column: NumberColumn, untidy: string[], mark: DecimalMark, integer: Spelling): Lesson {
+  const decimalsOf = (example: string): string => example.split(MARKS[mark])[1]?.match(/^\d+/)?.[0] ?? '';
+  const withDecimals = [...new Set(untidy)].filter((example) => !IS_EXPONENT.test(example) && decimalsOf(example));
+  const fractions = withDecimals.filter((example) => /[1-9]/.test(decimalsOf(example)));
+  const [fraction] = fractions.filter((example) => !isAmbiguous(example));
+  const thousand = withDecimals.find((example) => isAmbiguous(example) && decimalsOf(example) === '000');
+  if (!column.mark && fraction && thousand) {
+    return { question: markQuestion(thousand, `${quoted(fraction)}, which is no whole number, cannot settle it`) };
+  }
+  const isMajor = fractions.length >= Math.max(FRACTIONS_THAT_SHOW_A_UNIT, withDecimals.length / 2);
+  return { spellings: [integer, ...(isMajor ? [] : untidy.flatMap((example) => spellingsOf(example, mark, column)))] };
 }
 
 /** In a column of whole numbers `1,234` can only be grouped, unless every cell could be showing three decimals. */
@@ -105,11 +128,12 @@ function markOfWholeNumbers({ kind, examples, separator }: NumberColumn, ambiguo
   return separator === ',' ? undefined : 'comma';
 }
 
-function markQuestion(example: string, proved: Map<DecimalMark, string>): Question {
-  const evidence =
-    proved.size > 0
-      ? `the column has both ${[...proved.values()].map(quoted).join(' and ')}`
-      : 'no other cell settles it';
+const evidenceOf = (proved: Map<DecimalMark, string>): string =>
+  proved.size > 0
+    ? `the column has both ${[...proved.values()].map(quoted).join(' and ')}`
+    : 'no other cell settles it';
+
+function markQuestion(example: string, evidence: string): Question {
   return {
     code: 'ambiguous_number',
     example,
@@ -127,7 +151,12 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
     const isExact = kind === 'integer' ? sql`${value} % 1 = 0` : true;
     return [{ fits: sql`${matches(text, EXACT_EXPONENT)} AND ${isExact}`, value: sql`${value}::VARCHAR` }];
   }
-  if (marksReading(example).length === 0) return [];
+  if (kind !== 'integer' && IS_ACCOUNTING_ZERO.test(example)) {
+    return [{ fits: matches(text, ACCOUNTING_ZERO), value: sql`'0'` }];
+  }
+  if (marksReading(example).length === 0) {
+    return kind === 'number' && IS_TERSE.test(example) ? [{ fits: matches(text, TERSE), value: text }] : [];
+  }
   const mark = settled ?? markProvedBy(example);
   // With both marks in use, a cell that either could read must stay unread, so that it raises the question.
   const isClear = (cell: Sql): Sql =>

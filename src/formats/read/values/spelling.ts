@@ -7,6 +7,8 @@ import { joinSql, type Sql, sql } from '../../../tables/sql.js';
 export interface Spelling {
   fits: Sql;
   value: Sql;
+  /** The value is a time on some wall clock. */
+  lacksZone?: boolean;
 }
 
 /** Something that a column's cells leave open, and that the user must settle. */

@@ -1,4 +1,5 @@
 import type { DateOrder } from '../options.js';
+import { type Rewrite, usualSpelling } from './time-rewrites.js';
 import { isZoneName } from './zones.js';
 
 /** How one cell writes a time. */
@@ -11,8 +12,8 @@ export interface TimeForm {
   beforeZone: string;
   offset?: string | undefined;
   zoneName?: string | undefined;
-  /** The fraction of a second goes beyond microseconds. */
-  isTooFine: boolean;
+  /** What the cell needs before it fits the format. */
+  rewrites: Rewrite[];
 }
 
 const WEEKDAY = /^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)(,? )/i;
@@ -21,8 +22,9 @@ const YEAR_FIRST = /^\d{4}([-/.])\d\d?\1\d\d?/;
 const COMPACT = /^(?:19|20)\d{6}(?!\d)/;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
 const DAY_THEN_NAME = new RegExp(`^\\d\\d?(\\.? |[-/]?)(${MONTH})(\\.?,? |[-/]?)(\\d{4}|\\d\\d)(?!\\d)`, 'i');
-const NAME_THEN_DAY = new RegExp(`^(${MONTH})(\\.? |[-/])\\d\\d?(,? |[-/])\\d{4}`, 'i');
-const CLOCK = /^(T|,? +| at )\d\d?:\d\d(:\d\d)?(?:(?<=:\d\d:\d\d)([.,])(\d+))?(?:([ \u202F]?)[AP]M\b)?/i;
+const NAME_THEN_DAY = new RegExp(`^(${MONTH})(\\.? |[-/])\\d\\d?(,? |[-/])(\\d{4}|\\d\\d)(?![\\d:])`, 'i');
+const YEAR_THEN_NAME = new RegExp(`^\\d{4}([-/ ])(${MONTH})\\1\\d\\d?`, 'i');
+const CLOCK = /^(T|,? +| at )\d\d?:\d\d(:\d\d)?(?:(?<=:\d\d:\d\d)([.,])\d+)?(?:( ?)[AP]M\b)?/i;
 const COMPACT_CLOCK = /^T\d{6}(?!\d)/;
 const ZONE = /^(?:( ?(?:GMT|UTC)?)([+-]\d\d?(?::?\d\d)?)|( ?)([A-Za-z][\w/+-]*))?$/;
 
@@ -49,23 +51,26 @@ function datePiece(text: string): Piece | undefined {
     const [{ length }, afterDay, month = '', afterMonth, year = ''] = match;
     return { length, format: `%d${afterDay}${monthFormat(month)}${afterMonth}${yearFormat(year)}` };
   }
+  match = YEAR_THEN_NAME.exec(text);
+  if (match) return { length: match[0].length, format: ['%Y', monthFormat(match[2] ?? ''), '%d'].join(match[1]) };
   match = NAME_THEN_DAY.exec(text);
   if (!match) return undefined;
-  const [{ length }, month = '', afterMonth, afterDay] = match;
-  return { length, format: `${monthFormat(month)}${afterMonth}%d${afterDay}%Y` };
+  const [{ length }, month = '', afterMonth, afterDay, year = ''] = match;
+  return { length, format: `${monthFormat(month)}${afterMonth}%d${afterDay}${yearFormat(year)}` };
 }
 
-function clockPiece(text: string): Piece & { isTooFine: boolean } {
-  if (COMPACT_CLOCK.test(text)) return { length: 7, format: 'T%H%M%S', isTooFine: false };
+function clockPiece(text: string): Piece {
+  if (COMPACT_CLOCK.test(text)) return { length: 7, format: 'T%H%M%S' };
   const match = CLOCK.exec(text);
-  if (!match) return { length: 0, format: '', isTooFine: false };
-  const [{ length }, lead, seconds, point, fraction = '', beforeHalf] = match;
+  if (!match) return { length: 0, format: '' };
+  const [{ length }, lead, seconds, point, beforeHalf] = match;
   const rest = `:%M${seconds ? ':%S' : ''}${point ? `${point}%f` : ''}`;
   const format = beforeHalf === undefined ? `${lead}%H${rest}` : `${lead}%I${rest}${beforeHalf}%p`;
-  return { length, format, isTooFine: fraction.length > 6 };
+  return { length, format };
 }
 
-export function timeForm(example: string): TimeForm | undefined {
+export function timeForm(cell: string): TimeForm | undefined {
+  const { text: example, rewrites } = usualSpelling(cell);
   const [weekday = '', weekdayName = '', afterWeekday = ''] = WEEKDAY.exec(example) ?? [];
   const date = datePiece(example.slice(weekday.length));
   if (!date) return undefined;
@@ -82,7 +87,7 @@ export function timeForm(example: string): TimeForm | undefined {
     beforeZone: beforeOffset ?? beforeName ?? '',
     offset,
     zoneName,
-    isTooFine: clock.isTooFine,
+    rewrites,
   };
 }
 

@@ -3,7 +3,8 @@ import type { DateOrder } from '../options.js';
 import { quoted } from '../words.js';
 import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
 import { inOrder, patternOf, type TimeForm, timeForm } from './time-forms.js';
-import { fromNamedZone, fromZone, inUtc } from './zones.js';
+import { rewritten } from './time-rewrites.js';
+import { fromNamedZone, inUtc } from './zones.js';
 
 export interface TimeColumn {
   text: Sql;
@@ -29,7 +30,7 @@ const SERIAL_DAY = '[2-6][0-9]{4}(?:[.,][0-9]+)?';
 const IS_SERIAL_DAY = new RegExp(`^${SERIAL_DAY}$`);
 const ORDER_REMEDY = 'Give --date-order day-first or --date-order month-first.';
 
-/** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if the column is of dates. */
+/** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if it lacks a zone or the column is of dates. */
 export function learnTimes(column: TimeColumn): Lesson {
   const { text, kind, isTolerant, epoch } = column;
   const exact = kind === 'date' ? ISO_DATE : ISO_TIME;
@@ -64,14 +65,7 @@ function isoDay(text: Sql): Spelling {
 
 function distinct(forms: Map<string, TimeForm>): Iterable<[string, TimeForm]> {
   const keyOf = ([example, form]: [string, TimeForm]): string =>
-    [
-      form.format,
-      form.beforeZone,
-      form.offset?.length,
-      form.zoneName,
-      form.isTooFine,
-      ISO_SECONDS.test(example),
-    ].join();
+    [form.format, form.beforeZone, form.offset?.length, form.zoneName, form.rewrites, ISO_SECONDS.test(example)].join();
   return new Map(Array.from(forms, (entry) => [keyOf(entry), entry])).values();
 }
 
@@ -117,23 +111,22 @@ const zoneQuestion = (example: string, { zoneName }: TimeForm): Question => ({
 });
 
 /** Writers leave out a fraction that is zero, so one may turn up at any row. `LIKE` is far quicker than a pattern. */
-function isoSpelling(example: string, { text, kind, timezone }: TimeColumn): Spelling {
+function isoSpelling(example: string, { text }: TimeColumn): Spelling {
   const zone = example.endsWith('Z') ? 'Z' : '';
   const shape = `____-__-__${example['YYYY-MM-DD'.length]}__:__:__`;
   const withFraction = `${shape.replaceAll('_', '.')}\\.[0-9]+${zone}`;
-  const wallTime = sql`try_cast(${text} AS TIMESTAMP)`;
   return {
     fits: sql`${text} >= '0001' AND CASE WHEN ${text} LIKE ${shape + zone} THEN true ELSE ${matches(text, withFraction)} END`,
-    value: zone || kind === 'date' ? wallTime : fromZone(wallTime, timezone),
+    value: sql`try_cast(${text} AS TIMESTAMP)`,
+    lacksZone: zone === '',
   };
 }
 
 function spellingOf(form: TimeForm, { text, kind, timezone }: TimeColumn): Spelling | undefined {
   const { offset, zoneName } = form;
   const format = form.format + form.beforeZone + (zoneName ?? '');
-  let cell = form.isTooFine ? sql`regexp_replace(${text}, '(:[0-9]{2}[.,][0-9]{6})[0-9]+', '\\1')` : text;
+  const cell = rewritten(text, form.rewrites);
   if (offset) {
-    if (/^[+-]\d(:|$)/.test(offset)) cell = sql`regexp_replace(${cell}, '([+-])([0-9](:[0-9]{2})?)$', '\\10\\2')`;
     const value =
       kind === 'date'
         ? sql`try_strptime(regexp_replace(${cell}, ${`${OFFSET}$`}, ''), ${format})`
@@ -142,8 +135,8 @@ function spellingOf(form: TimeForm, { text, kind, timezone }: TimeColumn): Spell
   }
   const fits = matches(cell, patternOf(format));
   const wallTime = sql`try_strptime(${cell}, ${format})`;
-  if (kind === 'date') return { fits, value: wallTime };
-  const value = zoneName ? fromNamedZone(wallTime, zoneName, timezone) : fromZone(wallTime, timezone);
+  if (kind === 'date' || !zoneName) return { fits, value: wallTime, lacksZone: true };
+  const value = fromNamedZone(wallTime, zoneName, timezone);
   return value && { fits, value };
 }
 
@@ -152,10 +145,10 @@ function sinceEpoch(text: Sql, unit: 'seconds' | 'milliseconds'): Spelling {
   return { fits: matches(text, pattern), value: sql`make_timestamp((${text}::DECIMAL(24, 6) * ${micros})::BIGINT)` };
 }
 
-function serialDay({ text, kind, timezone }: TimeColumn): Spelling {
+function serialDay({ text }: TimeColumn): Spelling {
   const days = sql`replace(${text}, ',', '.')::DOUBLE`;
   // Fewer than eight decimals of a day cannot tell milliseconds apart.
   const stepMs = sql`CASE WHEN strlen(${text}) < 14 THEN 1000 ELSE 1 END`;
   const wallTime = sql`TIMESTAMP '1899-12-30' + to_milliseconds(round(${days} * 86400000 / ${stepMs}) * ${stepMs})`;
-  return { fits: matches(text, SERIAL_DAY), value: kind === 'date' ? wallTime : fromZone(wallTime, timezone) };
+  return { fits: matches(text, SERIAL_DAY), value: wallTime, lacksZone: true };
 }

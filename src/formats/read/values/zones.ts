@@ -27,8 +27,17 @@ export function isZoneName(name: string): boolean {
 /** A `TIMESTAMPTZ` as a `TIMESTAMP` in UTC. It is twice as quick as the cast. */
 export const inUtc = (instant: Sql): Sql => sql`make_timestamp(epoch_us(${instant}))`;
 
-export const fromZone = (wallTime: Sql, zone: string | undefined): Sql =>
-  zone === undefined || zone === 'UTC' ? wallTime : inUtc(sql`timezone(${zone}, ${wallTime})`);
+export const fromZone = (wallTime: Sql, zone: string): Sql => inUtc(sql`timezone(${zone}, ${wallTime})`);
+
+/** Whether a zone's clocks skipped a time or showed it twice. `instant` is what `fromZone` made of it. */
+export function isInClockChange(wallTime: Sql, instant: Sql, zone: string): Sql {
+  const shownAt = (utc: Sql): Sql => sql`timezone(${zone}, make_timestamptz(epoch_us(${utc})))`;
+  // Converting is slow, and clocks change at night.
+  return sql`
+    CASE WHEN hour(${wallTime}) NOT BETWEEN 4 AND 21
+      THEN ${shownAt(instant)} <> ${wallTime} OR ${shownAt(sql`${instant} - INTERVAL 1 HOUR`)} = ${wallTime}
+      ELSE false END`;
+}
 
 /** A time in the zone written beside it. Nothing if that could be several, and `inputZone` is none of them. */
 export function fromNamedZone(wallTime: Sql, name: string, inputZone: string | undefined): Sql | undefined {

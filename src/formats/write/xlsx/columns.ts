@@ -1,3 +1,4 @@
+import { InputError } from '../../../errors.js';
 import type { Session } from '../../../tables/session.js';
 import { joinSql, type Relation, type Sql, sql } from '../../../tables/sql.js';
 import { type Field, isId, scaleOf } from '../fields.js';
@@ -10,6 +11,8 @@ export const MAX_DIGITS = 15;
 const MAX_CELL_UTF16_UNITS = 32_767;
 // In characters, each of which may take two units.
 const PIECE_LENGTH = 16_000;
+/** Each piece costs a pass over the text, and nobody joins more than this by hand. */
+const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_FORMAT_DECIMALS = 30;
 
 export interface SheetColumn extends CellColumn {
@@ -106,6 +109,13 @@ async function textColumns(session: Session, rows: Relation, { name, text }: Fie
   );
   const look = { format: '@' };
   if (!overflows) return [{ header: name, type: escapes ? 'text' : 'plain', content: text, look, length }];
+  if (length > MAX_TEXT_LENGTH) {
+    throw new InputError({
+      code: 'past_limit',
+      problem: `column "${name}" has a text of ${length} characters, and a workbook takes at most ${MAX_TEXT_LENGTH}`,
+      remedy: 'Choose another --format.',
+    });
+  }
 
   return Array.from({ length: Math.ceil(length / PIECE_LENGTH) }, (_, piece) => {
     const content = sql`substr(${text}, ${piece * PIECE_LENGTH + 1}, ${PIECE_LENGTH})`;

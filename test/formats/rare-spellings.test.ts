@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { sql } from '../../dist/tables/sql.js';
+import { scratchSession } from '../support/scratch.js';
+import { csv, HEADER, order, parquetOf, read } from './support.js';
+
+const withTimes = (...times: string[]) => csv(...times.map((time) => order('a', 1, `"${time}"`)));
+const withAmounts = (...amounts: string[]) => csv(...amounts.map((amount) => order('a', `"${amount}"`)));
+
+test('times as other locales and programs write them', async () => {
+  const times = [
+    '15.9.2025 14.00',
+    '15.09.2025 14.00.00',
+    '15. 9. 2025 14:00',
+    '2025. 09. 15. 14:00',
+    '2025年9月15日 14:00',
+    '15/09/2025 - 14:00',
+    '2025-09-15\u00A014:00',
+    '2025-Sep-15 14:00 (UTC)',
+    'Sept. 15th, 2025 2\u202FPM',
+    'Sep 15, 25 2:00 p.m.',
+    'Mon Sep 15 16:00:00 CEST 2025',
+    'Mon Sep 15 2025 16:00:00 GMT+0200 (Central European Summer Time)',
+    '2025-09-15T16:00:00+02:00[Europe/Berlin]',
+    '2025-09-15 09:00:00−05:00',
+    '2025-09-15 4:00 PM GMT+2',
+  ];
+  expect((await read(withTimes(...times))).times).toEqual(times.map(() => '2025-09-15 14:00:00'));
+});
+
+test('a time that the clocks repeated or skipped gets a notice, and its neighbours do not', async () => {
+  const inBerlin = (...times: string[]) => read(withTimes(...times), { inputTimezone: 'Europe/Berlin' });
+  const clear = await inBerlin('2025-10-26 01:59', '2025-10-26 03:00', '2025-03-30 03:30', '2025-10-26T02:30+02:00');
+  expect(clear.notices).toEqual([]);
+  const { times, notices, unreadable } = await inBerlin('2025-10-25 02:30', '2025-10-26 02:30', '2025-03-30 02:30');
+  expect(times).toEqual(['2025-10-25 00:30:00', '2025-10-26 01:30:00', '2025-03-30 01:30:00']);
+  expect(notices).toEqual([expect.stringMatching(/repeated or skipped 2 times.*"2025-10-26 02:30" on line 3/)]);
+  expect(unreadable).toEqual([]);
+});
+
+test("a spreadsheet's accounting format", async () => {
+  const file = withAmounts(' $1,234.50 ', ' $(12.50)', ' $    7.00 ', ' $-   ');
+  const { amounts } = await read(file, { mapping: { columns: { amount: 'amount_minor' } } });
+  expect(amounts).toEqual(['123450', '-1250', '700', '0']);
+});
+
+test('a stray fraction among minor units does not turn a thousand into one', async () => {
+  const file = withAmounts('1,000', '2,500', '12,5');
+  await expect(read(file)).rejects.toThrow(/"1,000".*--decimal-mark/s);
+  expect((await read(file, { decimalMark: 'point' })).amounts).toEqual(['1000', '2500', null]);
+});
+
+test('major units under amount_minor are refused, even where some are round', async () => {
+  const prices = Array.from({ length: 24 }, (_, index) => `${index + 1}.${index % 4 ? '50' : '00'}`);
+  await expect(read(withAmounts(...prices))).rejects.toThrow(/none of its 24 values/);
+});
+
+test('padding in the empty columns, and the mark that Windows puts at the end of joined files', async () => {
+  expect((await read(`${csv(`${order('a')},,`, `${order('b')}, ,`)}\x1A`)).ids).toEqual(['a', 'b']);
+});
+
+test('utf-16 follows its byte order mark', async () => {
+  const bigEndian = Buffer.from(`\uFEFF${csv(order('a'))}`, 'utf16le').swap16();
+  expect((await read(bigEndian, { encoding: 'utf-16' })).ids).toEqual(['a']);
+});
+
+test('records without any key are not an empty file', async () => {
+  await expect(read('{}\n{}\n')).rejects.toThrow(`expected "${HEADER.split(',')[0]}"`);
+});
+
+test('zoned nanoseconds, as pandas writes them, are cut to microseconds', async () => {
+  const session = scratchSession();
+  const file = await parquetOf(
+    session,
+    sql`SELECT 'a' AS order_id, 'USD' AS currency, 1 AS amount_minor, time AS posted_at, time AS received_at
+      FROM (SELECT unnest(['2026-01-31 23:59:59.999999999+00', '2026-01-01 00:00:00.000001001+00'])::TIMESTAMPTZ_NS AS time)`,
+  );
+  const { times } = await read(file, { session, inputTimezone: 'Asia/Tokyo' });
+  expect(times).toEqual(['2026-01-31 23:59:59.999999', '2026-01-01 00:00:00.000001']);
+});
