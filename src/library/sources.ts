@@ -35,6 +35,7 @@ export async function inputPaths(home: Home, sources: Sources): Promise<InputPat
   for (const [role, source] of Object.entries(sources)) {
     if (source === undefined) continue;
     const items = isPath(source) ? [source] : source;
+    checkShape(items, role);
     if ('generated' in items) {
       for (const { name, content } of items.generated) await write(role, name, [content]);
     } else if (items.length > 0 && items.every(isPath)) {
@@ -44,6 +45,17 @@ export async function inputPaths(home: Home, sources: Sources): Promise<InputPat
     }
   }
   return inputs;
+}
+
+/** A caller without types could give one row, or a set of them, which would pass for no rows at all. */
+function checkShape(items: unknown, role: string): void {
+  const isGenerated = typeof items === 'object' && items !== null && 'generated' in items;
+  if (Array.isArray(items) ? items.every(isPath) || !items.some(isPath) : isGenerated) return;
+  throw new InputError({
+    code: 'bad_option',
+    problem: `the ${role} input is neither paths nor rows`,
+    remedy: 'Give a path, an array of paths or an array of rows.',
+  });
 }
 
 function* jsonLines(rows: readonly unknown[], file: string): Generator<string> {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { numberText } from '../../dist/formats/read/xlsx/cells.js';
 import { sql } from '../../dist/tables/sql.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, HEADER, order, parquetOf, read } from './support.js';
@@ -76,4 +77,22 @@ test('zoned nanoseconds, as pandas writes them, are cut to microseconds', async 
   );
   const { times } = await read(file, { session, inputTimezone: 'Asia/Tokyo' });
   expect(times).toEqual(['2026-01-31 23:59:59.999999', '2026-01-01 00:00:00.000001']);
+});
+
+test('two-digit years that may stand first are not taken for days', async () => {
+  const file = withTimes('26/01/15', '26/01/31', '26/02/01');
+  await expect(read(file)).rejects.toThrow(/could stand first or last.*year-first/s);
+  const days = async (...args: Parameters<typeof read>) => (await read(...args)).times.map((time) => time.slice(0, 10));
+  expect(await days(file, { dateOrder: 'year-first' })).toEqual(['2026-01-15', '2026-01-31', '2026-02-01']);
+  expect(await days(withTimes('31/12/25', '15/01/26'))).toEqual(['2025-12-31', '2026-01-15']);
+});
+
+test('a cell that stands in for a second field is reported once', async () => {
+  const mapping = { columns: { posted_at: 'posted_at', received_at: 'posted_at' }, ignore: 'others' };
+  expect((await read(withTimes('soon'), { mapping })).unreadable).toMatchObject([{ column: 'posted_at', cells: 1 }]);
+});
+
+test("a sheet's length of time keeps its hours", () => {
+  const shown = ['0.4375', '1.5', '46037.5'].map((serial) => numberText(serial, 'time', false));
+  expect(shown).toEqual(['10:30:00', '36:00:00', '2026-01-15 12:00:00']);
 });

@@ -51,3 +51,11 @@ test('rows can be streamed, and left early', async () => {
   expect(readdirSync(join(cwd, 'home/work'))).toEqual([]);
   await expect(result.table('nothing')).rejects.toThrow(/It has orders, ledger/);
 });
+
+test('one row, a set, null, or paths among rows do not pass for a feed', async () => {
+  for (const orders of [{ order_id: 'a' }, new Set([{ order_id: 'a' }]), null, ['orders.csv', { order_id: 'a' }]]) {
+    await expect(reconcile({ orders, cutoff: '2026-02-01', home: scratchFolder() })).rejects.toThrow(
+      /neither paths nor rows/,
+    );
+  }
+});

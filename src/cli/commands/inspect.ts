@@ -24,7 +24,7 @@ export function addInspectCommand(program: Command): void {
     .option('--rows <count>', 'how many rows to show (default: 10)', positiveInteger)
     .addOption(jsonOption())
     .addOption(mappingOption('--mapping', 'a file'))
-    .addHelpText('after', example('daybook inspect payments.xlsx --as captures --mapping till.yaml'))
+    .addHelpText('after', example('daybook inspect till.csv --as captures --mapping till.yaml'))
     .action((file: string) => runInspect(file, flagsOf(command)));
   addReadingOptions(command);
 }

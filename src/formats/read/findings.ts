@@ -71,6 +71,8 @@ export async function findingsOf(
   const findings: Findings = { unreadable: [], notices: [] };
   for (const state of states) {
     const column = state.field.cell.name;
+    // A stand-in shares its cells with the field that it stands for.
+    if (states.find((other) => readsAlike(other, state)) !== state) continue;
     if (watchesRounding(state)) {
       const rounded = await tally(table, rows, state, isRoundedId(state.output));
       if (rounded) findings.notices.push(roundingNotice(column, rounded));
@@ -91,6 +93,9 @@ export async function findingsOf(
   }
   return findings;
 }
+
+const readsAlike = ({ field: one }: FieldState, { field: other }: FieldState): boolean =>
+  one.cell.text.text === other.cell.text.text && one.kind === other.kind && one.when === other.when;
 
 /** An integer beyond 64 bits has the right type, and is only out of range. */
 function isOfWrongType(state: FieldState): Sql {

@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { checkTimezone } from '../time.js';
 
-export const DATE_ORDERS = ['day-first', 'month-first'] as const;
+export const DATE_ORDERS = ['day-first', 'month-first', 'year-first'] as const;
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -15,7 +15,7 @@ export interface ReadOptions {
   encoding?: string;
   /** The sheet to read in a workbook. Default: the only one that fits. */
   sheet?: string;
-  /** How to read `01/02/2026`. Default: settled from the whole column. */
+  /** How to read `01/02/2026` and `26/01/15`. Default: settled from the whole column. */
   dateOrder?: DateOrder;
   /** How to read `1,234`. Default: settled from the whole column. */
   decimalMark?: DecimalMark;

@@ -2,12 +2,14 @@ import type { DateOrder } from '../options.js';
 import { type Rewrite, usualSpelling } from './time-rewrites.js';
 import { isZoneName } from './zones.js';
 
+type Triple = [number, number, number];
+
 /** How one cell writes a time. */
 export interface TimeForm {
   /** For `strptime`, up to the zone. `%1` and `%2` stand for a day and a month whose order is open. */
   format: string;
-  /** The two numbers that `%1` and `%2` stand for. */
-  open?: [number, number];
+  /** The two numbers that `%1` and `%2` stand for, and the one after them. */
+  open?: Triple;
   /** The text between the clock and an offset or zone name. */
   beforeZone: string;
   offset?: string | undefined;
@@ -34,7 +36,7 @@ const monthFormat = (name: string): string => (name.length === 3 ? '%b' : '%B');
 interface Piece {
   length: number;
   format: string;
-  open?: [number, number];
+  open?: Triple;
 }
 
 function datePiece(text: string): Piece | undefined {
@@ -44,7 +46,11 @@ function datePiece(text: string): Piece | undefined {
   match = YEAR_LAST.exec(text);
   if (match) {
     const [{ length }, first, separator, second, year = ''] = match;
-    return { length, format: ['%1', '%2', yearFormat(year)].join(separator), open: [Number(first), Number(second)] };
+    return {
+      length,
+      format: ['%1', '%2', yearFormat(year)].join(separator),
+      open: [Number(first), Number(second), Number(year)],
+    };
   }
   match = DAY_THEN_NAME.exec(text);
   if (match) {
@@ -91,8 +97,13 @@ export function timeForm(cell: string): TimeForm | undefined {
   };
 }
 
-export const inOrder = (format: string, order: DateOrder): string =>
-  format.replace('%1', order === 'day-first' ? '%d' : '%m').replace('%2', order === 'day-first' ? '%m' : '%d');
+/** Nothing if the format cannot be in that order. */
+export function inOrder(format: string, order: DateOrder): string | undefined {
+  if (order === 'day-first') return format.replace('%1', '%d').replace('%2', '%m');
+  if (order === 'month-first') return format.replace('%1', '%m').replace('%2', '%d');
+  const ordered = format.replace(/%1(.)%2.%y/, '%y$1%m$1%d');
+  return ordered.includes('%1') ? undefined : ordered;
+}
 
 const SPECIFIER_PATTERNS: Readonly<Record<string, string>> = { Y: '[0-9]{4}', y: '[0-9]{2}', f: '[0-9]{1,6}' };
 

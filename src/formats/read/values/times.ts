@@ -28,7 +28,7 @@ const OFFSET = '[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?';
 /** Days since 1899-12-30, from 1954 to 2091: what a spreadsheet writes for a date that lost its format. */
 const SERIAL_DAY = '[2-6][0-9]{4}(?:[.,][0-9]+)?';
 const IS_SERIAL_DAY = new RegExp(`^${SERIAL_DAY}$`);
-const ORDER_REMEDY = 'Give --date-order day-first or --date-order month-first.';
+const ORDER_REMEDY = 'Give --date-order day-first, month-first or year-first.';
 
 /** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if it lacks a zone or the column is of dates. */
 export function learnTimes(column: TimeColumn): Lesson {
@@ -49,8 +49,9 @@ export function learnTimes(column: TimeColumn): Lesson {
   const order = column.order ?? settleOrder(forms, column);
   if (typeof order === 'object') return { question: order };
   for (const [example, form] of distinct(forms)) {
-    const ordered = { ...form, format: inOrder(form.format, order) };
-    const spelling = ISO_SECONDS.test(example) ? isoSpelling(example, column) : spellingOf(ordered, column);
+    const format = inOrder(form.format, order);
+    if (!format) continue;
+    const spelling = ISO_SECONDS.test(example) ? isoSpelling(example, column) : spellingOf({ ...form, format }, column);
     if (!spelling) return { question: zoneQuestion(example, form) };
     spellings.push(spelling);
   }
@@ -75,6 +76,13 @@ function orderProvedBy(example: string): DateOrder | undefined {
   return first > 12 ? 'day-first' : 'month-first';
 }
 
+/** Days differ more often than years do, so `26/01/15` beside `26/01/31` is hardly of 2015 and 2031. */
+function mayStartWithYear(forms: TimeForm[]): boolean {
+  const dates = forms.flatMap(({ format, open }) => (open && format.includes('%y') ? [open] : []));
+  const variety = (position: number): number => new Set(dates.map((date) => date[position])).size;
+  return dates.every(([first, second, last]) => first > 12 && second <= 12 && last <= 31) && variety(2) > variety(0);
+}
+
 function settleOrder(forms: Map<string, TimeForm>, { neighbours, isSurveyed }: TimeColumn): DateOrder | Question {
   const open = [...forms].filter(([, form]) => form.open);
   const [first] = open;
@@ -85,7 +93,8 @@ function settleOrder(forms: Map<string, TimeForm>, { neighbours, isSurveyed }: T
     problem,
     remedy: ORDER_REMEDY,
   });
-  const yearless = open.find(([, { format }]) => format.includes('-%y'));
+  const isDoubtful = mayStartWithYear(open.map(([, form]) => form));
+  const yearless = open.find(([, { format }]) => format.includes(isDoubtful ? '%y' : '-%y'));
   if (yearless) return ask(yearless[0], 'has a two-digit year that could stand first or last');
 
   const proved = proofs(

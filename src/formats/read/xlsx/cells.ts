@@ -1,4 +1,7 @@
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+/** A larger number that shows only its clock is a date, and a smaller one a length of time such as `36:00:00`. */
+const LONGEST_DURATION_DAYS = 1000;
 const EPOCH_1900_MS = Date.UTC(1899, 11, 30);
 const EPOCH_1904_MS = Date.UTC(1904, 0, 1);
 const LAST_SERIAL_DAY = 2_957_003;
@@ -44,7 +47,10 @@ function dateText(serial: number, display: Display, countsFrom1904: boolean): st
   const epoch = countsFrom1904 ? EPOCH_1904_MS : EPOCH_1900_MS;
   const [day = '', fullClock = ''] = new Date(epoch + Math.round(serial * DAY_MS)).toISOString().split('T');
   const clock = fullClock.replace(/(\.000)?Z$/, '');
-  if (display === 'time' && serial < 1) return clock;
+  if (display === 'time' && serial < LONGEST_DURATION_DAYS) {
+    const hours = Math.floor(Math.round(serial * DAY_MS) / HOUR_MS);
+    return String(hours).padStart(2, '0') + clock.slice('00'.length);
+  }
   return display === 'date' && clock === '00:00:00' ? day : `${day} ${clock}`;
 }
 
