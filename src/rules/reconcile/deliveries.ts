@@ -1,4 +1,5 @@
 import type { Feed } from '../../formats/read/feed.js';
+import { FEED_ROW } from '../../formats/read/model.js';
 import { type Relation, type Schema, type Sql, sql, timestamp } from '../../tables/sql.js';
 
 export type { Feed };
@@ -18,16 +19,7 @@ export async function byFeedInTurn<Value>(of: (feed: Feed) => Promise<Value>): P
 }
 
 /** A delivery is one row of one file. A record is what all the deliveries under one id describe. */
-export const DELIVERY: Schema = {
-  record_number: 'BIGINT',
-  record_id: 'VARCHAR',
-  parent_id: 'VARCHAR',
-  currency: 'VARCHAR',
-  amount_minor: 'BIGINT',
-  posted_at: 'TIMESTAMP',
-  received_at: 'TIMESTAMP',
-  fault: 'VARCHAR',
-};
+export const DELIVERY: Schema = { ...FEED_ROW, fault: 'VARCHAR' };
 
 /** What two deliveries must share to be the same record. */
 export const PAYLOAD = sql`record_id, parent_id, currency, amount_minor, posted_at`;
