@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { numberText } from '../../dist/formats/read/xlsx/cells.js';
-import { sql } from '../../dist/tables/sql.js';
+import { Sql, sql } from '../../dist/tables/sql.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, HEADER, order, parquetOf, read } from './support.js';
 
@@ -68,15 +68,25 @@ test('records without any key are not an empty file', async () => {
   await expect(read('{}\n{}\n')).rejects.toThrow(`expected "${HEADER.split(',')[0]}"`);
 });
 
-test('zoned nanoseconds, as pandas writes them, are cut to microseconds', async () => {
+test.each(['TIMESTAMPTZ_NS', 'TIMESTAMP_NS'])('%s, as pandas writes it, is cut to microseconds', async (type) => {
   const session = scratchSession();
+  const written = ['2026-01-31 23:59:59.999999999', '2026-01-01 00:00:00.000001001', '1969-12-31 23:59:59.999999999'];
   const file = await parquetOf(
     session,
     sql`SELECT 'a' AS order_id, 'USD' AS currency, 1 AS amount_minor, time AS posted_at, time AS received_at
-      FROM (SELECT unnest(['2026-01-31 23:59:59.999999999+00', '2026-01-01 00:00:00.000001001+00'])::TIMESTAMPTZ_NS AS time)`,
+      FROM (SELECT unnest(${written})::${new Sql(type)} AS time)`,
   );
-  const { times } = await read(file, { session, inputTimezone: 'Asia/Tokyo' });
-  expect(times).toEqual(['2026-01-31 23:59:59.999999', '2026-01-01 00:00:00.000001']);
+  const { times } = await read(file, { session, inputTimezone: type.includes('TZ') ? 'Asia/Tokyo' : undefined });
+  expect(times).toEqual(written.map((time) => time.slice(0, -3)));
+});
+
+test('a mapped id that is stored as a double has no fraction added', async () => {
+  const session = scratchSession();
+  const file = await parquetOf(
+    session,
+    sql`SELECT 1000::DOUBLE AS id, 'USD' AS currency, 1 AS amount_minor, NULL AS posted_at, NULL AS received_at`,
+  );
+  expect((await read(file, { session, mapping: { columns: { order_id: 'id' } } })).ids).toEqual(['1000']);
 });
 
 test('two-digit years that may stand first are not taken for days', async () => {

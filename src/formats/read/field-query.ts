@@ -24,13 +24,13 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
   const questions = new Map<FieldState, Question>();
   const interims: Sql[] = [];
   const outputs = states.map((state): Sql => {
-    const { field, input, interim } = state;
+    const { field, interim } = state;
     const lesson = hasSpelling(state) ? learn(state, states, table) : { spellings: [] };
     if ('question' in lesson) questions.set(state, lesson.question);
     const spellings = 'spellings' in lesson ? lesson.spellings : [];
     const zone = localZone(state, table);
     if (zone) {
-      const wallTime = state.isNative ? nativeTime(input) : readAs(spellings.filter(({ lacksZone }) => lacksZone));
+      const wallTime = state.isNative ? nativeTime(state) : readAs(spellings.filter(({ lacksZone }) => lacksZone));
       const instant = readAs(spellings.filter(({ lacksZone }) => !lacksZone));
       interims.push(sql`${wallTime}::TIMESTAMP AS ${interim}`);
       return sql`coalesce(${instant}::TIMESTAMP, ${fromZone(interim, zone)})`;
@@ -73,25 +73,27 @@ function inputOf(state: FieldState): Sql {
 
 const finite = (value: Sql): Sql => sql`CASE WHEN isfinite(${value}) THEN ${value} END`;
 
-const nativeTime = (input: Sql): Sql => finite(sql`${input}::TIMESTAMP`);
+const isZoned = ({ field }: FieldState): boolean => /TZ|ZONE/.test(field.cell.type);
 
-function zonedTime(input: Sql, type: string): Sql {
-  if (!type.endsWith('_NS')) return inUtc(finite(input));
+/** A Parquet time in microseconds: in UTC if it has a zone, and otherwise as it stands. */
+function nativeTime(state: FieldState): Sql {
+  const { field, input } = state;
+  const time = isZoned(state) ? inUtc(finite(sql`${input}::TIMESTAMPTZ`)) : finite(sql`${input}::TIMESTAMP`);
+  if (!field.cell.type.endsWith('_NS')) return time;
   // The cast rounds, and so could carry a time over the cutoff.
-  const micros = sql`epoch_us(${finite(sql`${input}::TIMESTAMPTZ`)})`;
+  const micros = sql`epoch_us(${time})`;
   return sql`make_timestamp(${micros} - (${micros}::HUGEINT * 1000 > epoch_ns(${input}))::INTEGER)`;
 }
-
-const isZoned = ({ field }: FieldState): boolean => /TZ|ZONE/.test(field.cell.type);
 
 function unspelled(state: FieldState): Sql {
   const { field, input, isTolerant } = state;
   if (field.kind === 'currency' && isTolerant) return currencyCode(input);
+  // pandas stores a column of integers as doubles once one is missing.
+  if (field.kind === 'id' && field.cell.type === 'DOUBLE') return sql`regexp_replace(${input}, '\\.0$', '')`;
   if (KINDS[field.kind].family === 'text') return input;
   if (field.kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
   if (field.kind === 'number') return sql`${finite(input)}::VARCHAR`;
-  const time = isZoned(state) ? zonedTime(input, field.cell.type) : nativeTime(input);
-  return field.kind === 'date' ? sql`${time}::DATE` : time;
+  return field.kind === 'date' ? sql`${nativeTime(state)}::DATE` : nativeTime(state);
 }
 
 /** The zone of a field's times that state none, unless that is UTC. */
