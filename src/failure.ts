@@ -1,4 +1,5 @@
 import { CancelledError, DaybookError, type Fault, hasCode, InputError, InvariantError, messageOf } from './errors.js';
+import { explainSystemError } from './system-errors.js';
 
 /** An error as JSON, for the store and for the trip through Temporal. */
 export interface Failure {
@@ -7,7 +8,8 @@ export interface Failure {
   fault?: Fault | undefined;
 }
 
-export function describeFailure(error: unknown): Failure {
+export function describeFailure(thrown: unknown): Failure {
+  const error = explainSystemError(thrown);
   const name = error instanceof Error ? error.name : 'Error';
   return { name, message: messageOf(error), fault: error instanceof DaybookError ? error.fault : undefined };
 }
@@ -23,7 +25,7 @@ export const isFinal = (error: unknown): boolean =>
   error instanceof InputError ||
   error instanceof InvariantError ||
   error instanceof CancelledError ||
-  hasCode(error, 'damaged');
+  hasCode(explainSystemError(error), 'damaged', 'disk_full');
 
 /** No program could be had for the embedded Temporal server. */
 export class TemporalUnavailableError extends DaybookError {

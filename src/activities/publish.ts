@@ -5,7 +5,7 @@ import type { Destination } from '../store/request.js';
 import { SEAL_TO_COME } from '../store/run-seals.js';
 import { attemptStep, type StepContext } from './step.js';
 
-/** Writes a run's results to a folder, whole or not at all. `complete` seals the run as the folder is put in place. */
+/** Writes a run's results to a folder, whole or not at all. `complete` seals the run just before the folder appears. */
 export async function publishResults(
   { home, run, signal }: StepContext,
   out: Destination,
@@ -18,7 +18,7 @@ export async function publishResults(
     complete?.();
     for (const { name } of output.attachments) replaceInFile(draft, name, SEAL_TO_COME, home.runSeals.printed(run.id));
   };
-  await home.publisher.publish(out, write, completeAndStamp);
+  await home.publisher.publish(out, write, { run: run.id, complete: completeAndStamp });
 }
 
 /** Every job's last step: writes the results, if they were asked for, and completes the run. */

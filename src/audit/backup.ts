@@ -1,9 +1,9 @@
 import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
 import { withExistingHome } from '../library/with-home.js';
-import { syncToDisk } from '../store/files.js';
+import { makeFolderDurably, syncToDisk } from '../store/files.js';
 import { type Home, STORE_FILE } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';
 import { openSqlite } from '../store/sqlite.js';
@@ -45,7 +45,7 @@ async function claim(folder: string): Promise<void> {
       remedy: 'Name a new or empty folder that you can write to. Nothing was changed there.',
     });
   try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    makeFolderDurably(folder, 0o700);
     if ((await namesIn(folder)).length > 0) throw refusal('the folder is not empty');
     // Of two backups into one folder, only one can make this.
     await mkdir(join(folder, 'evidence'), { mode: 0o700 });
@@ -70,9 +70,9 @@ async function copyHome(home: Home, folder: string, signal?: AbortSignal): Promi
     await chmod(copy, 0o600);
     await syncToDisk(copy);
   }
-  for (const path of [join(folder, 'evidence'), draft]) await syncToDisk(path);
+  for (const path of [join(folder, 'evidence'), draft, folder]) await syncToDisk(path);
   await rename(draft, join(folder, STORE_FILE));
-  for (const path of [folder, dirname(folder)]) await syncToDisk(path);
+  await syncToDisk(folder);
 }
 
 async function copyStore(home: Home, path: string, signal?: AbortSignal): Promise<void> {

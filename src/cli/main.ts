@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { hasCode, messageOf } from '../errors.js';
+import { explainSystemError } from '../system-errors.js';
 import { EXIT, exitStatusOf } from './exit.js';
 import { program } from './program.js';
 import { printable, style } from './text.js';
@@ -18,7 +19,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else {
-    const lines = messageOf(error).split('\n').map(printable);
+    const lines = messageOf(explainSystemError(error)).split('\n').map(printable);
     console.error(`${style('red', 'error:', process.stderr)} ${lines.join('\n')}`);
     process.exitCode = exitStatusOf(error);
   }

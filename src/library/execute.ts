@@ -3,6 +3,7 @@ import { describeFailure, TemporalUnavailableError } from '../failure.js';
 import type { Home } from '../store/home.js';
 import { ENGINES, type Engine } from '../store/request.js';
 import type { StepProgress } from '../store/steps.js';
+import { ifPossible } from '../system-errors.js';
 import type { Assignment } from '../worker/engine.js';
 
 export interface ExecuteOptions {
@@ -19,6 +20,7 @@ export interface ExecuteOptions {
 }
 
 const POLL_MS = 100;
+const PROBE_MS = 2000;
 
 /** The engine that a run starts on. */
 export function engineFor(options: ExecuteOptions): Engine {
@@ -38,7 +40,9 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
     if (home.runs.get(run).status === 'cancelled') cancel();
     options.onProgress?.(home.steps.progress(run));
   };
-  const watch = setInterval(look, POLL_MS);
+  const watches = [watch(look, POLL_MS, stop)];
+  // A Temporal server on a full disk reports nothing: it just never moves on.
+  if (engineFor(options) === 'temporal') watches.push(watch(() => home.workspaces.probe(), PROBE_MS, stop));
   options.signal?.addEventListener('abort', cancel);
   if (options.signal?.aborted) cancel();
 
@@ -46,16 +50,32 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
     options.onStart?.(run);
     await runOnEngine({ home, run, signal: stop.signal, notify: options.onNotice ?? (() => {}) }, options);
   } catch (error) {
-    const isCancelled = stop.signal.aborted || home.runs.get(run).status === 'cancelled';
-    if (isCancelled) home.runs.finish(run, 'cancelled');
-    else home.runs.finish(run, 'failed', describeFailure(error));
+    if (home.runs.get(run).status === 'cancelled') cancel();
+    const cause = stop.signal.aborted ? stop.signal.reason : error;
+    // A full disk may refuse this too. The run then shows as failed once its owner has gone.
+    ifPossible(() => {
+      if (cause instanceof CancelledError) home.runs.finish(run, 'cancelled');
+      else home.runs.finish(run, 'failed', describeFailure(cause));
+    });
     // The last step may have completed the run just before the engine gave up on it.
-    if (home.runs.get(run).status !== 'completed') throw isCancelled ? new CancelledError() : error;
+    if (home.runs.get(run).status !== 'completed') throw cause;
   } finally {
-    clearInterval(watch);
+    for (const timer of watches) clearInterval(timer);
     options.signal?.removeEventListener('abort', cancel);
     look();
   }
+  await home.publisher.confirm(run);
+}
+
+/** A check that throws stops the run. Left to the timer, it would end the whole process. */
+function watch(check: () => void, everyMs: number, stop: AbortController): NodeJS.Timeout {
+  return setInterval(() => {
+    try {
+      check();
+    } catch (error) {
+      stop.abort(error);
+    }
+  }, everyMs);
 }
 
 async function runOnEngine(assignment: Assignment, options: ExecuteOptions): Promise<void> {

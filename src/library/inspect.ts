@@ -1,11 +1,11 @@
-import { access, constants, mkdtemp, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { access, constants, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
 import { loadMapping } from '../formats/mapping/load.js';
 import type { Mapping } from '../formats/mapping/mapping.js';
 import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
 import type { Inspection } from '../formats/read/preview.js';
+import { withTemporaryFolder } from '../store/workspaces.js';
 import { TableEngine } from '../tables/engine.js';
 
 export type { Inspection };
@@ -35,14 +35,14 @@ export async function inspect(file: string, options: InspectOptions = {}): Promi
   };
   await checkReadable(request.file.path, file);
   const { preview } = await import('../formats/read/preview.js');
-  const scratch = await mkdtemp(join(tmpdir(), 'daybook-'));
-  const engine = new TableEngine(scratch);
-  try {
-    return await engine.withSession((session) => preview({ ...request, session }), options.signal);
-  } finally {
-    await engine.close();
-    await rm(scratch, { recursive: true, force: true });
-  }
+  return withTemporaryFolder(async (scratch) => {
+    const engine = new TableEngine(scratch);
+    try {
+      return await engine.withSession((session) => preview({ ...request, session }), options.signal);
+    } finally {
+      await engine.close();
+    }
+  });
 }
 
 async function checkReadable(path: string, name: string): Promise<void> {

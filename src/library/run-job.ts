@@ -1,10 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import { FORMATS, type Format } from '../formats/write/format.js';
 import { homePath } from '../store/home.js';
 import type { Destination, JobName } from '../store/request.js';
+import { withTemporaryFolder } from '../store/workspaces.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
 import { type RunReport, reportOf } from './report.js';
 import { inputPaths, namesPaths, type Sources } from './sources.js';
@@ -66,16 +65,13 @@ export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Pr
     return resultOf(report, (table) => rowBatches(report.id, table, { home }));
   }
 
-  const home = await mkdtemp(join(tmpdir(), 'daybook-'));
-  try {
+  return withTemporaryFolder(async (home) => {
     const report = await startRun(job, { ...options, home });
     const tables = new Map<string, unknown[][]>();
     for (const table of Object.keys(report.counts))
       tables.set(table, await collect(rowBatches(report.id, table, { home })));
     return resultOf(report, (table) => tables.get(table) ?? refuseTable(table, [...tables.keys()]));
-  } finally {
-    await rm(home, { recursive: true, force: true });
-  }
+  });
 }
 
 async function startRun({ job, sources, settings, destination }: Job, options: JobOptions): Promise<RunReport> {

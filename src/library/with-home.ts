@@ -1,6 +1,7 @@
 import { InputError } from '../errors.js';
 import { Home, homeExists, homePath } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { explainSystemError } from '../system-errors.js';
 
 export interface HomeOptions {
   /** The folder in which daybook keeps its runs. Default: `DAYBOOK_HOME`, or else `./.daybook`. */
@@ -11,11 +12,14 @@ export async function withHome<Result>(
   options: HomeOptions,
   work: (home: Home) => Promise<Result> | Result,
 ): Promise<Result> {
-  const home = await Home.open(options.home);
+  let home: Home | undefined;
   try {
+    home = await Home.open(options.home);
     return await work(home);
+  } catch (error) {
+    throw explainSystemError(error);
   } finally {
-    await home.close();
+    await home?.close();
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { closeSync, fsyncSync, openSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
 
 export const CHUNK_BYTES = 1024 * 1024;
 
@@ -53,4 +54,11 @@ export function syncToDiskNow(path: string): void {
   } finally {
     closeSync(file);
   }
+}
+
+/** Makes a folder and any that are missing above it, and puts their names on the disk. */
+export function makeFolderDurably(path: string, mode?: number): void {
+  const topmost = mkdirSync(path, { recursive: true, mode });
+  if (topmost === undefined) return;
+  for (let made = path; made.length >= topmost.length; made = dirname(made)) syncToDiskNow(dirname(made));
 }

@@ -5,6 +5,7 @@ import { TableEngine } from '../tables/engine.js';
 import { Acceptances } from './acceptances.js';
 import { Checkpoints } from './checkpoints.js';
 import { Evidence } from './evidence.js';
+import { makeFolderDurably } from './files.js';
 import { Fingerprints } from './fingerprints.js';
 import { Manifests } from './manifests.js';
 import { Parts } from './parts.js';
@@ -41,14 +42,14 @@ export class Home {
   readonly publisher: Publisher;
   readonly tables: TableEngine;
 
-  private constructor(path: string, store: Store, evidenceFolder: string) {
+  private constructor(path: string, store: Store, workspaces: Workspaces, evidenceFolder: string) {
     const identity = store.get<{ id: string }>('SELECT id FROM home');
     invariant(identity, 'a home has an id');
     const fingerprints = new Fingerprints(store);
     this.path = path;
     this.id = identity.id;
     this.store = store;
-    this.workspaces = new Workspaces(join(path, 'work'));
+    this.workspaces = workspaces;
     this.evidence = new Evidence(evidenceFolder, fingerprints, this.workspaces);
     this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
     this.checkpoints = new Checkpoints(store, this.parts);
@@ -68,14 +69,17 @@ export class Home {
    */
   static async open(given?: string, evidenceFolder?: string): Promise<Home> {
     const path = makeFolders(homePath(given));
-    const store = await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open'));
-    const home = new Home(path, store, evidenceFolder ?? join(path, 'evidence'));
+    // This sweeps first: what a killed process left may be what has filled the disk.
+    const workspaces = new Workspaces(join(path, 'work'));
+    let store: Store | undefined;
     try {
+      store = await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open'));
+      const home = new Home(path, store, workspaces, evidenceFolder ?? join(path, 'evidence'));
       home.publisher.recover();
-      home.workspaces.sweep();
       return home;
     } catch (error) {
-      await home.close();
+      store?.close();
+      workspaces.close();
       throw error;
     }
   }
@@ -93,13 +97,14 @@ export class Home {
 
 function makeFolders(path: string): string {
   try {
-    mkdirSync(path, PRIVATE);
+    makeFolderDurably(path, PRIVATE.mode);
     // A folder that holds other things keeps its permissions; all that daybook puts in it is private anyway.
     if (readdirSync(path).length === 0) {
       chmodSync(path, PRIVATE.mode);
       writeFileSync(join(path, '.gitignore'), '*\n', { mode: 0o600 });
     }
-    for (const folder of ['evidence', 'locks', 'work']) mkdirSync(join(path, folder), PRIVATE);
+    makeFolderDurably(join(path, 'evidence'), PRIVATE.mode);
+    for (const folder of ['locks', 'work']) mkdirSync(join(path, folder), PRIVATE);
     return realpathSync(path);
   } catch (error) {
     if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST')) throw error;

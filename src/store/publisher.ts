@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors.js';
-import { syncToDiskNow } from './files.js';
-import { waitForLock } from './locks.js';
+import { ifPossible } from '../system-errors.js';
+import { makeFolderDurably, syncToDiskNow } from './files.js';
+import { tryLock, waitForLock } from './locks.js';
 import { assertAbsent, assertReplaceable, finishFolder } from './output-folder.js';
 import type { Destination } from './request.js';
 import type { Store } from './store.js';
@@ -13,9 +14,19 @@ interface Publication {
   /** Where the new result is written, beside its destination. */
   draft: string;
   folder: string;
+  owner: string;
 }
 
-const retiredPath = ({ draft }: Publication): string => `${draft}-old`;
+interface Completion {
+  run: string;
+  /** Runs in the transaction that commits to the swap, and throws to prevent it. */
+  complete(draft: string): void;
+}
+
+/** With the run's id, takes the owner's place once the draft is sure to be published. Any process may then finish it. */
+const COMMITTED = 'committed:';
+
+const retiredPath = (draft: string): string => `${draft}-old`;
 
 /** Puts a folder of results in place. A reader finds the old result, the new one or for an instant none; never a mix. */
 export class Publisher {
@@ -34,78 +45,144 @@ export class Publisher {
     return this.#exclusively(() => assertFree(destination, { byHash: false }));
   }
 
-  /** `complete` runs just before the swap, in one transaction with it, and throws to prevent it. */
   async publish(
     destination: Destination,
     write: (draft: string) => Promise<void>,
-    complete?: (draft: string) => void,
+    completion?: Completion,
   ): Promise<void> {
-    const folder = followLinks(destination.folder);
-    const draft = join(dirname(folder), `.${basename(folder)}.daybook-${randomBytes(4).toString('hex')}`);
-    const publication = { draft, folder };
-    const insert = 'INSERT INTO publications VALUES (?, ?, ?)';
-    this.#store.durableTransaction(() => this.#store.run(insert, draft, folder, this.#workspaces.owner));
-    try {
-      mkdirSync(draft, { recursive: true });
+    // Under the lock, so that another command's swap does not make the folder seem absent.
+    const { folder, mode } = await this.#exclusively(async () => placeOf(destination.folder));
+    const publishFrom = async (draft: string): Promise<void> => {
+      mkdirSync(draft);
       // Whoever could not read the old result must not be able to read the new one.
-      if (existsSync(folder)) chmodSync(draft, statSync(folder).mode);
+      if (mode !== undefined) chmodSync(draft, mode);
       await write(draft);
       await finishFolder(draft);
       await this.#exclusively(async () => {
         await assertFree(destination, { byHash: true });
-        this.#store.durableTransaction(() => {
-          complete?.(draft);
-          swap(publication);
-        });
+        try {
+          this.#commit({ draft, folder, owner: COMMITTED + (completion?.run ?? '') }, completion);
+        } finally {
+          this.#settle(draft);
+        }
       });
+    };
+    try {
+      await this.withDraft(folder, publishFrom);
     } catch (error) {
       throw explained(error, destination.folder);
+    }
+  }
+
+  /** Gives `work` a free path beside `target`. What it leaves there is removed, even if this process is killed. */
+  async withDraft(target: string, work: (draft: string) => Promise<void>): Promise<void> {
+    const draft = join(dirname(target), `.${basename(target)}.daybook-${randomBytes(4).toString('hex')}`);
+    makeFolderDurably(dirname(target));
+    const insert = 'INSERT INTO publications VALUES (?, ?, ?)';
+    this.#store.durableTransaction(() => this.#store.run(insert, draft, target, this.#workspaces.owner));
+    try {
+      await work(draft);
     } finally {
-      this.#settle(publication);
+      ifPossible(() => this.#settle(draft));
     }
   }
 
-  /** Finishes or removes what killed processes left half published. */
+  /** Finishes or undoes what killed processes left half published. Whoever holds the lock has done so already. */
   recover(): void {
-    for (const publication of this.#store.all<Publication & { owner: string }>('SELECT * FROM publications')) {
-      if (!this.#workspaces.isAlive(publication.owner)) this.#store.transaction(() => this.#settle(publication));
+    const lock = this.#abandoned().length > 0 ? tryLock(this.#lockPath, 'exclusive') : undefined;
+    if (!lock) return;
+    try {
+      this.#settleAbandoned();
+    } finally {
+      lock.release();
     }
   }
 
-  #settle(publication: Publication): void {
-    const { draft, folder } = publication;
-    const retired = retiredPath(publication);
-    // The old result is retired only once the draft is whole, so the swap can always be finished.
-    if (existsSync(retired) && existsSync(draft) && !existsSync(folder)) renameSync(draft, folder);
-    for (const leftover of [retired, draft].filter(existsSync)) rmSync(leftover, { recursive: true, force: true });
-    this.#store.run('DELETE FROM publications WHERE draft = ?', draft);
+  /** Makes sure that a completed run's results are in place, whatever became of the step that completed it. */
+  async confirm(run: string): Promise<void> {
+    const query = 'SELECT draft FROM publications WHERE owner = ?';
+    for (const draft of this.#store.column<string>(query, COMMITTED + run)) {
+      await this.#exclusively(async () => this.#settle(draft));
+    }
   }
 
-  async #exclusively(work: () => Promise<void>): Promise<void> {
+  /** The drafts that `recover` could not remove. */
+  leftovers(): string[] {
+    return this.#abandoned().flatMap(({ draft }) => [draft, retiredPath(draft)].filter(existsSync));
+  }
+
+  #abandoned(): Publication[] {
+    const publications = this.#store.all<Publication>('SELECT * FROM publications');
+    return publications.filter(({ owner }) => owner.startsWith(COMMITTED) || !this.#workspaces.isAlive(owner));
+  }
+
+  /** A folder that cannot be reached must not shut the whole home. */
+  #settleAbandoned(): void {
+    for (const { draft } of this.#abandoned()) ifPossible(() => this.#settle(draft));
+  }
+
+  /** The old result leaves before the commit, since that may be refused. The new one names its seal, so it comes after. */
+  #commit({ draft, folder, owner }: Publication, completion?: Completion): void {
+    this.#store.durableTransaction(() => {
+      completion?.complete(draft);
+      this.#store.run('UPDATE publications SET owner = ? WHERE draft = ?', owner, draft);
+      if (existsSync(folder)) renameSync(folder, retiredPath(draft));
+      syncToDiskNow(dirname(folder));
+    });
+  }
+
+  /** Puts the new result in place if it is committed, or else the old one back. Repeating it is safe. */
+  #settle(draft: string): void {
+    const publication = this.#store.get<Publication>('SELECT * FROM publications WHERE draft = ?', draft);
+    if (!publication) return;
+    const { folder, owner } = publication;
+    const [kept, dropped] = owner.startsWith(COMMITTED) ? [draft, retiredPath(draft)] : [retiredPath(draft), draft];
+    if (existsSync(kept)) moveUnlessTaken(kept, folder);
+    if (existsSync(folder)) syncToDiskNow(dirname(folder));
+    ifPossible(() => {
+      remove(dropped);
+      // Half of a result must never be found under the name from which one is put in place.
+      if (existsSync(kept)) renameSync(kept, dropped);
+      remove(dropped);
+      this.#store.run('DELETE FROM publications WHERE draft = ?', draft);
+    });
+  }
+
+  async #exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
     const lock = await waitForLock(this.#lockPath, 'exclusive');
     try {
-      await work();
+      this.#settleAbandoned();
+      return await work();
     } finally {
       lock.release();
     }
   }
 }
 
-const followLinks = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : folder);
+function remove(path: string): void {
+  if (existsSync(path)) rmSync(path, { recursive: true, force: true });
+}
+
+/** What somebody has put there since a kill is newer, and stays. */
+function moveUnlessTaken(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (!hasCode(error, 'ENOTEMPTY', 'EEXIST', 'ENOTDIR')) throw error;
+  }
+}
+
+function placeOf(folder: string): { folder: string; mode?: number } {
+  return existsSync(folder) ? { folder: realpathSync(folder), mode: statSync(folder).mode } : { folder };
+}
 
 async function assertFree({ folder, datasets }: Destination, options: { byHash: boolean }): Promise<void> {
   if (datasets) assertAbsent(folder);
-  else await assertReplaceable(followLinks(folder), options);
-}
-
-function swap(publication: Publication): void {
-  if (existsSync(publication.folder)) renameSync(publication.folder, retiredPath(publication));
-  renameSync(publication.draft, publication.folder);
-  syncToDiskNow(dirname(publication.folder));
+  else await assertReplaceable(placeOf(folder).folder, options);
 }
 
 function explained(error: unknown, folder: string): unknown {
-  if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EBUSY', 'EXDEV')) return error;
+  if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EBUSY', 'EXDEV')) return error;
   return new InputError({
     code: 'output_not_writable',
     at: { file: folder },

@@ -1,4 +1,4 @@
-import { CancelledError, invariant } from '../errors.js';
+import { CancelledError, DaybookError, invariant } from '../errors.js';
 import type { Checkpoint, Checkpoints } from './checkpoints.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
@@ -86,7 +86,11 @@ export class StepLog {
       UPDATE run_steps SET status = 'completed', rows = @rows, checkpoint = @checkpoint, ms = (@now - started_at) / 1000
       WHERE ${THIS_ATTEMPT} AND ${RUN_IS_OPEN}`;
     const changed = this.#store.run(update, { ...bind(attempt), rows, checkpoint: checkpoint ?? null });
-    if (changed === 0) throw new CancelledError();
+    if (changed > 0) return;
+    if (!this.#store.get(`SELECT 1 WHERE ${RUN_IS_OPEN}`, { run: attempt.run })) throw new CancelledError();
+    // The newer attempt may be a stale worker's, which has just woken. So this one must be free to try again.
+    const problem = `another attempt took over the ${attempt.name} step`;
+    throw new DaybookError({ code: 'superseded', problem, remedy: 'Retry the run; finished steps are reused.' });
   }
 
   fail(attempt: Attempt): void {

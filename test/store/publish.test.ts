@@ -34,7 +34,7 @@ test.each([
   expect(readdirSync(cwd).filter((entry) => entry.startsWith('.out'))).toEqual([]);
 });
 
-test('a process killed between the two renames is finished by the next command', async () => {
+test('a process killed before its run completes has the old result put back by the next command', async () => {
   const cwd = shopFolder({
     'kill.mjs': `
       import fs from 'node:fs';
@@ -52,7 +52,7 @@ test('a process killed between the two renames is finished by the next command',
   expect(readdirSync(cwd)).not.toContain('out');
 
   await daybookJson(['runs'], { cwd });
-  expect(formatsIn(join(cwd, 'out'))).toEqual(['jsonl']);
+  expect(formatsIn(join(cwd, 'out'))).toEqual(['csv']);
   expect(readdirSync(cwd).filter((entry) => entry.startsWith('.out'))).toEqual([]);
   expect(readdirSync(join(cwd, '.daybook/work'))).toEqual([]);
 });

@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { batchesOf } from '../../dist/activities/batches.js';
 import { runStep } from '../../dist/activities/step.js';
+import { isFinal } from '../../dist/failure.js';
 import { CancelledError, reconcile } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
 import { MIGRATIONS, migrate } from '../../dist/store/migrate.js';
@@ -59,7 +60,8 @@ test('an attempt that wakes after its replacement has finished stores nothing', 
     return 'stale';
   });
 
-  await expect(stale).rejects.toBeInstanceOf(CancelledError);
+  // It may be tried again, since a woken worker can as well shut out its own replacement.
+  await expect(stale).rejects.toSatisfy((error) => error.code === 'superseded' && !isFinal(error));
   expect((await runStep(context, step, async () => 'third')).facts).toBe('replacement');
 });
 

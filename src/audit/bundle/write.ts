@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { hasCode, InputError, invariant, messageOf } from '../../errors.js';
@@ -53,7 +52,7 @@ export async function bundle(run: string, options: AuditOptions & { out: string 
       async () => {
         const readable = await readableRun(home, run, options);
         const entries = await gatherEntries(home, readable, options.signal);
-        await writeZip(entries, file, new Date(readable.startedAt / 1000), options.signal);
+        await writeZip(home, entries, file, new Date(readable.startedAt / 1000), options.signal);
         return {
           run: readable.id,
           file,
@@ -113,11 +112,15 @@ async function gatherEntries(home: Home, run: Run, signal?: AbortSignal): Promis
   return [...entries, await text(CHECKSUMS_ENTRY, entries.map(({ name, sha256 }) => `${sha256}  ${name}\n`).join(''))];
 }
 
-async function writeZip(entries: readonly Entry[], file: string, mtime: Date, signal?: AbortSignal): Promise<void> {
+async function writeZip(
+  home: Home,
+  entries: readonly Entry[],
+  file: string,
+  mtime: Date,
+  signal?: AbortSignal,
+): Promise<void> {
   const { ZipFile } = await import('yazl');
-  const draft = join(dirname(file), `.${basename(file)}.daybook-${randomBytes(4).toString('hex')}`);
-  try {
-    await mkdir(dirname(file), { recursive: true });
+  const writeThrough = async (draft: string): Promise<void> => {
     const zip = new ZipFile();
     const bytes = zip.outputStream as PassThrough;
     zip.on('error', (error) => bytes.destroy(error));
@@ -127,8 +130,10 @@ async function writeZip(entries: readonly Entry[], file: string, mtime: Date, si
     assertFree(file);
     await rename(draft, file);
     await syncToDisk(dirname(file));
+  };
+  try {
+    await home.publisher.withDraft(file, writeThrough);
   } catch (error) {
-    if (existsSync(draft)) await rm(draft);
     if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST')) throw error;
     throw refusal(file, `the bundle cannot be put here (${messageOf(error)})`);
   }

@@ -1,9 +1,8 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../errors.js';
 import { type Output, writeOutput } from '../../formats/write/output.js';
 import { hashFile } from '../../store/files.js';
+import { withTemporaryFolder } from '../../store/workspaces.js';
 import type { Session } from '../../tables/session.js';
 import { literalPath, type Relation, sql } from '../../tables/sql.js';
 import { resultEntry } from '../bundle/layout.js';
@@ -12,9 +11,8 @@ import { badBundle } from '../bundle/unzip.js';
 import { compareTables, type NamedRows, type TableDifference, unchanged } from '../compare.js';
 import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
 
-export async function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
-  const folder = await mkdtemp(join(tmpdir(), 'daybook-replay-'));
-  try {
+export function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
+  return withTemporaryFolder(async (folder) => {
     const bundle = await openBundle(file, folder, options);
     const original: Original = {
       basis: bundle.run,
@@ -23,10 +21,8 @@ export async function replayBundle(file: string, limit: number, options: ReplayO
       evidenceFolder: bundle.hasAllEvidence ? bundle.evidenceFolder : undefined,
       compare: (session, replayed) => compareAsCsv(session, { file, bundle }, replayed.output, limit),
     };
-    return await replayIn(join(folder, 'home'), original, options);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return replayIn(join(folder, 'home'), original, options);
+  });
 }
 
 const csvRows = (path: string): Relation => sql`

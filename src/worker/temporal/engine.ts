@@ -40,7 +40,7 @@ async function runOn(server: Server, assignment: Assignment): Promise<void> {
 
 async function runOnHomeWorker(client: Client, assignment: SharedAssignment): Promise<'completed' | 'left'> {
   const { outcome, submit } = await import('./submit.js');
-  const handle = await submit(client, submission(assignment, homeQueue(assignment.home)));
+  const handle = await submit(client, submission(assignment, homeQueue(assignment.home)), assignment.signal);
   const over = new AbortController();
 
   async function workerLeaves(): Promise<'left'> {
@@ -60,7 +60,7 @@ async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: Sh
   ]);
   // A queue of its own, so that no other worker picks the run up, and no poll of a killed one swallows a task.
   const taskQueue = `${homeQueue(assignment.home)}-${randomUUID()}`;
-  const handle = await submit(client, submission(assignment, taskQueue));
+  const handle = await submit(client, submission(assignment, taskQueue), assignment.signal);
   try {
     const worker = await startWorker(assignment.home, endpoint, taskQueue);
     await Promise.race([outcome(client, handle, assignment.signal), worker.stopped]).finally(() => worker.stop());

@@ -19,15 +19,20 @@ export interface Submission {
 }
 
 /** Starts a run's workflow. The caller holds the run's lock, so an earlier workflow of that run has no owner. */
-export function submit(client: Client, submission: Submission): Promise<WorkflowHandle> {
+export async function submit(client: Client, submission: Submission, signal: AbortSignal): Promise<WorkflowHandle> {
+  signal.throwIfAborted();
   const { job, run, workflowId, taskQueue, sharing } = submission;
-  return client.workflow.start(job, {
+  const started = client.workflow.start(job, {
     args: sharing ? [run, sharing] : [run],
     workflowId,
     taskQueue,
     workflowIdConflictPolicy: 'TERMINATE_EXISTING',
     workflowExecutionTimeout: ABANDON_AFTER,
   });
+  // A server that cannot write keeps the call retrying for minutes.
+  const over = new AbortController();
+  const aborted = once(signal, 'abort', { signal: over.signal }).then(() => Promise.reject(new CancelledError()));
+  return Promise.race([started, aborted]).finally(() => over.abort());
 }
 
 /** Waits for a workflow to end, cancelling it if `signal` aborts. It fails as the direct engine would have. */

@@ -57,7 +57,7 @@ export class ServerLease {
     throw new DaybookError({
       code: 'temporal_did_not_start',
       problem: `the embedded Temporal server did not start; see ${this.folder.log}`,
-      remedy: `Use --engine direct, or delete ${this.folder.path}, which holds no results, and run again.`,
+      remedy: `Check that the disk is not full. Use --engine direct, or delete ${this.folder.path}, which holds no results, and run again.`,
     });
   }
 
