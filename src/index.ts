@@ -17,6 +17,8 @@ export {
 export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks-accept.js';
 export { type FailOn, failedChecks } from './library/breaks-checks.js';
 export * from './library/card.js';
+export { type Diagnosis, doctor } from './library/doctor.js';
+export type { Finding } from './library/doctor-finding.js';
 export { initConfig } from './library/init.js';
 export * from './library/inspect.js';
 export {

@@ -4,6 +4,7 @@ import { addAuditCommands } from './commands/audit.js';
 import { addBreakCommands } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addDoctorCommand } from './commands/doctor.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addNormalizeCommand } from './commands/normalize.js';
@@ -43,5 +44,6 @@ export function program(): Command {
   addJobCommands(daybook);
   addServeCommand(daybook);
   addWorkerCommand(daybook);
+  addDoctorCommand(daybook);
   return daybook;
 }

@@ -27,14 +27,18 @@ interface Installer {
   args: string[];
 }
 
-/** The `temporal` program: from PATH, else from daybook's cache, else installed into that cache. */
-export async function findProgram(caller: Caller): Promise<string> {
-  const onPath = which.sync('temporal', { nothrow: true });
-  if (onPath && (await holdsServer(onPath))) return onPath;
+const cachePath = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'daybook');
 
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'daybook');
+/** The `temporal` program, if it is on PATH or in daybook's cache. */
+export async function presentProgram(): Promise<string | undefined> {
+  const onPath = which.sync('temporal', { nothrow: true });
+  return onPath && (await holdsServer(onPath)) ? onPath : installedIn(cachePath());
+}
+
+/** The same, installed into that cache if need be. */
+export async function findProgram(caller: Caller): Promise<string> {
   try {
-    return installedIn(cache) ?? (await installOnce(cache, caller));
+    return (await presentProgram()) ?? (await installOnce(cachePath(), caller));
   } catch (cause) {
     caller.signal?.throwIfAborted();
     throw new TemporalUnavailableError(

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Finding } from '../../library/doctor-finding.js';
+import { EXIT } from '../exit.js';
+import { example, flagsOf, jsonOption } from '../options.js';
+import { plural, print, printable, style } from '../text.js';
+
+const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
+const STATUS_WIDTH = 9;
+const CHECK_WIDTH = 14;
+
+export function addDoctorCommand(program: Command): void {
+  program
+    .command('doctor')
+    .summary('check the installation, the store, disk space and Temporal')
+    .description('Check the installation, the store, disk space and Temporal, and say how to fix what is wrong.')
+    .addOption(jsonOption())
+    .addHelpText('after', example('daybook doctor'))
+    .action(async (_flags: unknown, command: Command) => {
+      const flags = flagsOf(command);
+      const { doctor } = await import('../../library/doctor.js');
+      const diagnosis = await doctor({ home: flags.home });
+      print(flags, diagnosis, () => [diagnosis.findings.flatMap(linesOf).join('\n'), conclusion(diagnosis.findings)]);
+      if (!diagnosis.ok) process.exitCode = EXIT.checkFailed;
+    });
+}
+
+function linesOf({ check, status, detail, remedy }: Finding): string[] {
+  const line = style(COLOURS[status], status.padEnd(STATUS_WIDTH)) + check.padEnd(CHECK_WIDTH) + printable(detail);
+  return remedy ? [line, ' '.repeat(STATUS_WIDTH + CHECK_WIDTH) + printable(remedy)] : [line];
+}
+
+function conclusion(findings: readonly Finding[]): string {
+  const problems = findings.filter(({ status }) => status === 'problem').length;
+  if (problems > 0) return `${plural(problems, 'problem')} found.`;
+  return 'No problem found. "daybook verify" also reads every stored byte.';
+}

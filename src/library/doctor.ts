@@ -1,0 +1,51 @@
+import { DaybookError, messageOf } from '../errors.js';
+import { homePath } from '../store/home.js';
+import { explainSystemError } from '../system-errors.js';
+import { type Finding, problem, type Verdict } from './doctor-finding.js';
+import { checkDisk, checkHome, checkStore } from './doctor-home.js';
+import { checkInstallation, checkTemporal } from './doctor-programs.js';
+import type { HomeOptions } from './with-home.js';
+
+export interface Diagnosis {
+  /** True unless a finding is a problem. */
+  ok: boolean;
+  findings: Finding[];
+}
+
+interface Check {
+  check: Finding['check'];
+  examine(home: string): Promise<Verdict[]> | Verdict[];
+  /** For an error that brings no remedy of its own. */
+  remedy: string;
+}
+
+const REINSTALL = 'Install daybook again, with the version of Node that runs it.';
+const ANOTHER_HOME = 'Check the folder and its permissions, or name another with --home.';
+
+const CHECKS: readonly Check[] = [
+  { check: 'installation', examine: checkInstallation, remedy: REINSTALL },
+  { check: 'home', examine: checkHome, remedy: ANOTHER_HOME },
+  { check: 'disk', examine: checkDisk, remedy: ANOTHER_HOME },
+  { check: 'store', examine: checkStore, remedy: 'Run "daybook verify" to see how to recover.' },
+  { check: 'temporal', examine: checkTemporal, remedy: `${REINSTALL} Or use --engine direct.` },
+];
+
+/** Checks the installation, the home, its disk, its store and Temporal. It makes no home and installs nothing. */
+export async function doctor(options: HomeOptions = {}): Promise<Diagnosis> {
+  const findings: Finding[] = [];
+  for (const check of CHECKS) {
+    const verdicts = await verdictsOf(check, homePath(options.home));
+    findings.push(...verdicts.map((verdict) => ({ check: check.check, ...verdict })));
+  }
+  return { ok: findings.every(({ status }) => status !== 'problem'), findings };
+}
+
+async function verdictsOf({ examine, remedy }: Check, home: string): Promise<Verdict[]> {
+  try {
+    return await examine(home);
+  } catch (thrown) {
+    const error = explainSystemError(thrown);
+    if (!(error instanceof DaybookError)) return [problem(messageOf(error), remedy)];
+    return [problem(error.fault.problem, error.fault.remedy)];
+  }
+}
