@@ -1,0 +1,114 @@
+// What the faults interrupt. Each scenario has a folder with its inputs in `in`, its home in `home`, its output in `out`.
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
+import { addMigration } from './migration.mjs';
+
+const EXAMPLES = new URL('../../examples/', import.meta.url);
+const FEEDS = { orders: 'in/orders.csv', captures: 'in/captures.csv', refunds: 'in/refunds.csv', cutoff: '2026-02-01' };
+const CARDS = { input: 'in/cards.csv', profile: 'in/profile.json' };
+const LATE_CAPTURE = 'ch_99,A-1005,USD,100,2026-01-30T09:00:00Z,2026-01-30T09:01:00Z\n';
+
+const copyExample = (name, folder) => cpSync(new URL(name, EXAMPLES), join(folder, 'in'), { recursive: true });
+const placeIn = (folder) => ({ cwd: folder, home: join(folder, 'home'), out: 'out', engine: 'direct' });
+
+/** The bytes of each table in `out`, or nothing. A report names its run, so it is left out. */
+function tablesIn(folder) {
+  const out = join(folder, 'out');
+  if (!existsSync(out)) return undefined;
+  const names = readdirSync(out).filter((name) => /\.(csv|jsonl|parquet|xlsx|sqlite)$/.test(name));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(out, name), 'latin1')]));
+}
+
+function job(command, library, options, prepare) {
+  const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
+  return {
+    isJob: true,
+    prepare,
+    args: [...command.split(' '), ...flags, '--out', 'out'],
+    run: (folder) => library({ ...options, ...placeIn(folder) }),
+    result: tablesIn,
+  };
+}
+
+function writeCards(folder) {
+  const date = (day) => new Date(Date.UTC(2025, 9, day)).toISOString().slice(0, 10);
+  const rows = Array.from({ length: 300 }, (_, row) => {
+    const day = Math.floor(row / 3);
+    return `t${row},north,${row % 3 ? 'debit' : 'credit'},${row + 1}.25,${date(day)},${date(day + (row % 4))}\n`;
+  });
+  mkdirSync(join(folder, 'in'));
+  writeFileSync(join(folder, CARDS.input), `txn_id,bank,card_type,amount,date,file_date\n${rows.join('')}`);
+  writeFileSync(join(folder, CARDS.profile), '{"segment":"bank"}');
+}
+
+/** Yesterday's run is in the home and in `out`, and one more file has arrived. */
+async function yesterday(folder) {
+  copyExample('demo', folder);
+  await reconcile({ ...FEEDS, captures: 'in/captures*.csv', ...placeIn(folder) });
+  const [header] = readFileSync(join(folder, FEEDS.captures), 'utf8').split('\n');
+  writeFileSync(join(folder, 'in/captures-late.csv'), `${header}\n${LATE_CAPTURE}`);
+}
+
+/** Two runs to lose and one to keep, which is a layer on one of the lost. */
+async function history(folder) {
+  await yesterday(folder);
+  const orders = 'in/gone.csv';
+  writeFileSync(join(folder, orders), readFileSync(join(folder, FEEDS.orders), 'utf8').replaceAll('A-', 'B-'));
+  const sameJob = { ...FEEDS, captures: 'in/captures*.csv', ...placeIn(folder) };
+  cpSync(join(folder, FEEDS.orders), join(folder, 'in/kept.csv'));
+  cpSync(join(folder, orders), join(folder, FEEDS.orders));
+  await reconcile({ ...sameJob, full: true });
+  cpSync(join(folder, 'in/kept.csv'), join(folder, FEEDS.orders));
+  await reconcile(sameJob);
+  rmSync(join(folder, 'out'), { recursive: true });
+}
+
+/** What the store holds, read without the product, which would migrate it. */
+function contentsOf(folder) {
+  const store = new Sqlite(join(folder, 'home/daybook.sqlite'));
+  const column = (query) => store.prepare(query).pluck().all();
+  try {
+    return {
+      format: column('PRAGMA user_version'),
+      schema: column('SELECT sql FROM sqlite_schema ORDER BY name'),
+      runs: column('SELECT id FROM runs ORDER BY 1'),
+      seals: column('SELECT kind || subject FROM seals ORDER BY position'),
+      checkpoints: column('SELECT digest FROM checkpoints ORDER BY id'),
+      parts: column('SELECT sha256 FROM part_chunks ORDER BY 1'),
+      evidence: readdirSync(join(folder, 'home/evidence')).sort(),
+    };
+  } finally {
+    store.close();
+  }
+}
+
+export const SCENARIOS = {
+  reconcile: job('reconcile', reconcile, FEEDS, (folder) => copyExample('demo', folder)),
+  incremental: job('reconcile', reconcile, { ...FEEDS, captures: 'in/captures*.csv' }, yesterday),
+  settlement: job(
+    'reconcile',
+    reconcile,
+    { input: 'in/downloads', bank: 'in/bank.csv', cutoff: FEEDS.cutoff, format: 'xlsx' },
+    (folder) => copyExample('shop', folder),
+  ),
+  normalize: job('normalize', normalize, { input: 'in/orders.jsonl', format: 'parquet' }, (folder) =>
+    copyExample('normalize', folder),
+  ),
+  'card lag': job('card lag', cardLag, { ...CARDS, format: 'jsonl' }, writeCards),
+  'card redate': job('card redate', cardRedate, { ...CARDS, format: 'sqlite' }, writeCards),
+  prune: {
+    prepare: history,
+    args: ['prune', '--keep-last', '1'],
+    run: (folder) => prune({ home: join(folder, 'home'), keepLast: 1 }),
+    result: contentsOf,
+  },
+  migration: {
+    prepare: yesterday,
+    upgrade: addMigration,
+    args: ['runs'],
+    run: (folder) => listRuns({ home: join(folder, 'home') }),
+    result: contentsOf,
+  },
+};

@@ -1,0 +1,54 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Stage } from './stage.mjs';
+import { trials } from './trials.mjs';
+
+const FAILURES = { 'store write fails': 2, 'file operation fails': 2, 'disk fills': 1 };
+
+// Every scenario, and every kind of fault but two that take Temporal's timeouts or that test/temporal has.
+const SLICE = {
+  reconcile: { 'input changes': 1, 'commands at once': 1, 'Temporal: server killed': 1 },
+  incremental: { ...FAILURES, 'command killed': 2, 'cache deleted': 2, 'calls at once': 2, 'file size limit': 1 },
+  settlement: { 'disk fills': 1 },
+  normalize: { ...FAILURES, 'command paused and replaced': 1, 'Temporal: worker killed': 1 },
+  'card lag': { 'file operation fails': 2 },
+  'card redate': { 'store write fails': 2 },
+  prune: { ...FAILURES, 'command killed': 1 },
+  migration: { ...FAILURES, 'command killed': 1 },
+};
+
+async function openStage(name) {
+  const stage = new Stage(name);
+  onTestFinished(() => stage.close());
+  await stage.open();
+  return stage;
+}
+
+async function expectSurvives(stage, kind, count) {
+  let struck = 0;
+  for await (const { site, broke } of trials(stage, kind, { seed: 'slice', count })) {
+    if (broke) throw new Error(`${kind}, at ${site}`, { cause: broke });
+    struck++;
+  }
+  expect(struck, kind).toBe(count);
+}
+
+test.each(Object.entries(SLICE))('%s survives a slice of the fault campaign', async (name, kinds) => {
+  const stage = await openStage(name);
+  for (const [kind, count] of Object.entries(kinds)) await expectSurvives(stage, kind, count);
+});
+
+test('the output and the chain agree, wherever the swap is cut short', async () => {
+  const stage = await openStage('incremental');
+  const firstRename = stage.moments.findIndex(({ target }) => target?.endsWith('-old'));
+  stage.moments = stage.moments.slice(firstRename, firstRename + 5);
+  expect(stage.moments.map(({ name, statement }) => name ?? statement)).toEqual([
+    'rename',
+    'open',
+    'sync',
+    'COMMIT',
+    'rename',
+  ]);
+  await expectSurvives(stage, 'store write fails', 1);
+  await expectSurvives(stage, 'file operation fails', 4);
+  await expectSurvives(stage, 'command killed', 4);
+});
