@@ -1,3 +1,4 @@
+import { silencesOf } from '../results/reconcile/notices.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { nowMicros } from '../store/store.js';
@@ -39,13 +40,13 @@ export class JobDays {
 
   get(cutoff: number): DayRecord | undefined {
     const row = this.home.store.get<DayRow>(`${SELECT} WHERE day.job = ? AND cutoff = ?`, this.job, cutoff * 1000);
-    return row && fromRow(row);
+    return row && fromRow(this.home, row);
   }
 
   /** The greatest cutoffs first. One in the future is left out, or it would pass for the latest day until then. */
   list(limit = -1): DayRecord[] {
     const query = `${SELECT} WHERE day.job = ? AND day.cutoff <= ? ORDER BY day.cutoff DESC LIMIT ?`;
-    return this.home.store.all<DayRow>(query, this.job, nowMicros(), limit).map(fromRow);
+    return this.home.store.all<DayRow>(query, this.job, nowMicros(), limit).map((row) => fromRow(this.home, row));
   }
 
   record(cutoff: number, status: DayStatus, { run, problem }: Partial<Pick<DayRecord, 'run' | 'problem'>> = {}): void {
@@ -84,8 +85,10 @@ export class JobDays {
 export const scheduledJobs = (home: Home): string[] =>
   home.store.all<{ job: string }>('SELECT job FROM job_schedules').map(({ job }) => job);
 
-function fromRow({ runStatus, fired, ...row }: DayRow): DayRecord {
+function fromRow(home: Home, { runStatus, fired, ...row }: DayRow): DayRecord {
   const day = { ...row, fired: fired === 1 };
   const wasRetriedByHand = runStatus === 'completed' && (day.status === 'failed' || day.status === 'cancelled');
-  return wasRetriedByHand ? { ...day, status: 'completed', problem: null } : day;
+  if (!wasRetriedByHand || day.run === null) return day;
+  const problem = silencesOf(home, day.run).join('\n') || null;
+  return { ...day, status: problem ? 'silent' : 'completed', problem };
 }

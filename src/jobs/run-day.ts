@@ -4,13 +4,13 @@ import type { ExecuteOptions } from '../library/execute.js';
 import { type RunReport, reportOf } from '../library/report.js';
 import type { JobOptions, OutputOptions } from '../library/run-job.js';
 import { retryRun } from '../library/runs.js';
+import { silencesOf } from '../results/reconcile/notices.js';
 import type { Home } from '../store/home.js';
 import { waitForLock } from '../store/locks.js';
 import { dayAt, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 import { type DayRecord, type DayStatus, hasResult, JobDays, runOf } from './days.js';
 import { missingFiles } from './expected-files.js';
-import { silentFeeds } from './silent-feeds.js';
 import { startJob } from './start.js';
 
 /** What a caller may set, over what the file says. */
@@ -72,9 +72,7 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
 
     const report = await (continued(home, earlier, { ...request, onStart }) ??
       started(home, job, { ...request, onStart }));
-    if (job.job === 'reconcile')
-      problems.push(...(await silentFeeds(home, report.id, Math.min(cutoff, Date.now()), job.quietDays)));
-    const problem = problems.join('\n') || null;
+    const problem = [...problems, ...silencesOf(home, report.id)].join('\n') || null;
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
     return { ...recorded(), report };
   } catch (error) {

@@ -13,7 +13,14 @@ export async function startJob(job: NamedJob, day: string, cutoff: number, optio
       const { reconcile } = await import('../library/reconcile.js');
       const feeds = { orders: dated(job.orders), captures: dated(job.captures), refunds: dated(job.refunds) };
       const downloads = { input: dated(job.input), bank: dated(job.bank) };
-      return reconcile({ ...job, ...common, ...feeds, ...downloads, cutoff: new Date(cutoff) });
+      return reconcile({
+        ...job,
+        ...common,
+        ...feeds,
+        ...downloads,
+        quietDays: job.quietDays ?? {},
+        cutoff: new Date(cutoff),
+      });
     }
     case 'normalize': {
       const { normalize } = await import('../library/normalize.js');

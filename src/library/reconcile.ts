@@ -28,6 +28,8 @@ export interface ReconcileOptions extends JobOptions, PolicyOptions {
   cutoff: string | Date;
   /** The IANA zone of a cutoff that states none. Default: UTC. */
   timezone?: string | undefined;
+  /** Adds a notice for each feed that has gone silent, such as `{ refunds: 7 }`. `{}` judges each by its habits. */
+  quietDays?: ReconcileSettings['quietDays'];
   reading?: ReadOptions | undefined;
   /** How to read a feed in a layout of your own: a mapping, or the path of one. */
   mappings?: Partial<Record<'orders' | 'captures' | 'refunds' | 'bank', string | Mapping>> | undefined;
@@ -50,6 +52,7 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
     orderKeys: options.orderKey === undefined ? undefined : [options.orderKey].flat(),
     bankWindow: checkedWindow(options.bankWindow),
     policy: policyOf(options),
+    quietDays: options.quietDays,
   };
   return runJob({ job: 'reconcile', sources, settings }, options);
 }

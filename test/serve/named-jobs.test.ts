@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addDays, clockAt, daysBetween, weekdayOf } from '../../dist/jobs/calendar.js';
 import { backfill, listJobs, runNamedJob } from '../../dist/library/named-jobs.js';
-import { listRuns } from '../../dist/library/runs.js';
+import { listRuns, retryRun, showRun } from '../../dist/library/runs.js';
 import { daybook, ROOT, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { feed, JANUARY, shop } from './support.js';
@@ -103,7 +103,7 @@ test.each([
   ['a feed within its allowance', JANUARY, 3, ['quietDays: {captures: 3}'], null],
   ['a new feed past its allowance', ['2026-01-10'], 2, ['quietDays: {captures: 1}'], 'in the 2 days before'],
 ])('silence: %s', async (_name, days, quiet, lines, problem) => {
-  const { cwd, config } = shop(lines, daysBetween('2026-01-01', '2026-01-31'));
+  const { cwd, config, home } = shop(lines, daysBetween('2026-01-01', '2026-01-31'));
   // Records after the cutoff must not hide a silence before it.
   writeFiles(cwd, { 'captures.csv': feed('capture', [...days, '2026-01-31']) });
   const outcome = await runNamedJob('daily', { config, cutoff: addDays(days.at(-1) as string, quiet + 1) });
@@ -111,6 +111,8 @@ test.each([
     problem && `The captures feed is silent: nothing was received ${problem} the cutoff.`,
   );
   expect((await listJobs({ config }))[0]?.days).toMatchObject([{ status: problem ? 'silent' : 'completed' }]);
+  const { notices } = await showRun('latest', { home });
+  expect(notices.filter((notice) => notice.includes('silent'))).toEqual(problem ? [outcome.problem] : []);
 });
 
 test('a busy feed does not hide a processor that has stopped', async () => {
@@ -124,4 +126,14 @@ test('a busy feed does not hide a processor that has stopped', async () => {
   expect(problem).toBe(
     'The captures feed from stripe is silent: nothing was received in the 10 days before the cutoff.',
   );
+});
+
+test('a day that is retried by hand is still marked as silent, in its report too', async () => {
+  const { cwd, config, home } = shop(['out: results', 'format: html'], JANUARY.slice(0, 10));
+  const stop = new AbortController();
+  const options = { config, cutoff: '2026-01-21', signal: stop.signal, onStart: () => stop.abort() };
+  await expect(runNamedJob('daily', options)).rejects.toThrow(/cancel/i);
+  await retryRun('latest', { home });
+  expect((await listJobs({ config }))[0]?.days).toMatchObject([{ status: 'silent' }]);
+  expect(readFileSync(join(cwd, 'results', 'report.html'), 'utf8')).toContain('The captures feed is silent');
 });

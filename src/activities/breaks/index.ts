@@ -7,6 +7,7 @@ import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { type Relation, sql } from '../../tables/sql.js';
+import { watchFeeds } from '../reconcile/watch-feeds.js';
 import { runStep, type StepContext } from '../step.js';
 import { saveComparison } from './compare.js';
 import { findEarlier, momentOfRun, originalOf, resultsOf, wasKnownTo } from './earlier.js';
@@ -33,6 +34,7 @@ async function nameLargest(
 export async function findBreaks(context: StepContext<ReconcileSettings>): Promise<void> {
   const { home } = context;
   const run = originalOf(home, context.run);
+  await watchFeeds(context, run);
   const earlier = await findEarlier(home, run);
   const moments = { now: momentOfRun(run), before: earlier ? momentOfRun(earlier.run) : null };
   const accepted = home.acceptances

@@ -36,6 +36,7 @@ const reconcile = exactly<ReconcileSettings>({
   reading,
   mappings: z.partialRecord(z.enum([...FEEDS, 'bank']), mapping),
   orderKeys: z.array(text).max(100).optional(),
+  quietDays: z.record(text, z.union([z.literal('any'), z.int().min(0)])).optional(),
   bankWindow: z.int().min(0).max(MAX_BANK_WINDOW).optional(),
 });
 

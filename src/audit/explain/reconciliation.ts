@@ -23,7 +23,8 @@ export async function reconciliationStoryOf(context: Context, id: string): Promi
   const [home, run, session] = context;
   const breaksOf = (ids: string[]): Promise<Break[]> => findBreaksIn(home, run, ids, session.signal);
 
-  const story = await storyById(context, id);
+  // A shop prints an order's name as #1001.
+  const story = await storyById(context, id.replaceAll('#', ''));
   if (story) return { ...story, breaks: await breaksOf([id, ...subjectsIn(story)]) };
 
   const named = (await breaksOf([id])).find((each) => each.id === id);

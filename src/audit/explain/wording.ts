@@ -58,6 +58,7 @@ const DEPOSIT_RULES: Record<string, string> = {
   matched: 'exactly one credit has its reference, or else its amount within its window',
   in_transit: 'no credit matches, and its window is still open',
   missing: 'no credit matches, and its window has passed',
+  failed: "its money came back to the processor's balance",
   ambiguous: 'several credits fit it, or its credit fits another payout too',
 };
 

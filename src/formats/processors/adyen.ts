@@ -35,7 +35,8 @@ const settlement: Layout = {
   referencePattern: /TX\d+XT|batch \d+/,
   cells: { type: 'Type' },
   fields: {
-    idStem: ['Type', 'Batch Number', 'Psp Reference'],
+    // Each merchant account numbers its batches from 1, and is charged the same fees at the same time.
+    idStem: ['Type', 'Merchant Account', 'Batch Number', 'Psp Reference'],
     order: 'Merchant Reference',
     parent: 'Psp Reference',
     payment: 'Psp Reference',

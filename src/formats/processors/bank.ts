@@ -3,13 +3,13 @@ import type { Session } from '../../tables/session.js';
 import { emptyRelation, joinSql, type Relation, sql } from '../../tables/sql.js';
 import { type Mapping, optionsUnder, type Source } from '../mapping/mapping.js';
 import { findSource, meets, namesIn } from '../mapping/sources.js';
-import { missingColumn } from '../read/columns.js';
+import { missingColumn, nameKey } from '../read/columns.js';
 import type { FeedReading } from '../read/feed.js';
 import { readFields } from '../read/fields.js';
 import { lineOf, type SourceFile, type Table, type TableRequest } from '../read/model.js';
 import type { ReadOptions } from '../read/options.js';
 import { readTable } from '../read/table.js';
-import { quoted } from '../read/words.js';
+import { counted, quoted } from '../read/words.js';
 import { money } from './layout.js';
 import { Values } from './values.js';
 
@@ -28,11 +28,26 @@ const USUAL_COLUMNS = {
   currency: ['currency', 'Währung', 'Devise'],
   reference: ['reference', 'description', 'details', 'memo', 'narrative', 'Verwendungszweck', 'Libellé'],
   id: ['id', 'transaction id'],
+  direction: [
+    'debit/credit',
+    'credit/debit',
+    'credit debit indicator',
+    'dr/cr',
+    'cr/dr',
+    'Soll/Haben',
+    'Af Bij',
+    'type',
+  ],
 };
 type BankField = keyof typeof USUAL_COLUMNS;
 
 /** A feed's words for the same things. */
 const SYNONYMS: Readonly<Record<string, BankField>> = { posted_at: 'date', credit: 'amount', description: 'reference' };
+
+/** How a statement with unsigned amounts marks money out. */
+const DEBITS = ['d', 'dr', 'db', 'debit', 'dbit', 'débit', 's', 'soll', 'af', 'out', 'withdrawal'];
+
+const SYMBOLS: Readonly<Record<string, string>> = { '€': 'EUR', '£': 'GBP' };
 
 const STATEMENT_LINE = {
   record_number: 'BIGINT',
@@ -61,10 +76,23 @@ export function bankTableRequest({ session, file, options, mapping }: BankReques
   return { session, file, options: optionsUnder(mapping, options), expects };
 }
 
+/** A statement of one account often has its currency only in a heading, such as `Amount (GBP)`. */
+function fromAmountHeading({ columns }: Table, field: BankField): Source[] {
+  return columns.flatMap(({ name }): Source[] => {
+    const [, heading = '', unit = ''] = /^(.+?) *\(([A-Z]{3}|€|£)\)$/.exec(name.trim()) ?? [];
+    if (!USUAL_COLUMNS.amount.some((usual) => nameKey(usual) === nameKey(heading))) return [];
+    if (field === 'currency') return [{ value: SYMBOLS[unit] ?? unit }];
+    return field === 'amount' ? [{ column: name }] : [];
+  });
+}
+
 /** The sources of a field that the table has, the likeliest first. */
 function sourcesOf(table: Table, field: BankField, mapping: Mapping | undefined): Source[] {
   const mapped = mappedColumns(mapping)[field];
-  if (mapped === undefined) return USUAL_COLUMNS[field].filter((name) => findSource(table, name));
+  if (mapped === undefined) {
+    const usual = USUAL_COLUMNS[field].filter((name) => findSource(table, name));
+    return usual.length > 0 ? usual : fromAmountHeading(table, field);
+  }
   if (findSource(table, mapped)) return [mapped];
   throw missingColumn(table, namesIn(mapped).find((name) => !findSource(table, name)) ?? field, 'Correct the mapping.');
 }
@@ -91,7 +119,9 @@ async function readLines(
   };
   const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
   const values = new Values(table, isInMinorUnits ? { exponents: {} } : {});
-  const day = values.of(needed('date', '"date=Booked on"'), 'date');
+  const dateSource = needed('date', '"date=Booked on"');
+  const day = values.of(dateSource, 'date');
+  const isDated = sql`coalesce(regexp_matches(${values.of(dateSource, 'text')}, '[0-9]'), false)`;
   const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
   const { isFilled, currency, minor } = values.amount([money(amountSource, needed('currency', 'currency:=EUR'))]);
   const signed = { keep: minor, flip: sql`-${minor}`, drop: sql`abs(${minor})` }[mapping?.sign ?? 'keep'];
@@ -102,6 +132,8 @@ async function readLines(
     if (!cell) throw missingColumn(table, name, 'Correct the name under "where" in the mapping.');
     return meets(cell, condition);
   });
+  const directions = sources('direction').flatMap((source) => findSource(table, source) ?? []);
+  filters.push(...directions.map((cell) => meets(cell, { not: DEBITS })));
 
   const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
   const { saved, unreadable, notices } = await readFields(
@@ -109,12 +141,29 @@ async function readLines(
     (rows) =>
       table.session.materialize(sql`
       SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
-        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, ${isFilled} AS has_amount, closer_look
+        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, ${isFilled} AS has_amount,
+        ${isDated} AS is_dated, closer_look
       FROM ${rows}`),
   );
-  await checkCredits(table, saved);
-  await save(saved);
-  return { how: table.how, unreadable, notices: [...table.notices, ...notices] };
+  const booked = sql`FROM ${saved} WHERE is_dated`;
+  await checkCredits(table, booked);
+  await save(booked);
+  return {
+    how: table.how,
+    unreadable,
+    notices: [...table.notices, ...notices, ...(await undatedNotices(table, saved))],
+  };
+}
+
+/** A balance, or a transaction that is not booked yet, has an amount and no date. */
+async function undatedNotices(table: Table, lines: Relation): Promise<string[]> {
+  const { count, first } = await table.session.one<{ count: bigint; first: bigint | null }>(
+    sql`SELECT count(*) AS count, min(record_number) AS first FROM ${lines} WHERE NOT is_dated AND amount_minor > 0`,
+  );
+  if (first === null) return [];
+  return [
+    `left out ${counted(count, 'line')} with an amount and no date, the first on line ${await lineOf(table, first)}`,
+  ];
 }
 
 /** A credit that was passed over would show its payout as missing. */

@@ -5,9 +5,11 @@ import { NOTHING, type Values } from './values.js';
 
 const isAmong = (kinds: readonly string[], kind: Kind): boolean => kinds.includes(kind);
 
-/** Shops print `#1001`, and an id cannot hold the `#`. */
+/** Shops print `#1001` or `EU#1001`, and an id cannot hold the `#`. */
 const withoutHash = (name: Sql): Sql =>
-  name === NOTHING ? name : sql`CASE WHEN prefix(${name}, '#') THEN nullif(${name}[2:], '') ELSE ${name} END`;
+  name === NOTHING
+    ? name
+    : sql`CASE WHEN contains(${name}, '#') THEN nullif(replace(${name}, '#', ''), '') ELSE ${name} END`;
 
 /** A free field may hold a customer's name or address in place of an order, and that must reach no table. */
 const unlessPersonal = (text: Sql): Sql =>

@@ -109,6 +109,8 @@ export interface Layout {
   times?: 'utc' | 'unix' | 'local';
   /** Amounts are integers, with these exponents in place of ISO 4217's. Default: decimals in major units. */
   exponents?: Readonly<Record<string, number>>;
+  /** A column of amounts that never have three decimals, so that `1,500` shows how the file groups digits. */
+  groupedColumn?: Source;
   /** What it prints in place of an amount. */
   noAmount?: string;
   /** The part of `reference` that is one. */

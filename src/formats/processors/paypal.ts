@@ -30,6 +30,7 @@ const PAYMENT = anyOf(
   '(mobile )?express checkout payment( received| sent)?',
   '(website|general|subscription|mobile|donation|ebay auction|mass pay|recurring|virtual terminal) payment',
   '(direct credit card|third party auction|general buyer credit|tax collected by partner) payment',
+  '(paypal here|qr code|crowdfunding) payment',
   'pre-?approved payment bill user payment',
   '(.* )?(payment|donation|echeck) (received|sent)',
   '(paypal )?express-zahlung|(website-|allgemeine |abonnement|abo|handy|spenden|ebay-auktions)zahlung',
@@ -47,6 +48,7 @@ const DISPUTE = anyOf(
 );
 const FEE = anyOf('.*fee( reversal| refund)?', '.*gebühr', 'frais .*', '(comisión|tarifa) .*');
 const WITHDRAWAL = anyOf(
+  'reversal of ach withdrawal.*|cancell?ed transfer',
   '(general|user initiated) withdrawal( - bank account)?|withdraw funds to (a )?bank account|auto-?sweep',
   'allgemeine abbuchung( . bankkonto)?|von nutzer eingeleitete abbuchung',
   'retrait .*|virement standard.*',
@@ -97,7 +99,7 @@ const kinds: KindRule[] = [
   { kind: 'dispute_reversal', when: { type: DISPUTE }, fields: { payment: reference } },
   { kind: 'fee', when: { type: FEE } },
   { kind: 'payout', when: { type: WITHDRAWAL, sign: ['-'] } },
-  { kind: 'payout_reversal', when: { type: WITHDRAWAL } },
+  { kind: 'payout_reversal', when: { type: WITHDRAWAL }, fields: { undoes: reference } },
   { kind: 'conversion', when: { type: CONVERSION } },
   { kind: 'release', when: { type: RELEASE } },
   { kind: 'hold', when: { type: HOLD } },
@@ -121,6 +123,7 @@ const activity: Layout = {
   orderKeys: ['KEY'],
   orderRemedy: 'add the field "Invoice Number" to the download',
   noAmount: '...',
+  groupedColumn: gross,
   cells: { type, status, impact },
   fields: {
     id,

@@ -3,9 +3,11 @@ import type { Source } from '../mapping/mapping.js';
 import { findSource } from '../mapping/sources.js';
 import { type FieldsReading, readFields } from '../read/fields.js';
 import type { Table } from '../read/model.js';
+import type { DecimalMark } from '../read/options.js';
 import { entriesQuery } from './entries.js';
 import { first, type Layout } from './layout.js';
 import { checkNeeds, withoutRepeatedColumns } from './recognise.js';
+import { withSerialsSpelledOut } from './serial-times.js';
 import { Values } from './values.js';
 
 export interface ExportRequest {
@@ -25,6 +27,14 @@ function withOrderKeys({ table, layout, orderKeys }: ExportRequest): Layout {
   return { ...layout, fields: { ...layout.fields, order: first(...found, ...usual) } };
 }
 
+/** In yen or forints no cell has a decimal mark, and only the grouping shows what it would be. */
+function markShownByGrouping(table: Table, { groupedColumn }: Layout): DecimalMark | undefined {
+  const sample = (groupedColumn && findSource(table, groupedColumn)?.sample) || [];
+  const groupings = new Set(sample.map((amount) => /^-?[1-9]\d{0,2}([.,])\d{3}$/.exec(amount)?.[1]));
+  if (groupings.has(',') === groupings.has('.')) return undefined;
+  return groupings.has(',') ? 'point' : 'comma';
+}
+
 /**
  * Reads an export as entries, which `save` stores and gives back with their `closer_look`. It may be called again.
  * An entry with a `suffix` is a further one of its row.
@@ -38,8 +48,9 @@ export function readExport(
   if (request.layout.times === 'utc') options.inputTimezone = 'UTC';
   const table = withoutRepeatedColumns({ ...request.table, options });
   checkNeeds(table, request.layout);
+  options.decimalMark ??= markShownByGrouping(table, request.layout);
   const layout = withOrderKeys({ ...request, table });
-  const values = new Values(table, layout);
+  const values = new Values(withSerialsSpelledOut(table, layout), layout);
   const entriesOf = entriesQuery(layout, values);
   return readFields({ table: values.table, fields: values.fields, mustBeReadable: false }, (rows) =>
     save(entriesOf(rows)),

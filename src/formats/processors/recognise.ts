@@ -65,11 +65,18 @@ export function checkNeeds(table: Table, layout: Layout): void {
   });
 }
 
+/** A first line that is a record may name a customer, and a message reaches logs and alerts. */
+function describeHeader(columns: readonly TableColumn[]): string {
+  const names = columns.map(({ name }) => name);
+  const isRecord = names.some((name) => /@|^[-+]?\d+[-/.,]\d/.test(name));
+  return isRecord ? 'its first line is a record, and not a header' : `its columns are ${listed(names)}`;
+}
+
 export const unknownLayout = ({ file, headerLine, columns }: Table): InputError =>
   new InputError({
     code: 'unknown_layout',
     at: { file: file.name, line: headerLine },
-    problem: `this is no layout that daybook knows; its columns are ${listed(columns.map(({ name }) => name))}`,
+    problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
     remedy:
       "--input reads exports of Stripe, Adyen, PayPal and Shopify, and daybook's own layouts. Give a bank statement " +
       'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',

@@ -1,5 +1,5 @@
 import type { Source } from '../mapping/mapping.js';
-import { first, type Layout, money, type Overrides } from './layout.js';
+import { first, type KindRule, type Layout, money, type Overrides, type When } from './layout.js';
 
 const processor = 'stripe';
 
@@ -64,7 +64,7 @@ const itemized = (created: string, times: 'utc' | 'local'): Layout => ({
       fields: { payment: first('charge_id', 'source_id') },
     },
     { kind: 'payout', when: { type: ['payout'] }, fields: itemizedSale },
-    { kind: 'payout_reversal', when: { type: ['payout_reversal'] } },
+    { kind: 'payout_reversal', when: { type: ['payout_reversal'] }, fields: { undoes: 'source_id' } },
     { kind: 'reserve', when: { type: RESERVES } },
     { kind: 'transfer', when: { type: TRANSFERS } },
     { kind: 'adjustment', when: { type: ADJUSTMENTS } },
@@ -72,6 +72,12 @@ const itemized = (created: string, times: 'utc' | 'local'): Layout => ({
 });
 
 const REFUND_TYPES = ['refund', 'payment_refund'];
+
+/** This export calls a dispute an adjustment. */
+const HIDDEN_DISPUTES: When[] = [
+  { source: DISPUTE_ID },
+  { type: ['adjustment'], description: /(chargeback|dispute) .*/ },
+];
 
 const transactions: Layout = {
   report: 'stripe-transactions',
@@ -84,7 +90,7 @@ const transactions: Layout = {
   orderRemedy: 'add the column "order_id (metadata)" to the export',
   times: 'utc',
   namesPayouts: true,
-  cells: { type: 'Type', source: 'Source' },
+  cells: { type: 'Type', source: 'Source', description: 'Description' },
   fields: {
     id: 'id',
     alias: 'id',
@@ -104,10 +110,12 @@ const transactions: Layout = {
     { kind: 'refund_reversal', when: { type: ['refund_failure'] }, fields: { undoes: 'Source', parent: 'Source' } },
     { kind: 'capture_reversal', when: { type: ['payment_failure_refund'] }, fields: { undoes: 'Source' } },
     { kind: 'fee', when: { type: ['stripe_fee', 'stripe_fx_fee', 'network_cost', 'tax_fee'] } },
-    { kind: 'dispute', when: { source: DISPUTE_ID, sign: ['-', '0'] }, fields: { payment: 'Source' } },
-    { kind: 'dispute_reversal', when: { source: DISPUTE_ID }, fields: { payment: 'Source' } },
+    ...HIDDEN_DISPUTES.flatMap((when): KindRule[] => [
+      { kind: 'dispute', when: { ...when, sign: ['-', '0'] }, fields: { payment: 'Source' } },
+      { kind: 'dispute_reversal', when, fields: { payment: 'Source' } },
+    ]),
     { kind: 'payout', when: { type: ['payout'] }, fields: bySource('Source', 'id') },
-    { kind: 'payout_reversal', when: { type: ['payout_failure', 'payout_cancel'] } },
+    { kind: 'payout_reversal', when: { type: ['payout_failure', 'payout_cancel'] }, fields: { undoes: 'Source' } },
     { kind: 'reserve', when: { type: RESERVES } },
     { kind: 'transfer', when: { type: TRANSFERS } },
     { kind: 'adjustment', when: { type: ADJUSTMENTS } },
@@ -189,6 +197,12 @@ const SAME_MONEY = /(payment|setup)_intent|checkout\..*|invoice.*|credit_note|ba
 const NO_MONEY =
   /(customer|subscription|account|tax|payment_(method|link)|radar|billing).*|price|product|plan|coupon|promotion_code|discount|card|source|mandate|review|file/;
 
+/** An event says when its state began. A bare object shows the state on the day of the download, which it does not say. */
+const bareOrInEvent = <Rule extends KindRule>(rule: Rule): Rule[] => [
+  { ...rule, when: { ...rule.when, outer: ['charge', 'refund'] }, fields: { ...rule.fields, stateAt: null } },
+  { ...rule, when: { ...rule.when, outer: ['event'] } },
+];
+
 const objects: Layout = {
   report: 'stripe-objects',
   title: "Stripe's objects and events",
@@ -202,6 +216,7 @@ const objects: Layout = {
   exponents: { ISK: 2, UGX: 2, MGA: 0 },
   cells: {
     type: first('type', 'object'),
+    outer: 'object',
     object: field('object'),
     status: field('status'),
     captured: field('captured'),
@@ -225,9 +240,9 @@ const objects: Layout = {
       when: { ...SUCCEEDED, type: ['charge.captured'] },
       fields: { ...captured, postedAt: 'created' },
     },
-    { kind: 'capture', when: SUCCEEDED, fields: captured },
-    { kind: 'capture', when: { object: ['charge'] } },
-    { kind: 'refund', when: { object: ['refund'] } },
+    ...bareOrInEvent({ kind: 'capture', when: SUCCEEDED, fields: captured }),
+    ...bareOrInEvent({ kind: 'capture', when: { object: ['charge'] } }),
+    ...bareOrInEvent({ kind: 'refund', when: { object: ['refund'] } }),
     { kind: 'dispute', when: { object: ['dispute'] } },
     { kind: 'payout', when: { object: ['payout'] } },
     { kind: 'transfer', when: { object: TRANSFERS } },
@@ -243,19 +258,17 @@ const objects: Layout = {
     { state: null, when: { kind: ['refund'], status: ['succeeded'] } },
     { state: 'unknown', when: { kind: ['capture', 'refund'] } },
   ],
-  also: [
-    {
-      kind: 'capture_refund_check',
-      suffix: ':amount_refunded',
-      when: {},
-      fields: {
-        parent: field('id'),
-        alias: null,
-        amount: [money(field('amount_refunded'), field('currency'))],
-        postedAt: 'created',
-      },
+  also: bareOrInEvent({
+    kind: 'capture_refund_check',
+    suffix: ':amount_refunded',
+    when: {},
+    fields: {
+      parent: field('id'),
+      alias: null,
+      amount: [money(field('amount_refunded'), field('currency'))],
+      postedAt: 'created',
     },
-  ],
+  }),
 };
 
 export const STRIPE = [itemized('created_utc', 'utc'), itemized('created', 'local'), transactions, payments, objects];

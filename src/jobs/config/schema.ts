@@ -61,7 +61,7 @@ const operation = {
   keepFiles: yesOrNo.optional(),
 };
 
-const quietDays = z.union([z.literal('any').transform(() => Infinity), wholeNumber], 'expected a whole number, or any');
+const quietDays = z.union([z.literal('any'), wholeNumber], 'expected a whole number, or any');
 
 const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
 

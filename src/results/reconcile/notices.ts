@@ -1,14 +1,34 @@
 import type { UnreadableCells } from '../../formats/read/feed.js';
+import { counted } from '../../formats/read/words.js';
 import { FEEDS } from '../../rules/reconcile/deliveries.js';
 import type { Home } from '../../store/home.js';
 import { parsedFiles } from './deliveries.js';
+import { layerOf } from './layers.js';
+
+export interface SilenceFacts {
+  silences: string[];
+}
+
+/** A sentence for each feed that had stopped by the run's cutoff. */
+export const silencesOf = (home: Home, run: string): string[] =>
+  home.steps.checkpoints<SilenceFacts>(run, 'feeds').flatMap(({ facts }) => facts.silences);
+
+/** Such a total has no date, so the refund may also lie after the cutoff, and it cannot be an exception. */
+function unexplainedRefunds(home: Home, run: string): string[] {
+  const orders = layerOf(home, run).facts.setAside?.order_refund_check;
+  if (!orders) return [];
+  return [
+    `Shopify shows more refunded on ${counted(orders, 'order')} than the refunds before the cutoff come to; see ` +
+      '"unexplained" in set_aside. Unless those refunds came later, an export that lists them is missing.',
+  ];
+}
 
 function describeUnreadable(file: string, { column, cells, example, line, expected }: UnreadableCells): string {
   const others = cells > 1 ? ` (and ${cells - 1} more in this column)` : '';
   return `${file}:${line}: ${column} ${JSON.stringify(example)} cannot be read${others}; expected ${expected}.`;
 }
 
-/** What was odd about the files: feeds that are absent, and cells that could not be read. */
+/** What was odd about the files: feeds that are silent or absent, and cells that could not be read. */
 export function readingNotices(home: Home, run: string): string[] {
   const parsed = parsedFiles(home, run);
   // An export without refunds says that there were none.
@@ -23,5 +43,10 @@ export function readingNotices(home: Home, run: string): string[] {
       ...notices.map((text) => `${name}: ${text}`),
     ];
   });
-  return [...absent.map((feed) => `No ${feed}s were given, so that feed is empty.`), ...perFile];
+  return [
+    ...silencesOf(home, run),
+    ...absent.map((feed) => `No ${feed}s were given, so that feed is empty.`),
+    ...unexplainedRefunds(home, run),
+    ...perFile,
+  ];
 }

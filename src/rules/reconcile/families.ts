@@ -32,6 +32,7 @@ const NAMES_IN_EXPORTS: readonly Naming[] = [
   ['refund', 'order_ref', 'order'],
   ['refund', 'order_name', 'order'],
   ['refund', 'alias', 'refund'],
+  ['refund', 'alias', 'capture'],
   ['refund', 'undoes', 'refund'],
 ];
 

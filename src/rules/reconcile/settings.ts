@@ -24,6 +24,8 @@ export interface ReconcileSettings {
   bankWindow?: number | undefined;
   /** Only the breaks depend on it. */
   policy?: BreakPolicy | undefined;
+  /** Asks for silent feeds to be reported: how many days each feed or processor may rest, where not as usual. */
+  quietDays?: Partial<Record<string, number | 'any' | undefined>> | undefined;
 }
 
 /** Raise it with any change that can alter a result, so that no checkpoint outlives the rules that made it. */

@@ -58,22 +58,28 @@ export const settlement = (lines: Relation): Relation => sql`
 /**
  * The payouts that the bank should show: those that a report states, and those that its rows only name.
  * `sent_on` is the first day on which one can arrive, and `due_on` the day from which the wait is counted.
+ * One `has_failed` if its money came back to the balance.
  */
 export function payouts(lines: Relation, batches: Relation, timezone: string): Relation {
   const dayOf = (time: Sql): Sql => sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
   return sql`
     WITH payout AS (
       SELECT processor, account, coalesce(batch, item) AS payout_id, min(reference) AS reference, currency,
-        sum(paid_minor)::BIGINT AS amount_minor, ${dayOf(sql`max(posted_at)`)} AS sent_on, max(due_on) AS due_on
+        sum(paid_minor)::BIGINT AS amount_minor, ${dayOf(sql`max(posted_at)`)} AS sent_on, max(due_on) AS due_on,
+        item AS own_id
       FROM ${lines} WHERE kind = 'payout' GROUP BY processor, account, batch, item, currency
       UNION ALL
       SELECT batch.processor, batch.account, payout_id, min(reference), batch.currency, batch.net_minor,
-        coalesce(max(due_on), ${dayOf(sql`last_posted_at`)}), max(due_on)
+        coalesce(max(due_on), ${dayOf(sql`last_posted_at`)}), max(due_on), payout_id
       FROM ${batches} AS batch
       JOIN ${lines} AS line
         ON line.processor = batch.processor AND line.batch = payout_id AND line.currency = batch.currency
       WHERE status = 'unstated'
       GROUP BY batch.processor, batch.account, payout_id, batch.currency, batch.net_minor, last_posted_at
     )
-    SELECT * REPLACE (greatest(due_on, sent_on) AS due_on) FROM payout WHERE amount_minor > 0`;
+    SELECT * EXCLUDE own_id REPLACE (greatest(due_on, sent_on) AS due_on),
+      EXISTS (
+        FROM ${lines} AS line WHERE kind = 'payout_reversal' AND line.processor = payout.processor AND item = own_id
+      ) AS has_failed
+    FROM payout WHERE amount_minor > 0`;
 }

@@ -3,7 +3,7 @@ import { type Relation, type Sql, sql, timestamp } from '../../tables/sql.js';
 import { type DayNumber, isBusinessDay } from '../card/calendars.js';
 import { wordHash } from './credits.js';
 
-export const DEPOSIT_STATUSES = ['matched', 'in_transit', 'missing', 'ambiguous'] as const;
+export const DEPOSIT_STATUSES = ['matched', 'in_transit', 'missing', 'ambiguous', 'failed'] as const;
 
 /** TARGET2's few holidays are kept by most countries' banks, so it serves every currency but the dollar. */
 function businessDaysAfter(day: DayNumber, count: number, currency: string): DayNumber {
@@ -34,7 +34,8 @@ const asReference = (text: Sql): Sql =>
 
 /**
  * Each payout with its credit at the bank: by reference, or else by exact amount within its window.
- * A pair stands only if neither side has another candidate.
+ * A pair stands only if neither side has another candidate. A payout that failed is often sent again for the same
+ * amount, so it claims no credit by amount.
  */
 export function deposits(payouts: Relation, credits: Relation, cutoff: bigint, timezone: string): Relation {
   const dayOf = (micros: bigint): Sql => sql`timezone(${timezone}, timezone('UTC', ${timestamp(micros)}))::DATE`;
@@ -53,7 +54,7 @@ export function deposits(payouts: Relation, credits: Relation, cutoff: bigint, t
     ),
     by_amount AS (
       SELECT number, credit_id, 'amount' AS matched_by
-      FROM (FROM ${payouts} ANTI JOIN by_reference USING (number)) AS payout
+      FROM (FROM ${payouts} ANTI JOIN by_reference USING (number) WHERE NOT has_failed) AS payout
       JOIN (FROM credit ANTI JOIN quoting USING (credit_id)) AS free USING (currency, amount_minor)
       WHERE day BETWEEN sent_on AND expected_by
     ),
@@ -69,6 +70,7 @@ export function deposits(payouts: Relation, credits: Relation, cutoff: bigint, t
       CASE
         WHEN credit_id IS NOT NULL             THEN 'matched'
         WHEN candidates IS NOT NULL            THEN 'ambiguous'
+        WHEN has_failed                        THEN 'failed'
         WHEN expected_by >= ${dayOf(cutoff)} THEN 'in_transit'
         ELSE 'missing'
       END AS status,

@@ -32,19 +32,19 @@ export const movements = (entries: Relation, reports: readonly string[], cutoff:
       PARTITION BY processor, movement_id
       ORDER BY ${STAGE} DESC, batch IS NULL, batch GLOB '????-??-??', precedence, abs(net_minor) DESC,
         due_on DESC NULLS LAST, batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
-        record_id, reference, account, payment_id, order_ref, state
+        record_id, reference, account, payment_id, order_ref, undoes, state
     )
   )
   FROM (FROM listed ANTI JOIN repeated_hash ON hash(movement_id) = id_hash UNION ALL FROM fullest)
   WHERE state IS NULL`;
 
 /**
- * Movements summed within each batch, currency and kind. Payouts and disputes stay apart, under their `item`.
+ * Movements summed within each batch, currency and kind. Payouts, their reversals and disputes stay apart, under their `item`.
  * Everything after this is small.
  */
 export const movementSums = (moved: Relation): Relation => sql`
   SELECT processor, report, account, batch, settled_currency AS currency, kind,
-    CASE WHEN kind = 'payout' THEN record_id
+    CASE WHEN kind = 'payout' THEN record_id WHEN kind = 'payout_reversal' THEN undoes
       WHEN kind IN ('dispute', 'dispute_reversal') THEN coalesce(payment_id, order_ref, record_id) END AS item,
     min(if(kind = 'dispute', order_ref, NULL)) AS order_ref,
     sum(gross_minor)::BIGINT AS gross_minor, sum(fee_minor)::BIGINT AS fee_minor, sum(net_minor)::BIGINT AS net_minor,

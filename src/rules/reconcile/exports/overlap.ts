@@ -10,23 +10,40 @@ export const coveredByAlias = (records: Relation): Relation => sql`
   SELECT * REPLACE ('covered' AS left_out)
   FROM bare SEMI JOIN (SELECT alias FROM ${records} WHERE alias <> record_id) AS fuller ON fuller.alias = bare.record_id`;
 
+/** Stripe's other reports list the release of a partial capture as a refund, under the same balance transaction. */
+export const coveredByRelease = (refunds: Relation, captures: Relation): Relation => sql`
+  SELECT * REPLACE ('covered' AS left_out) FROM ${counted(refunds, ['refund'])}
+  WHERE alias IN (SELECT record_id FROM ${captures} WHERE kind = 'partial_capture_reversal')`;
+
 /** A shop's record of money that a gateway handled. */
 export const IS_SECOND_HAND = sql`processor <> gateway`;
 
+/** How far the two can date one payment apart. A gateway may date a capture by its authorization, which lasts a month. */
+const DAYS_APART = { equalCaptures: 31, equalRefunds: 10, unequal: 2 };
+
 /**
  * The shop's own records of money that the gateway's report lists too. The two share no id, so they are paired within
- * an order, equal amounts first. `records` has the column `order_id`.
+ * an order, equal amounts first. Records that lie far apart are different money, as when two downloads cover different
+ * months; only a running total has no time to go by. `records` has the column `order_id`.
  */
 export const coveredByGateway = (
   records: Relation,
   kinds: readonly string[],
   standing: readonly string[],
 ): Relation => sql`
-  WITH second_hand AS MATERIALIZED (FROM ${counted(records, kinds)} WHERE ${IS_SECOND_HAND}),
+  WITH listed AS MATERIALIZED (FROM ${counted(records, kinds)} WHERE ${IS_SECOND_HAND}),
   first_hand AS MATERIALIZED (
-    SELECT order_id, gateway, currency, amount_minor
-    FROM ${records} SEMI JOIN second_hand USING (order_id, gateway)
+    SELECT order_id, gateway, kind, currency, amount_minor, posted_at
+    FROM ${records} SEMI JOIN listed USING (order_id, gateway)
     WHERE NOT ${IS_SECOND_HAND} AND list_contains(${kinds}, kind) AND (left_out IS NULL OR list_contains(${standing}, left_out))
+  ),
+  second_hand AS MATERIALIZED (
+    SELECT shop.* FROM listed AS shop SEMI JOIN first_hand AS own
+      ON own.order_id = shop.order_id AND own.gateway = shop.gateway AND (
+        own.kind = 'refund_total' OR abs(date_diff('day', own.posted_at, shop.posted_at))
+          <= CASE WHEN own.kind = 'capture' AND own.amount_minor = shop.amount_minor THEN ${DAYS_APART.equalCaptures}
+            WHEN own.amount_minor = shop.amount_minor THEN ${DAYS_APART.equalRefunds} ELSE ${DAYS_APART.unequal} END
+      )
   ),
   reported AS (SELECT order_id, gateway, count(*) AS records, sum(amount_minor) AS minor FROM first_hand GROUP BY ALL),
   alike AS (SELECT order_id, gateway, currency, amount_minor, count(*) AS twins FROM first_hand GROUP BY ALL),

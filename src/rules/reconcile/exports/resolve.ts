@@ -2,7 +2,7 @@ import type { Session } from '../../../tables/session.js';
 import { type Relation, sql } from '../../../tables/sql.js';
 import { type ByFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
 import { withOrderIds } from './order-names.js';
-import { coveredByAlias, coveredByGateway, IS_BARE, IS_SECOND_HAND } from './overlap.js';
+import { coveredByAlias, coveredByGateway, coveredByRelease, IS_BARE, IS_SECOND_HAND } from './overlap.js';
 import { anchored, type Pools, poolDraws, poolMembers } from './pools.js';
 import { checkedCaptureTotals, checkedOrderTotals, netOfItemized } from './refund-totals.js';
 import { reversed } from './reversals.js';
@@ -75,6 +75,9 @@ export async function resolve(
     has('capture', 'second-hand'),
     coveredByGateway(capturesWithOrders, ['capture'], ['reversed']),
   );
+
+  const releases = coveredByRelease(records('refund'), records('capture'));
+  await amend('refund', has('capture', 'partial_capture_reversal') && has('refund', 'refund'), releases);
 
   const members = await session.materialize(poolMembers(records('capture'), records('refund')));
   const pools = { members, draws: await session.materialize(poolDraws(members, records('refund'))) };

@@ -7,24 +7,28 @@ import { isOneOf } from './entries.js';
 /** Every processor's lifecycle: money is first awaited, then it counts, and then it may still fail. */
 export const STAGE = sql`CASE WHEN state IS NULL THEN 1 WHEN ${isOneOf(sql`state`, FINAL_STATES)} THEN 2 ELSE 0 END`;
 
+const RUNNING_TOTAL = sql`if(${isOneOf(sql`kind`, RUNNING_TOTALS)}, amount_minor, 0)`;
+
 /** Deliveries, each taken as a record of its own. */
 export const asRecords = (deliveries: Relation): Relation => sql`
   SELECT * EXCLUDE (record_number, fault, state), 1::BIGINT AS deliveries, state AS left_out FROM ${deliveries}`;
 
 /**
  * The deliveries that have the last word on their id. Within a report, that is the latest state by its own time, then
- * by the lifecycle, then the greatest running total. Between reports it is the furthest state, then the most detailed.
+ * by the lifecycle, then the greatest running total. Between reports, and between a timed state and one without a time,
+ * it is the furthest state, then the most detailed.
  */
 const lastWords = (deliveries: Relation): Relation => sql`
   WITH latest AS (
     FROM ${deliveries}
     QUALIFY 1 = rank() OVER (
-      PARTITION BY record_id, report
-      ORDER BY state_at DESC NULLS LAST, ${STAGE} DESC,
-        if(${isOneOf(sql`kind`, RUNNING_TOTALS)}, amount_minor, 0) DESC
+      PARTITION BY record_id, report, state_at IS NULL ORDER BY state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
     )
   )
-  FROM latest QUALIFY 1 = rank() OVER (PARTITION BY record_id ORDER BY ${STAGE} DESC, precedence NULLS LAST)`;
+  FROM latest
+  QUALIFY 1 = rank() OVER (
+    PARTITION BY record_id ORDER BY ${STAGE} DESC, precedence NULLS LAST, ${RUNNING_TOTAL} DESC, state_at IS NULL
+  )`;
 
 /** The record of each id that was delivered more than once; or, where the last words disagree, all its variants. */
 export const revisedRecords = (eligible: Relation): Relation => sql`
