@@ -122,3 +122,28 @@ test.each(readdirSync(CASES))("in %s, each order's story adds up and accounts fo
     expect(timeline.map((entry) => entry.label)).not.toContain('not_eligible');
   }
 });
+
+test('a row that a mapping filters out is in the story, and an order is found by its name with #', async () => {
+  const cwd = scratchFolder({
+    'orders.csv': orders('1001 500'),
+    'paid.csv':
+      'id,order,state,amount,at\nc1,1001,declined,5.00,2026-01-02\nc2,1001,ok,5.00,2026-01-03\nc3,9,declined,1,\n',
+  });
+  const home = join(cwd, '.daybook');
+  const columns = {
+    capture_id: 'id',
+    order_id: 'order',
+    currency: { value: 'EUR' },
+    amount: 'amount',
+    posted_at: 'at',
+    received_at: 'at',
+  };
+  const mappings = { captures: { columns, where: { state: 'ok' } } };
+  await reconcile({ cwd, home, orders: 'orders.csv', captures: 'paid.csv', mappings, cutoff: '2026-02-01' });
+  expect(fates(await explain('#1001', { home }))).toEqual([
+    'order 1001 counted active_order',
+    'capture c2 counted attributed',
+    'capture c1 set_aside filtered',
+  ]);
+  expect(await explain('c3', { home })).toMatchObject({ timeline: [{ line: 4, text: 'c3,9,declined,1,' }] });
+});

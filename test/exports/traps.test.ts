@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import {
+  adyenAccounting,
   adyenSettlement,
   allTransactions,
   balances,
@@ -10,11 +11,13 @@ import {
   jsonLines,
   lines,
   orders,
+  payments,
   paypal,
   reasons,
   refund,
   runOn,
   shopifyOrders,
+  shopifyPayments,
   shopifyTransactions,
 } from './support.js';
 
@@ -30,7 +33,11 @@ describe('two views of the same money', () => {
         'txn_1,2026-01-02 00:00,charge,ch_a,a,eur,10.00,0,10.00,',
         'txn_2,2026-01-02 00:00,refund,re_a,a,eur,-4.00,0,-4.00,',
       ),
-      'e.jsonl': jsonLines(refund('re_a', 'ch_a', 400, { balance_transaction: 'txn_2' })),
+      'p.csv': payments('ch_a,2026-01-02 00:00:00,Paid,true,a,eur,10.00,4.00,2026-01-02 00:00:00'),
+      'e.jsonl': jsonLines(
+        charge('ch_a', 'a', 1000, { amount_captured: 600, amount_refunded: 400 }),
+        refund('re_a', 'ch_a', 400, { balance_transaction: 'txn_2' }),
+      ),
     });
     expect([balances(result), result.exceptions]).toEqual([['a 600 0 paid'], []]);
     expect(result.settlement).toMatchObject([{ gross_minor: 600, refunds_minor: 0 }]);
@@ -67,6 +74,66 @@ describe('two views of the same money', () => {
     expect(balances(result)).toEqual(['501 3000 1700 partially_refunded']);
   });
 
+  test("Adyen's two reports give each capture and each reversal once, under whatever ids", async () => {
+    const result = await runOn({
+      'o.csv': orders('a 1000', 'b 1000'),
+      's.csv': adyenSettlement(
+        '2026-01-02 00:00:00,CET,Settled,P1,P1,a,EUR,,10.00,EUR,,10.00,,1',
+        '2026-01-03 00:00:00,CET,Refunded,P1,R1,a,EUR,3.00,,EUR,3.00,,,1',
+        '2026-01-04 00:00:00,CET,Refunded,P1,R2,a,EUR,3.00,,EUR,3.00,,,1',
+        '2026-01-05 00:00:00,CET,RefundedReversed,P1,X1,a,EUR,,3.00,EUR,,3.00,,1',
+        '2026-01-02 00:00:00,CET,Settled,P2,P2,b,EUR,,5.00,EUR,,5.00,,1',
+      ),
+      'a.csv': adyenAccounting(
+        '2026-01-02 00:00:05,CET,SentForSettle,P1,C1,a,EUR,10.00',
+        '2026-01-05 10:00:00,CET,RefundedReversed,P1,X1,a,EUR,3.00',
+        '2026-01-02 00:00:05,CET,SentForSettle,P2,P2,b,EUR,5.00',
+        '2026-01-06 00:00:05,CET,SentForSettle,P2,C2,b,EUR,5.00',
+      ),
+    });
+    expect([balances(result), result.exceptions]).toEqual([['a 1000 300 partially_refunded', 'b 1000 0 paid'], []]);
+  });
+
+  test('a later Adyen booking of another amount under the same id is a conflict, and no revision', async () => {
+    const { exceptions } = await runOn({
+      's.csv': adyenSettlement(
+        '2026-01-02 00:00:00,CET,Settled,P1,,a,EUR,,6.00,EUR,,6.00,,1',
+        '2026-01-03 00:00:00,CET,Settled,P1,,a,EUR,,4.00,EUR,,4.00,,1',
+      ),
+    });
+    expect(reasons(exceptions)).toEqual(['P1 conflicting_id', 'P1 conflicting_id']);
+  });
+
+  test("Shopify Payments' failed refund stops counting, in downloads with and without the buyer's currency", async () => {
+    const rows = [
+      '2026-01-02 10:00:00 +0100,charge,#1,paid,2026-01-05,7700123,10.00,1.00,9.00,EUR',
+      '2026-01-03 10:00:00 +0100,refund,#1,paid,2026-01-05,7700123,-4.00,0,-4.00,EUR',
+      '2026-01-06 10:00:00 +0100,refund_failure,#1,paid,2026-01-08,7700124,4.00,0,4.00,EUR',
+    ];
+    const presented = ['11.00', '-4.40', '4.40'].map((amount, index) => `${rows[index]},${amount},USD`);
+    const result = await runOn({
+      'o.csv': shopifyOrders('#1,5,2026-01-01 00:00:00 +0000,paid,USD,11.00,0'),
+      'old.csv': shopifyPayments(...rows),
+      'new.csv': shopifyPayments(...presented).replace('Currency', 'Currency,Presentment Amount,Presentment Currency'),
+      't.csv': shopifyTransactions('5,#1,refund,shopify_payments,2026-01-03 09:59:58 +0100,success,4.40,USD'),
+    });
+    expect([balances(result), result.exceptions]).toEqual([['5 1100 0 paid'], []]);
+    expect(lines(result.settlement, 'net_minor')).toEqual(['500', '400']);
+  });
+
+  test('a copy that lost its seconds in a spreadsheet adds nothing to the original', async () => {
+    const stripe = (time: string) => itemized(`txn_1,${time},charge,ch_a,ch_a,a,eur,10,0,10,,`);
+    const adyen = (time: string) =>
+      adyenSettlement(`${time},CET,Settled,P1,C1,b,EUR,,6,EUR,,6,,1`, `${time},CET,Fee,,Fees,,,,,EUR,1,,,1`);
+    const [original, saved] = ['2026-01-13 10:00:17', '1/13/2026 10:00'];
+    const result = await runOn({
+      'o.csv': orders('a 1000', 'b 600'),
+      ...{ 's1.csv': stripe(original), 's2.csv': stripe(saved), 'a1.csv': adyen(original), 'a2.csv': adyen(saved) },
+    });
+    expect([balances(result), result.exceptions]).toEqual([['a 1000 0 paid', 'b 600 0 paid'], []]);
+    expect(lines(result.settlement, 'processor', 'net_minor')).toEqual(['adyen 500', 'stripe 1000']);
+  });
+
   test("two Adyen accounts' like fees are two fees", async () => {
     const fee = (account: string) =>
       adyenSettlement(`2026-01-02 00:00:00,CET,Fee,,Transaction Fees,,,,,EUR,5.00,,,1,${account}`).replace(
@@ -86,6 +153,19 @@ test("a chargeback is found among the adjustments of Stripe's transactions", asy
     ).replace('Transfer', 'Transfer,Description'),
   });
   expect(settlement).toMatchObject([{ disputes_minor: 1000, fees_minor: 1500, other_minor: 100 }]);
+});
+
+test('a PayPal chargeback that was won is no loss, whether its reversal names the payment or the chargeback', async () => {
+  const row = (type: string, gross: string, ids: string) =>
+    `13/01/2026,10:00:00,CET,${type},Completed,EUR,${gross},0,${ids},`;
+  const { run } = await runOn({
+    'p.csv': paypal(
+      ...[row('Chargeback', '-5.00', 'D1,P1'), row('Chargeback Reversal', '5.00', 'W1,P1')],
+      ...[row('Chargeback', '-6.00', 'D2,P2'), row('Chargeback Reversal', '6.00', 'W2,D2')],
+      row('Chargeback', '-7.00', 'D3,P3'),
+    ),
+  });
+  expect(run.summary.breaks.largestNew).toMatchObject([{ kind: 'dispute_lost', amount: '700' }]);
 });
 
 test('serial dates are read beside a column of zones', async () => {

@@ -129,7 +129,7 @@ test('a busy feed does not hide a processor that has stopped', async () => {
 });
 
 test('a day that is retried by hand is still marked as silent, in its report too', async () => {
-  const { cwd, config, home } = shop(['out: results', 'format: html'], JANUARY.slice(0, 10));
+  const { cwd, config, home } = shop(['out: results'], JANUARY.slice(0, 10));
   const stop = new AbortController();
   const options = { config, cutoff: '2026-01-21', signal: stop.signal, onStart: () => stop.abort() };
   await expect(runNamedJob('daily', options)).rejects.toThrow(/cancel/i);

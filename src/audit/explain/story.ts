@@ -11,6 +11,7 @@ import { identifier, joinSql, type Relation, sql } from '../../tables/sql.js';
 import { type Origin, type Place, readRows, Sources } from '../origins.js';
 import { type Family, familyOf, isAmong, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
+import { filteredRows } from './filtered.js';
 import { orderRuleOf } from './wording.js';
 
 /** One row of one file, and what became of it. A dispute, a fee or the like has no `source`. */
@@ -42,6 +43,8 @@ type Aside = Omit<Delivery, 'source'> & Place & { source: null } & Record<'payme
 
 export const MAX_DELIVERIES = 1000;
 
+const UNREAD = { currency: null, amount_minor: null, posted_at: null, received_at: null, state: null };
+
 const SHOWN = sql`${PAYLOAD}, received_at, kind, state, file_position, record_number`;
 
 /** The story of an order, a capture or a refund. Every status in it is the stored one: no rule is applied again. */
@@ -67,7 +70,8 @@ export async function storyOf(
   const deliveries = await nearest(session, family, BigInt(run.request.settings.cutoff));
   const names = FEEDS.flatMap((feed) => [...family.names[feed]]);
   const aside = await asideNaming(session, sources, ['record_id', 'payment_id', 'order_ref'], names);
-  if (deliveries.length + aside.length === 0) return undefined;
+  const filtered = await filteredRows([home, run, session], family.names, MAX_DELIVERIES);
+  if (deliveries.length + aside.length + filtered.length === 0) return undefined;
 
   const { orders, ...accounts } = await accountsOf(home, run, session, family);
   const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
@@ -81,6 +85,7 @@ export async function storyOf(
       parent_id: row.parent_id ?? payment_id ?? order_ref,
       ...fate('set_aside', row.state ?? 'not_a_sale'),
     })),
+    ...filtered.map((row) => ({ ...UNREAD, ...row, kind: row.source, ...fate('set_aside', 'filtered') })),
   ];
   const timeline = await sources.withOrigins(entries.sort(byTime), session.signal);
   return {
@@ -89,7 +94,10 @@ export async function storyOf(
     orders: orders.map((order) => sumsOf(order, accounts.ledger)),
     ledger: accounts.ledger,
     exceptions: accounts.exceptions,
-    truncated: family.truncated || deliveries.length > MAX_DELIVERIES || aside.length === MAX_DELIVERIES,
+    truncated:
+      family.truncated ||
+      deliveries.length > MAX_DELIVERIES ||
+      Math.max(aside.length, filtered.length) === MAX_DELIVERIES,
   };
 }
 

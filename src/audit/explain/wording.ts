@@ -9,6 +9,7 @@ const RULES: Record<string, string> = {
   invalid_currency: 'the currency is not three capital letters',
   invalid_amount: 'the amount is not a whole number of minor units from 1 to 1,000,000,000,000',
   invalid_timestamp: 'a time is empty or cannot be read',
+  filtered: 'the "where" of the mapping leaves it out, so it was not read',
   not_yet_received: 'it was not received before the cutoff',
   not_yet_posted: 'it was not posted before the cutoff',
   conflicting_id: 'deliveries under this id disagree, so none of them counts',

@@ -3,6 +3,7 @@ import { first, type KindRule, type Layout, type Money, money, type Overrides } 
 
 const common = {
   processor: 'adyen',
+  isJournal: true,
   orderKeys: ['KEY', 'Metadata.KEY'],
   orderRemedy: 'add the column "Merchant Reference" to the report',
 };

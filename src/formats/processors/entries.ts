@@ -61,12 +61,14 @@ function judging(layout: Layout, rules: readonly KindRule[], values: Values): (r
 }
 
 /** An id for a row that has none. Like rows are numbered within the file, so an overlapping download repeats them. */
-const withDerivedIds = (entries: Relation): Relation => sql`
+const withDerivedIds = (entries: Relation, { isJournal }: Layout): Relation => sql`
   WITH stemmed AS (
     SELECT *,
       CASE WHEN record_id IS NULL THEN concat_ws(':',
-        regexp_replace(id_stem, '[^A-Za-z0-9._:-]+', '_', 'g'), strftime(posted_at::TIMESTAMP, '%Y%m%dT%H%M%S'),
-        abs(amount_minor)
+        regexp_replace(id_stem, '[^A-Za-z0-9._:-]+', '_', 'g'),
+        strftime(posted_at::TIMESTAMP, ${isJournal ? '%Y%m%dT%H%M' : '%Y%m%dT%H%M%S'}),
+        -- Only some downloads have the amount in the buyer's currency.
+        abs(coalesce(gross_minor, amount_minor)::BIGINT)
       ) END AS likeness
     FROM ${entries}
   )
@@ -108,7 +110,7 @@ export function entriesQuery(layout: Layout, values: Values): (rows: Relation) =
     const entries = sql`
       WITH judged AS (${judged(rows)})
       ${joinSql([sql`SELECT record_number, closer_look, state, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
-    const identified = derivesIds ? withDerivedIds(entries) : entries;
+    const identified = derivesIds ? withDerivedIds(entries, layout) : entries;
     if (parts.length === 0) return identified;
     return sql`SELECT * REPLACE (record_id || suffix AS record_id) FROM ${identified}`;
   };

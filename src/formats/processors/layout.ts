@@ -126,6 +126,11 @@ export interface Layout {
   states?: { state: State | null; when: When }[];
   /** Further entries that a standing row gives, if their amount is not zero. Each id is the row's, with the suffix. */
   also?: (KindRule & { suffix: string })[];
+  /**
+   * Its rows are bookings. A later one may repeat an id but never revises its amount, and since a spreadsheet drops
+   * their seconds, a row without an id is known by its minute.
+   */
+  isJournal?: boolean;
   /** Its batches are payouts that were made, whether or not a row states them. */
   namesPayouts?: boolean;
   /** It has no batches, and is left out of the settlement beside a report that has. */

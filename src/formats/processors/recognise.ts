@@ -13,6 +13,10 @@ import { STRIPE } from './stripe.js';
 
 export const LAYOUTS: readonly Layout[] = [...STRIPE, ...ADYEN, ...PAYPAL, ...SHOPIFY];
 
+/** The reports whose layout has a trait. */
+export const reportsThat = (trait: 'isJournal' | 'namesPayouts'): string[] =>
+  LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);
+
 const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];
 const KNOWN_COLUMNS = [...new Set([...OWN_COLUMNS, ...LAYOUTS.flatMap((layout) => layout.needs.flatMap(namesIn))])];
 

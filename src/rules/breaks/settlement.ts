@@ -18,7 +18,7 @@ function payoutBreaks(deposits: Relation, startOf: (day: Sql) => Sql): Relation 
     SELECT 'payout', ${PAYOUT} AS subject, max('payout_' || if(status = 'matched', 'differs', status)), min(payout_id),
       min(currency), sum(coalesce(abs(difference_minor), amount_minor))::BIGINT, ${startOf(sql`min(due_on)`)},
       concat_ws(' ', sum(amount_minor), sum(credited_minor), sum(candidates))
-    FROM ${deposits} WHERE status IN ('missing', 'ambiguous') OR difference_minor <> 0 GROUP BY subject`;
+    FROM ${deposits} WHERE status IN ('missing', 'ambiguous', 'failed') OR difference_minor <> 0 GROUP BY subject`;
 }
 
 const disputeBreaks = (disputes: Relation): Relation => sql`

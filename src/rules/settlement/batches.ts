@@ -1,11 +1,9 @@
 import { DELIVERED_KINDS } from '../../formats/processors/layout.js';
-import { LAYOUTS } from '../../formats/processors/recognise.js';
+import { reportsThat } from '../../formats/processors/recognise.js';
 import { type Relation, type Sql, sql } from '../../tables/sql.js';
 import { isOneOf } from '../reconcile/exports/entries.js';
 
 export const BATCH_STATUSES = ['closed', 'differs', 'open', 'unstated'] as const;
-
-const NAMING_PAYOUTS = LAYOUTS.filter(({ namesPayouts }) => namesPayouts).map(({ report }) => report);
 
 const sumOf = (value: Sql, kinds: readonly string[]): Sql =>
   sql`coalesce(sum(${value}) FILTER (${isOneOf(sql`kind`, kinds)}), 0)::BIGINT`;
@@ -39,7 +37,7 @@ export const settlement = (lines: Relation): Relation => sql`
       sum(if(kind = 'payout', -fee_minor, line.net_minor))::BIGINT AS net_minor,
       sum(paid_minor)::BIGINT AS paid_minor,
       bool_or(kind = 'payout') AS has_payout,
-      batch IS NOT NULL AND NOT has_payout AND bool_or(${isOneOf(sql`report`, NAMING_PAYOUTS)}) AS is_unstated,
+      batch IS NOT NULL AND NOT has_payout AND bool_or(${isOneOf(sql`report`, reportsThat('namesPayouts'))}) AS is_unstated,
       max(posted_at) AS last_posted_at
     FROM ${lines} AS line GROUP BY processor, account, batch, currency
   )

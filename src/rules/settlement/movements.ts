@@ -19,7 +19,8 @@ function outranked(reports: readonly string[]): string[] {
  */
 export const movements = (entries: Relation, reports: readonly string[], cutoff: bigint): Relation => sql`
   WITH listed AS NOT MATERIALIZED (
-    SELECT *, coalesce(alias, concat(kind, coalesce(record_id, record_number::VARCHAR), state_at)) AS movement_id
+    SELECT *, coalesce(alias, concat(kind, coalesce(record_id, record_number::VARCHAR), date_trunc('minute', state_at)))
+      AS movement_id
     FROM ${entries}
     WHERE posted_at < ${timestamp(cutoff)} AND received_at < ${timestamp(cutoff)}
       AND gross_minor + fee_minor + net_minor IS NOT NULL AND ${isCurrency(sql`settled_currency`)}
@@ -46,14 +47,18 @@ export const movementSums = (moved: Relation): Relation => sql`
   SELECT processor, report, account, batch, settled_currency AS currency, kind,
     CASE WHEN kind = 'payout' THEN record_id WHEN kind = 'payout_reversal' THEN undoes
       WHEN kind IN ('dispute', 'dispute_reversal') THEN coalesce(payment_id, order_ref, record_id) END AS item,
-    min(if(kind = 'dispute', order_ref, NULL)) AS order_ref,
+    min(if(kind = 'dispute', order_ref, NULL)) AS order_ref, list(record_id) FILTER (kind = 'dispute') AS dispute_ids,
     sum(gross_minor)::BIGINT AS gross_minor, sum(fee_minor)::BIGINT AS fee_minor, sum(net_minor)::BIGINT AS net_minor,
     max(posted_at) AS posted_at, max(due_on) AS due_on, min(reference) AS reference
   FROM ${moved} GROUP BY ALL`;
 
-/** The money that each disputed payment has lost, net of what was won back. */
+/** The money that each disputed payment has lost, net of what was won back. A reversal may name the dispute instead. */
 export const disputes = (sums: Relation): Relation => sql`
-  SELECT processor, item AS payment_id, min(order_ref) AS order_ref, currency,
+  WITH named AS (
+    SELECT processor, dispute_id AS item, min(payment) AS payment
+    FROM (SELECT processor, item AS payment, unnest(dispute_ids) AS dispute_id FROM ${sums}) GROUP BY processor, dispute_id
+  )
+  SELECT processor, coalesce(payment, item) AS payment_id, min(order_ref) AS order_ref, currency,
     -sum(gross_minor)::BIGINT AS lost_minor, sum(fee_minor)::BIGINT AS fees_minor, min(posted_at) AS posted_at
-  FROM ${sums} WHERE kind IN ('dispute', 'dispute_reversal')
-  GROUP BY processor, item, currency`;
+  FROM ${sums} LEFT JOIN named USING (processor, item) WHERE kind IN ('dispute', 'dispute_reversal')
+  GROUP BY processor, payment_id, currency`;

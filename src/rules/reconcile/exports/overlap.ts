@@ -10,6 +10,22 @@ export const coveredByAlias = (records: Relation): Relation => sql`
   SELECT * REPLACE ('covered' AS left_out)
   FROM bare SEMI JOIN (SELECT alias FROM ${records} WHERE alias <> record_id) AS fuller ON fuller.alias = bare.record_id`;
 
+/**
+ * One of Adyen's reports may know a capture only by its payment's id, while the other gives it an id of its own.
+ * Of two such captures of one amount, these are the less detailed.
+ */
+export const coveredByPayment = (captures: Relation, deliveries: Relation): Relation => sql`
+  WITH capture AS NOT MATERIALIZED (${counted(captures, ['capture'])}),
+  pair AS (
+    SELECT if(whole.precedence > own.precedence, whole.record_id, own.record_id) AS covered_id
+    FROM (FROM capture WHERE record_id = payment_id) AS whole
+    JOIN capture AS own USING (processor, payment_id, currency, amount_minor)
+    ANTI JOIN ${deliveries} AS listed ON listed.record_id = whole.record_id AND listed.report = own.report
+    ANTI JOIN ${deliveries} AS twice ON twice.record_id = own.record_id AND twice.report = whole.report
+    QUALIFY 1 = row_number() OVER (PARTITION BY whole.record_id ORDER BY own.posted_at, own.record_id)
+  )
+  SELECT * REPLACE ('covered' AS left_out) FROM capture SEMI JOIN pair ON covered_id = record_id`;
+
 /** Stripe's other reports list the release of a partial capture as a refund, under the same balance transaction. */
 export const coveredByRelease = (refunds: Relation, captures: Relation): Relation => sql`
   SELECT * REPLACE ('covered' AS left_out) FROM ${counted(refunds, ['refund'])}

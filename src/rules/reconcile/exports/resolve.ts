@@ -1,8 +1,15 @@
 import type { Session } from '../../../tables/session.js';
 import { type Relation, sql } from '../../../tables/sql.js';
-import { type ByFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
+import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
 import { withOrderIds } from './order-names.js';
-import { coveredByAlias, coveredByGateway, coveredByRelease, IS_BARE, IS_SECOND_HAND } from './overlap.js';
+import {
+  coveredByAlias,
+  coveredByGateway,
+  coveredByPayment,
+  coveredByRelease,
+  IS_BARE,
+  IS_SECOND_HAND,
+} from './overlap.js';
 import { anchored, type Pools, poolDraws, poolMembers } from './pools.js';
 import { checkedCaptureTotals, checkedOrderTotals, netOfItemized } from './refund-totals.js';
 import { reversed } from './reversals.js';
@@ -35,7 +42,7 @@ async function traitsOf(session: Session, deliveries: Relation): Promise<Set<str
   const found = await session.all<Record<string, string | null>>(sql`
     SELECT DISTINCT kind, if(state IS NULL, NULL, 'state') AS state, if(${IS_SECOND_HAND}, 'second-hand', NULL) AS hand,
       if(alias <> record_id, 'alias', NULL) AS aliased, if(${IS_BARE}, 'bare', NULL) AS bare,
-      if(order_name IS NULL, NULL, 'order name') AS named
+      if(order_name IS NULL, NULL, 'order name') AS named, if(record_id = payment_id, 'whole payment', NULL) AS whole
     FROM ${deliveries}`);
   return new Set(found.flatMap(Object.values));
 }
@@ -69,6 +76,7 @@ export async function resolve(
     await amend(feed, hasNames, withOrderIds(records(feed), records('order'), column));
     await amend(feed, has(feed, `${feed}_reversal`, 'partial_capture_reversal'), reversed(records(feed), feed));
   }
+  await amend('capture', has('capture', 'whole payment'), coveredByPayment(records('capture'), eligible.capture));
   const capturesWithOrders = sql`SELECT *, parent_id AS order_id FROM ${records('capture')}`;
   await amend(
     'capture',
@@ -85,12 +93,12 @@ export async function resolve(
     amend('refund', has('refund', trait), changed);
   const refundsWithOrders = (): Relation => withOrders(records('refund'), records('capture'));
   await amendRefunds('refund', anchored(records('refund'), pools));
-  await amendRefunds('refund_total', netOfItemized(records('refund')));
+  await amendRefunds('refund_total', netOfItemized(byFeed(records)));
   await amendRefunds(
     'second-hand',
     coveredByGateway(refundsWithOrders(), ['refund', 'refund_total'], ['reversed', 'failed', 'pending']),
   );
-  await amendRefunds('capture_refund_check', checkedCaptureTotals(records('refund')));
+  await amendRefunds('capture_refund_check', checkedCaptureTotals(byFeed(records)));
   await amendRefunds('order_refund_check', checkedOrderTotals(refundsWithOrders()));
   return { amended, pools };
 }

@@ -1,4 +1,5 @@
-import { type Relation, sql } from '../../../tables/sql.js';
+import { type Relation, type Sql, sql } from '../../../tables/sql.js';
+import { IS_SECOND_HAND } from './overlap.js';
 import { counted } from './revisions.js';
 
 type MoneyFeed = 'capture' | 'refund';
@@ -8,21 +9,23 @@ const isPartial = sql`reversal.kind = 'partial_capture_reversal'`;
 /** Which record each reversal undoes: the one that it names, or else an earlier one of its payment and amount. */
 function undoings(records: Relation, feed: MoneyFeed): Relation {
   const payment = feed === 'capture' ? sql`payment_id` : sql`coalesce(parent_id, order_ref)`;
-  const turn = sql`row_number() OVER (PARTITION BY ${payment}, currency, amount_minor ORDER BY posted_at, record_id)`;
+  const alike = sql`${payment}, currency, amount_minor`;
+  const turnAmong = (group: Sql): Sql => sql`row_number() OVER (PARTITION BY ${group} ORDER BY posted_at, record_id)`;
   return sql`
     WITH named AS (
       SELECT DISTINCT reversal.record_id AS reversal_id, target.record_id AS target_id
       FROM reversal JOIN ${records} AS target ON target.record_id = reversal.undoes AND target.kind = ${feed}
       WHERE NOT ${isPartial} OR target.currency = reversal.currency
     ),
+    -- Two reports give one reversal different ids, so each counts its own turns.
     nameless AS (
-      SELECT *, ${payment} AS payment, ${turn} AS turn
+      SELECT *, ${payment} AS payment, ${turnAmong(sql`report, ${alike}`)} AS turn
       FROM reversal ANTI JOIN named ON reversal_id = record_id WHERE NOT ${isPartial}
     ),
     candidate AS (
-      SELECT record_id, currency, amount_minor, posted_at, ${payment} AS payment, ${turn} AS turn
+      SELECT record_id, currency, amount_minor, posted_at, ${payment} AS payment, ${turnAmong(alike)} AS turn
       FROM ${counted(records, [feed])} ANTI JOIN named ON target_id = record_id
-      WHERE ${payment} IN (SELECT payment FROM nameless)
+      WHERE ${payment} IN (SELECT payment FROM nameless) AND (${IS_SECOND_HAND}) IS NOT TRUE
     )
     FROM named
     UNION ALL

@@ -1,4 +1,5 @@
 import { FINAL_STATES, RUNNING_TOTALS } from '../../../formats/processors/layout.js';
+import { reportsThat } from '../../../formats/processors/recognise.js';
 import { type Relation, sql } from '../../../tables/sql.js';
 import { PAYLOAD } from '../deliveries.js';
 import { withRepeatedId } from '../identity.js';
@@ -8,6 +9,12 @@ import { isOneOf } from './entries.js';
 export const STAGE = sql`CASE WHEN state IS NULL THEN 1 WHEN ${isOneOf(sql`state`, FINAL_STATES)} THEN 2 ELSE 0 END`;
 
 const RUNNING_TOTAL = sql`if(${isOneOf(sql`kind`, RUNNING_TOTALS)}, amount_minor, 0)`;
+
+/** Bookings of different amounts do not revise each other, so under one id they conflict. */
+const BOOKED_AMOUNT = sql`if(${isOneOf(sql`report`, reportsThat('isJournal'))}, amount_minor, 0)`;
+
+/** An export that a spreadsheet has saved has lost its seconds, and is no conflict beside the original. */
+const COMPARED_TIME = sql`coalesce(state_at, if(report IS NULL, posted_at, date_trunc('minute', posted_at)))`;
 
 /** Deliveries, each taken as a record of its own. */
 export const asRecords = (deliveries: Relation): Relation => sql`
@@ -22,7 +29,8 @@ const lastWords = (deliveries: Relation): Relation => sql`
   WITH latest AS (
     FROM ${deliveries}
     QUALIFY 1 = rank() OVER (
-      PARTITION BY record_id, report, state_at IS NULL ORDER BY state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
+      PARTITION BY record_id, report, state_at IS NULL, ${BOOKED_AMOUNT}
+      ORDER BY state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
     )
   )
   FROM latest
@@ -38,7 +46,7 @@ export const revisedRecords = (eligible: Relation): Relation => sql`
       min(processor) AS processor, min(report) AS report, min(precedence) AS precedence, min(kind) AS kind,
       min(type) AS type, min(gateway) AS gateway, min(state) AS left_out,
       count(DISTINCT parent_id) > 1 OR count(DISTINCT order_ref) > 1
-        OR count(DISTINCT (currency, amount_minor, coalesce(state_at, posted_at))) > 1 AS is_conflicting
+        OR count(DISTINCT (currency, amount_minor, ${COMPARED_TIME})) > 1 AS is_conflicting
     FROM ${lastWords(sql`FROM delivery`)} GROUP BY record_id
   ),
   record AS (

@@ -1,0 +1,55 @@
+import { feedLayout } from '../../formats/mapping/feed-layout.js';
+import { tableRequestOf } from '../../formats/read/feed.js';
+import type { Table } from '../../formats/read/model.js';
+import { readTable } from '../../formats/read/table.js';
+import { unpadded } from '../../formats/read/values/text.js';
+import { type ByFeed, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
+import { type Sql, sql } from '../../tables/sql.js';
+import type { Place } from '../origins.js';
+import { isAmong } from './family.js';
+
+/** A row that a mapping's `where` left out. Nothing but its ids is read. */
+export interface FilteredRow extends Place {
+  source: Feed;
+  record_id: string | null;
+  parent_id: string | null;
+}
+
+const PARENT = { order: undefined, capture: 'order', refund: 'capture' } as const;
+
+/** The filtered rows that have or name one of the ids. No checkpoint holds them, so they are read from the evidence. */
+export async function filteredRows(
+  [home, run, session]: readonly [Home, Run<ReconcileSettings>, Session],
+  names: ByFeed<Set<string>>,
+  limit: number,
+): Promise<FilteredRow[]> {
+  const { reading: options, mappings } = run.request.settings;
+  const found: FilteredRow[] = [];
+  for (const { role, name, sha256, position } of home.manifests.files(run.id)) {
+    const feed = FEEDS.find((each) => each === role);
+    const mapping = feed && mappings[feed];
+    if (!feed || !mapping?.where) continue;
+
+    const read = async (table: Table): Promise<FilteredRow[]> => {
+      if (table.columns.length === 0) return [];
+      const { fields, where = sql`true` } = await feedLayout(table, feed, mapping);
+      const idOf = (of: Feed | undefined): Sql => unpadded(fields[`${of}_id`]?.cell.text ?? sql`NULL::VARCHAR`);
+      const parent = PARENT[feed];
+      return session.all(sql`
+        FROM (
+          SELECT ${feed} AS source, ${idOf(feed)} AS record_id, ${idOf(parent)} AS parent_id,
+            ${position}::INTEGER AS file_position, record_number
+          FROM ${table.rows} WHERE NOT (${where})
+        )
+        WHERE ${isAmong(sql`record_id`, [...names[feed]])} OR ${isAmong(sql`parent_id`, parent ? [...names[parent]] : [])}
+        ORDER BY record_number LIMIT ${limit - found.length}`);
+    };
+    const file = { path: await home.evidence.open({ name, sha256 }), name };
+    found.push(...(await readTable(tableRequestOf({ session, file, feed, options, mapping }), read)));
+  }
+  return found;
+}
