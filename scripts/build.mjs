@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
+import { bundleConsole } from './bundle-console.mjs';
 import { bundleWorkflows } from './bundle-workflows.mjs';
 
 const filesUnder = (folder) =>
@@ -33,7 +34,7 @@ function update(target, source) {
 const staging = mkdtempSync('.build-');
 try {
   compile(staging);
-  await bundleWorkflows(staging, 'dist');
+  await Promise.all([bundleWorkflows(staging, 'dist'), bundleConsole(staging)]);
   update('dist', staging);
 } catch (error) {
   // The compiler has printed its own errors.

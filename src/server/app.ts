@@ -1,26 +1,54 @@
 import { Hono } from 'hono';
-import { messageOf } from '../errors.js';
+import { DaybookError, messageOf } from '../errors.js';
 import type { Operator } from '../library/serve.js';
+import type { Access } from './access.js';
+import { changing } from './api/changing.js';
+import { reading } from './api/reading.js';
+import { ownSiteOnly, sessions, signedIn, strictHeaders } from './guards.js';
+import { type Env, json, refuse, statusOf } from './http.js';
 import type { Metrics } from './metrics.js';
+import { pages } from './pages.js';
+import type { Readers } from './readers/index.js';
 
-/** Everything that `daybook serve` answers. */
-export function createApp(operator: Operator, metrics: Metrics): Hono {
-  const app = new Hono();
+interface Parts {
+  access: Access;
+  metrics: Metrics;
+  readers: Readers;
+}
+
+/** Everything that `daybook serve` answers. A request meets these in order. */
+export function createApp(operator: Operator, { access, metrics, readers }: Parts): Hono<Env> {
+  const app = new Hono<Env>();
+  app.use(strictHeaders, ownSiteOnly(access));
+  app.route('/', sessions(access, operator.home.id));
 
   app.get('/healthz', async (context) => {
     const problems = await operator.problems();
+    // A probe needs no token, and so is told no more than the status.
+    const details = context.var.role && { problems };
+    if (problems.temporal) return context.json({ status: 'down', ...details }, 503);
     // A bad edit leaves the last good jobs running, and a restart would stop them.
-    const status = problems.config ? 'degraded' : 'ok';
-    return problems.temporal ? context.json({ status: 'down', problems }, 503) : context.json({ status, problems });
+    return context.json({ status: problems.config ? 'degraded' : 'ok', ...details });
   });
 
-  app.get('/metrics', async (context) =>
+  app.get('/metrics', signedIn, async (context) =>
     context.body(await metrics.render(operator), 200, { 'content-type': metrics.contentType }),
   );
 
+  app.use('/api/*', signedIn);
+  app.route('/api', reading(operator, readers));
+  app.route('/api', changing(operator, readers));
+  app.all('/api/*', () => refuse('unknown_path', 'the API has no such request', 'docs/api.md lists them.'));
+  app.route('/', pages());
+
   app.onError((error, context) => {
-    operator.log({ level: 'error', event: 'request_failed', message: messageOf(error), path: context.req.path });
-    return context.json({ error: 'The request failed; the log has the cause.' }, 500);
+    if (error instanceof DaybookError) return json(context, { error: error.fault }, statusOf(error));
+    const hasLeft = context.req.raw.signal.aborted || context.env.incoming.readableAborted;
+    if (!hasLeft) {
+      operator.log({ level: 'error', event: 'request_failed', message: messageOf(error), path: context.req.path });
+    }
+    const fault = { code: 'failed', problem: 'the request failed', remedy: "The server's log has the cause." };
+    return json(context, { error: fault }, 500);
   });
   return app;
 }

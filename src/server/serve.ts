@@ -5,19 +5,24 @@ import { getRequestListener } from '@hono/node-server';
 import { hasCode, InputError } from '../errors.js';
 import type { Log } from '../jobs/events.js';
 import { runService, type ServiceOptions } from '../library/serve.js';
+import { Access, type AccessOptions, inUrl } from './access.js';
 import { createApp } from './app.js';
 import { Metrics } from './metrics.js';
+import { startReaders } from './readers/index.js';
 
-export interface ServeOptions extends ServiceOptions {
+export interface ServeOptions extends ServiceOptions, AccessOptions {
   /** 0 takes any free port. Default: 8480, or any free one if that is taken. */
   port?: number | undefined;
 }
 
-const LOOPBACK = '127.0.0.1';
 const USUAL_PORT = 8480;
+/** Where to find a server that listens on every address. */
+const REACHED_AT: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
-/** Runs the worker, the schedules and the HTTP listener until `signal` aborts. The `ready` event has the `url`. */
+/** Runs the worker, the schedules and the console until `signal` aborts. The `ready` event has the `url`. */
 export async function serve(options: ServeOptions): Promise<void> {
+  const access = new Access(options);
+  const { host } = access;
   const metrics = new Metrics();
   const log: Log = (event) => {
     metrics.observe(event);
@@ -25,24 +30,30 @@ export async function serve(options: ServeOptions): Promise<void> {
   };
 
   await runService({ ...options, log }, async (operator) => {
-    const server = createServer(
-      getRequestListener(createApp(operator, metrics).fetch, { overrideGlobalObjects: false }),
-    );
+    const server = createServer();
     await (options.port === undefined
-      ? listen(server, USUAL_PORT).catch(() => listen(server, 0))
-      : listen(server, options.port));
-    const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+      ? listen(server, host, USUAL_PORT).catch(() => listen(server, host, 0))
+      : listen(server, host, options.port));
+    const readers = startReaders(operator);
+    const app = createApp(operator, { access, metrics, readers });
+    server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+
+    const url = `http://${inUrl(REACHED_AT[host] ?? host)}:${(server.address() as AddressInfo).port}`;
     const jobs = operator.jobs().map((job) => job.name);
     log({ level: 'info', event: 'ready', message: `daybook is at ${url}`, url, home: operator.home.path, jobs });
-    return () => close(server);
+    return () => close(server).finally(readers.close);
   });
   log({ level: 'info', event: 'stopped', message: 'daybook has stopped.' });
 }
 
-async function listen(server: Server, port: number): Promise<void> {
+async function listen(server: Server, host: string, port: number): Promise<void> {
   try {
-    await once(server.listen(port, LOOPBACK), 'listening');
+    await once(server.listen(port, host), 'listening');
   } catch (error) {
+    if (hasCode(error, 'EADDRNOTAVAIL', 'EAFNOSUPPORT', 'ENOTFOUND', 'EAI_AGAIN')) {
+      const problem = `${host} is not an address of this machine`;
+      throw new InputError({ code: 'bad_option', problem, remedy: 'Choose another with --host.' });
+    }
     if (!hasCode(error, 'EADDRINUSE', 'EACCES')) throw error;
     const problem = `port ${port} is ${hasCode(error, 'EACCES') ? 'not open to this user' : 'in use'}`;
     throw new InputError({ code: 'port_unavailable', problem, remedy: 'Choose another with --port.' });

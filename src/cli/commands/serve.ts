@@ -3,12 +3,14 @@ import { InputError, messageOf } from '../../errors.js';
 import type { ServiceEvent } from '../../jobs/events.js';
 import { EXIT } from '../exit.js';
 import { stopOnSignals } from '../interrupt.js';
-import { type CommonFlags, example, flagsOf } from '../options.js';
+import { type CommonFlags, example, flagsOf, repeatable } from '../options.js';
 import { configOption } from './jobs.js';
 
 interface ServeFlags extends CommonFlags {
   config?: string;
   port?: number;
+  host?: string;
+  allowHost?: string[];
   temporalUi?: string;
 }
 
@@ -20,13 +22,16 @@ function portNumber(text: string): number {
 export function addServeCommand(program: Command): void {
   program
     .command('serve')
-    .summary('run the scheduled jobs, and answer on a local port')
+    .summary('open the web console, and run the scheduled jobs')
     .description(
-      'Keep a worker running and the schedules of daybook.yaml in step with it, until Ctrl-C.\n' +
-        'It logs JSON lines to stderr, and answers /healthz and /metrics on 127.0.0.1.',
+      'Serve the web console and its API, and run the schedules of daybook.yaml, until Ctrl-C.\n' +
+        'It logs JSON lines to stderr, and answers /healthz and /metrics.\n' +
+        'With DAYBOOK_TOKEN set it asks for that token, or for DAYBOOK_READ_TOKEN, which can change nothing.',
     )
     .addOption(configOption())
     .option('--port <n>', 'the port to listen on (default: 8480, or a free one)', portNumber)
+    .option('--host <address>', 'the address to listen on; any but loopback needs DAYBOOK_TOKEN (default: 127.0.0.1)')
+    .addOption(repeatable('--allow-host <name>', 'another name that it is reached by (default: DAYBOOK_ALLOWED_HOSTS)'))
     .option('--temporal-ui <url>', "the address of Temporal's web UI, for links (default: DAYBOOK_TEMPORAL_UI)")
     .addHelpText('after', example('daybook serve --port 8480'))
     .action((_flags, command) => runServe(flagsOf(command)));

@@ -1,0 +1,124 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { DaybookError, messageOf } from '../errors.js';
+import { type Params, withQuery } from './route.js';
+
+/** A library type as the API sends it, with each `bigint` as text. */
+export type Wire<Value> = Value extends bigint
+  ? string
+  : Value extends object
+    ? { [Key in keyof Value]: Wire<Value[Key]> }
+    : Value;
+
+interface Call {
+  method?: 'POST' | 'DELETE';
+  body?: object;
+  signal?: AbortSignal;
+}
+
+/** Fired when the server no longer knows this browser, as after a restart. */
+export const SIGNED_OUT = 'daybook:signed-out';
+
+async function send(path: string, { method, body, signal }: Call): Promise<Response> {
+  const content = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(`/api${path}`, { method, body: content, signal }).catch(() => {
+    const remedy = 'Check that "daybook serve" is running.';
+    throw new DaybookError({ code: 'unreachable', problem: 'the server does not answer', remedy });
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && path !== '/session') dispatchEvent(new Event(SIGNED_OUT));
+  // A proxy's refusal is not JSON.
+  const { error } = await response.json().catch(() => ({}));
+  throw new DaybookError(error ?? { code: 'failed', problem: `the answer was ${response.status}`, remedy: '' });
+}
+
+export const call = async <Result>(path: string, options: Call = {}): Promise<Wire<Result>> =>
+  (await send(path, options)).json();
+
+export const post = <Result>(path: string, body: object = {}, signal?: AbortSignal): Promise<Wire<Result>> =>
+  call<Result>(path, { method: 'POST', body, signal });
+
+export const ofRun = (run: string, rest = '', params: Params = {}): string =>
+  withQuery(`/runs/${encodeURIComponent(run)}${rest}`, params);
+
+/** Fetched rather than linked to, so that the page can show a wait and a refusal. */
+export async function download(path: string, signal: AbortSignal): Promise<void> {
+  const response = await send(path, { signal });
+  const link = document.createElement('a');
+  link.download = /filename="(.*)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(messageOf(error)));
+
+export interface Answer<Data> {
+  /** Until a new answer comes, the last one. */
+  data: Data | undefined;
+  error: Error | undefined;
+  isLoading: boolean;
+  reload(): void;
+}
+
+/** Follows a path. `againIn` gives the milliseconds after which an answer should be fetched again. */
+export function useApi<Result>(
+  path: string | null,
+  againIn?: (data: Wire<Result>) => number | false,
+): Answer<Wire<Result>> {
+  const [state, setState] = useState<{ path?: string; data?: Wire<Result>; error?: Error }>({});
+  const [round, setRound] = useState(0);
+  const reload = (): void => setRound((earlier) => earlier + 1);
+
+  useEffect(() => {
+    if (path === null) return;
+    const leaving = new AbortController();
+    let timer: number | undefined;
+    const settle = (outcome: typeof state, wait?: number | false): void => {
+      if (leaving.signal.aborted) return;
+      setState({ path, ...outcome });
+      if (wait) timer = window.setTimeout(reload, wait);
+    };
+    call<Result>(path, { signal: leaving.signal }).then(
+      (data) => settle({ data }, againIn?.(data)),
+      (error) => settle({ error: asError(error) }, againIn && error.code === 'unreachable' && 5000),
+    );
+    return () => {
+      leaving.abort();
+      clearTimeout(timer);
+    };
+  }, [path, round]);
+
+  const isLoading = path !== null && state.path !== path;
+  return { data: state.data, error: isLoading ? undefined : state.error, isLoading, reload };
+}
+
+export interface Action<Result> {
+  result: Result | undefined;
+  error: Error | undefined;
+  isBusy: boolean;
+  start(work: (signal: AbortSignal) => Promise<Result>): void;
+  stop(): void;
+}
+
+/** Work that a click starts. It stops when its part of the page goes. */
+export function useAction<Result = void>(): Action<Result> {
+  const [state, setState] = useState<{ result?: Result; error?: Error; isBusy?: boolean }>({});
+  const current = useRef<AbortController | undefined>(undefined);
+  useEffect(() => () => current.current?.abort(), []);
+
+  function stop(): void {
+    current.current?.abort();
+    setState({});
+  }
+  function start(work: (signal: AbortSignal) => Promise<Result>): void {
+    current.current?.abort();
+    current.current = new AbortController();
+    const { signal } = current.current;
+    setState({ isBusy: true });
+    work(signal).then(
+      (result) => signal.aborted || setState({ result }),
+      (error) => signal.aborted || setState({ error: asError(error) }),
+    );
+  }
+  return { result: state.result, error: state.error, isBusy: state.isBusy ?? false, start, stop };
+}

@@ -1,0 +1,76 @@
+import './styles/base.css';
+import './styles/parts.css';
+import './styles/pages.css';
+import { type JSX, render } from 'preact';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { hasCode } from '../errors.js';
+import type { SessionInfo } from '../server/guards.js';
+import { SIGNED_OUT, useApi } from './api.js';
+import { AuditPage } from './pages/audit.js';
+import { BreaksPage } from './pages/breaks.js';
+import { ComparePage } from './pages/compare.js';
+import { NewRunPage } from './pages/new-run.js';
+import { QueryPage } from './pages/query.js';
+import { RunPage } from './pages/run.js';
+import { RunsPage } from './pages/runs.js';
+import { SettlementPage } from './pages/settlement.js';
+import { TablesPage } from './pages/tables.js';
+import { TodayPage } from './pages/today.js';
+import { TracePage } from './pages/trace.js';
+import { Page } from './parts/layout.js';
+import { Navigation } from './parts/navigation.js';
+import { Empty, Loaded, Problem } from './parts/states.js';
+import { useAddress } from './route.js';
+import { Session, SignIn } from './session.js';
+
+const PAGES: Record<string, () => JSX.Element> = {
+  '/': TodayPage,
+  '/runs': RunsPage,
+  '/breaks': BreaksPage,
+  '/tables': TablesPage,
+  '/trace': TracePage,
+  '/settlement': SettlementPage,
+  '/compare': ComparePage,
+  '/audit': AuditPage,
+  '/query': QueryPage,
+  '/new': NewRunPage,
+};
+
+function CurrentPage({ path }: { path: string }): JSX.Element {
+  const [error, reset] = useErrorBoundary();
+  if (error) return <Problem error={error} onRetry={reset} />;
+  const Known = PAGES[path];
+  if (Known) return <Known />;
+  const run = /^\/runs\/([^/]+)$/.exec(path)?.[1];
+  if (run) return <RunPage id={run} />;
+  return (
+    <Page title="Not found">
+      <Empty title="There is no such page">
+        <a href="/">Go to Today</a>
+      </Empty>
+    </Page>
+  );
+}
+
+function App(): JSX.Element {
+  useAddress();
+  const session = useApi<SessionInfo>('/session');
+  useEffect(() => addEventListener(SIGNED_OUT, session.reload), []);
+  if (hasCode(session.error, 'token_needed')) return <SignIn onDone={session.reload} />;
+  return (
+    <Loaded answer={session}>
+      {(info) => (
+        <Session.Provider value={info}>
+          <div class="shell">
+            <Navigation />
+            <main id="main" tabIndex={-1}>
+              <CurrentPage key={location.pathname} path={location.pathname} />
+            </main>
+          </div>
+        </Session.Provider>
+      )}
+    </Loaded>
+  );
+}
+
+render(<App />, document.body.appendChild(document.createElement('div')));

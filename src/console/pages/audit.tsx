@@ -1,0 +1,115 @@
+import type { JSX } from 'preact';
+import type { Replay, Verification } from '../../audit/index.js';
+import type { RunView } from '../../library/today.js';
+import { ofRun, type Wire } from '../api.js';
+import { DownloadButton, Field } from '../parts/controls.js';
+import { Differences } from '../parts/differences.js';
+import { Grid } from '../parts/grid.js';
+import { Card } from '../parts/layout.js';
+import { RunScope } from '../parts/run-scope.js';
+import { Notices } from '../parts/states.js';
+import { TaskForm } from '../parts/task-form.js';
+import { plural, time, words } from '../words.js';
+
+function verdictOf({ ok, identical, otherCutoff }: Wire<Replay>): string {
+  if (!ok) return 'The replay does not match the record';
+  if (otherCutoff) return `As of ${time(otherCutoff)}, the same files give ${identical ? 'the same' : 'other'} rows`;
+  return 'Identical: every row was reproduced';
+}
+
+const Replayed = ({ replay }: { replay: Wire<Replay> }): JSX.Element => (
+  <div class="stack">
+    <p class={replay.ok ? 'verdict good' : 'verdict bad'}>{verdictOf(replay)}</p>
+    <Notices notices={replay.alterations} />
+    {replay.changedRules.length > 0 && (
+      <Notices notices={[`The rules have changed since daybook ${replay.versions.run} made this run.`]} />
+    )}
+    <Differences tables={replay.tables} sides={['Stored', 'Replayed']} isVerbatim={replay.job.startsWith('card')} />
+  </div>
+);
+
+const Verified = ({ ok, damage, seal }: Wire<Verification>): JSX.Element => (
+  <div class="stack">
+    <p class={ok ? 'verdict good' : 'verdict bad'}>
+      {ok ? 'Intact: nothing has been altered' : `${plural(damage.length, 'problem')} found`}
+    </p>
+    {!ok && (
+      <Grid
+        label="Damage"
+        rows={damage}
+        columns={[
+          { title: 'In', cell: (each) => words(each.kind) },
+          { title: 'Which', cell: (each) => <code title={each.subject}>{each.subject.slice(0, 12)}</code> },
+          { title: 'Problem', kind: 'prose', cell: (each) => each.problem },
+          { title: 'Remedy', kind: 'prose', cell: (each) => each.remedy },
+        ]}
+      />
+    )}
+    {seal && (
+      <p class="quiet">
+        The newest seal is <code>{seal}</code>
+      </p>
+    )}
+  </div>
+);
+
+function Audit({ run }: { run: Wire<RunView> }): JSX.Element {
+  const isReconciliation = run.job === 'reconcile';
+  const zone = (run.settings as { timezone?: string }).timezone;
+  return (
+    <>
+      <Card title="Seal" about="It covers this run and everything sealed before it. Keep a copy somewhere else.">
+        <code class="seal">{run.seal}</code>
+      </Card>
+      <Card title="Replay" about="Computes the run again from its stored files, and compares every row.">
+        <TaskForm<Replay>
+          verb="Replay"
+          path={ofRun(run.id, '/replay')}
+          body={({ cutoff }) => ({ cutoff: cutoff || undefined })}
+          fields={
+            isReconciliation && (
+              <Field label={`At another cutoff, ${zone} (optional)`}>
+                <input name="cutoff" type="datetime-local" />
+              </Field>
+            )
+          }
+        >
+          {(replay) => <Replayed replay={replay} />}
+        </TaskForm>
+      </Card>
+      <Card title="Verify" about="Checks every seal, stored file and checkpoint in this home.">
+        <TaskForm<Verification>
+          verb="Verify"
+          path="/verify"
+          body={({ seal }) => ({ seals: seal ? [seal] : [] })}
+          fields={
+            <Field label="A seal that you kept (optional)">
+              <input name="seal" class="code" spellcheck={false} />
+            </Field>
+          }
+        >
+          {(verification) => <Verified {...verification} />}
+        </TaskForm>
+      </Card>
+      <Card
+        title="Bundle"
+        about={`One zip from which anyone can check this run with "daybook replay". It holds the ${plural(run.files.length, 'raw input file')}.`}
+      >
+        <div class="row">
+          <DownloadButton isPrimary path={ofRun(run.id, '/bundle')}>
+            Download bundle
+          </DownloadButton>
+          {isReconciliation && (
+            <DownloadButton path={ofRun(run.id, '/report')}>Download the report alone</DownloadButton>
+          )}
+        </div>
+      </Card>
+    </>
+  );
+}
+
+export const AuditPage = (): JSX.Element => (
+  <RunScope title="Audit" about="Prove that a result follows from its files, and that nothing has changed since.">
+    {(run) => <Audit run={run} />}
+  </RunScope>
+);

@@ -1,0 +1,186 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Break, BreakList, BreakSort } from '../../library/breaks.js';
+import { ofRun, useApi, type Wire } from '../api.js';
+import { anyOf, DownloadButton, Filter, PAGE_ROWS, Pager, SearchBox } from '../parts/controls.js';
+import { amountColumn, CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
+import { Badge } from '../parts/layout.js';
+import { RunScope } from '../parts/run-scope.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { currentParams, setParams, tracePath, withQuery } from '../route.js';
+import { useIsOperator } from '../session.js';
+import { count, plural, time, words } from '../words.js';
+import { AcceptDialog } from './breaks-accept.js';
+
+type Row = Wire<Break>;
+
+const VIEWS = {
+  open: 'Open',
+  young: 'In grace period',
+  small: 'Within tolerance',
+  accepted: 'Accepted',
+  resolved: 'Resolved',
+};
+type View = keyof typeof VIEWS;
+
+const AGES: [string, string][] = [
+  ['', 'Any age'],
+  ...[2, 7, 30].map((days): [string, string] => [`${days}`, `${days} days or more`]),
+];
+
+export const AMOUNT = amountColumn<Row>('Amount', (each) => each.amount);
+
+export const subjectColumn = (run: string): GridColumn<Row> => ({
+  title: 'About',
+  cell: ({ id, source, subject }) => {
+    // The subject of a payout or a batch is its processor, its id and its currency.
+    const traced = ['order', 'capture', 'refund'].includes(source) ? subject : /^[^:]*:(.*):[^:]*$/.exec(subject)?.[1];
+    return (
+      <span title={id}>
+        <span class="faint">{words(source)}</span> {traced ? <a href={tracePath(run, traced)}>{subject}</a> : subject}
+      </span>
+    );
+  },
+});
+
+/** `first` is the order of a first click, and `second` its reverse. */
+function sortedBy(column: GridColumn<Row>, first: BreakSort, second?: BreakSort): GridColumn<Row> {
+  const { sort = 'largest' } = currentParams();
+  const direction = sort === first && second ? 'descending' : 'ascending';
+  const onSort = (): void => setParams({ sort: sort === first && second ? second : first });
+  return { ...column, onSort, sorted: sort === first || sort === second ? direction : undefined };
+}
+
+function Acceptance({ acceptance, standing }: Row): JSX.Element | null {
+  if (!acceptance) return null;
+  return (
+    <>
+      {acceptance.reason}
+      <small>
+        {acceptance.by}, {time(acceptance.at)}
+        {standing !== 'accepted' && '. The facts have changed since.'}
+      </small>
+    </>
+  );
+}
+
+function Breaks({ run }: { run: string }): JSX.Element {
+  const { view = 'open', change, kind, currency, outlook, search, minAgeDays, sort, offset } = currentParams();
+  const chosen =
+    view === 'resolved' ? { standing: 'open,young,small,accepted', change: view } : { standing: view, change };
+  const filter = { ...chosen, kind, currency, outlook, search, minAgeDays, sort };
+  const estimate = useApi<BreakList['estimate']>(ofRun(run, '/arrivals')).data?.unavailable === null;
+  const path = ofRun(run, '/breaks', { ...filter, offset, estimate, limit: PAGE_ROWS });
+  const answer = useApi<BreakList>(path);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [accepting, setAccepting] = useState<Row[]>();
+  const canAccept = useIsOperator() && view !== 'accepted' && view !== 'resolved';
+  useEffect(() => setTicked([]), [location.search]);
+
+  const { tally, breaks = [] } = answer.data ?? {};
+  const tick = (label: string, ids: string[]): JSX.Element => {
+    const isTicked = ids.every((id) => ticked.includes(id));
+    const toggle = (): void => setTicked([...ticked.filter((id) => !ids.includes(id)), ...(isTicked ? [] : ids)]);
+    return <input type="checkbox" aria-label={label} checked={isTicked} onChange={toggle} />;
+  };
+  const columns: (GridColumn<Row> | false)[] = [
+    canAccept && {
+      title: tick(
+        'Select all on this page',
+        breaks.map(({ id }) => id),
+      ),
+      cell: ({ id }) => tick(`Select ${id}`, [id]),
+    },
+    sortedBy(subjectColumn(run), 'id'),
+    sortedBy({ title: 'Kind', cell: (each) => <Badge label={each.kind} /> }, 'kind'),
+    sortedBy(AMOUNT, 'largest', 'smallest'),
+    CURRENCY,
+    sortedBy(
+      { title: 'Age', kind: 'figure', cell: ({ ageDays }) => (ageDays === null ? null : plural(ageDays, 'day')) },
+      'oldest',
+      'newest',
+    ),
+    { title: 'Since', cell: ({ since }) => since && time(since) },
+    { title: 'Change', cell: (each) => <Badge label={each.change} /> },
+    estimate && { title: 'Payment', cell: (each) => each.outlook && <Badge label={each.outlook} /> },
+    breaks.some((each) => each.acceptance) && { title: 'Accepted because', kind: 'prose', cell: Acceptance },
+    canAccept && {
+      title: <span class="unseen">Action</span>,
+      kind: 'figure',
+      cell: (each) => (
+        <button type="button" class="small" aria-label={`Accept ${each.id}`} onClick={() => setAccepting([each])}>
+          Accept
+        </button>
+      ),
+    },
+  ];
+  function onAccepted(): void {
+    setTicked([]);
+    answer.reload();
+  }
+
+  const currencies = new Set(Object.values(tally?.money ?? {}).flatMap(Object.keys));
+  const kinds = new Set([...(tally?.kinds ?? []), ...breaks].map((each) => each.kind));
+  return (
+    <>
+      <nav class="tabs" aria-label="Standing">
+        {(Object.keys(VIEWS) as View[]).map((name) => (
+          <a
+            key={name}
+            href={withQuery('/breaks', { run, view: name })}
+            aria-current={name === view ? 'page' : undefined}
+          >
+            {VIEWS[name]} <span>{tally && count(tally[name])}</span>
+          </a>
+        ))}
+      </nav>
+      <section class="card">
+        <div class="toolbar">
+          <SearchBox label="Search by id" />
+          <Filter label="Kind" param="kind" options={anyOf('kind', [...kinds].sort())} />
+          <Filter label="Currency" param="currency" options={anyOf('currency', [...currencies].sort())} />
+          <Filter label="Age" param="minAgeDays" options={AGES} />
+          {view !== 'resolved' && (
+            <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />
+          )}
+          {estimate && <Filter label="Outlook" param="outlook" options={anyOf('outlook', ['expected', 'overdue'])} />}
+          <span class="row end">
+            {ticked.length > 0 && (
+              <button
+                type="button"
+                class="primary"
+                onClick={() => setAccepting(breaks.filter(({ id }) => ticked.includes(id)))}
+              >
+                Accept {ticked.length} selected
+              </button>
+            )}
+            <DownloadButton path={ofRun(run, '/breaks/download', filter)}>Download CSV</DownloadButton>
+          </span>
+        </div>
+        <Loaded answer={answer}>
+          {(list) =>
+            list.matching === 0 ? (
+              <Empty
+                title={list.tally[view as View] > 0 ? 'No breaks match these filters' : 'There are no breaks here'}
+              />
+            ) : (
+              <>
+                <Grid label="Breaks" rows={list.breaks} columns={columns} />
+                <Pager matching={list.matching} />
+              </>
+            )
+          }
+        </Loaded>
+      </section>
+      {accepting && (
+        <AcceptDialog run={run} breaks={accepting} onAccepted={onAccepted} onClose={() => setAccepting(undefined)} />
+      )}
+    </>
+  );
+}
+
+export const BreaksPage = (): JSX.Element => (
+  <RunScope title="Breaks" about="What does not reconcile, and needs a person." onlyReconciliations keeps={['view']}>
+    {(run) => <Breaks run={run.id} />}
+  </RunScope>
+);

@@ -1,0 +1,163 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Upload } from '../../library/uploads.js';
+import type { UploadedRun } from '../../server/api/changing.js';
+import { call, post, useAction } from '../api.js';
+import { ActionButton, Field, onSubmit, Select, startRun } from '../parts/controls.js';
+import { Card, Page } from '../parts/layout.js';
+import { Empty, Loading, Problem } from '../parts/states.js';
+import { withQuery } from '../route.js';
+import { useIsOperator } from '../session.js';
+import { type ChosenFile, FilePreview, type Reading, ReadingOptions } from './new-run-file.js';
+
+const JOBS = { reconcile: 'Reconcile orders and payments', normalize: 'Normalize order events' };
+const OTHER_DEMOS = { normalize: 'Order events', 'card-lag': 'Card lag', 'card-redate': 'Card dates' };
+
+function DropZone({ onFiles }: { onFiles(files: File[]): void }): JSX.Element {
+  const [isOver, setIsOver] = useState(false);
+  function drag(event: DragEvent): void {
+    event.preventDefault();
+    setIsOver(event.type === 'dragover');
+    if (event.type === 'drop') onFiles([...(event.dataTransfer?.files ?? [])]);
+  }
+  function choose(input: HTMLInputElement): void {
+    onFiles([...(input.files ?? [])]);
+    input.value = '';
+  }
+  return (
+    <label class={isOver ? 'drop over' : 'drop'} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
+      <input class="unseen" type="file" multiple onChange={(event) => choose(event.currentTarget)} />
+      <strong>Drop files here, or choose them</strong>
+      <span>CSV, Excel, JSON Lines or Parquet</span>
+    </label>
+  );
+}
+
+function Settings({ files, reading }: { files: ChosenFile[]; reading: Reading }): JSX.Element {
+  const [job, setJob] = useState('reconcile');
+  const action = useAction();
+  const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const today = new Intl.DateTimeFormat('en-CA').format(new Date());
+
+  function run({ name, cutoff, timezone, orderKey }: Record<string, string | undefined>): void {
+    const request: UploadedRun = {
+      job: job as keyof typeof JOBS,
+      files: files.map(({ id, role }) => ({ id, role })),
+      ...{ name, cutoff, timezone, reading },
+      orderKey: orderKey || undefined,
+    };
+    action.start(() => startRun('/runs', request));
+  }
+  return (
+    <Card title="Run">
+      <form class="stack" onSubmit={onSubmit(run)}>
+        <div class="fields">
+          <Field label="Job">
+            <Select label="Job" value={job} options={JOBS} onChange={setJob} />
+          </Field>
+          {job === 'reconcile' && (
+            <>
+              <Field label="Cutoff" hint="Only what was posted and received before this counts.">
+                <input name="cutoff" type="datetime-local" defaultValue={`${today}T00:00`} required />
+              </Field>
+              <Field label="Zone of the cutoff">
+                <input name="timezone" list="zones" defaultValue={localZone} required />
+              </Field>
+              <Field label="Order key (optional)" hint="The metadata key or column that names the order in an export.">
+                <input name="orderKey" />
+              </Field>
+            </>
+          )}
+          <Field label="Name" hint="Runs of one name share a history of breaks.">
+            <input name="name" defaultValue="uploads" required />
+          </Field>
+        </div>
+        <Problem error={action.error} />
+        <div class="row">
+          <button type="submit" class="primary" aria-busy={action.isBusy} disabled={action.isBusy}>
+            Run
+          </button>
+        </div>
+      </form>
+    </Card>
+  );
+}
+
+export function Welcome(): JSX.Element {
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const [reading, setReading] = useState<Reading>({});
+  const [sending, setSending] = useState(0);
+  const [errors, setErrors] = useState<Error[]>([]);
+  if (!useIsOperator())
+    return <Empty title="A read-only token cannot start a run">Results appear here once there are any.</Empty>;
+
+  async function add(dropped: File[]): Promise<void> {
+    setErrors([]);
+    setSending((earlier) => earlier + dropped.length);
+    for (const file of dropped) {
+      await post<Upload>(withQuery('/uploads', { name: file.name }), file).then(
+        (upload) => setFiles((earlier) => [...earlier, { ...upload, role: 'input' }]),
+        (error) => setErrors((earlier) => [...earlier, error]),
+      );
+      setSending((earlier) => earlier - 1);
+    }
+  }
+  async function remove(id: string): Promise<void> {
+    await call(`/uploads/${id}`, { method: 'DELETE' });
+    setFiles((earlier) => earlier.filter((file) => file.id !== id));
+  }
+  const change = (changed: ChosenFile): void =>
+    setFiles(files.map((file) => (file.id === changed.id ? changed : file)));
+
+  return (
+    <>
+      <div class="columns">
+        <Card
+          title="Use your own files"
+          about="Orders, captures and refunds; exports from Stripe, Adyen, PayPal or Shopify; a bank statement. They go no further than this server."
+        >
+          <DropZone onFiles={add} />
+        </Card>
+        {files.length === 0 && (
+          <Card title="Or see it work first" about="A month of a small shop, with every kind of break in it.">
+            <div class="stack">
+              <div class="row">
+                <ActionButton isPrimary work={() => startRun('/demo')}>
+                  Run the demo
+                </ActionButton>
+              </div>
+              <p class="quiet">The other jobs have examples too:</p>
+              <div class="row">
+                {Object.entries(OTHER_DEMOS).map(([job, title]) => (
+                  <ActionButton key={job} work={() => startRun('/demo', { job })}>
+                    {title}
+                  </ActionButton>
+                ))}
+              </div>
+            </div>
+          </Card>
+        )}
+      </div>
+      {errors.map((error, index) => (
+        <Problem key={index} error={error} />
+      ))}
+      {files.map((file) => (
+        <FilePreview key={file.id} file={file} reading={reading} onChange={change} onRemove={() => remove(file.id)} />
+      ))}
+      {sending > 0 && <Loading what="Uploading" />}
+      {files.length > 0 && <ReadingOptions reading={reading} onChange={setReading} />}
+      {files.length > 0 && sending === 0 && <Settings files={files} reading={reading} />}
+      <datalist id="zones">
+        {['UTC', ...Intl.supportedValuesOf('timeZone')].map((zone) => (
+          <option key={zone} value={zone} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+export const NewRunPage = (): JSX.Element => (
+  <Page title="New run" about="Add files, check how they are read, and choose a cutoff.">
+    <Welcome />
+  </Page>
+);

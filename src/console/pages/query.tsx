@@ -1,0 +1,57 @@
+import type { JSX } from 'preact';
+import type { QueryResult } from '../../audit/index.js';
+import { ofRun, type Wire } from '../api.js';
+import { Field } from '../parts/controls.js';
+import { Grid } from '../parts/grid.js';
+import { recordColumns } from '../parts/records.js';
+import { RunScope } from '../parts/run-scope.js';
+import { Empty } from '../parts/states.js';
+import { TaskForm } from '../parts/task-form.js';
+import { currentParams, setParams } from '../route.js';
+import { plural } from '../words.js';
+
+/** A server refuses a much longer address. */
+const MAX_SHARED_LENGTH = 2000;
+
+function Rows({ columns, rows, truncated }: Wire<QueryResult>): JSX.Element {
+  if (rows.length === 0) return <Empty title="The query gave no rows" />;
+  const values = rows.map((row) => columns.map(({ name }) => row[name]));
+  return (
+    <>
+      <Grid label="Result" columns={recordColumns(columns, { isVerbatim: true })} rows={values} />
+      <p class="pager">{`${truncated ? 'The first ' : ''}${plural(rows.length, 'row')}`}</p>
+    </>
+  );
+}
+
+function share({ sql = '' }: Record<string, string | undefined>): object {
+  setParams({ sql: sql.length <= MAX_SHARED_LENGTH && sql }, 'replaceState');
+  return { sql };
+}
+
+export const QueryPage = (): JSX.Element => (
+  <RunScope title="Query" about="One SELECT in DuckDB's SQL. Amounts are in minor units." keeps={['sql']}>
+    {({ id, counts }) => {
+      const tables = Object.keys(counts);
+      const editor = (
+        <Field label="SQL" hint={`Tables: ${tables.join(', ')}`}>
+          <textarea
+            name="sql"
+            class="code"
+            rows={5}
+            spellcheck={false}
+            required
+            defaultValue={currentParams().sql ?? `SELECT * FROM ${tables[0]} LIMIT 20`}
+          />
+        </Field>
+      );
+      return (
+        <div class="card query">
+          <TaskForm<QueryResult> verb="Run query" path={ofRun(id, '/query')} body={share} fields={editor}>
+            {(result) => <Rows {...result} />}
+          </TaskForm>
+        </div>
+      );
+    }}
+  </RunScope>
+);

@@ -1,0 +1,144 @@
+import type { JSX } from 'preact';
+import type { RunView } from '../../library/today.js';
+import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { StepProgress } from '../../store/steps.js';
+import { ofRun, post, useApi, type Wire } from '../api.js';
+import { ActionButton, DownloadButton } from '../parts/controls.js';
+import { Dag } from '../parts/dag.js';
+import { Findings } from '../parts/findings.js';
+import { Grid } from '../parts/grid.js';
+import { Badge, Card, Figures, Page } from '../parts/layout.js';
+import { Loaded, Notices, Problem } from '../parts/states.js';
+import { withQuery } from '../route.js';
+import { useIsOperator } from '../session.js';
+import { count, duration, JOB_TITLES, plural, size, time, words } from '../words.js';
+
+type LiveRun = RunView & { progress: StepProgress[]; temporalLink: string | null };
+type RunProps = { run: Wire<LiveRun> };
+
+function Actions({ run, onChange }: RunProps & { onChange(): void }): JSX.Element {
+  const isOperator = useIsOperator();
+  const ask = (action: string) => (): Promise<void> => post(ofRun(run.id, action)).then(onChange);
+  return (
+    <>
+      {run.temporalLink && (
+        <a class="button" href={run.temporalLink} target="_blank" rel="noreferrer">
+          Open in Temporal
+        </a>
+      )}
+      {isOperator && run.status === 'running' && <ActionButton work={ask('/cancel')}>Cancel</ActionButton>}
+      {isOperator && (run.status === 'failed' || run.status === 'cancelled') && (
+        <ActionButton isPrimary work={ask('/retry')}>
+          Retry
+        </ActionButton>
+      )}
+      {run.status === 'completed' && (
+        <>
+          {run.job === 'reconcile' && <DownloadButton path={ofRun(run.id, '/report')}>Download report</DownloadButton>}
+          <a class="button" href={withQuery('/audit', { run: run.id })}>
+            Audit
+          </a>
+        </>
+      )}
+    </>
+  );
+}
+
+function Results({ run }: RunProps): JSX.Element {
+  const figures = Object.entries(run.counts).map(([table, rows]) => ({
+    label: words(table),
+    value: count(rows),
+    href: withQuery('/tables', { run: run.id, table }),
+  }));
+  if (run.job === 'reconcile') {
+    const { open } = (run.summary as ReconcileSummary).breaks;
+    figures.unshift({ label: 'Breaks found', value: count(open), href: withQuery('/breaks', { run: run.id }) });
+  }
+  return (
+    <>
+      <div class="card">
+        <Figures figures={figures} />
+      </div>
+      <Notices notices={run.notices} />
+      <Findings run={run} />
+    </>
+  );
+}
+
+const Details = ({ run }: RunProps): JSX.Element => (
+  <>
+    <details class="card">
+      <summary>{plural(run.files.length, 'input file')}</summary>
+      <Grid
+        label="Input files"
+        rows={run.files}
+        columns={[
+          { title: 'File', cell: (file) => file.name },
+          { title: 'Read as', cell: (file) => words(file.role) },
+          { title: 'Size', kind: 'figure', cell: (file) => size(file.bytes) },
+          { title: 'SHA-256', cell: (file) => <code>{file.sha256}</code> },
+        ]}
+      />
+    </details>
+    <details class="card">
+      <summary>{plural(run.steps.length, 'step')}</summary>
+      <Grid
+        label="Every step"
+        rows={run.steps}
+        columns={[
+          { title: 'Step', cell: (step) => words(step.name) },
+          { title: 'Of', cell: (step) => step.item },
+          { title: 'State', cell: (step) => <Badge label={step.reused ? 'reused' : step.status} /> },
+          { title: 'Attempts', kind: 'figure', cell: (step) => step.attempts },
+          { title: 'Rows', kind: 'figure', cell: (step) => count(step.rows) },
+          { title: 'Took', kind: 'figure', cell: (step) => duration(step.ms) },
+        ]}
+      />
+    </details>
+  </>
+);
+
+export function RunPage({ id }: { id: string }): JSX.Element {
+  // Another process may retry a run that has stopped.
+  const answer = useApi<LiveRun>(
+    ofRun(id),
+    ({ status }) => status !== 'completed' && (status === 'running' ? 400 : 3000),
+  );
+  return (
+    <Loaded answer={answer}>
+      {(run) => {
+        const zone = (run.settings as { timezone?: string }).timezone;
+        const facts = [
+          `Run ${run.id}`,
+          run.cutoff && `as of ${time(run.cutoff, zone)}`,
+          `started ${time(run.startedAt)}`,
+          run.ms !== null && `took ${duration(run.ms)}`,
+        ];
+        return (
+          <Page
+            title={[JOB_TITLES[run.job], run.name].filter(Boolean).join(': ')}
+            about={
+              <>
+                <span role="status">
+                  <Badge label={run.status} />
+                </span>{' '}
+                {facts.filter(Boolean).join(' · ')}
+              </>
+            }
+            actions={<Actions run={run} onChange={answer.reload} />}
+          >
+            {run.status === 'failed' && <Problem error={run.failure} />}
+            <Card
+              title="Steps"
+              about={run.status !== 'completed' && 'Finished steps are kept, and a retry reuses them.'}
+            >
+              <Dag run={run} progress={run.progress} />
+            </Card>
+            {run.status === 'completed' && <Results run={run} />}
+            <Details run={run} />
+          </Page>
+        );
+      }}
+    </Loaded>
+  );
+}

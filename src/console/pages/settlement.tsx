@@ -1,0 +1,65 @@
+import type { JSX } from 'preact';
+import type { RunView } from '../../library/today.js';
+import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { SettledMoney } from '../../rules/settlement/summary.js';
+import type { Wire } from '../api.js';
+import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';
+import { Card, type Figure, Figures } from '../parts/layout.js';
+import { RunScope } from '../parts/run-scope.js';
+import { Empty } from '../parts/states.js';
+import { withQuery } from '../route.js';
+import { count, words } from '../words.js';
+import { TableTabs } from './tables.js';
+
+const AMOUNTS = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net'] as const;
+
+function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
+  const { settled, batches, deposits } = run.summary as ReconcileSummary;
+  if (!settled || !batches) {
+    return (
+      <Empty title="This run has no payouts">
+        Add an export from Stripe, Adyen, PayPal or Shopify to check each payout, and a bank statement to see it arrive.
+      </Empty>
+    );
+  }
+  const byStatus = (table: string, counts: Record<string, number>): Figure[] =>
+    Object.entries(counts).map(([status, rows]) => ({
+      label: words(status),
+      value: count(rows),
+      href: withQuery('/settlement', { run: run.id, table, 'where.status': status }),
+    }));
+  return (
+    <>
+      <div class="columns">
+        <Card title="Payouts" about="Does each equal its charges, less refunds, fees and disputes?">
+          <Figures figures={byStatus('settlement', batches)} />
+        </Card>
+        <Card title="At the bank" about="Did each payout arrive?">
+          {deposits ? (
+            <Figures figures={byStatus('deposits', deposits)} />
+          ) : (
+            <p class="quiet">No bank statement was given.</p>
+          )}
+        </Card>
+      </div>
+      <Card title="From gross to net">
+        <Grid<SettledMoney>
+          label="Settled money"
+          rows={settled}
+          columns={[
+            { title: 'Processor', cell: (row) => words(row.processor) },
+            CURRENCY,
+            ...AMOUNTS.map((name) => amountColumn<SettledMoney>(words(name), (row) => row[name])),
+          ]}
+        />
+      </Card>
+      <TableTabs run={run} tables={deposits ? ['settlement', 'deposits'] : ['settlement']} />
+    </>
+  );
+}
+
+export const SettlementPage = (): JSX.Element => (
+  <RunScope title="Settlement" about="Each payout, from its charges to the bank." onlyReconciliations>
+    {(run) => <Settlement run={run} />}
+  </RunScope>
+);

@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import type { RunView } from '../../library/today.js';
+import type { Wire } from '../api.js';
+import { PagedTable } from '../parts/paged-table.js';
+import { RunScope } from '../parts/run-scope.js';
+import { currentParams, withQuery } from '../route.js';
+import { count, words } from '../words.js';
+
+/** A tab for each of some tables, and the chosen one. */
+export function TableTabs({ run, tables }: { run: Wire<RunView>; tables: string[] }): JSX.Element {
+  const { table = tables[0] ?? '' } = currentParams();
+  return (
+    <>
+      <nav class="tabs" aria-label="Tables">
+        {tables.map((name) => (
+          <a
+            key={name}
+            href={withQuery(location.pathname, { run: run.id, table: name })}
+            aria-current={name === table ? 'page' : undefined}
+          >
+            {words(name)} <span>{count(run.counts[name] ?? 0)}</span>
+          </a>
+        ))}
+      </nav>
+      <PagedTable key={table} run={run} table={table} />
+    </>
+  );
+}
+
+export const TablesPage = (): JSX.Element => (
+  <RunScope title="Tables" about="Every row of a run's results.">
+    {(run) => <TableTabs run={run} tables={Object.keys(run.counts)} />}
+  </RunScope>
+);

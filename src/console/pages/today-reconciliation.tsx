@@ -1,0 +1,183 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { exponentOf } from '../../formats/currencies.js';
+import type { ArrivalEstimate, BreakList } from '../../library/breaks.js';
+import type { RunView, TrendPoint } from '../../library/today.js';
+import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { BreakTally } from '../../rules/breaks/tally.js';
+import { ofRun, useApi, type Wire } from '../api.js';
+import { ChartCard } from '../parts/chart.js';
+import { Select } from '../parts/controls.js';
+import { SectionGrid } from '../parts/findings.js';
+import { Amounts, CURRENCY, Grid } from '../parts/grid.js';
+import { Badge, Card, Figures } from '../parts/layout.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { type Params, withQuery } from '../route.js';
+import { count, money, percent, plural, time } from '../words.js';
+import { AMOUNT, subjectColumn } from './breaks.js';
+
+const DAYS_SHOWN = 7;
+
+function Trends({ trend, zone }: { trend: TrendPoint[]; zone: string }): JSX.Element {
+  const currencies = trend.at(-1)?.money.map(({ currency }) => currency) ?? [];
+  const [currency = currencies[0] ?? '', setCurrency] = useState<string>();
+  const day = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: zone });
+  const labels = trend.map(({ cutoff }) => day.format(new Date(cutoff)));
+  const caption = `At each cutoff, ${zone}`;
+  const amounts = (['expected', 'net'] as const).map((figure) =>
+    trend.map((point) => point.money.find((each) => each.currency === currency)?.[figure] ?? '0'),
+  );
+  const breaks = (['open', 'new', 'resolved'] as const).map((name) => ({
+    name,
+    values: trend.map((point) => point.breaks[name]),
+  }));
+  // A float places the line. The figure that is shown is the exact one.
+  const lines = ['ordered', 'net'].map((name, index) => ({
+    name,
+    values: amounts[index]?.map((minor) => Number(minor) / 10 ** exponentOf(currency)) ?? [],
+  }));
+  return (
+    <>
+      <ChartCard chart={{ kind: 'lines', title: 'Breaks over time', caption, labels, series: breaks }} />
+      <ChartCard
+        chart={{ kind: 'lines', title: 'Money over time', caption, labels, series: lines }}
+        exact={(series, index) => money(amounts[series]?.[index] ?? '0', currency)}
+        actions={
+          <Select
+            label="Currency"
+            value={currency}
+            options={currencies.map((code) => [code, code])}
+            onChange={setCurrency}
+          />
+        }
+      />
+    </>
+  );
+}
+
+function Completeness({ run, zone }: { run: string; zone: string }): JSX.Element {
+  const answer = useApi<ArrivalEstimate>(ofRun(run, '/arrivals'));
+  return (
+    <Card title="How complete the last days are" about="Estimated from how long this job's payments usually take">
+      <Loaded answer={answer}>
+        {({ unavailable, days }) =>
+          unavailable ? (
+            <p class="quiet">{unavailable}</p>
+          ) : (
+            <Grid
+              label="Completeness"
+              rows={days.slice(0, DAYS_SHOWN)}
+              columns={[
+                { title: `Day (${zone})`, cell: (day) => day.date },
+                { title: 'Orders', kind: 'figure', cell: (day) => count(day.orders) },
+                { title: 'Paid', kind: 'figure', cell: (day) => count(day.paid) },
+                {
+                  title: 'Payments in',
+                  cell: (day) => (
+                    <span class="row">
+                      <progress value={day.completeness} /> {percent(day.completeness)}
+                    </span>
+                  ),
+                },
+                {
+                  title: 'Unpaid orders are',
+                  cell: (day) => (day.paid < day.orders ? <Badge label={day.outlook} /> : null),
+                },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
+  return (
+    <Card title="Open breaks by age" about="Counted back from the cutoff">
+      <Grid
+        label="Ages"
+        rows={tally.ages}
+        columns={[
+          { title: 'Age', cell: (age) => age.label },
+          { title: 'Breaks', kind: 'figure', cell: (age) => count(age.breaks) },
+          { title: 'Share', cell: (age) => <progress value={age.breaks} max={tally.open} /> },
+          {
+            title: 'In question',
+            kind: 'figure',
+            cell: (age) => (age.breaks > 0 ? <Amounts byCurrency={age.money} /> : null),
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend: TrendPoint[] }): JSX.Element {
+  const { timezone, breaks } = run.summary as ReconcileSummary;
+  // The summary is as the run left it. The list also knows what has been accepted since.
+  const answer = useApi<BreakList>(ofRun(run.id, '/breaks', { change: 'new', limit: 6 }));
+  const tally = answer.data?.tally ?? breaks;
+  const link = (params: Params = {}): string => withQuery('/breaks', { run: run.id, ...params });
+  const [moneySection] = run.overview?.sections ?? [];
+  const since = breaks.comparedWith
+    ? `Since ${time(breaks.comparedWith, timezone)}`
+    : "In the job's first run, all are new";
+
+  return (
+    <>
+      <div class="card summary">
+        <p class={tally.open > 0 ? 'verdict warn' : 'verdict good'}>
+          {tally.open > 0 ? (
+            <a href={link()}>{plural(tally.open, 'open break')} to review</a>
+          ) : (
+            'Nothing needs attention'
+          )}
+        </p>
+        <Figures
+          figures={[
+            { label: 'Orders', value: count(run.counts.orders ?? 0), href: withQuery('/tables', { run: run.id }) },
+            { label: 'New', value: count(tally.new), href: link({ change: 'new' }) },
+            { label: 'Persisting', value: count(tally.persisting), href: link({ change: 'persisting' }) },
+            { label: 'Resolved', value: count(tally.resolved), href: link({ view: 'resolved' }) },
+            { label: 'Accepted', value: count(tally.accepted), href: link({ view: 'accepted' }) },
+          ]}
+        />
+      </div>
+      {moneySection && (
+        <Card title="Money by currency">
+          <SectionGrid {...moneySection} />
+        </Card>
+      )}
+      <div class="columns">
+        {trend.length > 1 && <Trends trend={trend} zone={timezone} />}
+        {tally.open > 0 && (
+          <>
+            <Card title="Largest new breaks" about={since} actions={<a href={link({ change: 'new' })}>See all</a>}>
+              <Loaded answer={answer}>
+                {(list) =>
+                  list.matching === 0 ? (
+                    <Empty title="No new breaks" />
+                  ) : (
+                    <Grid
+                      label="New breaks"
+                      rows={list.breaks}
+                      columns={[
+                        subjectColumn(run.id),
+                        { title: 'Kind', cell: (each) => <Badge label={each.kind} /> },
+                        AMOUNT,
+                        CURRENCY,
+                      ]}
+                    />
+                  )
+                }
+              </Loaded>
+            </Card>
+            <Ageing tally={tally} />
+          </>
+        )}
+        <Completeness run={run.id} zone={timezone} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JSX } from 'preact';
+import type { Operator } from '../../library/serve.js';
+import type { JobToday } from '../../library/today.js';
+import type { NormalizeSummary } from '../../results/normalize.js';
+import { useApi, type Wire } from '../api.js';
+import { ActionButton, startRun } from '../parts/controls.js';
+import { Findings } from '../parts/findings.js';
+import { Badge, Page } from '../parts/layout.js';
+import { Empty, Loaded, Notices, Problem } from '../parts/states.js';
+import { withQuery } from '../route.js';
+import { useIsOperator } from '../session.js';
+import { count, JOB_TITLES, plural, time } from '../words.js';
+import { Welcome } from './new-run.js';
+import { ReconciliationToday } from './today-reconciliation.js';
+
+interface Today {
+  jobs: JobToday[];
+  problems: Awaited<ReturnType<Operator['problems']>>;
+}
+
+type JobProps = { job: Wire<JobToday> };
+
+/** Why the result that is shown may not be the one that the reader expects. */
+function Trouble({ job: { named, lastRun } }: JobProps): JSX.Element | null {
+  const day = named?.days[0];
+  if (lastRun && lastRun.status !== 'completed') {
+    const { id, status, startedAt, failure } = lastRun;
+    return (
+      <p class={status === 'failed' ? 'notice bad' : 'notice'}>
+        <span>
+          <Badge label={status} /> The run of {time(startedAt)}
+          {failure && status === 'failed' ? `: ${failure.fault?.problem ?? failure.message}` : ''}
+        </span>
+        <a href={`/runs/${id}`}>See the run</a>
+      </p>
+    );
+  }
+  if (!day || day.status === 'completed') return null;
+  return (
+    <p class="notice warn">
+      <span>
+        <Badge label={day.status} /> {day.day} ({named.timezone}){day.problem && `: ${day.problem}`}
+      </span>
+    </p>
+  );
+}
+
+function Result({ job }: JobProps): JSX.Element {
+  const { result } = job;
+  if (!result) return <Empty title="No result yet" />;
+  if (result.job === 'reconcile') return <ReconciliationToday key={result.id} run={result} trend={job.trend} />;
+  const events = result.job === 'normalize' && (result.summary as NormalizeSummary).counts;
+  return (
+    <>
+      {events ? (
+        <p class={events.rejects > 0 ? 'verdict warn' : 'verdict good'}>
+          <a href={withQuery('/tables', { run: result.id, table: 'rejects' })}>{plural(events.rejects, 'reject')}</a>{' '}
+          among {count(events.orders + events.rejects)} records
+        </p>
+      ) : (
+        <p class="quiet">{result.overview?.lead.join(' ')}</p>
+      )}
+      <Findings run={result} />
+    </>
+  );
+}
+
+function Job({ job }: JobProps): JSX.Element {
+  const { title, named, result } = job;
+  const isOperator = useIsOperator();
+  const zone = (result?.settings as { timezone?: string } | undefined)?.timezone;
+  const facts = [
+    JOB_TITLES[job.job],
+    result && (result.cutoff ? `as of ${time(result.cutoff, zone)}` : `run ${time(result.startedAt)}`),
+    named?.nextRun ? `next run ${time(named.nextRun, named.timezone)}` : 'not scheduled',
+  ];
+  return (
+    <section class="job">
+      <header class="heading">
+        <div>
+          <h2>{title}</h2>
+          <p>{facts.filter(Boolean).join(' · ')}</p>
+        </div>
+        <div class="row">
+          {result && (
+            <a class="button" href={`/runs/${result.id}`}>
+              Open the run
+            </a>
+          )}
+          {named && isOperator && (
+            <ActionButton work={() => startRun(`/jobs/${encodeURIComponent(named.name)}/run`)}>Run now</ActionButton>
+          )}
+        </div>
+      </header>
+      <Trouble job={job} />
+      <Result job={job} />
+      <Notices notices={result?.notices ?? []} />
+    </section>
+  );
+}
+
+export function TodayPage(): JSX.Element {
+  const answer = useApi<Today>('/today', ({ jobs }) =>
+    jobs.some((job) => job.lastRun?.status === 'running') ? 1500 : 15_000,
+  );
+  const isOperator = useIsOperator();
+  const isFirstVisit = answer.data?.jobs.length === 0;
+  const newRun = (
+    <a class="button" href="/new">
+      New run
+    </a>
+  );
+  return (
+    <Page
+      title={isFirstVisit ? 'Welcome to daybook' : 'Today'}
+      about={isFirstVisit && 'See which orders were paid, refunded or wrong as of any moment, and prove it later.'}
+      actions={isOperator && !isFirstVisit && newRun}
+    >
+      <Loaded answer={answer}>
+        {({ jobs, problems }) => (
+          <>
+            {Object.values(problems).map((message) => message && <Problem key={message} error={{ message }} />)}
+            {isFirstVisit ? <Welcome /> : jobs.map((job) => <Job key={`${job.job} ${job.title}`} job={job} />)}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,86 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Explanation } from '../../audit/index.js';
+import { hasCode } from '../../errors.js';
+import type { SearchHit } from '../../library/table-pages.js';
+import { ofRun, useApi } from '../api.js';
+import { Amount, Grid } from '../parts/grid.js';
+import { Badge } from '../parts/layout.js';
+import { RunScope } from '../parts/run-scope.js';
+import { Empty, Loaded, Loading, Notices } from '../parts/states.js';
+import { currentParams, go, tracePath } from '../route.js';
+import { words } from '../words.js';
+import { Story } from './trace-story.js';
+
+function Trace({ run, id }: { run: string; id: string }): JSX.Element {
+  const answer = useApi<Explanation>(ofRun(run, '/explain', { id }));
+  if (hasCode(answer.error, 'unknown_id')) {
+    return <Empty title="Nothing in this run has that id">Check the spelling, or choose another run above.</Empty>;
+  }
+  return (
+    <Loaded answer={answer}>
+      {(story) => (
+        <>
+          <Notices notices={story.truncated ? ['Too many rows are connected to this id to list them all.'] : []} />
+          <Story story={story} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Hits({ run, text }: { run: string; text: string }): JSX.Element {
+  const answer = useApi<{ hits: SearchHit[] }>(ofRun(run, '/search', { text }));
+  const hits = answer.data?.hits;
+  // Not every id that can be traced is in a table, so with no hit the text itself is tried.
+  const only = hits && (hits.length <= 1 || hits[0]?.id === text) ? (hits[0]?.id ?? text) : undefined;
+  useEffect(() => {
+    if (only !== undefined) go(tracePath(run, only), 'replaceState');
+  }, [only]);
+  if (only !== undefined) return <Loading />;
+  return (
+    <Loaded answer={answer}>
+      {(found) => (
+        <div class="card">
+          <Grid
+            label="Nearest matches"
+            rows={found.hits}
+            columns={[
+              { title: 'Nearest matches', cell: ({ id }) => <a href={tracePath(run, id)}>{id}</a> },
+              { title: 'What', cell: ({ row, table }) => words(String(row.source ?? table)) },
+              { title: 'Status', cell: ({ row }) => <Badge label={String(row.status ?? row.reason ?? 'accepted')} /> },
+              {
+                title: 'Amount',
+                kind: 'amount',
+                cell: ({ row }) => (
+                  <Amount
+                    minor={(row.amount_minor ?? row.net_minor ?? row.gross_minor ?? null) as string | null}
+                    currency={row.currency as string | null}
+                  />
+                ),
+              },
+              { title: 'Currency', cell: ({ row }) => row.currency as string | null },
+            ]}
+          />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+export function TracePage(): JSX.Element {
+  const { id, search } = currentParams();
+  const about = id ? 'Every row that bears on it, and what became of each.' : 'Orders, captures, refunds and payouts.';
+  return (
+    <RunScope title={id ?? `Search: ${search ?? ''}`} about={about} keeps={['id', 'search']}>
+      {(run) => {
+        if (id) return <Trace key={id} run={run.id} id={id} />;
+        return search ? (
+          <Hits key={search} run={run.id} text={search} />
+        ) : (
+          <Empty title="Type an id into the search box" />
+        );
+      }}
+    </RunScope>
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import type { RunReport } from '../../library/report.js';
+import type { JobName } from '../../store/request.js';
+import type { StepProgress, StepRecord } from '../../store/steps.js';
+import { count, duration, plural, words } from '../words.js';
+
+/** Only for drawing the steps that have yet to start. Those that have are drawn from the run's record. */
+const USUAL_STEPS: Record<JobName, string[]> = {
+  reconcile: ['manifest', 'parse', 'scope', 'stage', 'classify', 'aggregate', 'breaks', 'publish'],
+  normalize: ['manifest', 'parse', 'repeats', 'check', 'publish'],
+  'card-lag': ['manifest', 'parse', 'combine', 'curve', 'adjust', 'publish'],
+  'card-redate': ['manifest', 'parse', 'combine', 'spread', 'adjust', 'publish'],
+};
+const MAX_BRANCHES = 3;
+
+interface Node {
+  name: string;
+  item?: string | null;
+  state: StepRecord['status'] | 'reused' | 'pending';
+  facts: string[];
+}
+
+function nodeOf(name: string, steps: StepRecord[], ms: number, item: string | null): Node {
+  const reused = steps.filter((step) => step.reused).length;
+  const attempts = Math.max(...steps.map((step) => step.attempts));
+  const unfinished = (['failed', 'running'] as const).find((status) => steps.some((step) => step.status === status));
+  const state = unfinished ?? (reused === steps.length ? 'reused' : 'completed');
+  const rows = steps.reduce((sum, step) => sum + step.rows, 0);
+  const facts = [
+    state === 'completed' ? duration(ms) : words(state),
+    rows > 0 && plural(rows, 'row'),
+    reused > 0 && reused < steps.length && `${count(reused)} reused`,
+    attempts > 1 && `attempt ${attempts}`,
+  ];
+  return { name, item, state, facts: facts.filter((fact) => fact !== false) };
+}
+
+/** A column for each step, and in it a node for each part that runs beside the others. */
+function columnsOf(run: RunReport, progress: StepProgress[]): Node[][] {
+  const started = progress.map(({ name, ms }) => {
+    const steps = run.steps.filter((step) => step.name === name);
+    if (steps.length > MAX_BRANCHES) return [nodeOf(name, steps, ms, plural(steps.length, 'part'))];
+    return steps.map((step) => nodeOf(name, [step], step.ms, step.item));
+  });
+  const usual = USUAL_STEPS[run.job];
+  const reached = Math.max(-1, ...progress.map(({ name }) => usual.indexOf(name)));
+  const ahead = run.status === 'completed' ? [] : usual.slice(reached + 1);
+  return [...started, ...ahead.map((name): Node[] => [{ name, state: 'pending', facts: ['Not started'] }])];
+}
+
+export const Dag = ({ run, progress }: { run: RunReport; progress: StepProgress[] }): JSX.Element => (
+  <ol class="dag" aria-label="Steps">
+    {columnsOf(run, progress).map((nodes, column) => (
+      <li key={column}>
+        {nodes.map(({ name, item, state, facts }, index) => (
+          <div key={index} class="branch">
+            <div class={`node ${state}`}>
+              <strong>{words(name)}</strong>
+              {item && <span title={item}>{item.split('/').at(-1)}</span>}
+              {facts.map((fact) => (
+                <small key={fact}>{fact}</small>
+              ))}
+            </div>
+          </div>
+        ))}
+      </li>
+    ))}
+  </ol>
+);

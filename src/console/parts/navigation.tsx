@@ -1,0 +1,85 @@
+import type { JSX } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { call } from '../api.js';
+import { currentParams, go, withQuery } from '../route.js';
+import { Session } from '../session.js';
+import { onSubmit, Select } from './controls.js';
+
+const LINKS = [
+  { path: '/', label: 'Today' },
+  { path: '/runs', label: 'Runs' },
+  { path: '/breaks', label: 'Breaks', keepsRun: true },
+  { path: '/tables', label: 'Tables', keepsRun: true },
+  { path: '/settlement', label: 'Settlement', keepsRun: true },
+  { path: '/compare', label: 'Compare' },
+  { path: '/audit', label: 'Audit', keepsRun: true },
+  { path: '/query', label: 'Query', keepsRun: true },
+];
+
+const THEMES = { system: 'System theme', light: 'Light', dark: 'Dark' };
+
+function ThemeChoice(): JSX.Element {
+  const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'system');
+  useEffect(() => {
+    document.documentElement.dataset.theme = theme;
+    localStorage.setItem('theme', theme);
+  }, [theme]);
+  return <Select label="Theme" value={theme} options={THEMES} onChange={setTheme} />;
+}
+
+function IdSearch({ run }: { run: string | undefined }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    function focusOnSlash(event: KeyboardEvent): void {
+      if (event.key !== '/' || (event.target as Element).closest('input, textarea, select')) return;
+      event.preventDefault();
+      input.current?.select();
+    }
+    addEventListener('keydown', focusOnSlash);
+    return () => removeEventListener('keydown', focusOnSlash);
+  }, []);
+  return (
+    <form class="find" onSubmit={onSubmit(({ text }) => go(withQuery('/trace', { run, search: text?.trim() })))}>
+      <input ref={input} name="text" type="search" placeholder="Find an order" aria-label="Find an order" required />
+      <kbd>/</kbd>
+    </form>
+  );
+}
+
+export function Navigation(): JSX.Element {
+  const { role, needsToken } = useContext(Session);
+  const { run } = currentParams();
+  const section = `/${location.pathname.split('/')[1]}`;
+  const signOut = (): Promise<void> => call('/session', { method: 'DELETE' }).then(() => location.reload());
+  return (
+    <header class="side">
+      <a class="skip" href="#main">
+        Skip to the page
+      </a>
+      <a class="brand" href="/">
+        <img src="/assets/icon.svg" alt="" /> daybook
+      </a>
+      <IdSearch run={run} />
+      <nav aria-label="Pages">
+        {LINKS.map(({ path, label, keepsRun }) => (
+          <a
+            key={path}
+            href={withQuery(path, { run: keepsRun && run })}
+            aria-current={section === path ? 'page' : undefined}
+          >
+            {label}
+          </a>
+        ))}
+      </nav>
+      <div class="side-foot">
+        {role === 'reader' && <span class="badge">Read-only</span>}
+        {needsToken && (
+          <button type="button" onClick={signOut}>
+            Sign out
+          </button>
+        )}
+        <ThemeChoice />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { RunListing } from '../../library/report.js';
+import type { RunView } from '../../library/today.js';
+import { type Answer, ofRun, useApi, type Wire } from '../api.js';
+import { currentParams, go, setParams, withQuery } from '../route.js';
+import { runTitle } from '../words.js';
+import { Select } from './controls.js';
+import { Page } from './layout.js';
+import { Empty, Loaded, Loading } from './states.js';
+
+export interface RunList {
+  runs: RunListing[];
+  matching: number;
+}
+
+export const useCompletedRuns = (): Answer<Wire<RunList>> => useApi<RunList>('/runs?status=completed&limit=500');
+
+export const runOptions = (runs: readonly RunListing[]): [string, string][] =>
+  runs.map((run) => [run.id, runTitle(run)]);
+
+interface ScopeProps {
+  title: string;
+  about: string;
+  onlyReconciliations?: boolean;
+  /** The parameters that still mean something in another run. */
+  keeps?: string[];
+  children(run: Wire<RunView>): ComponentChildren;
+}
+
+/** A page about one completed run. By default that is the newest, and the address then says which it was. */
+export function RunScope({ title, about, onlyReconciliations, keeps = [], children }: ScopeProps): JSX.Element {
+  const params = currentParams();
+  const list = useCompletedRuns();
+  const fits = ({ job }: RunListing): boolean => !onlyReconciliations || job === 'reconcile';
+  const runs = list.data?.runs.filter(fits) ?? [];
+  const id = params.run ?? runs[0]?.id;
+  const view = useApi<RunView>(id ? ofRun(id) : null);
+  useEffect(() => {
+    if (id && !params.run) setParams({ run: id, offset: params.offset }, 'replaceState');
+  }, [id, params.run]);
+
+  function choose(run: string): void {
+    go(withQuery(location.pathname, { run, ...Object.fromEntries(keeps.map((name) => [name, params[name]])) }));
+  }
+  function content(run: Wire<RunView>): ComponentChildren {
+    if (view.isLoading) return <Loading />;
+    if (!fits(run)) return <Empty title="This run is not a reconciliation">Choose another above.</Empty>;
+    if (run.status === 'completed') return children(run);
+    return (
+      <Empty title="This run has no results">
+        <a href={`/runs/${run.id}`}>See where it stands</a>
+      </Empty>
+    );
+  }
+
+  const unlisted = view.data && !runs.some((run) => run.id === view.data?.id) ? [view.data] : [];
+  const picker = (
+    <Select label="Run" value={view.data?.id} options={runOptions([...unlisted, ...runs])} onChange={choose} />
+  );
+  const nothing = (): JSX.Element => (
+    <Empty title={`No ${onlyReconciliations ? 'reconciliation' : 'run'} has completed yet`}>
+      <a href="/">Start from Today</a>
+    </Empty>
+  );
+  return (
+    <Page title={title} about={about} actions={id && picker}>
+      {id ? <Loaded answer={view}>{content}</Loaded> : <Loaded answer={list}>{nothing}</Loaded>}
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { post, useAction, type Wire } from '../api.js';
+import { onSubmit } from './controls.js';
+import { Problem } from './states.js';
+
+interface TaskProps<Result> {
+  verb: string;
+  path: string;
+  body(fields: Record<string, string | undefined>): object;
+  fields: ComponentChildren;
+  children(result: Wire<Result>): ComponentChildren;
+}
+
+/** A form for slow work that can be stopped, with its result under it. */
+export function TaskForm<Result>({ verb, path, body, fields, children }: TaskProps<Result>): JSX.Element {
+  const { result, error, isBusy, start, stop } = useAction<Wire<Result>>();
+  return (
+    <div class="stack">
+      <form class="task" onSubmit={onSubmit((given) => start((signal) => post<Result>(path, body(given), signal)))}>
+        {fields}
+        <button type="submit" class="primary" aria-busy={isBusy} disabled={isBusy}>
+          {verb}
+        </button>
+        {isBusy && (
+          <button type="button" onClick={stop}>
+            Stop
+          </button>
+        )}
+      </form>
+      <Problem error={error} />
+      {result !== undefined && <div role="status">{children(result)}</div>}
+    </div>
+  );
+}

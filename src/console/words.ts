@@ -1,0 +1,49 @@
+import { formatMoney } from '../formats/currencies.js';
+import type { RunListing } from '../library/report.js';
+import type { JobName } from '../store/request.js';
+
+export const JOB_TITLES: Record<JobName, string> = {
+  reconcile: 'Reconciliation',
+  normalize: 'Order events',
+  'card-lag': 'Card lag',
+  'card-redate': 'Card dates',
+};
+
+export const count = (value: number | string): string => BigInt(value).toLocaleString('en-US');
+
+export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export const money = (minor: string, currency: string): string => formatMoney(BigInt(minor), currency);
+
+/** `missing_order` as "Missing order". */
+export function words(label: string): string {
+  const text = label.replaceAll('_', ' ').replace(/\bid\b/, 'ID');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** An instant in UTC with every digit that it has. The zone is for a heading to state. */
+export const exactTime = (instant: string): string => instant.replace('T', ' ').replace(/Z$/, '');
+
+/** An instant to the minute, with its zone. */
+export function time(instant: string, timeZone = 'UTC'): string {
+  const format = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone });
+  const date = new Date(instant);
+  return Number.isNaN(date.getTime()) ? instant : `${format.format(date)} ${timeZone}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+export const runTitle = ({ name, job, cutoff, id }: RunListing): string =>
+  [name ?? JOB_TITLES[job], cutoff ? time(cutoff) : name && JOB_TITLES[job], id.slice(0, 6)]
+    .filter(Boolean)
+    .join(' · ');

@@ -1,0 +1,100 @@
+import type { Overview } from '../formats/write/overview.js';
+import type { Chart } from '../formats/write/plot.js';
+import type { JobStatus } from '../jobs/status.js';
+import { breakSummary } from '../results/breaks/stored.js';
+import { lagCharts, redateCharts } from '../results/card/charts.js';
+import type { CardLagSummary, CardRedateSummary } from '../results/card.js';
+import { overviewOf } from '../results/overviews.js';
+import { layerOf } from '../results/reconcile/layers.js';
+import type { CurrencyTotals } from '../rules/reconcile/summary.js';
+import type { Home } from '../store/home.js';
+import type { JobName } from '../store/request.js';
+import type { Run } from '../store/runs.js';
+import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
+
+/** A run in full, with its findings laid out for a reader. */
+export interface RunView extends RunReport {
+  /** Null until the run completes. */
+  overview: Overview | null;
+  charts: Chart[];
+}
+
+/** A reconciliation's figures at one cutoff, as they stood when it ran. */
+export interface TrendPoint {
+  run: string;
+  cutoff: string;
+  breaks: { open: number; new: number; resolved: number };
+  money: CurrencyTotals[];
+}
+
+/** Where one job stands. */
+export interface JobToday {
+  /** Its name, or else the paths that it reads. */
+  title: string;
+  job: JobName;
+  /** Null for a job that is not in `daybook.yaml`. */
+  named: JobStatus | null;
+  /** The run that started last, whatever became of it. */
+  lastRun: RunListing | null;
+  /** The completed run with the greatest cutoff. */
+  result: RunView | null;
+  /** Oldest first. */
+  trend: TrendPoint[];
+}
+
+const UNNAMED_JOBS_SHOWN = 8;
+const TREND_CUTOFFS = 30;
+
+function chartsOf({ job, summary }: RunReport): Chart[] {
+  if (job === 'card-lag') return lagCharts(summary as CardLagSummary);
+  return job === 'card-redate' ? redateCharts(summary as CardRedateSummary) : [];
+}
+
+export function viewOf(home: Home, run: Run): RunView {
+  const report = reportOf(home, run);
+  if (run.status !== 'completed') return { ...report, overview: null, charts: [] };
+  return { ...report, overview: overviewOf(run.job, report), charts: chartsOf(report) };
+}
+
+/** The newest completed run of each cutoff, the greatest cutoff first. */
+function byCutoff(runs: readonly Run[]): RunListing[] {
+  const oldestFirst = runs.filter(({ status }) => status === 'completed').reverse();
+  const newest = new Map(oldestFirst.map(listingOf).map((run) => [run.cutoff, run]));
+  return [...newest.values()].sort((one, other) => Date.parse(other.cutoff ?? '') - Date.parse(one.cutoff ?? ''));
+}
+
+function trendPoint(home: Home, run: string, cutoff: string): TrendPoint {
+  const { open, new: added, resolved } = breakSummary(home, run);
+  return { run, cutoff, breaks: { open, new: added, resolved }, money: layerOf(home, run).facts.tally.money };
+}
+
+function standingOf(home: Home, runs: readonly Run[]): Pick<JobToday, 'lastRun' | 'result' | 'trend'> {
+  const results = byCutoff(runs).slice(0, TREND_CUTOFFS);
+  return {
+    lastRun: runs[0] ? listingOf(runs[0]) : null,
+    result: results[0] ? viewOf(home, home.runs.get(results[0].id)) : null,
+    trend: results.flatMap(({ id, cutoff }) => (cutoff ? trendPoint(home, id, cutoff) : [])).reverse(),
+  };
+}
+
+/** The jobs of `daybook.yaml`, and then those others that ran last. */
+export function jobsToday(home: Home, namedJobs: readonly JobStatus[]): JobToday[] {
+  const series = new Map<string, [Run, ...Run[]]>();
+  for (const run of home.runs.list()) {
+    // The examples of different jobs share a name.
+    const key = `${run.job} ${run.series}`;
+    if (!series.get(key)?.push(run)) series.set(key, [run]);
+  }
+  const named = namedJobs.map((status): JobToday => {
+    const key = `${status.job} name:${status.name}`;
+    const runs = series.get(key) ?? [];
+    series.delete(key);
+    return { title: status.name, job: status.job, named: status, ...standingOf(home, runs) };
+  });
+  const others = [...series.values()].slice(0, UNNAMED_JOBS_SHOWN).map((runs): JobToday => {
+    const { job, request } = runs[0];
+    const title = request.name ?? request.inputs.map(({ name, path }) => name ?? path).join(', ');
+    return { title, job, named: null, ...standingOf(home, runs) };
+  });
+  return [...named, ...others];
+}

@@ -1,0 +1,94 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { BlockList, isIP, isIPv6 } from 'node:net';
+import { InputError } from '../errors.js';
+
+export interface AccessOptions {
+  /** The address to listen on. Default: 127.0.0.1. Any but a loopback one needs `token`. */
+  host?: string | undefined;
+  /** More names that the server may be reached by, such as a proxy's. Default: `DAYBOOK_ALLOWED_HOSTS`. */
+  allowHost?: readonly string[] | undefined;
+  /** Lets its holder do everything. Default: `DAYBOOK_TOKEN`. */
+  token?: string | undefined;
+  /** Lets its holder see everything and change nothing. Default: `DAYBOOK_READ_TOKEN`. */
+  readToken?: string | undefined;
+}
+
+export type Role = 'operator' | 'reader';
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+const isLoopback = (host: string): boolean =>
+  host === 'localhost' || (isIP(host) !== 0 && LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4'));
+
+export const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
+
+/** The name in `name` or `name:port`, as a browser would spell it. */
+function hostnameOf(authority: string): string | undefined {
+  const url = `http://${authority}`;
+  return /^[^\s/\\@?#*]+$/.test(authority) && URL.canParse(url) ? new URL(url).hostname : undefined;
+}
+
+function refuse(code: string, problem: string, remedy: string): never {
+  throw new InputError({ code, problem, remedy });
+}
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** Who may reach the server, and as what. Settings that would leave it open are refused when it is made. */
+export class Access {
+  readonly host: string;
+  readonly #names: Set<string>;
+  /** A browser is given a `pass` for its token. It is worth nothing once the server has stopped. */
+  readonly #keys: { role: Role; token: string; pass: string }[] = [];
+
+  constructor(options: AccessOptions) {
+    const { env } = process;
+    const { token = env.DAYBOOK_TOKEN, readToken = env.DAYBOOK_READ_TOKEN } = options;
+    const allowed = options.allowHost ?? env.DAYBOOK_ALLOWED_HOSTS?.split(/[\s,]+/).filter(Boolean) ?? [];
+    this.host = (options.host ?? '127.0.0.1').replace(/^\[(.*)\]$/, '$1').toLowerCase();
+
+    const names = [this.host, ...allowed].map(
+      (name) =>
+        hostnameOf(inUrl(name)) ??
+        refuse('bad_option', `"${name}" is not a host`, 'Give a name or an address, such as books.example.com.'),
+    );
+    this.#names = new Set(['localhost', '127.0.0.1', '[::1]', ...names]);
+    this.#addKey('operator', 'DAYBOOK_TOKEN', token);
+    this.#addKey('reader', 'DAYBOOK_READ_TOKEN', readToken);
+
+    const remedy = 'Set DAYBOOK_TOKEN to a long random text, such as "openssl rand -hex 32" prints.';
+    if (!token && !isLoopback(this.host)) {
+      refuse('token_needed', `other machines could reach ${this.host}, and no token is set`, remedy);
+    }
+    if (!token && allowed.length > 0) refuse('token_needed', 'another host is allowed, and no token is set', remedy);
+    if (token && token === readToken) {
+      refuse('bad_option', 'DAYBOOK_READ_TOKEN is the same as DAYBOOK_TOKEN', 'Give auditors a token of their own.');
+    }
+  }
+
+  get needsToken(): boolean {
+    return this.#keys.length > 0;
+  }
+
+  /** Any port will do, since a container's is published under another. `arrivedAt` is the connection's own address. */
+  isOwnHost(header: string, arrivedAt = ''): boolean {
+    const name = hostnameOf(header);
+    if (name === undefined) return false;
+    return this.#names.has(name) || name === hostnameOf(inUrl(arrivedAt.replace(/^::ffff:/, '')));
+  }
+
+  /** Takes as long whichever characters are wrong. */
+  find(kind: 'token' | 'pass', given: string): { role: Role; pass: string } | undefined {
+    return this.#keys.filter((key) => timingSafeEqual(digest(key[kind]), digest(given)))[0];
+  }
+
+  #addKey(role: Role, variable: string, token: string | undefined): void {
+    if (!token) return;
+    if (!/^[!-~]+$/.test(token)) {
+      refuse('bad_option', `${variable} cannot be sent in a header`, 'Use ASCII characters, and no spaces.');
+    }
+    this.#keys.push({ role, token, pass: randomBytes(32).toString('hex') });
+  }
+}

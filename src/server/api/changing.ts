@@ -1,0 +1,123 @@
+import { type Context, Hono } from 'hono';
+import { z } from 'zod';
+import { DATE_ORDERS, DECIMAL_MARKS } from '../../formats/read/options.js';
+import { cardLagDemo, cardRedateDemo } from '../../library/card-demo.js';
+import { reconcileDemo } from '../../library/demo.js';
+import { normalize } from '../../library/normalize.js';
+import { reconcile } from '../../library/reconcile.js';
+import { cancelRun, retryRun } from '../../library/runs.js';
+import type { Operator } from '../../library/serve.js';
+import { UPLOAD_LIMITS, Uploads } from '../../library/uploads.js';
+import { operatorOnly } from '../guards.js';
+import { bodyOf, contentOf, type Env, json, queryOf, refuse, shortText } from '../http.js';
+import type { Readers } from '../readers/index.js';
+
+const MAX_RUNS_AT_ONCE = 4;
+const RUNS_LOOKED_AT = 100;
+const FEEDS = ['orders', 'captures', 'refunds'] as const;
+const DEMOS = { reconcile: reconcileDemo, normalize, 'card-lag': cardLagDemo, 'card-redate': cardRedateDemo };
+
+const READING = z.strictObject({
+  encoding: shortText.optional(),
+  sheet: shortText.optional(),
+  dateOrder: z.enum(DATE_ORDERS).optional(),
+  decimalMark: z.enum(DECIMAL_MARKS).optional(),
+  inputTimezone: shortText.optional(),
+});
+
+const UPLOADED_RUN = z.strictObject({
+  job: z.enum(['reconcile', 'normalize']).default('reconcile'),
+  name: z.string().trim().min(1).max(100).default('uploads'),
+  files: z
+    .array(z.strictObject({ id: shortText, role: z.enum(['input', ...FEEDS, 'bank']).default('input') }))
+    .min(1)
+    .max(UPLOAD_LIMITS.files),
+  cutoff: shortText.default(''),
+  timezone: shortText.optional(),
+  orderKey: shortText.optional(),
+  reading: READING.optional(),
+});
+export type UploadedRun = z.input<typeof UPLOADED_RUN>;
+
+const ACCEPTANCE = z.strictObject({
+  ids: z.array(shortText).min(1).max(500),
+  reason: z.string(),
+  by: z.string().optional(),
+});
+
+/** What only an operator may do. */
+export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
+  const { home } = operator;
+  const uploads = new Uploads(home);
+  let starting = 0;
+
+  async function started(context: Context, start: () => Promise<string>): Promise<Response> {
+    const running = home.runs.list({ limit: RUNS_LOOKED_AT }).filter(({ status }) => status === 'running');
+    if (running.length + starting >= MAX_RUNS_AT_ONCE) {
+      refuse('busy', `${MAX_RUNS_AT_ONCE} runs are going already`, 'Wait for one to finish, or cancel it.');
+    }
+    starting++;
+    try {
+      return json(context, { run: await start() }, 202);
+    } finally {
+      starting--;
+    }
+  }
+
+  function runUploads({ job, files, ...settings }: z.output<typeof UPLOADED_RUN>): Promise<string> {
+    // A run joins the history of whichever job has its name.
+    if (operator.jobs().some(({ name }) => name === settings.name)) {
+      refuse('bad_option', `"${settings.name}" is a job in daybook.yaml`, 'Give these files another name.');
+    }
+    const ids = files.map(({ id }) => id);
+    return operator.start((options) =>
+      uploads.gathered<unknown>(ids, (cwd, names) => {
+        if (job === 'normalize') return normalize({ ...options, cwd, name: settings.name, input: names });
+        const sources = files.map(({ role }) => [role, names.filter((_name, index) => files[index]?.role === role)]);
+        return reconcile({ ...options, ...settings, ...Object.fromEntries(sources), cwd });
+      }),
+    );
+  }
+
+  return new Hono<Env>()
+    .on(['POST', 'DELETE'], '*', operatorOnly)
+    .post('/demo', async (context) => {
+      const jobs = Object.keys(DEMOS) as (keyof typeof DEMOS)[];
+      const { job } = await bodyOf(context, z.strictObject({ job: z.enum(jobs).default('reconcile') }));
+      return started(context, () => operator.start((options) => DEMOS[job](options)));
+    })
+    .post('/jobs/:name/run', async (context) => {
+      const { cutoff } = await bodyOf(context, z.strictObject({ cutoff: shortText.optional() }));
+      return started(context, () => operator.runNow(context.req.param('name'), cutoff));
+    })
+    .post('/runs', async (context) => {
+      const request = await bodyOf(context, UPLOADED_RUN);
+      return started(context, () => runUploads(request));
+    })
+    .post('/runs/:run/retry', (context) => {
+      const { id } = home.runs.get(context.req.param('run'));
+      return started(context, () => operator.start((options) => retryRun(id, options)));
+    })
+    .post('/runs/:run/cancel', async (context) =>
+      json(context, await cancelRun(context.req.param('run'), { home: home.path })),
+    )
+    .post('/runs/:run/acceptances', async (context) => {
+      const request = { ...(await bodyOf(context, ACCEPTANCE)), run: context.req.param('run') };
+      return json(context, { breaks: await quick.call('accept', request) });
+    })
+    .post('/uploads', async (context) => {
+      const { name } = queryOf(context, z.strictObject({ name: z.string() }));
+      const declaredBytes = Number(context.req.header('content-length') ?? 0);
+      return json(context, await uploads.add(name, contentOf(context), declaredBytes), 201);
+    })
+    .get('/uploads/:id', operatorOnly, async (context) => {
+      const { name, folder } = uploads.get(context.req.param('id'));
+      const { as, ...reading } = queryOf(context, READING.extend({ as: z.enum(FEEDS).optional() }));
+      const request = { name, cwd: folder, as, reading, rows: 5 };
+      return json(context, await quick.call('inspect', request, context.req.raw.signal));
+    })
+    .delete('/uploads/:id', async (context) => {
+      await uploads.remove(context.req.param('id'));
+      return json(context, {});
+    });
+}

@@ -1,0 +1,168 @@
+import { createReadStream } from 'node:fs';
+import { mkdir, rm, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
+import { type Context, Hono } from 'hono';
+import { z } from 'zod';
+import { TABLE_DOWNLOAD_FORMATS } from '../../library/downloads.js';
+import { listingOf } from '../../library/report.js';
+import type { Operator } from '../../library/serve.js';
+import { viewOf } from '../../library/today.js';
+import { SORTS } from '../../results/breaks/listing.js';
+import { CHANGES, STANDINGS } from '../../rules/breaks/model.js';
+import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
+import type { Readers } from '../readers/index.js';
+
+const listOf = <Item extends z.ZodType<string, string>>(item: Item) =>
+  shortText
+    .transform((text) => text.split(','))
+    .pipe(z.array(item))
+    .optional();
+
+const BREAK_FILTER = z.strictObject({
+  standing: listOf(z.enum(STANDINGS)),
+  change: listOf(z.enum(CHANGES)),
+  kind: listOf(z.string()),
+  currency: listOf(z.string()),
+  outlook: z.enum(['expected', 'overdue']).optional(),
+  search: shortText.optional(),
+  minAgeDays: z.coerce.number().optional(),
+  maxAgeDays: z.coerce.number().optional(),
+  sort: z.enum(SORTS).optional(),
+});
+const BREAK_PAGE = BREAK_FILTER.extend({ ...paging, estimate: z.stringbool().default(false) });
+
+/** Any other parameter is `where.COLUMN`. */
+const TABLE_PAGE = z
+  .object({
+    ...paging,
+    search: shortText.optional(),
+    sort: shortText.optional(),
+    descending: z.stringbool().optional(),
+  })
+  .catchall(shortText)
+  .transform(({ offset, limit, search, sort, descending, ...others }) => {
+    const where = Object.entries(others).map(([name, value]) => [name.replace(/^where\./, ''), value]);
+    return { offset, limit, search, sort, descending, where: Object.fromEntries(where) };
+  });
+
+const RUN_FILTER = z.strictObject({
+  ...paging,
+  status: z.enum(['running', 'completed', 'failed', 'cancelled']).optional(),
+});
+
+/** What a read-only token may ask. None of it changes a result, an acceptance or a run. */
+export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env> {
+  const { home } = operator;
+
+  /** The library takes a bundle's path where it takes a run, so it is only ever given an id from the store. */
+  function resultId(reference = ''): string {
+    const [latest] = reference === 'latest' ? home.runs.list({ status: 'completed', limit: 1 }) : [];
+    return (latest ?? home.runs.get(reference)).id;
+  }
+  const about = ({ req }: Context): { run: string; signal: AbortSignal } => ({
+    run: resultId(req.param('run')),
+    signal: req.raw.signal,
+  });
+
+  async function download(
+    context: Context<Env>,
+    run: string,
+    write: (to: string) => Promise<string>,
+  ): Promise<Response> {
+    const folder = home.workspaces.scratchFile();
+    const tidy = (): Promise<void> => rm(folder, { recursive: true, force: true }).catch(() => {});
+    await mkdir(folder);
+    try {
+      const path = await write(folder);
+      const { size } = await stat(path);
+      const { signal } = context.req.raw;
+      const content = Readable.toWeb(createReadStream(path, { signal }).once('close', tidy));
+      return context.body(content as ReadableStream, 200, {
+        'content-type': 'application/octet-stream',
+        'content-length': String(size),
+        'content-disposition': `attachment; filename="daybook-${run}-${basename(path)}"`,
+      });
+    } catch (error) {
+      await tidy();
+      throw error;
+    }
+  }
+
+  return new Hono<Env>()
+    .get('/today', async (context) => {
+      const [jobs, problems] = await Promise.all([quick.call('today', operator.jobs()), operator.problems()]);
+      return json(context, { jobs, problems });
+    })
+    .get('/runs', (context) => {
+      const { offset, limit, status } = queryOf(context, RUN_FILTER);
+      const runs = home.runs.list().filter((run) => !status || run.status === status);
+      return json(context, { runs: runs.slice(offset, offset + limit).map(listingOf), matching: runs.length });
+    })
+    .get('/runs/:run', (context) => {
+      const run = home.runs.get(context.req.param('run'));
+      const progress = home.steps.progress(run.id);
+      return json(context, { ...viewOf(home, run), progress, temporalLink: operator.temporalLink(run.id) });
+    })
+    .get('/runs/:run/tables/:table', async (context) => {
+      const { run, signal } = about(context);
+      const request = { ...queryOf(context, TABLE_PAGE), run, table: context.req.param('table') };
+      return json(context, await quick.call('page', request, signal));
+    })
+    .get('/runs/:run/tables/:table/download', (context) => {
+      const { run, signal } = about(context);
+      const { format } = queryOf(context, z.strictObject({ format: z.enum(TABLE_DOWNLOAD_FORMATS).default('csv') }));
+      const table = context.req.param('table');
+      return download(context, run, (folder) => slow.call('tableFile', { run, folder, table, format }, signal));
+    })
+    .get('/runs/:run/search', async (context) => {
+      const { run, signal } = about(context);
+      const { text } = queryOf(context, z.strictObject({ text: shortText.min(1) }));
+      return json(context, { run, hits: await quick.call('search', { run, text }, signal) });
+    })
+    .get('/runs/:run/explain', async (context) => {
+      const { run, signal } = about(context);
+      const { id } = queryOf(context, z.strictObject({ id: shortText.min(1) }));
+      return json(context, await quick.call('explain', { run, id }, signal));
+    })
+    .get('/runs/:run/breaks', async (context) => {
+      const { run, signal } = about(context);
+      return json(context, await quick.call('breaks', { ...queryOf(context, BREAK_PAGE), run }, signal));
+    })
+    .get('/runs/:run/breaks/download', (context) => {
+      const { run, signal } = about(context);
+      const filter = queryOf(context, BREAK_FILTER);
+      return download(context, run, (folder) => slow.call('breaksFile', { run, folder, filter }, signal));
+    })
+    .get('/runs/:run/arrivals', async (context) => {
+      const { run, signal } = about(context);
+      return json(context, await quick.call('arrivals', run, signal));
+    })
+    .get('/runs/:run/report', (context) => {
+      const { run, signal } = about(context);
+      return download(context, run, (folder) => slow.call('reportFile', { run, folder }, signal));
+    })
+    .get('/runs/:run/bundle', (context) => {
+      const { run, signal } = about(context);
+      return download(context, run, (folder) => slow.call('bundleFile', { run, folder }, signal));
+    })
+    .get('/compare', async (context) => {
+      const { before, after } = queryOf(context, z.strictObject({ before: shortText, after: shortText }));
+      const runs = { before: resultId(before), after: resultId(after) };
+      return json(context, await slow.call('compare', runs, context.req.raw.signal));
+    })
+    .post('/runs/:run/query', async (context) => {
+      const { run, signal } = about(context);
+      const { sql } = await bodyOf(context, z.strictObject({ sql: z.string() }));
+      return json(context, await slow.call('query', { run, sql }, signal));
+    })
+    .post('/runs/:run/replay', async (context) => {
+      const { run, signal } = about(context);
+      const { cutoff } = await bodyOf(context, z.strictObject({ cutoff: shortText.optional() }));
+      return json(context, await slow.call('replay', { run, cutoff }, signal));
+    })
+    .post('/verify', async (context) => {
+      const { seals } = await bodyOf(context, z.strictObject({ seals: z.array(shortText).max(100).default([]) }));
+      return json(context, await slow.call('verify', seals, context.req.raw.signal));
+    });
+}

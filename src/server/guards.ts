@@ -1,0 +1,91 @@
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { secureHeaders } from 'hono/secure-headers';
+import { z } from 'zod';
+import type { Access, Role } from './access.js';
+import { bodyOf, type Env, json, refuse, shortText } from './http.js';
+
+export interface SessionInfo {
+  role: Role;
+  /** Whether the server asks for a token at all. */
+  needsToken: boolean;
+}
+
+const OWN = ["'self'"];
+const NONE = ["'none'"];
+
+export const strictHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: NONE,
+    scriptSrc: OWN,
+    styleSrc: OWN,
+    imgSrc: OWN,
+    connectSrc: OWN,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+  },
+  xFrameOptions: 'DENY',
+  // That is for whoever provides the TLS to decide.
+  strictTransportSecurity: false,
+});
+
+/** Keeps out the pages of other sites, including one whose name has been pointed at this address. */
+export const ownSiteOnly =
+  (access: Access): MiddlewareHandler<Env> =>
+  (context, next) => {
+    const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = context.req.header();
+    if (!access.isOwnHost(host, context.env.incoming.socket.localAddress)) {
+      refuse('foreign_host', 'this server does not go by that host', 'Name it with "daybook serve --allow-host".');
+    }
+    const isOwnOrigin = ['http', 'https'].some((scheme) => origin === `${scheme}://${host.toLowerCase()}`);
+    // An image or a script is fetched with no Origin. A link from elsewhere opens a document, and is welcome.
+    const isEmbedded = (site === 'cross-site' || site === 'same-site') && destination !== 'document';
+    if ((origin !== undefined && !isOwnOrigin) || isEmbedded) {
+      refuse('foreign_origin', 'the request comes from another site', 'Open the console itself.');
+    }
+    return next();
+  };
+
+/** Gives each request its role, and lets a browser trade a token for a cookie. */
+export function sessions(access: Access, homeId: string): Hono<Env> {
+  // Cookies know nothing of ports, and two servers may share a host.
+  const cookie = `daybook-${homeId.slice(0, 8)}`;
+  const { needsToken } = access;
+
+  function roleOf(context: Context): Role | undefined {
+    if (!needsToken) return 'operator';
+    const token = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+    return (token ? access.find('token', token) : access.find('pass', getCookie(context, cookie) ?? ''))?.role;
+  }
+
+  return new Hono<Env>()
+    .use((context, next) => {
+      context.set('role', roleOf(context));
+      context.header('cache-control', 'no-store');
+      return next();
+    })
+    .get('/api/session', signedIn, (context) => json(context, { role: context.var.role, needsToken }))
+    .post('/api/session', async (context) => {
+      const { token } = await bodyOf(context, z.strictObject({ token: shortText }));
+      const key = access.find('token', token) ?? refuse('token_needed', 'that token is not right', 'Try again.');
+      const secure = context.req.header('origin')?.startsWith('https:') ?? false;
+      setCookie(context, cookie, key.pass, { httpOnly: true, sameSite: 'Strict', secure });
+      return json(context, { role: key.role, needsToken });
+    })
+    .delete('/api/session', (context) => {
+      deleteCookie(context, cookie);
+      return json(context, {});
+    });
+}
+
+export const signedIn: MiddlewareHandler<Env> = (context, next) => {
+  if (context.var.role) return next();
+  context.header('www-authenticate', 'Bearer');
+  return refuse('token_needed', 'this server needs a token', 'Send it as "Authorization: Bearer TOKEN".');
+};
+
+export const operatorOnly: MiddlewareHandler<Env> = (context, next) => {
+  if (context.var.role === 'operator') return next();
+  return refuse('read_only', 'this token can change nothing', "Use the operator's token.");
+};

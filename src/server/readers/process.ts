@@ -1,0 +1,39 @@
+// A reader's process. It runs tasks on the home that its argument names, until its parent lets go of it.
+import { once } from 'node:events';
+import { describeFailure, type Failure } from '../../failure.js';
+import { TableCopies } from '../../library/table-copies.js';
+import { Home } from '../../store/home.js';
+import { TASKS, type TaskName } from './tasks.js';
+
+export type Order = { id: number; task: TaskName; request: unknown } | { id: number; cancel: true };
+export type Reply = { id: number; result: unknown } | { id: number; failure: Failure };
+
+const closing = new AbortController();
+const opened = Home.open(process.argv[2]).then((home) => ({ home, copies: new TableCopies(home, closing.signal) }));
+const running = new Map<number, { cancel: AbortController; done: Promise<void> }>();
+
+async function answer(id: number, task: TaskName, request: unknown, signal: AbortSignal): Promise<void> {
+  let reply: Reply;
+  try {
+    reply = { id, result: await TASKS[task]({ ...(await opened), signal }, request as never) };
+  } catch (error) {
+    reply = { id, failure: describeFailure(error) };
+  }
+  running.delete(id);
+  // A parent that has gone needs no answer.
+  process.send?.(reply, () => {});
+}
+
+process.on('message', (order: Order) => {
+  if ('cancel' in order) return running.get(order.id)?.cancel.abort();
+  const cancel = new AbortController();
+  running.set(order.id, { cancel, done: answer(order.id, order.task, order.request, cancel.signal) });
+});
+
+// Ctrl-C reaches the whole process group, and it is the parent that decides when to stop.
+process.on('SIGINT', () => {});
+if (process.connected) await once(process, 'disconnect');
+closing.abort();
+for (const { cancel } of running.values()) cancel.abort();
+await Promise.all([...running.values()].map(({ done }) => done));
+await (await opened).home.close();

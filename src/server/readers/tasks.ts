@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { explainIn } from '../../audit/explain/index.js';
+import { bundle, diff, query, replay, verify } from '../../audit/index.js';
+import type { JobStatus } from '../../jobs/status.js';
+import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks.js';
+import { type AcceptOptions, acceptBreaksIn } from '../../library/breaks-accept.js';
+import { writeBreaks, writeReport, writeTable } from '../../library/downloads.js';
+import { type InspectOptions, inspect } from '../../library/inspect.js';
+import type { TableCopies } from '../../library/table-copies.js';
+import { type PageRequest, prepareTables, searchIds, tablePage } from '../../library/table-pages.js';
+import { jobsToday } from '../../library/today.js';
+import type { Home } from '../../store/home.js';
+
+export interface TaskContext {
+  home: Home;
+  copies: TableCopies;
+  signal: AbortSignal;
+}
+
+type OfRun<More = unknown> = { run: string } & More;
+type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
+
+const COMPARED_ROWS = 200;
+const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
+
+const tasks = <Tasks extends Record<string, (context: TaskContext, request: never) => unknown>>(all: Tasks): Tasks =>
+  all;
+
+/** The library calls that a reader makes for the server. */
+export const TASKS = tasks({
+  today: ({ home }, jobs: JobStatus[]) => jobsToday(home, jobs),
+  prepare: ({ copies }, run: string) => prepareTables(copies, run),
+  page: ({ copies, signal }, request: PageRequest) => tablePage(copies, request, signal),
+  search: ({ copies, signal }, request: OfRun<{ text: string }>) => searchIds(copies, request, signal),
+  explain: ({ home, signal }, { run, id }: OfRun<{ id: string }>) => explainIn(home, id, { run, signal }),
+  breaks: ({ home, signal }, options: ListBreaksOptions) => listBreaksIn(home, { ...options, signal }),
+  arrivals: ({ home, signal }, run: string) => estimateArrivalsIn(home, { run, signal }),
+  accept: ({ home, signal }, { ids, ...options }: AcceptOptions & { ids: string[] }) =>
+    acceptBreaksIn(home, ids, { ...options, signal }),
+  inspect: ({ signal }, { name, ...options }: InspectOptions & { name: string }) =>
+    inspect(name, { ...options, signal }),
+
+  compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
+    diff(before, after, { home: home.path, limit: COMPARED_ROWS, signal }),
+  query: ({ home, signal }, { run, sql }: OfRun<{ sql: string }>) =>
+    query(sql, { ...QUERY_LIMITS, run, home: home.path, signal }),
+  replay: ({ home, signal }, { run, cutoff }: OfRun<{ cutoff?: string | undefined }>) =>
+    replay(run, { home: home.path, cutoff, signal }),
+  verify: ({ home, signal }, seals: string[]) => verify({ home: home.path, seals, signal }),
+
+  tableFile: ({ home, signal }, request: ToFolder<{ table: string; format: Parameters<typeof writeTable>[3] }>) =>
+    writeTable(home, { ...request, signal }, request.table, request.format),
+  breaksFile: ({ home, signal }, { filter, ...target }: ToFolder<{ filter: ListBreaksOptions }>) =>
+    writeBreaks(home, { ...target, signal }, filter),
+  reportFile: ({ home, signal }, target: ToFolder) => writeReport(home, { ...target, signal }),
+  bundleFile: async ({ home, signal }, { run, folder }: ToFolder) =>
+    (await bundle(run, { home: home.path, out: join(folder, 'bundle.zip'), signal })).file,
+});
+
+export type TaskName = keyof typeof TASKS;
+export type TaskRequest<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
