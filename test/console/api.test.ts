@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { showRun } from '../../dist/index.js';
+import { shop, startServe } from '../serve/support.js';
+import { ROOT } from '../support/daybook.js';
+import { capturesCsv, ordersCsv } from '../support/shop.js';
+import { apiAt, send } from './support.js';
+
+const ENDLESS = { sql: 'SELECT count(*) FROM range(1000000000000) WHERE range % 7 = 9' };
+
+test('the API goes from uploaded files to a result, its breaks and its proof', async () => {
+  const { cwd, home } = shop();
+  const { url, events, stop } = await startServe(cwd);
+  const { api, refusal, finished } = apiAt(url);
+  expect((await api('/today')).jobs).toMatchObject([{ title: 'daily', result: null }]);
+
+  const orders = await api('/uploads?name=a[1].csv', ordersCsv('o1,USD,1250', '=cmd(),USD,9007199254740993'));
+  const captures = await api('/uploads?name=a[1].csv', capturesCsv('c1,o1,USD,1250'));
+  expect(await api(`/uploads/${orders.id}`)).toMatchObject({ records: 2, problem: null });
+  const files = [{ id: orders.id }, { id: captures.id, role: 'captures' }];
+  const { run } = await api('/runs', { files, cutoff: '2026-02-01' });
+  const report = await finished(run);
+  expect(report.files.map(({ name }: { name: string }) => name).sort()).toEqual(['(1) a[1].csv', 'a[1].csv']);
+  expect(report.seal).toBe((await showRun(run, { home })).seal);
+
+  const page = await api(`/runs/${run}/tables/orders?where.status=unpaid`);
+  expect(page.rows.map((row: string[]) => row.slice(0, 3))).toEqual([['=cmd()', 'USD', '9007199254740993']]);
+  expect((await api('/runs/latest/search?text=C1')).hits).toMatchObject([{ id: 'c1' }]);
+  expect((await api(`/runs/${run}/explain?id=o1`)).timeline).toMatchObject([{ line: 2 }, { record_id: 'c1' }]);
+
+  const csv = await send(url, `/api/runs/${run}/breaks/download`);
+  expect(csv.text).toContain("order:=cmd(),unpaid,'=cmd(),,USD,90071992547409.93,9007199254740993,");
+  expect((await send(url, `/api/runs/${run}/breaks/download?search=none`)).text).toMatch(/^id,kind,.*\n$/);
+  expect((await send(url, `/api/runs/${run}/tables/orders/download`)).text).toContain('o1,USD,1250,1250');
+  expect((await send(url, `/api/runs/${run}/bundle`)).text).toMatch(/^PK/);
+
+  const acceptance = { ids: ['order:=cmd()'], reason: 'A test order', by: 'finance' };
+  expect(await refusal(`/runs/${run}/acceptances`, { ...acceptance, reason: ' ' })).toBe('400 bad_option');
+  await api(`/runs/${run}/acceptances`, acceptance);
+  expect((await api(`/runs/${run}/breaks`)).tally).toMatchObject({ open: 0, accepted: 1 });
+
+  const earlier = await api('/runs', { files, cutoff: '2026-01-01' });
+  await finished(earlier.run);
+  expect(await api(`/compare?before=${earlier.run}&after=${run}`)).toMatchObject({ changedOrders: 2 });
+  const [, uploaded] = (await api('/today')).jobs;
+  expect(uploaded).toMatchObject({ result: { id: run }, trend: [{ run: earlier.run }, { run }] });
+  expect(await api(`/runs/${run}/replay`, {})).toMatchObject({ ok: true, identical: true });
+  expect(await api('/verify', { seals: [report.seal] })).toMatchObject({ ok: true });
+
+  expect(await refusal('/runs/ffff')).toBe('404 unknown_run');
+  expect(await refusal(`/runs/${run}/tables/nope`)).toBe('404 unknown_table');
+  expect(await refusal(`/runs/${run}/tables/orders?sort=nope`)).toBe('400 bad_option');
+  expect(await refusal(`/runs/${run}/tables/orders?limit=501`)).toBe('400 bad_request');
+  expect(await refusal(`/runs/${run}/cancel`, {})).toBe('409 not_running');
+  expect(await refusal('/runs', { files, cutoff: 'soon' })).toMatch(/^400 /);
+  expect(await refusal('/runs', { files, cutoff: '2026-02-01', name: 'daily' })).toBe('400 bad_option');
+  expect(await refusal('/runs', '{')).toBe('400 bad_request');
+  expect(await refusal('/jobs/nope/run', {})).toBe('404 unknown_job');
+  expect(events('request_failed')).toEqual([]);
+  expect(await stop()).toMatchObject({ status: 0 });
+});
+
+test('slow queries are bounded, stall neither a run nor a page, and stop when their caller leaves', async () => {
+  const { url } = await startServe(shop().cwd);
+  const { api, finished } = apiAt(url);
+  const { run } = await api('/demo', {});
+  await finished(run);
+
+  const leaving = new AbortController();
+  const answered: unknown[] = [];
+  const slow = Array.from({ length: 7 }, () =>
+    fetch(`${url}/api/runs/${run}/query`, { method: 'POST', body: JSON.stringify(ENDLESS), signal: leaving.signal })
+      .then(({ status }) => answered.push(status))
+      .catch(() => {}),
+  );
+  await Promise.race(slow);
+  await finished((await api('/jobs/daily/run', { cutoff: '2020-01-02' })).run);
+  expect((await api(`/runs/${run}/tables/orders`)).rows.length).toBeGreaterThan(0);
+  expect(answered[0]).toBe(429);
+  expect(answered.length).toBeLessThan(slow.length);
+
+  leaving.abort();
+  const count = () => api(`/runs/${run}/query`, { sql: 'SELECT 6 * 7 AS answer' });
+  // Left to run, the four that wait would hold the queue for a minute.
+  await expect.poll(count, { timeout: 45_000 }).toMatchObject({ rows: [{ answer: 42 }] });
+});
+
+test('every request of the API is documented', () => {
+  const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+  const routes = ['reading', 'changing'].flatMap((name) => [
+    ...read(`src/server/api/${name}.ts`).matchAll(/\.(get|post|delete)\('(\/[^']*)'/g),
+  ]);
+  expect(routes.length).toBeGreaterThan(20);
+  for (const [, method = '', path = ''] of routes) {
+    const spelt = path.replace(/:(\w+)/g, (_all, name) => name.toUpperCase());
+    expect(read('docs/api.md')).toContain(`\`${method.toUpperCase()} /api${spelt}\``);
+  }
+});

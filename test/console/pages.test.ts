@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { normalize, reconcile } from '../../dist/index.js';
+import { cardLagDemo } from '../../dist/library/card-demo.js';
+import { TableCopies } from '../../dist/library/table-copies.js';
+import { searchIds, tablePage } from '../../dist/library/table-pages.js';
+import { Home } from '../../dist/store/home.js';
+import { scratchFolder } from '../support/scratch.js';
+import { ordersCsv } from '../support/shop.js';
+
+const { signal } = new AbortController();
+
+async function copiesOf(path: string) {
+  const home = await Home.open(path);
+  onTestFinished(() => home.close());
+  return new TableCopies(home, signal);
+}
+
+test('a page is the same slice of the published table, however it is searched, filtered and sorted', async () => {
+  // More rows than one of the copy's groups holds.
+  const orders = Array.from(
+    { length: 20_000 },
+    (_, n) => `Ord-${n},${n % 3 ? 'USD' : 'JPY'},${1 + ((n * 7919) % 500)}`,
+  );
+  const cwd = scratchFolder({ 'orders.csv': ordersCsv(...orders) });
+  const home = join(cwd, 'home[1]');
+  const run = await reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-02-01' });
+  const [published, copies] = [await run.table('orders'), await copiesOf(home)];
+
+  const requests = fc.record({
+    offset: fc.oneof(fc.nat(50), fc.nat(21_000), fc.constant(8190)),
+    limit: fc.integer({ min: 1, max: 60 }),
+    search: fc.constantFrom('', 'ord-1', '99', '%', "'"),
+    currency: fc.constantFrom('', 'JPY'),
+    sort: fc.constantFrom(undefined, 'expected_minor'),
+    descending: fc.boolean(),
+  });
+  const isSlice = fc.asyncProperty(requests, async ({ currency, ...request }) => {
+    const { offset, limit, search, sort, descending } = request;
+    const matching = published
+      .filter((row) => row.order_id.toLowerCase().includes(search) && row.currency.includes(currency))
+      .sort((a, b) => (sort ? Number(a.expected_minor - b.expected_minor) * (descending ? -1 : 1) : 0));
+    const where = currency ? { currency } : undefined;
+    const page = await tablePage(copies, { ...request, where, run: run.id, table: 'orders' }, signal);
+    expect(page.matching).toBe(matching.length);
+    expect(page.rows).toEqual(matching.slice(offset, offset + limit).map(Object.values));
+  });
+  await fc.assert(isSlice, { seed: 9, numRuns: 80 });
+
+  const hits = await searchIds(copies, { run: run.id, text: 'ORD-199' }, signal);
+  expect(hits.slice(0, 2).map(({ id }) => id)).toEqual(['Ord-199', 'Ord-1990']);
+});
+
+test("the other jobs' tables page with their published values", async () => {
+  const home = join(scratchFolder(), 'home');
+  const runs = [await normalize({ home }), await cardLagDemo({ home })];
+  const copies = await copiesOf(home);
+  for (const run of runs) {
+    for (const table of Object.keys(run.counts)) {
+      const page = await tablePage(copies, { run: run.id, table, offset: 1, limit: 5 }, signal);
+      const published: object[] = await Reflect.apply(run.table, run, [table]);
+      expect(page.total).toBe(published.length);
+      expect(page.rows).toEqual(published.slice(1, 6).map(Object.values));
+    }
+  }
+});

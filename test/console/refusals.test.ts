@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { UPLOAD_LIMITS, Uploads } from '../../dist/library/uploads.js';
+import { Access } from '../../dist/server/access.js';
+import { Home } from '../../dist/store/home.js';
+import { startServe } from '../serve/support.js';
+import { daybook } from '../support/daybook.js';
+import { scratchFolder } from '../support/scratch.js';
+import { apiAt, bearer, send } from './support.js';
+
+const PATHS = ['/', '/assets/main.js', '/healthz', '/metrics', '/api/today', '/api/session', '/nowhere'];
+const TOKENS = { DAYBOOK_TOKEN: 'operator-secret', DAYBOOK_READ_TOKEN: 'auditor-secret' };
+
+test('foreign hosts and origins, paths and oversized requests are refused', async () => {
+  const cwd = scratchFolder({ 'private.csv': 'name\nprivate-value\n' });
+  const { url } = await startServe(cwd);
+  const foreign: Record<string, string>[] = [
+    { host: 'other.example' },
+    { host: 'localhost.other.example:80' },
+    { origin: 'https://other.example' },
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+    { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'image' },
+  ];
+  for (const path of PATHS) {
+    for (const headers of foreign) {
+      for (const method of ['GET', 'POST', 'OPTIONS']) {
+        expect((await send(url, path, { method, headers })).status, `${path} ${JSON.stringify(headers)}`).toBe(403);
+      }
+    }
+  }
+  const page = await send(url, '/', { headers: { host: 'localhost:9', origin: 'http://localhost:9' } });
+  expect(page.status).toBe(200);
+  expect(page.headers['content-security-policy']).toContain("default-src 'none'");
+
+  const { api, refusal, finished } = apiAt(url);
+  const file = join(cwd, 'private.csv');
+  await finished((await api('/demo', {})).run);
+  expect((await send(url, '/assets/..%2f..%2fpackage.json')).status).toBe(404);
+  expect(await refusal('/uploads?name=../x.csv', 'x')).toBe('400 bad_option');
+  expect(await refusal(`/uploads/${encodeURIComponent(file)}`)).toBe('404 unknown_upload');
+  expect(await refusal('/runs', { files: [{ id: file }], cutoff: '2026-02-01' })).toBe('404 unknown_upload');
+  expect(await refusal('/runs', { orders: file, cutoff: '2026-02-01' })).toBe('400 bad_request');
+  expect(await refusal(`/runs/${encodeURIComponent(file)}/replay`, {})).toBe('404 unknown_run');
+  expect(await refusal('/runs/latest/query', { sql: `FROM read_csv('${file}')` })).toMatch(/^400 /);
+
+  expect(await refusal('/runs/latest/query', { sql: ' '.repeat(1024 ** 2) })).toBe('413 too_large');
+  const headers = { 'content-length': String(UPLOAD_LIMITS.fileBytes + 1) };
+  expect((await send(url, '/api/uploads?name=big.csv', { headers, body: 'x' })).status).toBe(413);
+});
+
+test('an upload that does not state its size is stopped at the limit', async () => {
+  const home = await Home.open(join(scratchFolder(), 'home'));
+  async function* tooMuch() {
+    yield new Uint8Array(1);
+    yield new Uint8Array(UPLOAD_LIMITS.fileBytes);
+  }
+  await expect(new Uploads(home).add('big.csv', tooMuch())).rejects.toThrow('larger than 256 MiB');
+  await home.close();
+});
+
+test('another address needs a token before anything starts', async () => {
+  const cwd = scratchFolder();
+  const env = { DAYBOOK_READ_TOKEN: 'auditor-secret' };
+  const { status, stderr } = await daybook(['serve', '--host', '0.0.0.0', '--port', '0'], { cwd, env });
+  expect([status, existsSync(join(cwd, '.daybook'))]).toEqual([2, false]);
+  expect(stderr).toContain('DAYBOOK_TOKEN');
+
+  for (const host of ['::', '0', 'books.example']) expect(() => new Access({ host, token: '' })).toThrow('no token');
+  for (const host of ['localhost', '127.0.0.2', '[::1]'])
+    expect(new Access({ host, token: '' }).isOwnHost(host)).toBe(true);
+  expect(() => new Access({ allowHost: ['books.example'], token: '' })).toThrow('no token');
+  expect(() => new Access({ token: 'same', readToken: 'same' })).toThrow('the same');
+});
+
+test('a token is needed for all data, the read-only one changes nothing, and neither is logged', async () => {
+  const { url, output } = await startServe(scratchFolder(), { ...TOKENS, DAYBOOK_ALLOWED_HOSTS: 'books.example' });
+  const [operator, auditor] = [bearer(TOKENS.DAYBOOK_TOKEN), bearer(TOKENS.DAYBOOK_READ_TOKEN)];
+  const statusOf = async (path: string, headers = {}, method = 'GET') =>
+    (await send(url, path, { method, headers })).status;
+
+  for (const path of ['/', '/metrics', '/api/today', '/api/runs']) {
+    expect([await statusOf(path), await statusOf(path, bearer('operator-secre'))]).toEqual([401, 401]);
+    expect([await statusOf(path, operator), await statusOf(path, auditor)]).toEqual([200, 200]);
+    expect(await statusOf(path, { ...operator, host: 'books.example' })).toBe(200);
+    expect(await statusOf(path, { ...operator, host: 'other.example' })).toBe(403);
+  }
+  expect((await send(url, '/healthz')).text).toBe('{"status":"ok"}');
+
+  const changes = [
+    '/demo',
+    '/runs',
+    '/uploads?name=a',
+    '/jobs/a/run',
+    '/runs/a/retry',
+    '/runs/a/cancel',
+    '/runs/a/acceptances',
+  ];
+  for (const path of changes) expect(await statusOf(`/api${path}`, auditor, 'POST'), path).toBe(403);
+  expect(await statusOf('/api/uploads/a', auditor, 'DELETE')).toBe(403);
+  expect(await statusOf('/api/verify', auditor, 'POST')).toBe(200);
+
+  const { headers } = await send(url, '/api/session', { body: { token: TOKENS.DAYBOOK_READ_TOKEN } });
+  const [cookie = ''] = headers['set-cookie'] ?? [];
+  expect(cookie).toMatch(/HttpOnly; SameSite=Strict/);
+  expect([await statusOf('/api/runs', { cookie }), await statusOf('/api/demo', { cookie }, 'POST')]).toEqual([
+    200, 403,
+  ]);
+  expect(cookie + output.stderr + output.stdout).not.toContain('secret');
+});

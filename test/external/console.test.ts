@@ -1,0 +1,176 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import which from 'which';
+import { listAcceptances, reconcile } from '../../dist/index.js';
+import { eventually, startServe } from '../serve/support.js';
+import { daybook, startDaybook } from '../support/daybook.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { capturesCsv, ordersCsv, RECONCILE, shopFolder } from '../support/shop.js';
+
+const FLAGS = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync'],
+  ...['--disable-background-networking', '--disable-component-update'],
+  // What a site does that points its own name at this machine.
+  '--host-resolver-rules=MAP other.example 127.0.0.1',
+];
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: await which('chromium'), args: FLAGS });
+});
+afterAll(() => browser.close());
+
+/** A page that fails its test on a script's error, a dialog, a breach of the policy, or a request to anywhere else. */
+async function visit(url: string) {
+  const page = await browser.newPage({ timezoneId: 'Europe/Berlin' });
+  const faults: string[] = [];
+  page.setDefaultTimeout(90_000);
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('dialog', (dialog) => faults.push(dialog.message()));
+  page.on('console', (message) => message.text().includes('Content Security') && faults.push(message.text()));
+  page.on('request', (request) => request.url().includes(new URL(url).host) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).first().click();
+const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
+
+test('a first visit goes from dropped files to a traced order and an accepted break, with markup as text', async () => {
+  const cwd = scratchFolder({
+    'orders.csv': ordersCsv('o1,USD,1250', `${MARKUP},KWD,1234567`),
+    'captures.csv': capturesCsv('c1,o1,USD,1250'),
+  });
+  const page = await visit((await startServe(cwd)).url);
+  await sees(page, 'Welcome to daybook');
+  await page.setInputFiles('input[type=file]', [join(cwd, 'orders.csv'), join(cwd, 'captures.csv')]);
+  await page.getByRole('cell', { name: 'c1' }).waitFor();
+  await page.locator('[name=cutoff]').fill('2026-02-01T00:00');
+  await press(page, 'Run');
+  await page.getByRole('status').getByText('Completed').waitFor();
+  await sees(page, 'as of 1 Feb 2026, 00:00 Europe/Berlin');
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('O1');
+  await page.keyboard.press('Enter');
+  await sees(page, 'captures.csv, line 2');
+  await sees(page, 'c1,o1,USD,1250,2026-01-05T10:00:00Z');
+  await page.reload();
+  await sees(page, 'Order o1');
+
+  await follow(page, 'Today');
+  await follow(page, '1 open break to review');
+  await sees(page, '1,234.567');
+  await follow(page, MARKUP);
+  await page.getByRole('heading', { name: `Order ${MARKUP}` }).waitFor();
+  expect(await page.locator('main img').count()).toBe(0);
+  await page.goBack();
+  const saving = page.waitForEvent('download');
+  await press(page, 'Download CSV');
+  expect(readFileSync(await (await saving).path(), 'utf8')).toContain(`order:${MARKUP},unpaid`);
+
+  await press(page, `Accept order:${MARKUP}`);
+  await page.getByLabel('Reason').fill('<b>A test order</b>');
+  await page.getByLabel('Your name').fill('finance');
+  await page.keyboard.press('Enter');
+  await sees(page, 'There are no breaks here');
+  await follow(page, 'Accepted 1');
+  await sees(page, '<b>A test order</b>');
+  expect(await listAcceptances({ home: join(cwd, '.daybook') })).toMatchObject([{ by: 'finance' }]);
+  await follow(page, 'Today');
+  await sees(page, 'Nothing needs attention');
+
+  await follow(page, 'New run');
+  await press(page, 'Run the demo');
+  await page.getByRole('status').getByText('Completed').waitFor();
+  await follow(page, 'Tables');
+  await page.getByLabel('Search this table').fill('a-1002');
+  await sees(page, '1–1 of 1');
+  await follow(page, 'Audit');
+  await press(page, 'Replay');
+  await sees(page, 'Identical');
+  await press(page, 'Verify');
+  await sees(page, 'Intact');
+});
+
+test('a failed run shows its cause, and is retried', async () => {
+  const cwd = shopFolder();
+  // The run starts, and then finds a file in the way of its results.
+  const onStart = () => writeFiles(cwd, { 'out/notes.txt': 'mine' });
+  const options = { cwd, home: join(cwd, '.daybook'), orders: 'orders.csv', cutoff: '2026-02-01', out: 'out', onStart };
+  await expect(reconcile(options)).rejects.toThrow('notes.txt');
+
+  const page = await visit((await startServe(cwd)).url);
+  await follow(page, 'See the run');
+  await page.getByRole('alert').getByText('notes.txt').waitFor();
+  await page.locator('.node.failed').getByText('Publish').waitFor();
+  rmSync(join(cwd, 'out'), { recursive: true });
+  await press(page, 'Retry');
+  await page.getByRole('status').getByText('Completed').waitFor();
+  expect(readFileSync(join(cwd, 'out/orders.csv'), 'utf8')).toContain('o2,JPY,900');
+});
+
+test('on another address a browser needs a token, an auditor changes nothing, and other sites are refused', async () => {
+  const cwd = shopFolder();
+  const serve = ['serve', '--host', '0.0.0.0', '--port', '0'];
+  await daybook(RECONCILE, { cwd });
+  expect(await daybook(serve, { cwd })).toMatchObject({ status: 2 });
+  const { child, output, done } = startDaybook(serve, {
+    cwd,
+    env: { DAYBOOK_TOKEN: 'all', DAYBOOK_READ_TOKEN: 'look' },
+  });
+  onTestFinished(async () => void (child.kill() && (await done)));
+  const port = await eventually(() => /"url":"[^"]*:(\d+)"/.exec(output.stderr)?.[1] ?? Promise.reject(output.stderr));
+
+  const page = await visit(`http://localhost:${port}/breaks`);
+  async function signIn(token: string) {
+    await page.getByLabel('Access token').fill(token);
+    await press(page, 'Sign in');
+  }
+  const statusOf = (path: string, body?: string) =>
+    page.evaluate(
+      ([to, text]) => fetch(`${to}`, { method: 'POST', body: text }).then(({ status }) => status),
+      [path, body],
+    );
+  await signIn('wrong');
+  await sees(page, 'that token is not right');
+  await signIn('look');
+  await page.getByRole('link', { name: 'o2' }).waitFor();
+  expect(await page.getByRole('button', { name: /^Accept/ }).count()).toBe(0);
+  expect(await statusOf('/api/demo')).toBe(403);
+
+  await follow(page, 'Query');
+  await page.getByLabel('SQL').fill(`FROM read_csv('${join(cwd, 'orders.csv')}')`);
+  await press(page, 'Run query');
+  await page.getByRole('alert').waitFor();
+  expect(await page.getByRole('table').count()).toBe(0);
+  expect(await statusOf('/api/runs/latest/query', ' '.repeat(2 * 1024 ** 2))).toBe(413);
+
+  await press(page, 'Sign out');
+  await signIn('all');
+  await follow(page, 'Runs');
+  await follow(page, 'New run');
+  await page.locator('.drop').evaluate((zone) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(Array(257).fill(new Blob([new Uint8Array(1024 ** 2)])), 'big.csv'));
+    zone.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await sees(page, 'big.csv is larger than 256 MiB');
+
+  const other = await browser.newPage();
+  onTestFinished(() => other.close());
+  expect((await other.goto(`http://other.example:${port}/healthz`))?.status()).toBe(403);
+  await other.goto('about:blank');
+  const target = `http://localhost:${port}/api/demo`;
+  await other.setContent(`<form method="post" action="${target}"><button>Send</button></form>`);
+  await press(other, 'Send');
+  await sees(other, 'foreign_origin');
+});
