@@ -24,10 +24,10 @@ const Causes = ({ causes }: Wire<ChangedOrder>): JSX.Element => (
   <>
     {causes.slice(0, CAUSES_SHOWN).map(({ change, kind, record_id, file, line }, index) => (
       <div key={index}>
-        {words(`${change} ${kind}`)} {record_id}{' '}
-        <span class="faint">
+        {words(`${change} ${kind}`)} {record_id}
+        <small>
           {file}, line {line}
-        </span>
+        </small>
       </div>
     ))}
     {causes.length > CAUSES_SHOWN && <small>and {count(causes.length - CAUSES_SHOWN)} more</small>}

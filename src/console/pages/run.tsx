@@ -130,7 +130,10 @@ export function RunPage({ id }: { id: string }): JSX.Element {
             {run.status === 'failed' && <Problem error={run.failure} />}
             <Card
               title="Steps"
-              about={run.status !== 'completed' && 'Finished steps are kept, and a retry reuses them.'}
+              about={
+                (run.status === 'failed' || run.status === 'cancelled') &&
+                'A retry reuses finished steps and the stored files. For a corrected file, start a new run.'
+              }
             >
               <Dag run={run} progress={run.progress} />
             </Card>

@@ -9,17 +9,17 @@ import { ofRun, useApi, type Wire } from '../api.js';
 import { ChartCard } from '../parts/chart.js';
 import { Select } from '../parts/controls.js';
 import { SectionGrid } from '../parts/findings.js';
-import { Amounts, CURRENCY, Grid } from '../parts/grid.js';
+import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge, Card, Figures } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { type Params, withQuery } from '../route.js';
-import { count, money, percent, plural, time } from '../words.js';
+import { count, money, percent, plural, time, words } from '../words.js';
 import { AMOUNT, subjectColumn } from './breaks.js';
 
-const DAYS_SHOWN = 7;
+const ROWS_SHOWN = 7;
 
 function Trends({ trend, zone }: { trend: TrendPoint[]; zone: string }): JSX.Element {
-  const currencies = trend.at(-1)?.money.map(({ currency }) => currency) ?? [];
+  const currencies = trend.at(-1)?.money.flatMap(({ currency, expected }) => (expected === '0' ? [] : currency)) ?? [];
   const [currency = currencies[0] ?? '', setCurrency] = useState<string>();
   const day = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: zone });
   const labels = trend.map(({ cutoff }) => day.format(new Date(cutoff)));
@@ -66,7 +66,7 @@ function Completeness({ run, zone }: { run: string; zone: string }): JSX.Element
           ) : (
             <Grid
               label="Completeness"
-              rows={days.slice(0, DAYS_SHOWN)}
+              rows={days.slice(0, ROWS_SHOWN)}
               columns={[
                 { title: `Day (${zone})`, cell: (day) => day.date },
                 { title: 'Orders', kind: 'figure', cell: (day) => count(day.orders) },
@@ -80,7 +80,7 @@ function Completeness({ run, zone }: { run: string; zone: string }): JSX.Element
                   ),
                 },
                 {
-                  title: 'Unpaid orders are',
+                  title: 'The rest',
                   cell: (day) => (day.paid < day.orders ? <Badge label={day.outlook} /> : null),
                 },
               ]}
@@ -93,20 +93,21 @@ function Completeness({ run, zone }: { run: string; zone: string }): JSX.Element
 }
 
 function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
+  const inCurrency = (currency: string): GridColumn<BreakTally['ages'][number]> => ({
+    title: currency,
+    kind: 'figure',
+    cell: (age) => age.money[currency] && money(age.money[currency], currency),
+  });
   return (
-    <Card title="Open breaks by age" about="Counted back from the cutoff">
+    <Card title="Open breaks by age" about="Counted back from the cutoff, with the money in question">
       <Grid
         label="Ages"
         rows={tally.ages}
         columns={[
-          { title: 'Age', cell: (age) => age.label },
+          { title: 'Age', cell: (age) => words(age.label) },
           { title: 'Breaks', kind: 'figure', cell: (age) => count(age.breaks) },
           { title: 'Share', cell: (age) => <progress value={age.breaks} max={tally.open} /> },
-          {
-            title: 'In question',
-            kind: 'figure',
-            cell: (age) => (age.breaks > 0 ? <Amounts byCurrency={age.money} /> : null),
-          },
+          ...Object.keys(tally.money.open).map(inCurrency),
         ]}
       />
     </Card>
@@ -116,7 +117,7 @@ function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
 export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend: TrendPoint[] }): JSX.Element {
   const { timezone, breaks } = run.summary as ReconcileSummary;
   // The summary is as the run left it. The list also knows what has been accepted since.
-  const answer = useApi<BreakList>(ofRun(run.id, '/breaks', { change: 'new', limit: 6 }));
+  const answer = useApi<BreakList>(ofRun(run.id, '/breaks', { change: 'new', limit: ROWS_SHOWN }));
   const tally = answer.data?.tally ?? breaks;
   const link = (params: Params = {}): string => withQuery('/breaks', { run: run.id, ...params });
   const [moneySection] = run.overview?.sections ?? [];
@@ -152,32 +153,30 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
       <div class="columns">
         {trend.length > 1 && <Trends trend={trend} zone={timezone} />}
         {tally.open > 0 && (
-          <>
-            <Card title="Largest new breaks" about={since} actions={<a href={link({ change: 'new' })}>See all</a>}>
-              <Loaded answer={answer}>
-                {(list) =>
-                  list.matching === 0 ? (
-                    <Empty title="No new breaks" />
-                  ) : (
-                    <Grid
-                      label="New breaks"
-                      rows={list.breaks}
-                      columns={[
-                        subjectColumn(run.id),
-                        { title: 'Kind', cell: (each) => <Badge label={each.kind} /> },
-                        AMOUNT,
-                        CURRENCY,
-                      ]}
-                    />
-                  )
-                }
-              </Loaded>
-            </Card>
-            <Ageing tally={tally} />
-          </>
+          <Card title="Largest new breaks" about={since} actions={<a href={link({ change: 'new' })}>See all</a>}>
+            <Loaded answer={answer}>
+              {(list) =>
+                list.matching === 0 ? (
+                  <Empty title="No new breaks" />
+                ) : (
+                  <Grid
+                    label="New breaks"
+                    rows={list.breaks}
+                    columns={[
+                      subjectColumn(run.id),
+                      { title: 'Kind', cell: (each) => <Badge label={each.kind} /> },
+                      AMOUNT,
+                      CURRENCY,
+                    ]}
+                  />
+                )
+              }
+            </Loaded>
+          </Card>
         )}
         <Completeness run={run.id} zone={timezone} />
       </div>
+      {tally.open > 0 && <Ageing tally={tally} />}
     </>
   );
 }

@@ -43,7 +43,7 @@ function Event({ entry, minor, times }: EventProps): JSX.Element {
         </b>
       </div>
       <small>{known.join(' · ')}</small>
-      <p>{rule}</p>
+      <p class="sentence">{rule}</p>
       <SourceRow {...entry} />
     </li>
   );

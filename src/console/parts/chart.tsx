@@ -27,7 +27,7 @@ function optionsOf(chart: Chart, width: number, onPoint: (index: number | undefi
   return {
     width,
     height: HEIGHT,
-    padding: [10, 16, 0, 0],
+    padding: [10, labelWidth / 3, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false }, points: { show: false } },
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? undefined)] },
@@ -98,7 +98,7 @@ export function ChartCard({ chart, actions, exact }: ChartProps): JSX.Element {
         <>
           <div class="chart" ref={frame} role="img" aria-label={`${title}. ${caption}`} />
           <ul class="legend">
-            <li>{labels[at]}</li>
+            <li>At {labels[at]}:</li>
             {series.map(({ name, values }, index) => (
               <li key={name}>
                 <i style={{ background: COLOURS[index] }} /> {name} <b>{exact?.(index, at) ?? inWords(values[at])}</b>

@@ -8,8 +8,8 @@ import { count, duration, plural, words } from '../words.js';
 const USUAL_STEPS: Record<JobName, string[]> = {
   reconcile: ['manifest', 'parse', 'scope', 'stage', 'classify', 'aggregate', 'breaks', 'publish'],
   normalize: ['manifest', 'parse', 'repeats', 'check', 'publish'],
-  'card-lag': ['manifest', 'parse', 'combine', 'curve', 'adjust', 'publish'],
-  'card-redate': ['manifest', 'parse', 'combine', 'spread', 'adjust', 'publish'],
+  'card-lag': ['manifest', 'parse', 'curve', 'adjust', 'publish'],
+  'card-redate': ['manifest', 'parse', 'spread', 'adjust', 'publish'],
 };
 const MAX_BRANCHES = 3;
 

@@ -73,14 +73,3 @@ export function amountColumn<Row extends { currency: string | null }>(
 }
 
 export const CURRENCY: GridColumn<{ currency: string | null }> = { title: 'Currency', cell: (row) => row.currency };
-
-/** Amounts of several currencies, which are never added up. */
-export const Amounts = ({ byCurrency }: { byCurrency: Record<string, string> }): JSX.Element => (
-  <>
-    {Object.entries(byCurrency).map(([currency, minor]) => (
-      <div key={currency}>
-        <Amount minor={minor} currency={currency} /> <span class="code">{currency}</span>
-      </div>
-    ))}
-  </>
-);

@@ -60,8 +60,8 @@ export const Figures = ({ figures }: { figures: Figure[] }): JSX.Element => (
 const TONES = {
   good: /^(completed|paid|attributed|counted|closed|matched|resolved|accepted|identical)$/,
   busy: /^(running|waiting|new|in_transit|expected)$/,
-  warn: /^(silent|cancelled|unpaid|underpaid|overpaid|late|ambiguous|left_out|not_yet_.*)$/,
-  bad: /^(failed|missed|differs|overdue|gone|rejected|over_refunded|(missing|invalid|unmatched|conflicting).*|.*mismatch)$/,
+  warn: /^(silent|cancelled|unpaid|(under|over)_captured|late|ambiguous|left_out|not_yet_.*)$/,
+  bad: /^(failed|missed|differs|overdue|gone|rejected|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*mismatch)$/,
 };
 
 /** A status in words. Its colour only helps the eye. */

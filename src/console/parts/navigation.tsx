@@ -16,7 +16,7 @@ const LINKS = [
   { path: '/query', label: 'Query', keepsRun: true },
 ];
 
-const THEMES = { system: 'System theme', light: 'Light', dark: 'Dark' };
+const THEMES = { system: 'Auto', light: 'Light', dark: 'Dark' };
 
 function ThemeChoice(): JSX.Element {
   const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'system');

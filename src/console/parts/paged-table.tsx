@@ -10,8 +10,10 @@ import { recordColumns } from './records.js';
 import { Empty, Loaded } from './states.js';
 
 const FORMATS = { csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet' };
+/** These are wide, and would push what a person reads out of sight. */
+const LAST = ['raw_json', 'source_sha256', 'raw_record_base64'];
 
-function sortable(column: GridColumn<unknown[]>, name: string | undefined): GridColumn<unknown[]> {
+function sortable(column: GridColumn<unknown[]>, name: string): GridColumn<unknown[]> {
   const { sort, descending } = currentParams();
   if (sort !== name) return { ...column, onSort: () => setParams({ sort: name, descending: null }) };
   const next = descending ? { sort: null, descending: null } : { descending: true };
@@ -46,14 +48,13 @@ export function PagedTable({ run, table }: { run: Wire<RunView>; table: string }
         {({ columns, rows, matching, total }) => {
           if (total === 0) return <Empty title="This table has no rows" />;
           if (matching === 0) return <Empty title="No rows match">Try a shorter search, or fewer filters.</Empty>;
-          const shown = recordColumns(columns, { run: run.id, isVerbatim: isCard });
+          const shown = recordColumns(columns, { run: run.id, isVerbatim: isCard })
+            .map((column, index) => ({ column, name: columns[index]?.name ?? '' }))
+            .sort((one, other) => LAST.indexOf(one.name) - LAST.indexOf(other.name))
+            .map(({ column, name }) => sortable(column, name));
           return (
             <>
-              <Grid
-                label={table}
-                columns={shown.map((each, index) => sortable(each, columns[index]?.name))}
-                rows={rows}
-              />
+              <Grid label={table} columns={shown} rows={rows} />
               <Pager matching={matching} />
             </>
           );

@@ -29,7 +29,7 @@ export function Problem({ error, onRetry }: ProblemProps): JSX.Element | null {
       <div>
         {at && <code>{[at.file, at.line && `line ${at.line}`].filter(Boolean).join(', ')}</code>}
         <strong class="sentence">{problem}</strong>
-        {remedy && <p>{remedy}</p>}
+        {remedy && <p class="remedy">{remedy}</p>}
       </div>
       {onRetry && (
         <button type="button" onClick={onRetry}>
