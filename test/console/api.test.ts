@@ -11,7 +11,7 @@ const ENDLESS = { sql: 'SELECT count(*) FROM range(1000000000000) WHERE range % 
 
 test('the API goes from uploaded files to a result, its breaks and its proof', async () => {
   const { cwd, home } = shop();
-  const { url, events, stop } = await startServe(cwd);
+  const { url, events, stop } = await startServe(cwd, { DAYBOOK_TEMPORAL_UI: 'http://localhost:8233' });
   const { api, refusal, finished } = apiAt(url);
   expect((await api('/today')).jobs).toMatchObject([{ title: 'daily', result: null }]);
 
@@ -22,6 +22,7 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
   const { run } = await api('/runs', { files, cutoff: '2026-02-01' });
   const report = await finished(run);
   expect(report.files.map(({ name }: { name: string }) => name).sort()).toEqual(['(1) a[1].csv', 'a[1].csv']);
+  expect(report.temporalLink).toMatch(new RegExp(`^http://localhost:8233/namespaces/.*${run}`));
   expect(report.seal).toBe((await showRun(run, { home })).seal);
 
   const page = await api(`/runs/${run}/tables/orders?where.status=unpaid`);
@@ -33,6 +34,7 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
   expect(csv.text).toContain("order:=cmd(),unpaid,'=cmd(),,USD,9999999999.99,999999999999,");
   expect((await send(url, `/api/runs/${run}/breaks/download?search=none`)).text).toMatch(/^id,kind,.*\n$/);
   expect((await send(url, `/api/runs/${run}/tables/orders/download`)).text).toContain('o1,USD,1250,1250');
+  expect((await send(url, `/api/runs/${run}/report`)).text).toContain(report.seal);
   expect((await send(url, `/api/runs/${run}/bundle`)).text).toMatch(/^PK/);
 
   const acceptance = { ids: ['order:=cmd()'], reason: 'A test order', by: 'finance' };

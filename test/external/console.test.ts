@@ -4,6 +4,7 @@ import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { listAcceptances, reconcile } from '../../dist/index.js';
+import { Home } from '../../dist/store/home.js';
 import { eventually, startServe } from '../serve/support.js';
 import { daybook, startDaybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -27,7 +28,7 @@ afterAll(() => browser.close());
 async function visit(url: string) {
   const page = await browser.newPage({ timezoneId: 'Europe/Berlin' });
   const faults: string[] = [];
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(dialog.message()));
   page.on('console', (message) => message.text().includes('Content Security') && faults.push(message.text()));
@@ -116,6 +117,20 @@ test('a failed run shows its cause, and is retried', async () => {
   await press(page, 'Retry');
   await page.getByRole('status').getByText('Completed').waitFor();
   expect(readFileSync(join(cwd, 'out/orders.csv'), 'utf8')).toContain('o2,JPY,900');
+});
+
+test('a run of another process is watched, and cancelled', async () => {
+  const cwd = shopFolder();
+  const page = await visit(`${(await startServe(cwd)).url}/runs`);
+  const home = await Home.open(join(cwd, '.daybook'));
+  onTestFinished(() => home.close());
+  const run = home.runs.start({ job: 'normalize', cwd, inputs: [], settings: {}, full: false }, 'direct');
+
+  await follow(page, run);
+  await page.getByRole('status').getByText('Running').waitFor();
+  await press(page, 'Cancel');
+  await page.getByRole('status').getByText('Cancelled').waitFor();
+  expect(home.runs.get(run).status).toBe('cancelled');
 });
 
 test('on another address a browser needs a token, an auditor changes nothing, and other sites are refused', async () => {

@@ -2,14 +2,15 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Break, BreakList, BreakSort } from '../../library/breaks.js';
 import { ofRun, useApi, type Wire } from '../api.js';
+import { ACCEPTANCE, AGE, AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';
 import { anyOf, DownloadButton, Filter, PAGE_ROWS, Pager, SearchBox } from '../parts/controls.js';
-import { amountColumn, CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
+import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { currentParams, setParams, tracePath, withQuery } from '../route.js';
+import { currentParams, setParams, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { count, plural, time, words } from '../words.js';
+import { count, time } from '../words.js';
 import { AcceptDialog } from './breaks-accept.js';
 
 type Row = Wire<Break>;
@@ -28,21 +29,6 @@ const AGES: [string, string][] = [
   ...[2, 7, 30].map((days): [string, string] => [`${days}`, `${days} days or more`]),
 ];
 
-export const AMOUNT = amountColumn<Row>('Amount', (each) => each.amount);
-
-export const subjectColumn = (run: string): GridColumn<Row> => ({
-  title: 'About',
-  cell: ({ id, source, subject }) => {
-    // The subject of a payout or a batch is its processor, its id and its currency.
-    const traced = ['order', 'capture', 'refund'].includes(source) ? subject : /^[^:]*:(.*):[^:]*$/.exec(subject)?.[1];
-    return (
-      <span title={id}>
-        <span class="faint">{words(source)}</span> {traced ? <a href={tracePath(run, traced)}>{subject}</a> : subject}
-      </span>
-    );
-  },
-});
-
 /** `first` is the order of a first click, and `second` its reverse. */
 function sortedBy(column: GridColumn<Row>, first: BreakSort, second?: BreakSort): GridColumn<Row> {
   const { sort = 'largest' } = currentParams();
@@ -51,23 +37,9 @@ function sortedBy(column: GridColumn<Row>, first: BreakSort, second?: BreakSort)
   return { ...column, onSort, sorted: sort === first || sort === second ? direction : undefined };
 }
 
-function Acceptance({ acceptance, standing }: Row): JSX.Element | null {
-  if (!acceptance) return null;
-  return (
-    <>
-      {acceptance.reason}
-      <small>
-        {acceptance.by}, {time(acceptance.at)}
-        {standing !== 'accepted' && '. The facts have changed since.'}
-      </small>
-    </>
-  );
-}
-
 function Breaks({ run }: { run: string }): JSX.Element {
   const { view = 'open', change, kind, currency, outlook, search, minAgeDays, sort, offset } = currentParams();
-  const chosen =
-    view === 'resolved' ? { standing: 'open,young,small,accepted', change: view } : { standing: view, change };
+  const chosen = view === 'resolved' ? { change: view } : { standing: view, change };
   const filter = { ...chosen, kind, currency, outlook, search, minAgeDays, sort };
   const estimate = useApi<BreakList['estimate']>(ofRun(run, '/arrivals')).data?.unavailable === null;
   const path = ofRun(run, '/breaks', { ...filter, offset, estimate, limit: PAGE_ROWS });
@@ -92,18 +64,14 @@ function Breaks({ run }: { run: string }): JSX.Element {
       cell: ({ id }) => tick(`Select ${id}`, [id]),
     },
     sortedBy(subjectColumn(run), 'id'),
-    sortedBy({ title: 'Kind', cell: (each) => <Badge label={each.kind} /> }, 'kind'),
+    sortedBy(KIND, 'kind'),
     sortedBy(AMOUNT, 'largest', 'smallest'),
     CURRENCY,
-    sortedBy(
-      { title: 'Age', kind: 'figure', cell: ({ ageDays }) => (ageDays === null ? null : plural(ageDays, 'day')) },
-      'oldest',
-      'newest',
-    ),
+    sortedBy(AGE, 'oldest', 'newest'),
     { title: 'Since', cell: ({ since }) => since && time(since) },
     { title: 'Change', cell: (each) => <Badge label={each.change} /> },
     estimate && { title: 'Payment', cell: (each) => each.outlook && <Badge label={each.outlook} /> },
-    breaks.some((each) => each.acceptance) && { title: 'Accepted because', kind: 'prose', cell: Acceptance },
+    breaks.some((each) => each.acceptance) && ACCEPTANCE,
     canAccept && {
       title: <span class="unseen">Action</span>,
       kind: 'figure',

@@ -6,6 +6,7 @@ import type { RunView, TrendPoint } from '../../library/today.js';
 import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import type { BreakTally } from '../../rules/breaks/tally.js';
 import { ofRun, useApi, type Wire } from '../api.js';
+import { AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';
 import { ChartCard } from '../parts/chart.js';
 import { Select } from '../parts/controls.js';
 import { SectionGrid } from '../parts/findings.js';
@@ -14,7 +15,6 @@ import { Badge, Card, Figures } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { type Params, withQuery } from '../route.js';
 import { count, money, percent, plural, time, words } from '../words.js';
-import { AMOUNT, subjectColumn } from './breaks.js';
 
 const ROWS_SHOWN = 7;
 
@@ -162,12 +162,7 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
                   <Grid
                     label="New breaks"
                     rows={list.breaks}
-                    columns={[
-                      subjectColumn(run.id),
-                      { title: 'Kind', cell: (each) => <Badge label={each.kind} /> },
-                      AMOUNT,
-                      CURRENCY,
-                    ]}
+                    columns={[subjectColumn(run.id), KIND, AMOUNT, CURRENCY]}
                   />
                 )
               }

@@ -5,6 +5,7 @@ import type { Origin } from '../../audit/origins.js';
 import type { Wire } from '../api.js';
 import { Badge, Card, type Figure, Figures } from '../parts/layout.js';
 import { Records } from '../parts/records.js';
+import { Empty } from '../parts/states.js';
 import { exactTime, money, words } from '../words.js';
 
 type StoryOf<Kind> = { story: Extract<Wire<Explanation>, { kind: Kind }> };
@@ -61,7 +62,7 @@ function amounts<Name extends string>(
   names: Name[],
 ): Figure[] {
   return names.flatMap((name) => {
-    const minor: string | null = row[`${name}_minor`];
+    const minor = row[`${name}_minor`] as string | null;
     return minor === null ? [] : { label: `${words(name)}, ${row.currency}`, value: money(minor, row.currency) };
   });
 }
@@ -169,6 +170,7 @@ function EventStory({ story: { order, lines, records } }: StoryOf<'event'>): JSX
 export function Story({ story }: { story: Wire<Explanation> }): JSX.Element {
   if (story.kind === 'record') return <RecordStory story={story} />;
   if (story.kind === 'payout') return <PayoutStory story={story} />;
+  if (story.kind === 'break') return <Empty title="Its rows are no longer among the inputs" />;
   if (story.kind === 'event') return <EventStory story={story} />;
   return (
     <>

@@ -4,8 +4,9 @@ import type { Explanation } from '../../audit/index.js';
 import { hasCode } from '../../errors.js';
 import type { SearchHit } from '../../library/table-pages.js';
 import { ofRun, useApi } from '../api.js';
-import { Amount, Grid } from '../parts/grid.js';
-import { Badge } from '../parts/layout.js';
+import { ACCEPTANCE, AGE, AMOUNT, KIND, STANDING, subjectColumn } from '../parts/break-columns.js';
+import { Amount, CURRENCY, Grid } from '../parts/grid.js';
+import { Badge, Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded, Loading, Notices } from '../parts/states.js';
 import { currentParams, go, tracePath } from '../route.js';
@@ -21,7 +22,22 @@ function Trace({ run, id }: { run: string; id: string }): JSX.Element {
     <Loaded answer={answer}>
       {(story) => (
         <>
-          <Notices notices={story.truncated ? ['Too many rows are connected to this id to list them all.'] : []} />
+          <Notices
+            notices={
+              'truncated' in story && story.truncated
+                ? ['Too many rows are connected to this id to list them all.']
+                : []
+            }
+          />
+          {'breaks' in story && story.breaks.length > 0 && (
+            <Card title="Breaks">
+              <Grid
+                label="Breaks"
+                rows={story.breaks}
+                columns={[subjectColumn(run), KIND, AMOUNT, CURRENCY, AGE, STANDING, ACCEPTANCE]}
+              />
+            </Card>
+          )}
           <Story story={story} />
         </>
       )}

@@ -1,0 +1,47 @@
+import type { Break } from '../../library/breaks.js';
+import type { Wire } from '../api.js';
+import { tracePath } from '../route.js';
+import { plural, time, words } from '../words.js';
+import { amountColumn, type GridColumn } from './grid.js';
+import { Badge } from './layout.js';
+
+type Column = GridColumn<Wire<Break>>;
+
+export const subjectColumn = (run: string): Column => ({
+  title: 'About',
+  cell: ({ id, source, subject }) => (
+    <>
+      <span class="faint">{words(source)}</span> <a href={tracePath(run, id)}>{subject}</a>
+    </>
+  ),
+});
+
+export const KIND: Column = { title: 'Kind', cell: ({ kind }) => <Badge label={kind} /> };
+
+export const AMOUNT: Column = amountColumn<Wire<Break>>('Amount', ({ amount }) => amount);
+
+export const AGE: Column = {
+  title: 'Age',
+  kind: 'figure',
+  cell: ({ ageDays }) => (ageDays === null ? null : plural(ageDays, 'day')),
+};
+
+export const STANDING: Column = {
+  title: 'Standing',
+  cell: ({ change, standing }) => <Badge label={change === 'resolved' ? change : standing} />,
+};
+
+export const ACCEPTANCE: Column = {
+  title: 'Accepted because',
+  kind: 'prose',
+  cell: ({ acceptance, standing }) =>
+    acceptance && (
+      <>
+        {acceptance.reason}
+        <small>
+          {acceptance.by}, {time(acceptance.at)}
+          {standing !== 'accepted' && '. The facts have changed since.'}
+        </small>
+      </>
+    ),
+};
