@@ -25,13 +25,13 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
   expect(report.temporalLink).toMatch(new RegExp(`^http://localhost:8233/namespaces/.*${run}`));
   expect(report.seal).toBe((await showRun(run, { home })).seal);
 
-  const page = await api(`/runs/${run}/tables/orders?where.status=unpaid`);
-  expect(page.rows.map((row: string[]) => row.slice(0, 3))).toEqual([['=cmd()', 'USD', '999999999999']]);
+  const page = await api(`/runs/${run}/tables/exceptions?where.reason=invalid_id`);
+  expect(page.rows).toEqual([expect.arrayContaining(['=cmd()', 'USD', '999999999999'])]);
   expect((await api('/runs/latest/search?text=C1')).hits).toMatchObject([{ id: 'c1' }]);
   expect((await api(`/runs/${run}/explain?id=o1`)).timeline).toMatchObject([{ line: 2 }, { record_id: 'c1' }]);
 
   const csv = await send(url, `/api/runs/${run}/breaks/download`);
-  expect(csv.text).toContain("order:=cmd(),unpaid,'=cmd(),,USD,9999999999.99,999999999999,");
+  expect(csv.text).toContain("order:=cmd(),invalid_id,'=cmd(),,USD,9999999999.99,999999999999,");
   expect((await send(url, `/api/runs/${run}/breaks/download?search=none`)).text).toMatch(/^id,kind,.*\n$/);
   expect((await send(url, `/api/runs/${run}/tables/orders/download`)).text).toContain('o1,USD,1250,1250');
   expect((await send(url, `/api/runs/${run}/report`)).text).toContain(report.seal);
@@ -44,7 +44,7 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
 
   const earlier = await api('/runs', { files, cutoff: '2026-01-01' });
   await finished(earlier.run);
-  expect(await api(`/compare?before=${earlier.run}&after=${run}`)).toMatchObject({ changedOrders: 2 });
+  expect(await api(`/compare?before=${earlier.run}&after=${run}`)).toMatchObject({ changedOrders: 1 });
   const [, uploaded] = (await api('/today')).jobs;
   expect(uploaded).toMatchObject({ result: { id: run }, trend: [{ run: earlier.run }, { run }] });
   expect(await api(`/runs/${run}/replay`, {})).toMatchObject({ ok: true, identical: true });

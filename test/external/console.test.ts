@@ -71,12 +71,12 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await follow(page, '1 open break to review');
   await sees(page, '1,234.567');
   await follow(page, MARKUP);
-  await page.getByRole('heading', { name: `Order ${MARKUP}` }).waitFor();
+  await sees(page, `${MARKUP},KWD,1234567`);
   expect(await page.locator('main img').count()).toBe(0);
   await page.goBack();
   const saving = page.waitForEvent('download');
   await press(page, 'Download CSV');
-  expect(readFileSync(await (await saving).path(), 'utf8')).toContain(`order:${MARKUP},unpaid`);
+  expect(readFileSync(await (await saving).path(), 'utf8')).toContain(`order:${MARKUP},invalid_id`);
 
   await press(page, `Accept order:${MARKUP}`);
   await page.getByLabel('Reason').fill('<b>A test order</b>');
