@@ -1,7 +1,7 @@
 import { callActivity } from '../activities/index.js';
 import { withPassingRun } from '../activities/passing-run.js';
 import { runStepHere, type StepContext, type StepRunner } from '../activities/step.js';
-import { invariant } from '../errors.js';
+import { invariant, messageOf } from '../errors.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { Fingerprints } from '../store/fingerprints.js';
 import { Home } from '../store/home.js';
@@ -30,7 +30,8 @@ export class Workshop {
   }
 
   async fill({ folder, sha256 }: Ticket, signal: AbortSignal): Promise<Ticket> {
-    const [startedAt, shared] = [performance.now(), runFolder(folder, signal)];
+    const startedAt = performance.now();
+    const shared = runFolder(folder, signal);
     const order = await readJson<WorkOrder>(shared, sha256);
     this.#report(`Started ${describe(order)}.`);
     this.#recent.add(order);
@@ -42,9 +43,13 @@ export class Workshop {
         await copyMissing(partsIn(made.results), partsOf(context.home), shared);
         return writeJson(shared, made);
       });
-      const [ms, { read, written }] = [Math.round(performance.now() - startedAt), shared.moved];
+      const ms = Math.round(performance.now() - startedAt);
+      const { read, written } = shared.moved;
       this.#report(`Finished ${describe(order)}: ${ms} ms, ${read} bytes in, ${written} bytes out.`);
       return { folder, sha256: receipt };
+    } catch (error) {
+      this.#report(`Gave up ${describe(order)}: ${messageOf(error).split('\n')[0]}`);
+      throw error;
     } finally {
       this.#forgetLater(order);
     }
