@@ -95,7 +95,8 @@ export class ObjectFolder implements Blobs {
   }
 
   write(sha256: string, bytes: Readable): Promise<void> {
-    return writeObject(this.#urlOf(sha256), Readable.from(this.#counted(bytes, 'written')), this.#signal);
+    const body = Readable.from(this.#counted(bytes, 'written'));
+    return writeObject(this.#urlOf(sha256), body, this.#signal).finally(() => bytes.destroy());
   }
 
   async *#counted(bytes: Readable, direction: 'read' | 'written'): AsyncGenerator<Buffer> {

@@ -111,7 +111,6 @@ export async function writeObject(url: string, Body: Readable, signal: AbortSign
     throw explained(url, error);
   } finally {
     signal.removeEventListener('abort', abort);
-    Body.destroy();
   }
 }
 

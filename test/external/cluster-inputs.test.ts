@@ -87,6 +87,22 @@ test('an object that never holds still fails the run by name', async () => {
   expect(status).toBe(1);
 });
 
+test('a named job can expect an object', async () => {
+  const config = `
+    jobs:
+      daily:
+        job: reconcile
+        orders: s3://${BUCKET}/named
+        expect: s3://${BUCKET}/named/{yesterday}.csv
+        whenMissing: skip`;
+  const setting = { cwd: scratchFolder({ 'daybook.yaml': config }), env: store.env };
+  const run = async () => (await daybook(['run', 'daily', '--cutoff', '2026-01-03'], setting)).status;
+  await store.put({ 'named/2026-01-01.csv': order('one') });
+  expect(await run()).toBe(3);
+  await store.put({ 'named/2026-01-02.csv': order('two') });
+  expect(await run()).toBe(0);
+});
+
 test.each([
   [`s3://${BUCKET}/nothing`, {}, 'no data file is there'],
   ['s3://no-such-bucket/orders', {}, 'does not exist'],

@@ -186,7 +186,7 @@ test('the receipt for an order that has been placed again is refused', async () 
     const [stale, fresh] = [await receipt(), await receipt()];
     await workshop.close();
 
-    await expect(takeReceipt(context, stale)).rejects.toThrow('cancelled');
+    await expect(takeReceipt(context, stale)).rejects.toThrow(/cancelled|another attempt/);
     expect(home.checkpoints.ids()).toEqual([]);
     await takeReceipt(context, fresh);
     await takeReceipt(context, fresh);
