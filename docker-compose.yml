@@ -1,7 +1,27 @@
-# Temporal on Postgres, its UI, and a daybook worker. See docs/temporal.md.
+# Temporal on Postgres, its UI, an object store, `daybook serve` and any number of workers. See docs/cluster.md.
 name: daybook
 
 x-password: &password ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD, in .env for example}
+
+x-object-store-key: &object-store-key
+  AWS_ACCESS_KEY_ID: daybook
+  AWS_SECRET_ACCESS_KEY: ${OBJECT_STORE_SECRET:?Set OBJECT_STORE_SECRET, in .env for example}
+
+x-cluster: &cluster
+  <<: *object-store-key
+  TEMPORAL_ADDRESS: temporal:7233
+  TEMPORAL_NAMESPACE: daybook
+  DAYBOOK_OBJECT_STORE: s3://daybook/transit
+  AWS_ENDPOINT_URL: http://objects:8333
+  AWS_REGION: us-east-1
+
+x-daybook: &daybook
+  build: .
+  init: true
+  restart: unless-stopped
+  depends_on:
+    namespace: { condition: service_completed_successfully }
+    bucket: { condition: service_completed_successfully }
 
 services:
   postgres:
@@ -88,19 +108,73 @@ services:
       test: [CMD, nc, -z, 127.0.0.1, "8080"]
       interval: 10s
 
-  worker:
-    build: .
-    command: [worker]
-    init: true
+  # The image's entry point starts SeaweedFS as the user `seaweed`.
+  objects:
+    image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
+    command:
+      - server
+      - -dir=/data
+      # Only the S3 gateway asks for a key, so only it may be reached from other containers.
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port.iceberg=0
+      - -master.telemetry=false
+      - -master.volumePreallocate=false
+      - -volume.max=0
+    environment: *object-store-key
+    stop_grace_period: 1m
+    volumes:
+      - objects:/data
+    healthcheck:
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8333/healthz"]
+      interval: 2s
+      retries: 60
+
+  bucket:
+    image: chrislusf/seaweedfs:4.18
+    user: seaweed
+    network_mode: service:objects
     depends_on:
-      namespace: { condition: service_completed_successfully }
+      objects: { condition: service_healthy }
+    entrypoint: [sh, -euc]
+    command:
+      - echo s3.bucket.create -name daybook | weed shell -master=127.0.0.1:9333
+
+  # Owns the home: it reads the inputs, keeps the books and publishes the results.
+  serve:
+    <<: *daybook
+    command: [serve, --host, 0.0.0.0, --port, "8480"]
     environment:
-      TEMPORAL_ADDRESS: temporal:7233
-      TEMPORAL_NAMESPACE: daybook
+      <<: *cluster
+      DAYBOOK_TOKEN: ${DAYBOOK_TOKEN:?Set DAYBOOK_TOKEN, in .env for example}
+      DAYBOOK_READ_TOKEN: ${DAYBOOK_READ_TOKEN:-}
+      DAYBOOK_TEMPORAL_UI: http://127.0.0.1:8233
+    ports:
+      - 127.0.0.1:8480:8480
     volumes:
       - home:/var/lib/daybook
       - ${DAYBOOK_DATA:-./data}:/data
+    healthcheck:
+      test:
+        - CMD
+        - node
+        - --eval
+        - fetch('http://127.0.0.1:8480/healthz').then((answer) => process.exit(Number(!answer.ok)))
+      interval: 30s
+      start_period: 30s
+
+  worker:
+    <<: *daybook
+    command: [worker]
+    environment: *cluster
+    deploy:
+      replicas: ${DAYBOOK_WORKERS:-2}
+    volumes:
+      # Scratch space, which each worker has to itself.
+      - /var/lib/daybook
     healthcheck:
       test: [CMD, daybook, worker, --check]
       interval: 30s
@@ -115,4 +189,5 @@ configs:
 
 volumes:
   home:
+  objects:
   postgres:

@@ -16,7 +16,7 @@ import { contentsOf, describe, type Partition, sentTo, travellersIn } from './sh
 type Context = StepContext<ReconcileSettings>;
 
 // A partition costs nine activities, which must fit in Temporal's 51,200 events of history. Past this, partitions grow.
-const MAX_PARTITIONS = 256;
+export const MAX_PARTITIONS = 256;
 
 /**
  * Only a whole history of plain feeds is split. A daily run has little to compute, and an export's records name each
