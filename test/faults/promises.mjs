@@ -54,7 +54,7 @@ function assertWholeOrAbsent(stage, { succeeded, signal, error }) {
 
 const sha256Of = (path) => createHash('sha256').update(readFileSync(path)).digest('hex');
 
-function sealsInReport(folder) {
+export function sealsInReport(folder) {
   const report = join(folder, 'out/report.html');
   return existsSync(report) ? [/Seal<\/dt><dd>([^<]*)/.exec(readFileSync(report, 'utf8'))?.[1] ?? []].flat() : [];
 }

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { sealsInReport } from './promises.mjs';
 import { Stage } from './stage.mjs';
 import { trials } from './trials.mjs';
 
@@ -39,6 +40,7 @@ test.each(Object.entries(SLICE))('%s survives a slice of the fault campaign', as
 
 test('the output and the chain agree, wherever the swap is cut short', async () => {
   const stage = await openStage('incremental');
+  expect(sealsInReport(stage.folder)).toEqual([expect.stringMatching(/^[0-9a-f]{64}$/)]);
   const firstRename = stage.moments.findIndex(({ target }) => target?.endsWith('-old'));
   stage.moments = stage.moments.slice(firstRename, firstRename + 5);
   expect(stage.moments.map(({ name, statement }) => name ?? statement)).toEqual([

@@ -37,15 +37,16 @@ async function killWorker(stage, moment) {
   return wasStruck(worker) ? outcome : undefined;
 }
 
-async function pauseWorker(stage, moment) {
+/** Its replacement is another worker or, if there is none, the command itself. */
+async function pauseWorker(stage, moment, random) {
   const sleeper = await startWorker(stage, { action: 'pause', moment });
   const command = stage.start({ engine });
   await until('the worker is paused', () => wasStruck(sleeper) || command.hasEnded);
-  const replacement = await startWorker(stage);
+  const replacements = random() < 0.5 ? [await startWorker(stage)] : [];
   const outcome = assertSucceeded(await command.done);
   sleeper.child.kill('SIGCONT');
   // A worker that is told to stop first lets its steps end, so the stale one has its chance.
-  await Promise.all([sleeper, replacement].map(stopWorker));
+  await Promise.all([sleeper, ...replacements].map(stopWorker));
   await noProcessIsLeft(stage);
   return wasStruck(sleeper) ? outcome : undefined;
 }

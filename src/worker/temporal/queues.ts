@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
+import { statSync, utimesSync } from 'node:fs';
 import type { Home } from '../../store/home.js';
 import { isLocked, type Lock, tryLock } from '../../store/locks.js';
+import { ifPossible } from '../../system-errors.js';
 import { serverName } from './server.js';
 
 const CLAIM_MS = 200;
+// Longer than a step's heartbeat timeout, so that another worker gets its chance first.
+const PAUSED_AFTER_MS = 20_000;
 
 const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
 
@@ -15,7 +19,11 @@ export const workflowId = (home: Home, run: string): string => `${homeQueue(home
 // A worker on another server is no use to a command, so each server has a lock of its own.
 const presenceLock = (home: Home): string => home.lockPath(`worker-${shortHash(serverName())}`);
 
-export const hasWorker = (home: Home): boolean => isLocked(presenceLock(home));
+/** A paused worker keeps its lock but stops touching it, and is no more use than a dead one. */
+export function hasWorker(home: Home): boolean {
+  const path = presenceLock(home);
+  return isLocked(path) && Date.now() - statSync(path).mtimeMs < PAUSED_AFTER_MS;
+}
 
 /** Tells the home's commands that a worker serves its queue, until the lock is released or the process dies. */
 export function announceWorker(home: Home): Lock {
@@ -24,9 +32,10 @@ export function announceWorker(home: Home): Lock {
   // Of several workers one holds the lock, and another takes it when that one goes.
   function claim(): void {
     lock ??= tryLock(path, 'exclusive');
+    utimesSync(path, new Date(), new Date());
   }
-  const claims = setInterval(claim, CLAIM_MS);
   claim();
+  const claims = setInterval(() => ifPossible(claim), CLAIM_MS);
   return {
     release() {
       clearInterval(claims);
