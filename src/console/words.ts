@@ -17,7 +17,7 @@ export const money = (minor: string, currency: string): string => formatMoney(Bi
 
 /** `missing_order` as "Missing order". */
 export function words(label: string): string {
-  const text = label.replaceAll('_', ' ').replace(/\bid\b/, 'ID');
+  const text = label.replaceAll('_', ' ').replace(/\b(id|json|sku|sha256)\b/g, (word) => word.toUpperCase());
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

@@ -1,3 +1,5 @@
+import { hasCode } from '../errors.js';
+import { describeFailure, type Failure } from '../failure.js';
 import type { Overview } from '../formats/write/overview.js';
 import type { Chart } from '../formats/write/plot.js';
 import type { JobStatus } from '../jobs/status.js';
@@ -40,6 +42,8 @@ export interface JobToday {
   result: RunView | null;
   /** Oldest first. */
   trend: TrendPoint[];
+  /** Why its results cannot be read. One job's damage must not hide the others. */
+  damage: Failure | null;
 }
 
 const UNNAMED_JOBS_SHOWN = 8;
@@ -68,13 +72,17 @@ function trendPoint(home: Home, run: string, cutoff: string): TrendPoint {
   return { run, cutoff, breaks: { open, new: added, resolved }, money: layerOf(home, run).facts.tally.money };
 }
 
-function standingOf(home: Home, runs: readonly Run[]): Pick<JobToday, 'lastRun' | 'result' | 'trend'> {
+function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 'job' | 'named'> {
+  const lastRun = runs[0] ? listingOf(runs[0]) : null;
   const results = byCutoff(runs).slice(0, TREND_CUTOFFS);
-  return {
-    lastRun: runs[0] ? listingOf(runs[0]) : null,
-    result: results[0] ? viewOf(home, home.runs.get(results[0].id)) : null,
-    trend: results.flatMap(({ id, cutoff }) => (cutoff ? trendPoint(home, id, cutoff) : [])).reverse(),
-  };
+  try {
+    const result = results[0] ? viewOf(home, home.runs.get(results[0].id)) : null;
+    const trend = results.flatMap(({ id, cutoff }) => (cutoff ? trendPoint(home, id, cutoff) : [])).reverse();
+    return { lastRun, result, trend, damage: null };
+  } catch (error) {
+    if (!hasCode(error, 'damaged')) throw error;
+    return { lastRun, result: null, trend: [], damage: describeFailure(error) };
+  }
 }
 
 /** The jobs of `daybook.yaml`, and then those others that ran last. */

@@ -28,7 +28,10 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
   const page = await api(`/runs/${run}/tables/exceptions?where.reason=invalid_id`);
   expect(page.rows).toEqual([expect.arrayContaining(['=cmd()', 'USD', '999999999999'])]);
   expect((await api('/runs/latest/search?text=C1')).hits).toMatchObject([{ id: 'c1' }]);
-  expect((await api(`/runs/${run}/explain?id=o1`)).timeline).toMatchObject([{ line: 2 }, { record_id: 'c1' }]);
+  expect((await api(`/runs/${run}/explain?id=o1`)).timeline).toMatchObject([
+    { record_id: 'c1', line: 2 },
+    { record_id: 'o1', line: 2 },
+  ]);
 
   const csv = await send(url, `/api/runs/${run}/breaks/download`);
   expect(csv.text).toContain("order:=cmd(),invalid_id,'=cmd(),,USD,9999999999.99,999999999999,");

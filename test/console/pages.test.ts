@@ -5,6 +5,7 @@ import { normalize, reconcile } from '../../dist/index.js';
 import { cardLagDemo } from '../../dist/library/card-demo.js';
 import { TableCopies } from '../../dist/library/table-copies.js';
 import { searchIds, tablePage } from '../../dist/library/table-pages.js';
+import { jobsToday } from '../../dist/library/today.js';
 import { Home } from '../../dist/store/home.js';
 import { scratchFolder } from '../support/scratch.js';
 import { ordersCsv } from '../support/shop.js';
@@ -64,4 +65,15 @@ test("the other jobs' tables page with their published values", async () => {
       expect(page.rows).toEqual(published.slice(1, 6).map(Object.values));
     }
   }
+});
+
+test("Today still shows the other jobs when one job's results are damaged", async () => {
+  const path = join(scratchFolder(), 'home');
+  const [damaged, sound] = [await cardLagDemo({ home: path }), await normalize({ home: path })];
+  const { home } = await copiesOf(path);
+  home.store.run("UPDATE checkpoints SET facts = '{}' WHERE id = ?", home.steps.checkpoint(damaged.id, 'adjust').id);
+  expect(jobsToday(home, [])).toMatchObject([
+    { result: { id: sound.id }, damage: null },
+    { result: null, damage: { fault: { code: 'damaged' } } },
+  ]);
 });

@@ -87,7 +87,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await sees(page, '<b>A test order</b>');
   expect(await listAcceptances({ home: join(cwd, '.daybook') })).toMatchObject([{ by: 'finance' }]);
   await follow(page, 'Today');
-  await sees(page, 'Nothing needs attention');
+  await sees(page, 'No open breaks');
 
   await follow(page, 'New run');
   await press(page, 'Run the demo');

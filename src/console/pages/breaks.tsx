@@ -148,7 +148,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
 }
 
 export const BreaksPage = (): JSX.Element => (
-  <RunScope title="Breaks" about="What does not reconcile, and needs a person." onlyReconciliations keeps={['view']}>
+  <RunScope title="Breaks" about="What does not reconcile, and needs a person." reconciliations="only" keeps={['view']}>
     {(run) => <Breaks run={run.id} />}
   </RunScope>
 );

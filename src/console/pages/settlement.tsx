@@ -59,7 +59,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
 }
 
 export const SettlementPage = (): JSX.Element => (
-  <RunScope title="Settlement" about="Each payout, from its charges to the bank." onlyReconciliations>
+  <RunScope title="Settlement" about="Each payout, from its charges to the bank." reconciliations="only">
     {(run) => <Settlement run={run} />}
   </RunScope>
 );

@@ -129,11 +129,7 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
     <>
       <div class="card summary">
         <p class={tally.open > 0 ? 'verdict warn' : 'verdict good'}>
-          {tally.open > 0 ? (
-            <a href={link()}>{plural(tally.open, 'open break')} to review</a>
-          ) : (
-            'Nothing needs attention'
-          )}
+          {tally.open > 0 ? <a href={link()}>{plural(tally.open, 'open break')} to review</a> : 'No open breaks'}
         </p>
         <Figures
           figures={[

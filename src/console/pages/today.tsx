@@ -20,22 +20,25 @@ interface Today {
 
 type JobProps = { job: Wire<JobToday> };
 
-/** Why the result that is shown may not be the one that the reader expects. */
-function Trouble({ job: { named, lastRun } }: JobProps): JSX.Element | null {
+// These two say why the result that is shown may not be the one that the reader expects.
+
+function UnfinishedRun({ job: { lastRun } }: JobProps): JSX.Element | null {
+  if (!lastRun || lastRun.status === 'completed') return null;
+  const { id, status, startedAt, failure } = lastRun;
+  return (
+    <p class={status === 'failed' ? 'notice bad' : 'notice'}>
+      <span>
+        <Badge label={status} /> The run of {time(startedAt)}
+        {failure && status === 'failed' ? `: ${failure.fault?.problem ?? failure.message}` : ''}
+      </span>
+      <a href={`/runs/${id}`}>See the run</a>
+    </p>
+  );
+}
+
+function UnfinishedDay({ job: { named, lastRun } }: JobProps): JSX.Element | null {
   const day = named?.days[0];
-  if (lastRun && lastRun.status !== 'completed') {
-    const { id, status, startedAt, failure } = lastRun;
-    return (
-      <p class={status === 'failed' ? 'notice bad' : 'notice'}>
-        <span>
-          <Badge label={status} /> The run of {time(startedAt)}
-          {failure && status === 'failed' ? `: ${failure.fault?.problem ?? failure.message}` : ''}
-        </span>
-        <a href={`/runs/${id}`}>See the run</a>
-      </p>
-    );
-  }
-  if (!day || day.status === 'completed') return null;
+  if (!day || day.status === 'completed' || (day.run === lastRun?.id && day.status === lastRun.status)) return null;
   return (
     <p class="notice warn">
       <span>
@@ -46,7 +49,8 @@ function Trouble({ job: { named, lastRun } }: JobProps): JSX.Element | null {
 }
 
 function Result({ job }: JobProps): JSX.Element {
-  const { result } = job;
+  const { result, damage } = job;
+  if (damage) return <Problem error={damage} />;
   if (!result) return <Empty title="No result yet" />;
   if (result.job === 'reconcile') return <ReconciliationToday key={result.id} run={result} trend={job.trend} />;
   const events = result.job === 'normalize' && (result.summary as NormalizeSummary).counts;
@@ -65,7 +69,21 @@ function Result({ job }: JobProps): JSX.Element {
   );
 }
 
-function Job({ job }: JobProps): JSX.Element {
+/** With several jobs, one that is in trouble must not be out of sight. */
+const JobIndex = ({ jobs }: Pick<Wire<Today>, 'jobs'>): JSX.Element => (
+  <nav class="row" aria-label="Jobs">
+    {jobs.map(({ title, named, lastRun }, index) => {
+      const status = [named?.days[0]?.status, lastRun?.status].find((each) => each && each !== 'completed');
+      return (
+        <a key={index} class="button job-link" href={`#job-${index + 1}`}>
+          <span>{title}</span> {status && <Badge label={status} />}
+        </a>
+      );
+    })}
+  </nav>
+);
+
+function Job({ job, id }: JobProps & { id: string }): JSX.Element {
   const { title, named, result } = job;
   const isOperator = useIsOperator();
   const zone = (result?.settings as { timezone?: string } | undefined)?.timezone;
@@ -75,7 +93,7 @@ function Job({ job }: JobProps): JSX.Element {
     named?.nextRun ? `next run ${time(named.nextRun, named.timezone)}` : 'not scheduled',
   ];
   return (
-    <section class="job">
+    <section class="job" id={id}>
       <header class="heading">
         <div>
           <h2>{title}</h2>
@@ -92,7 +110,8 @@ function Job({ job }: JobProps): JSX.Element {
           )}
         </div>
       </header>
-      <Trouble job={job} />
+      <UnfinishedDay job={job} />
+      <UnfinishedRun job={job} />
       <Result job={job} />
       <Notices notices={result?.notices ?? []} />
     </section>
@@ -120,7 +139,11 @@ export function TodayPage(): JSX.Element {
         {({ jobs, problems }) => (
           <>
             {Object.values(problems).map((message) => message && <Problem key={message} error={{ message }} />)}
-            {isFirstVisit ? <Welcome /> : jobs.map((job) => <Job key={`${job.job} ${job.title}`} job={job} />)}
+            {isFirstVisit && <Welcome />}
+            {jobs.length > 1 && <JobIndex jobs={jobs} />}
+            {jobs.map((job, index) => (
+              <Job key={`${job.job} ${job.title}`} id={`job-${index + 1}`} job={job} />
+            ))}
           </>
         )}
       </Loaded>

@@ -4,7 +4,7 @@ import type { Explanation, OrderSums } from '../../audit/index.js';
 import type { Origin } from '../../audit/origins.js';
 import type { Wire } from '../api.js';
 import { Badge, Card, type Figure, Figures } from '../parts/layout.js';
-import { Records } from '../parts/records.js';
+import { Reasons, Records } from '../parts/records.js';
 import { Empty } from '../parts/states.js';
 import { exactTime, money, words } from '../words.js';
 
@@ -156,9 +156,7 @@ function EventStory({ story: { order, lines, records } }: StoryOf<'event'>): JSX
       <Timeline about="Every record that has this id">
         {records.map((record, index) => (
           <li key={index} class={record.reasons.length > 0 ? 'left_out' : 'counted'}>
-            {(record.reasons.length > 0 ? record.reasons : ['accepted']).map((label) => (
-              <Badge key={label} label={label} />
-            ))}
+            {record.reasons.length > 0 ? <Reasons reasons={record.reasons} /> : <Badge label="accepted" />}
             <SourceRow {...record} />
           </li>
         ))}

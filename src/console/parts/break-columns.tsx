@@ -7,11 +7,15 @@ import { Badge } from './layout.js';
 
 type Column = GridColumn<Wire<Break>>;
 
+/** A break's id always leads to its story, but an order's own id leads there sooner. */
+const tracedBy = ({ id, source, subject, kind, change }: Wire<Break>): string =>
+  source === 'order' && kind !== 'invalid_id' && change !== 'resolved' ? subject : id;
+
 export const subjectColumn = (run: string): Column => ({
   title: 'About',
-  cell: ({ id, source, subject }) => (
+  cell: (each) => (
     <>
-      <span class="faint">{words(source)}</span> <a href={tracePath(run, id)}>{subject}</a>
+      <span class="faint">{words(each.source)}</span> <a href={tracePath(run, tracedBy(each))}>{each.subject}</a>
     </>
   ),
 });

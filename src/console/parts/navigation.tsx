@@ -24,7 +24,12 @@ function ThemeChoice(): JSX.Element {
     document.documentElement.dataset.theme = theme;
     localStorage.setItem('theme', theme);
   }, [theme]);
-  return <Select label="Theme" value={theme} options={THEMES} onChange={setTheme} />;
+  return (
+    <div class="row">
+      <span class="quiet wide-only">Theme</span>
+      <Select label="Theme" value={theme} options={THEMES} onChange={setTheme} />
+    </div>
+  );
 }
 
 function IdSearch({ run }: { run: string | undefined }): JSX.Element {
@@ -48,8 +53,8 @@ function IdSearch({ run }: { run: string | undefined }): JSX.Element {
 
 export function Navigation(): JSX.Element {
   const { role, needsToken } = useContext(Session);
-  const { run } = currentParams();
-  const section = `/${location.pathname.split('/')[1]}`;
+  const [, section, runOfPage] = location.pathname.split('/');
+  const { run = runOfPage } = currentParams();
   const signOut = (): Promise<void> => call('/session', { method: 'DELETE' }).then(() => location.reload());
   return (
     <header class="side">
@@ -65,7 +70,7 @@ export function Navigation(): JSX.Element {
           <a
             key={path}
             href={withQuery(path, { run: keepsRun && run })}
-            aria-current={section === path ? 'page' : undefined}
+            aria-current={`/${section}` === path ? 'page' : undefined}
           >
             {label}
           </a>

@@ -7,7 +7,7 @@ import { Badge } from './layout.js';
 // The columns of daybook's own tables say by their names how they are to be shown.
 
 const TRACEABLE = /^(order|record|parent|payout)_id$/;
-const LABEL = /^(status|reason|reasons|change)$/;
+const LABEL = /^(status|reason|change)$/;
 const NUMBER_TYPE = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*)$/;
 const LONG_TEXT = 48;
 
@@ -34,8 +34,20 @@ function plain(value: unknown): ComponentChildren {
   );
 }
 
+/** Why a record was rejected. A reason can hold a path into the record, so it stays as it is spelt. */
+export const Reasons = ({ reasons }: { reasons: string[] }): JSX.Element => (
+  <>
+    {reasons.map((reason) => (
+      <span key={reason} class="badge bad">
+        {reason}
+      </span>
+    ))}
+  </>
+);
+
 function shown(name: string, value: unknown, run: string | undefined): ComponentChildren {
-  if (LABEL.test(name)) return [value].flat().map((label) => <Badge key={String(label)} label={String(label)} />);
+  if (LABEL.test(name)) return <Badge label={String(value)} />;
+  if (name === 'reasons') return <Reasons reasons={value as string[]} />;
   if (typeof value !== 'string') return plain(value);
   if (run && value && TRACEABLE.test(name)) return <a href={tracePath(run, value)}>{value}</a>;
   return name.endsWith('_at') ? exactTime(value) : plain(value);

@@ -22,19 +22,21 @@ export const runOptions = (runs: readonly RunListing[]): [string, string][] =>
 interface ScopeProps {
   title: string;
   about: string;
-  onlyReconciliations?: boolean;
+  /** Whether the page suits no other kind of run, or suits them too but opens on a reconciliation. */
+  reconciliations?: 'only' | 'first';
   /** The parameters that still mean something in another run. */
   keeps?: string[];
   children(run: Wire<RunView>): ComponentChildren;
 }
 
 /** A page about one completed run. By default that is the newest, and the address then says which it was. */
-export function RunScope({ title, about, onlyReconciliations, keeps = [], children }: ScopeProps): JSX.Element {
+export function RunScope({ title, about, reconciliations, keeps = [], children }: ScopeProps): JSX.Element {
   const params = currentParams();
   const list = useCompletedRuns();
-  const fits = ({ job }: RunListing): boolean => !onlyReconciliations || job === 'reconcile';
+  const fits = ({ job }: RunListing): boolean => reconciliations !== 'only' || job === 'reconcile';
   const runs = list.data?.runs.filter(fits) ?? [];
-  const id = params.run ?? runs[0]?.id;
+  const preferred = reconciliations && runs.find(({ job }) => job === 'reconcile');
+  const id = params.run ?? (preferred ?? runs[0])?.id;
   const view = useApi<RunView>(id ? ofRun(id) : null);
   useEffect(() => {
     if (id && !params.run) setParams({ run: id, offset: params.offset }, 'replaceState');
@@ -59,7 +61,7 @@ export function RunScope({ title, about, onlyReconciliations, keeps = [], childr
     <Select label="Run" value={view.data?.id} options={runOptions([...unlisted, ...runs])} onChange={choose} />
   );
   const nothing = (): JSX.Element => (
-    <Empty title={`No ${onlyReconciliations ? 'reconciliation' : 'run'} has completed yet`}>
+    <Empty title={`No ${reconciliations === 'only' ? 'reconciliation' : 'run'} has completed yet`}>
       <a href="/">Start from Today</a>
     </Empty>
   );

@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { DATE_ORDERS, DECIMAL_MARKS } from '../../formats/read/options.js';
 import { cardLagDemo, cardRedateDemo } from '../../library/card-demo.js';
@@ -49,6 +50,8 @@ const ACCEPTANCE = z.strictObject({
 export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
   const { home } = operator;
   const uploads = new Uploads(home);
+  // A folder's worth of files is inspected at once, and must leave room for pages.
+  const inTurn = pLimit(2);
   let starting = 0;
 
   async function started(context: Context, start: () => Promise<string>): Promise<Response> {
@@ -114,7 +117,7 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
       const { name, folder } = uploads.get(context.req.param('id'));
       const { as, ...reading } = queryOf(context, READING.extend({ as: z.enum(FEEDS).optional() }));
       const request = { name, cwd: folder, as, reading, rows: 5 };
-      return json(context, await quick.call('inspect', request, context.req.raw.signal));
+      return json(context, await inTurn(() => quick.call('inspect', request, context.req.raw.signal)));
     })
     .delete('/uploads/:id', async (context) => {
       await uploads.remove(context.req.param('id'));
