@@ -5,7 +5,7 @@ import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
 import { parseCutoff } from '../formats/time.js';
 import type { ReconcileSummary } from '../results/reconcile/index.js';
 import { byFeed, FEEDS } from '../rules/reconcile/deliveries.js';
-import { MAX_BANK_WINDOW, type ReconcileSettings } from '../rules/reconcile/settings.js';
+import { MAX_BANK_WINDOW, type ReconcileSettings, SENDERS } from '../rules/reconcile/settings.js';
 import { type PolicyOptions, policyOf } from './breaks-policy.js';
 import type { CaptureDelivery, OrderDelivery, ReconcileTables, RefundDelivery } from './reconcile-rows.js';
 import { type JobOptions, type JobResult, runJob } from './run-job.js';
@@ -52,7 +52,7 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
     orderKeys: options.orderKey === undefined ? undefined : [options.orderKey].flat(),
     bankWindow: checkedWindow(options.bankWindow),
     policy: policyOf(options),
-    quietDays: options.quietDays,
+    quietDays: checkedQuietDays(options),
   };
   return runJob({ job: 'reconcile', sources, settings }, options);
 }
@@ -65,6 +65,15 @@ function checkedWindow(days: number | undefined): number | undefined {
   if (days === undefined || (Number.isInteger(days) && days >= 0 && days <= MAX_BANK_WINDOW)) return days;
   const remedy = `Give a whole number of business days, from 0 to ${MAX_BANK_WINDOW}.`;
   throw new InputError({ code: 'bad_option', problem: '--bank-window is not a usable number of days', remedy });
+}
+
+function checkedQuietDays({ quietDays }: ReconcileOptions): ReconcileSettings['quietDays'] {
+  for (const [sender, days = 'any'] of Object.entries(quietDays ?? {})) {
+    if (SENDERS.includes(sender) && (days === 'any' || (Number.isInteger(days) && days >= 0))) continue;
+    const remedy = `Give a whole number of days, or "any", under any of ${SENDERS.join(', ')}.`;
+    throw new InputError({ code: 'bad_option', problem: `quietDays.${sender} cannot be used`, remedy });
+  }
+  return quietDays;
 }
 
 async function loadMappings({ mappings = {}, cwd = '.' }: ReconcileOptions): Promise<ReconcileSettings['mappings']> {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addDays, clockAt, daysBetween, weekdayOf } from '../../dist/jobs/calendar.js';
 import { backfill, listJobs, runNamedJob } from '../../dist/library/named-jobs.js';
+import { reconcile } from '../../dist/library/reconcile.js';
 import { listRuns, retryRun, showRun } from '../../dist/library/runs.js';
 import { daybook, ROOT, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -136,4 +137,9 @@ test('a day that is retried by hand is still marked as silent, in its report too
   await retryRun('latest', { home });
   expect((await listJobs({ config }))[0]?.days).toMatchObject([{ status: 'silent' }]);
   expect(readFileSync(join(cwd, 'results', 'report.html'), 'utf8')).toContain('The captures feed is silent');
+});
+
+test('the library refuses an allowance for a feed that does not exist', async () => {
+  const run = reconcile({ orders: [], cutoff: '2026-01-01', quietDays: { refund: 3 } });
+  await expect(run).rejects.toThrow(/quietDays.refund cannot be used/);
 });

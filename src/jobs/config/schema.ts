@@ -14,6 +14,7 @@ import {
   SOURCE_COUNTRIES,
   TRANSACTION_TYPES,
 } from '../../rules/card/settings.js';
+import { SENDERS } from '../../rules/reconcile/settings.js';
 import { WEEKDAYS } from '../calendar.js';
 import {
   checkedBy,
@@ -62,8 +63,6 @@ const operation = {
 };
 
 const quietDays = z.union([z.literal('any'), wholeNumber], 'expected a whole number, or any');
-
-const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
 
 const tolerance = z.record(text, decimalText, 'expected an amount under each currency').transform(
   checkedBy((amounts) => {

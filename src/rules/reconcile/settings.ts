@@ -7,6 +7,9 @@ import { FEEDS, type Feed } from './deliveries.js';
 export const ROLES = [...FEEDS, 'input', 'bank'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The feeds and processors that can go silent. */
+export const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
+
 export const DEFAULT_BANK_WINDOW = 5;
 export const MAX_BANK_WINDOW = 60;
 
