@@ -168,6 +168,26 @@ test('a PayPal chargeback that was won is no loss, whether its reversal names th
   expect(run.summary.breaks.largestNew).toMatchObject([{ kind: 'dispute_lost', amount: '700' }]);
 });
 
+test("a dispute that only Stripe's events tell of is a loss until it is won", async () => {
+  const dispute = (day: number, id: string, amount: number, status: string) =>
+    event(
+      'charge.dispute.updated',
+      `2026-01-0${day}T00:00Z`,
+      refund(`dp_${id}`, `ch_${id}`, amount, { object: 'dispute', status }),
+    );
+  const files = {
+    'e.jsonl': jsonLines(
+      ...[dispute(4, 'a', 100, 'needs_response'), dispute(6, 'a', 100, 'won'), dispute(4, 'b', 200, 'needs_response')],
+      ...[dispute(6, 'b', 200, 'lost'), dispute(4, 'c', 300, 'warning_needs_response'), dispute(4, 'd', 400, 'lost')],
+    ),
+    'i.csv': itemized('txn_1,2026-01-04 00:00:00,dispute,dp_d,ch_d,,eur,-4.00,0,-4.00,,'),
+  };
+  const lost = async (cutoff: string) =>
+    (await runOn(files, { cutoff })).run.summary.breaks.largestNew.map(({ amount }) => amount);
+  expect(await lost('2026-01-05')).toEqual(['400', '200', '100']);
+  expect(await lost('2026-01-07')).toEqual(['400', '200']);
+});
+
 test('serial dates are read beside a column of zones', async () => {
   const { ledger } = await runOn({
     'a.csv': adyenSettlement(

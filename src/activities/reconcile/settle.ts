@@ -7,7 +7,7 @@ import { rowsSetAside } from '../../rules/reconcile/exports/set-aside.js';
 import { DEFAULT_BANK_WINDOW, RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { batched, payouts, settlement } from '../../rules/settlement/batches.js';
 import { deposits, withWindows } from '../../rules/settlement/deposits.js';
-import { disputes, movementSums, movements } from '../../rules/settlement/movements.js';
+import { disputes, movementSums, movements, withDisputeObjects } from '../../rules/settlement/movements.js';
 import { countsBy, settledMoney } from '../../rules/settlement/summary.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
@@ -57,9 +57,10 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const sums = await session.materialize(movementSums(moved));
   const lines = await session.materialize(batched(sums));
   const batches = await save('settlement', sql`FROM ${settlement(lines)} ORDER BY ALL NULLS FIRST`);
-  await save('disputes', sql`FROM ${disputes(sums)} ORDER BY ALL NULLS FIRST`);
+  const otherRows = await entriesOf(home, files, ['aside']);
+  await save('disputes', sql`FROM ${withDisputeObjects(disputes(sums), otherRows, cutoff)} ORDER BY ALL NULLS FIRST`);
 
-  const aside = await session.materialize(rowsSetAside(await entriesOf(home, files, ['aside']), cutoff));
+  const aside = await session.materialize(rowsSetAside(otherRows, cutoff));
   const { rows } = await session.one<{ rows: bigint }>(sql`SELECT coalesce(sum(deliveries), 0) AS rows FROM ${aside}`);
   const listed = files.reduce((sum, file) => sum + (file.tables.aside?.rows ?? 0), 0);
   invariant(Number(rows) === listed, 'each row that is set aside is listed once');

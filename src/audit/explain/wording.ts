@@ -33,6 +33,7 @@ const RULES: Record<string, string> = {
   authorized: 'the money was authorized, and not captured before the cutoff',
   failed: 'the last state known before the cutoff is failed',
   canceled: 'the last state known before the cutoff is canceled',
+  won: 'the dispute was won',
   denied: 'the last state known before the cutoff is denied',
   settled: "it moved the processor's balance before the cutoff",
   listed_again: 'another row lists the same movement, and that one decides',

@@ -25,7 +25,7 @@ export type Kind =
 export const FINAL_STATES = ['failed', 'canceled', 'denied'] as const;
 
 /** Why money does not count. A row in an `unknown` state is of an unknown kind. */
-export type State = (typeof FINAL_STATES)[number] | 'pending' | 'authorized' | 'memo' | 'unknown';
+export type State = (typeof FINAL_STATES)[number] | 'pending' | 'authorized' | 'won' | 'memo' | 'unknown';
 
 /** The sum of the filled cells. It is empty if all are. */
 export interface Money {

@@ -243,7 +243,7 @@ const objects: Layout = {
     ...bareOrInEvent({ kind: 'capture', when: SUCCEEDED, fields: captured }),
     ...bareOrInEvent({ kind: 'capture', when: { object: ['charge'] } }),
     ...bareOrInEvent({ kind: 'refund', when: { object: ['refund'] } }),
-    { kind: 'dispute', when: { object: ['dispute'] } },
+    { kind: 'dispute', when: { object: ['dispute'] }, fields: { payment: field('charge.id', 'charge') } },
     { kind: 'payout', when: { object: ['payout'] } },
     { kind: 'transfer', when: { object: TRANSFERS } },
     { kind: 'memo', when: { object: SAME_MONEY } },
@@ -252,6 +252,9 @@ const objects: Layout = {
   states: [
     { state: 'failed', when: { status: ['failed'] } },
     { state: 'canceled', when: { status: ['canceled'] } },
+    { state: 'won', when: { kind: ['dispute'], status: ['won'] } },
+    // An inquiry takes no money.
+    { state: 'memo', when: { kind: ['dispute'], status: /warning_.*|prevented/ } },
     { state: 'pending', when: { status: ['pending', 'requires_action'] } },
     { state: 'authorized', when: { kind: ['capture'], status: ['succeeded'], captured: ['false'] } },
     { state: null, when: SUCCEEDED },

@@ -62,3 +62,21 @@ export const disputes = (sums: Relation): Relation => sql`
     -sum(gross_minor)::BIGINT AS lost_minor, sum(fee_minor)::BIGINT AS fees_minor, min(posted_at) AS posted_at
   FROM ${sums} LEFT JOIN named USING (processor, item) WHERE kind IN ('dispute', 'dispute_reversal')
   GROUP BY processor, payment_id, currency`;
+
+/** Adds the disputes that only Stripe's objects tell of. An object moves no balance, and is a loss until it is won. */
+export const withDisputeObjects = (reported: Relation, aside: Relation, cutoff: bigint): Relation => sql`
+  WITH reported AS (${reported}),
+  dispute AS (
+    SELECT processor, record_id, coalesce(min(payment_id), record_id) AS charge_id, min(order_ref) AS order_ref, currency,
+      max(amount_minor) AS amount_minor, min(posted_at) AS posted_at
+    FROM ${aside}
+    WHERE report = 'stripe-objects' AND kind = 'dispute' AND greatest(posted_at, received_at) < ${timestamp(cutoff)}
+    GROUP BY processor, record_id, currency
+    HAVING bool_or(state IS NULL) AND count(*) FILTER (state = 'won') = 0
+  )
+  FROM reported
+  UNION ALL
+  SELECT processor, charge_id, min(order_ref), currency, sum(amount_minor)::BIGINT, 0, min(posted_at)
+  FROM dispute
+  ANTI JOIN reported ON reported.processor = dispute.processor AND reported.payment_id IN (charge_id, record_id)
+  GROUP BY processor, charge_id, currency`;
