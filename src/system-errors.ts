@@ -49,6 +49,12 @@ export function explainSystemError(error: unknown): unknown {
   return new DaybookError({ code, problem: `${problem} (${messageOf(error)})`, remedy }, { cause: error });
 }
 
+/** Call it before blaming a file for an error: a failing disk is not bad input, and a retry may help. */
+export function throwIfSystemError(error: unknown): void {
+  const explained = explainSystemError(error);
+  if (explained !== error) throw explained;
+}
+
 /** For tidying that the next command also does. Its failure must neither fail finished work nor hide an earlier error. */
 export function ifPossible(tidy: () => void): void {
   try {
