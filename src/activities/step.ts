@@ -4,6 +4,7 @@ import { hashJson } from '../store/files.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import type { Attempt, StepId } from '../store/steps.js';
+import type { Threads } from '../tables/engine.js';
 import type { Session } from '../tables/session.js';
 import { parquetFiles, type Relation, sql } from '../tables/sql.js';
 
@@ -30,6 +31,8 @@ export interface StepDefinition extends Omit<StepId, 'run'> {
   reads?: readonly StepInput[];
   /** Smaller, for a third more work. Worth it for what is stored every day. */
   compress?: boolean;
+  /** Default: `all`. */
+  threads?: Threads;
 }
 
 export interface StepInput {
@@ -88,7 +91,11 @@ export async function runStepHere<Facts>(
 
   return attemptStep(context, step, async (attempt) => {
     const compression = step.compress ? 'zstd' : 'uncompressed';
-    const result = await home.tables.withSession((session) => produce(home, session, compression, compute), signal);
+    const result = await home.tables.withSession(
+      (session) => produce(home, session, compression, compute),
+      signal,
+      step.threads,
+    );
     return storeResult(home, attempt, { key, version: step.version, ...result });
   });
 }

@@ -7,6 +7,12 @@ import { sql } from './sql.js';
 
 const DEFAULT_MEMORY_LIMIT = '1GB';
 
+/**
+ * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
+ * `one` thread that asked for it than if they share `all` the cores.
+ */
+export type Threads = 'all' | 'one';
+
 const UNSAFE_OPTIMIZERS = [
   // Makes a Parquet column required or optional according to the plan, so that equal rows differ in bytes.
   'statistics_propagation',
@@ -14,10 +20,13 @@ const UNSAFE_OPTIMIZERS = [
   'in_clause',
 ];
 
-async function startDuckDb(scratch: string): Promise<DuckDBInstance> {
+async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBInstance> {
   const { DuckDBInstance } = loadDuckDb();
   const instance = await DuckDBInstance.create(':memory:', {
-    temp_directory: join(scratch, 'spill'),
+    ...(threads === 'one' && { threads: '1' }),
+    // They fetch ahead, which only costs time when the files are local.
+    async_threads: '0',
+    temp_directory: join(scratch, `spill-${threads}`),
     default_null_order: 'nulls_first',
     disabled_optimizers: UNSAFE_OPTIMIZERS.join(),
     // It keeps nothing that an internal error could spoil, and one corrupt file must not stop a long-lived worker.
@@ -50,7 +59,7 @@ async function limitMemory(connection: DuckDBConnection): Promise<void> {
 /** DuckDB, started on first use. It computes and keeps nothing. */
 export class TableEngine {
   readonly #scratch: string;
-  #instance: Promise<DuckDBInstance> | undefined;
+  readonly #instances = new Map<Threads, Promise<DuckDBInstance>>();
   #sessionsOpened = 0;
 
   /** `scratch` is an existing folder that the caller removes. */
@@ -59,20 +68,17 @@ export class TableEngine {
   }
 
   /** The caller closes the session; `withSession` does that for it. */
-  openSession(signal: AbortSignal = new AbortController().signal): Session {
-    const connect = async (): Promise<DuckDBConnection> => {
-      this.#instance ??= startDuckDb(this.#scratch).catch((error: unknown) => {
-        // A long-lived worker must not remember one failed start for good.
-        this.#instance = undefined;
-        throw error;
-      });
-      return (await this.#instance).connect();
-    };
+  openSession(signal: AbortSignal = new AbortController().signal, threads: Threads = 'all'): Session {
+    const connect = async (): Promise<DuckDBConnection> => (await this.#instance(threads)).connect();
     return new Session(connect, join(this.#scratch, `session-${++this.#sessionsOpened}`), signal);
   }
 
-  async withSession<Result>(work: (session: Session) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const session = this.openSession(signal);
+  async withSession<Result>(
+    work: (session: Session) => Promise<Result>,
+    signal?: AbortSignal,
+    threads?: Threads,
+  ): Promise<Result> {
+    const session = this.openSession(signal, threads);
     try {
       return await work(session);
     } finally {
@@ -81,7 +87,14 @@ export class TableEngine {
   }
 
   async close(): Promise<void> {
-    const instance = await this.#instance?.catch(() => undefined);
-    instance?.closeSync();
+    for (const starting of this.#instances.values()) (await starting.catch(() => undefined))?.closeSync();
+  }
+
+  #instance(threads: Threads): Promise<DuckDBInstance> {
+    const instance = this.#instances.get(threads) ?? startDuckDb(this.#scratch, threads);
+    this.#instances.set(threads, instance);
+    // A long-lived worker must not remember one failed start for good.
+    instance.catch(() => this.#instances.delete(threads));
+    return instance;
   }
 }

@@ -7,10 +7,14 @@ import { validated } from '../../rules/reconcile/deliveries.js';
 import { RECONCILE_RULES, type ReconcileSettings, type Role } from '../../rules/reconcile/settings.js';
 import { credits } from '../../rules/settlement/credits.js';
 import type { ManifestFile } from '../../store/manifests.js';
+import type { Threads } from '../../tables/engine.js';
 import type { Batch } from '../batches.js';
 import { eachItem } from '../each-item.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
 import { parseExport } from './parse-export.js';
+
+// So few would not repay starting DuckDB a second time, and may be large enough to use every core.
+const FEW_FILES = 3;
 
 /** All that the reading of one file depends on, apart from its content. */
 type Reading = ReturnType<typeof readingOf>;
@@ -27,6 +31,7 @@ const readingOf = (role: Role, { reading, mappings, orderKeys }: ReconcileSettin
  * Tells whether any of them is an export or a bank statement.
  */
 export async function parseFiles(context: StepContext<ReconcileSettings>, batch: Batch): Promise<boolean> {
+  const threads: Threads = batch.to - batch.from > FEW_FILES ? 'one' : 'all';
   let needsSettling = false;
   await eachItem(context.home.manifests.files(context.run.id, batch), async (file) => {
     const reading = readingOf(file.role as Role, context.run.request.settings);
@@ -36,6 +41,7 @@ export async function parseFiles(context: StepContext<ReconcileSettings>, batch:
       item: file.name,
       version: RECONCILE_RULES,
       dependsOn: { content: file.sha256, ...reading },
+      threads,
     };
     const parsed = await runStep(context, step, async (work) => parse(work, await evidenceOf(context, file), reading));
     needsSettling ||= hasSettlement(parsed);
