@@ -5,8 +5,6 @@ import { type InputPath, isObjectUrl, type RunRequest } from '../store/request.j
 import type { ListedObject } from '../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './input-limit.js';
 
-export { MAX_FILES };
-
 export interface FoundFile {
   role: string;
   name: string;

@@ -51,6 +51,5 @@ test('every command in docs/auditing.md works, in order, and prints what the pag
     expect(status, `${line}\n${stderr}`).toBe(0);
     printed += stdout;
   }
-  // The page leaves out the folder that the demo's files are installed in.
-  expect(printed.replaceAll(join(ROOT, 'examples/demo/'), '')).toContain(blocks('text')[0]);
+  expect(printed).toContain(blocks('text')[0]);
 });

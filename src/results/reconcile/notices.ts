@@ -40,7 +40,7 @@ export function readingNotices(home: Home, run: string): string[] {
     const { unreadable = [], notices = [] } = parsed[position]?.facts ?? {};
     return [
       ...unreadable.map((cells) => describeUnreadable(name, cells)),
-      ...notices.map((text) => `${name}: ${text}`),
+      ...notices.map((text) => `${name}: ${text}.`),
     ];
   });
   return [
