@@ -5,6 +5,16 @@ export type { Mapping } from './formats/mapping/mapping.js';
 export type { ReadOptions } from './formats/read/options.js';
 export type { Format } from './formats/write/format.js';
 export type { ServiceEvent } from './jobs/events.js';
+export { initConfig } from './jobs/init.js';
+export {
+  type BackfillOptions,
+  backfill,
+  type DayOutcome,
+  type JobStatus,
+  listJobs,
+  type NamedJobOptions,
+  runNamedJob,
+} from './jobs/named-jobs.js';
 export {
   type ArrivalEstimate,
   type Break,
@@ -19,17 +29,7 @@ export { type FailOn, failedChecks } from './library/breaks-checks.js';
 export * from './library/card.js';
 export { type Diagnosis, doctor } from './library/doctor.js';
 export type { Finding } from './library/doctor-finding.js';
-export { initConfig } from './library/init.js';
 export * from './library/inspect.js';
-export {
-  type BackfillOptions,
-  backfill,
-  type DayOutcome,
-  type JobStatus,
-  listJobs,
-  type NamedJobOptions,
-  runNamedJob,
-} from './library/named-jobs.js';
 export * from './library/normalize.js';
 export { type ReconcileOptions, type ReconcileResult, reconcile } from './library/reconcile.js';
 export type * from './library/reconcile-rows.js';

@@ -1,5 +1,3 @@
-import { type AuditOptions, checkedCount } from '../audit/options.js';
-import { readableRun } from '../audit/readable-run.js';
 import { InputError } from '../errors.js';
 import { formatInstant } from '../formats/time.js';
 import { type ArrivalEstimate, arrivalsOf } from '../results/breaks/arrivals.js';
@@ -23,6 +21,8 @@ import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { sql } from '../tables/sql.js';
 import { checkChoices, checkDays } from './breaks-policy.js';
+import { type AuditOptions, checkedCount } from './options.js';
+import { readableRun } from './readable-run.js';
 import { withExistingHome } from './with-home.js';
 
 export type { ArrivalEstimate, EstimatedDay, Outlook } from '../results/breaks/arrivals.js';

@@ -1,6 +1,5 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readableRun } from '../audit/readable-run.js';
 import { InputError } from '../errors.js';
 import { formatMoney } from '../formats/currencies.js';
 import { writeOutput } from '../formats/write/output.js';
@@ -9,6 +8,7 @@ import { outputOf } from '../results/index.js';
 import type { Home } from '../store/home.js';
 import { identifier, joinSql, literalPath, sql } from '../tables/sql.js';
 import { type Break, type ListBreaksOptions, listBreaksIn } from './breaks.js';
+import { readableRun } from './readable-run.js';
 import { resultTable } from './tables.js';
 
 // Each of these writes one file into a folder that the caller removes, and gives the file's path.

@@ -1,7 +1,7 @@
-import { readableRun } from '../audit/readable-run.js';
 import { InputError, invariant } from '../errors.js';
 import { homeExists, homePath } from '../store/home.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
+import { readableRun } from './readable-run.js';
 import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
 import { destinationOf, type OutputOptions } from './run-job.js';
 import { type HomeOptions, withExistingHome } from './with-home.js';

@@ -1,9 +1,9 @@
-import { readableRun } from '../audit/readable-run.js';
 import { InputError } from '../errors.js';
 import { objectBatches } from '../formats/write/objects.js';
 import type { OutputTable } from '../formats/write/output.js';
 import { outputOf } from '../results/index.js';
 import { Home } from '../store/home.js';
+import { readableRun } from './readable-run.js';
 import type { HomeOptions } from './with-home.js';
 
 export async function resultTable(home: Home, run: string, name: string): Promise<OutputTable> {

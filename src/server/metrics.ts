@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { runOf } from '../jobs/days.js';
 import type { ServiceEvent } from '../jobs/events.js';
+import type { Operator } from '../jobs/operator.js';
 import type { JobStatus } from '../jobs/status.js';
 import { reportOf } from '../library/report.js';
-import type { Operator } from '../library/serve.js';
 import type { Home } from '../store/home.js';
 
 const STATUSES = ['waiting', 'running', 'completed', 'silent', 'missed', 'failed', 'cancelled'];

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { hasCode, InputError } from '../errors.js';
 import type { Log } from '../jobs/events.js';
-import { runService, type ServiceOptions } from '../library/serve.js';
+import { runService, type ServiceOptions } from '../jobs/operator.js';
 import { Access, type AccessOptions, inUrl } from './access.js';
 import { createApp } from './app.js';
 import { Metrics } from './metrics.js';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addDays, clockAt, daysBetween, weekdayOf } from '../../dist/jobs/calendar.js';
-import { backfill, listJobs, runNamedJob } from '../../dist/library/named-jobs.js';
+import { backfill, listJobs, runNamedJob } from '../../dist/jobs/named-jobs.js';
 import { reconcile } from '../../dist/library/reconcile.js';
 import { listRuns, retryRun, showRun } from '../../dist/library/runs.js';
 import { daybook, ROOT, tableBytes } from '../support/daybook.js';

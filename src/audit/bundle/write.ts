@@ -5,6 +5,8 @@ import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { hasCode, InputError, invariant, messageOf } from '../../errors.js';
 import { writeOutput } from '../../formats/write/output.js';
+import type { AuditOptions } from '../../library/options.js';
+import { readableRun } from '../../library/readable-run.js';
 import { reportOf } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { outcomeOf, outputOf } from '../../results/index.js';
@@ -13,8 +15,6 @@ import { hashFile, syncToDisk } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import type { Run } from '../../store/runs.js';
-import type { AuditOptions } from '../options.js';
-import { readableRun } from '../readable-run.js';
 import {
   BUNDLE_FORMAT,
   type BundledRun,

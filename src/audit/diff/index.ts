@@ -1,4 +1,6 @@
 import { InputError } from '../../errors.js';
+import { type AuditOptions, checkedCount } from '../../library/options.js';
+import { readableRun } from '../../library/readable-run.js';
 import { listingOf, type RunListing } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { outputOf } from '../../results/index.js';
@@ -7,8 +9,6 @@ import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { compareTables, type NamedRows, type TableDifference } from '../compare.js';
-import { type AuditOptions, checkedCount } from '../options.js';
-import { readableRun } from '../readable-run.js';
 import { diffReconciliations, type ReconciliationDiff } from './reconciliations.js';
 
 export interface DiffOptions extends AuditOptions {

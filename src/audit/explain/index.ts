@@ -1,4 +1,6 @@
 import { InputError } from '../../errors.js';
+import type { AuditOptions } from '../../library/options.js';
+import { readableRun } from '../../library/readable-run.js';
 import { listingOf } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
@@ -6,8 +8,6 @@ import type { Home } from '../../store/home.js';
 import type { JobName } from '../../store/request.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
-import type { AuditOptions } from '../options.js';
-import { readableRun } from '../readable-run.js';
 import { type EventStory, eventStoryOf } from './events.js';
 import { type ReconciliationStory, reconciliationStoryOf } from './reconciliation.js';
 import { type CardRun, type TransactionStory, transactionStoryOf } from './transactions.js';

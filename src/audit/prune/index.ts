@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import { type AuditOptions, checkedCount } from '../../library/options.js';
 import { listingOf, type RunListing } from '../../library/report.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { damaged } from '../../store/damaged.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { nowMicros } from '../../store/store.js';
-import { type AuditOptions, checkedCount } from '../options.js';
 import { bytesOf, type Unused, unusedWithout } from './plan.js';
 import { whenQuiet } from './quiet.js';
 import { expiredRuns, type Retention } from './retention.js';

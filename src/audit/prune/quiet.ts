@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
+import type { AuditOptions } from '../../library/options.js';
 import type { Home } from '../../store/home.js';
 import { tryPruningLock } from '../../store/pruning-lock.js';
-import type { AuditOptions } from '../options.js';
 
 const RETRY_MS = 100;
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
+import { checkedCount } from '../../library/options.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { ROWS_SHOWN } from '../compare.js';
-import { checkedCount } from '../options.js';
 import { type Replay, type ReplayOptions, replayIn } from './replay.js';
 import { storedOriginal } from './stored.js';
 

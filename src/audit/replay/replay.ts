@@ -1,6 +1,8 @@
 import { InputError } from '../../errors.js';
 import { formatInstant, parseCutoff } from '../../formats/time.js';
 import { type Output, writeOutput } from '../../formats/write/output.js';
+import { type AuditOptions, checkedSeal } from '../../library/options.js';
+import { changedRules, type RuleChange, recompute } from '../../library/recompute.js';
 import { destinationOf, type OutputOptions } from '../../library/run-job.js';
 import { outcomeOf, outputOf } from '../../results/index.js';
 import { Home } from '../../store/home.js';
@@ -10,8 +12,6 @@ import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { VERSION } from '../../version.js';
 import { isSame, type TableDifference } from '../compare.js';
-import { type AuditOptions, checkedSeal } from '../options.js';
-import { changedRules, type RuleChange, recompute } from '../recompute.js';
 
 export interface ReplayOptions extends AuditOptions, OutputOptions {
   /** Asks the same evidence about another moment. One with no zone is in the run's own. */

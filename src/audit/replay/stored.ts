@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { invariant } from '../../errors.js';
+import { readableRun } from '../../library/readable-run.js';
 import { outputOf } from '../../results/index.js';
 import { filesOf, findingsOf, layerOf } from '../../results/reconcile/layers.js';
 import type { Home } from '../../store/home.js';
 import type { Session } from '../../tables/session.js';
 import { compareTables, haveSameRows, type TableDifference, unchanged } from '../compare.js';
-import { readableRun } from '../readable-run.js';
 import type { Original, ReplayOptions, Results } from './replay.js';
 
 export async function storedOriginal(

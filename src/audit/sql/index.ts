@@ -2,10 +2,10 @@ import { fork } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import { CancelledError, InputError } from '../../errors.js';
 import { reviveFailure } from '../../failure.js';
+import { type AuditOptions, checkedCount } from '../../library/options.js';
+import { readableRun } from '../../library/readable-run.js';
 import { withExistingHome } from '../../library/with-home.js';
 import type { Relation } from '../../tables/sql.js';
-import { type AuditOptions, checkedCount } from '../options.js';
-import { readableRun } from '../readable-run.js';
 import type { QueryReply, QueryRequest, QueryRows } from './protocol.js';
 import { filesOf, viewsOf } from './views.js';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { DaybookError, hasCode, messageOf } from '../../errors.js';
+import { type AuditOptions, checkedSeal } from '../../library/options.js';
 import { withExistingHome } from '../../library/with-home.js';
 import { type Home, homePath, STORE_FILE } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { isCorruption } from '../../store/sqlite.js';
-import { type AuditOptions, checkedSeal } from '../options.js';
 import { acceptanceDamage, chainDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
 import { type Checked, cacheDamage, checkpointDamage, evidenceDamage } from './contents.js';
 import type { Damage } from './damage.js';

@@ -1,9 +1,9 @@
 import { DaybookError } from '../../errors.js';
+import type { AuditOptions } from '../../library/options.js';
+import { readableRun } from '../../library/readable-run.js';
+import { dropUnusedDamage } from '../../library/rebuild.js';
 import { hashFile } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
-import type { AuditOptions } from '../options.js';
-import { readableRun } from '../readable-run.js';
-import { dropUnusedDamage } from '../rebuild.js';
 import type { Damage } from './damage.js';
 
 /** Mends what can be had again from something intact. Records and seals are never rewritten. */

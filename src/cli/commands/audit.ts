@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { AuditOptions } from '../../audit/options.js';
 import type { Retention } from '../../audit/prune/retention.js';
 import type { Format } from '../../formats/write/format.js';
+import type { AuditOptions } from '../../library/options.js';
 import { EXIT } from '../exit.js';
 import { stopOnSignals } from '../interrupt.js';
 import {

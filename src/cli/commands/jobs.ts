@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../errors.js';
+import type { DayOutcome } from '../../jobs/named-jobs.js';
 import { failOnWords } from '../../library/breaks-checks.js';
-import type { DayOutcome } from '../../library/named-jobs.js';
 import { EXIT } from '../exit.js';
 import { printResults, withProgress } from '../job.js';
 import { addJobOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
@@ -72,12 +72,12 @@ export function addJobCommands(program: Command): void {
 }
 
 async function init(flags: NamedJobFlags): Promise<void> {
-  const { initConfig } = await import('../../library/init.js');
+  const { initConfig } = await import('../../jobs/init.js');
   console.log(`Wrote ${printable(shortPath(await initConfig(flags)))}. Put in your paths, then: daybook run daily`);
 }
 
 async function list(flags: NamedJobFlags): Promise<void> {
-  const jobs = await (await import('../../library/named-jobs.js')).listJobs(flags);
+  const jobs = await (await import('../../jobs/named-jobs.js')).listJobs(flags);
   const rows = jobs.map(({ name, job, schedule, timezone, nextRun, days: [latest] }) => [
     name,
     job,
@@ -97,7 +97,7 @@ async function withJobsHome<Flags extends NamedJobFlags>(flags: Flags): Promise<
 async function run(name: string, given: RunFlags): Promise<void> {
   const flags = await withJobsHome(given);
   const { config, cutoff, wait } = flags;
-  const { runNamedJob } = await import('../../library/named-jobs.js');
+  const { runNamedJob } = await import('../../jobs/named-jobs.js');
   const failOn = await checksOf(name, flags);
   const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }));
   if (outcome.report) printResults(flags, outcome.report);
@@ -123,7 +123,7 @@ async function checksOf(name: string, flags: RunFlags): Promise<FailOnFlags['fai
 async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const flags = await withJobsHome(given);
   const { config, from, to, again } = flags;
-  const { backfill } = await import('../../library/named-jobs.js');
+  const { backfill } = await import('../../jobs/named-jobs.js');
   const outcomes = await withProgress(flags, (options) => {
     const onDay = (outcome: DayOutcome): void => options.onNotice?.(describeDay(outcome));
     return backfill(name, { ...options, config, from, to, again, onDay });

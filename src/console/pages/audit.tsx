@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Replay, Verification } from '../../audit/index.js';
-import type { RunView } from '../../library/today.js';
+import type { RunView } from '../../jobs/today.js';
 import { ofRun, type Wire } from '../api.js';
 import { DownloadButton, Field } from '../parts/controls.js';
 import { Differences } from '../parts/differences.js';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { RunView } from '../../library/today.js';
+import type { RunView } from '../../jobs/today.js';
 import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import type { SettledMoney } from '../../rules/settlement/summary.js';
 import type { Wire } from '../api.js';

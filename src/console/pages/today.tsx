@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Operator } from '../../library/serve.js';
-import type { JobToday } from '../../library/today.js';
+import type { Operator } from '../../jobs/operator.js';
+import type { JobToday } from '../../jobs/today.js';
 import type { NormalizeSummary } from '../../results/normalize.js';
 import { useApi, type Wire } from '../api.js';
 import { ActionButton, startRun } from '../parts/controls.js';

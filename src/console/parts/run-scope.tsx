@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { RunView } from '../../jobs/today.js';
 import type { RunListing } from '../../library/report.js';
-import type { RunView } from '../../library/today.js';
 import { type Answer, ofRun, useApi, type Wire } from '../api.js';
 import { currentParams, go, setParams, withQuery } from '../route.js';
 import { runTitle } from '../words.js';

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { explainIn } from '../../audit/explain/index.js';
 import { bundle, diff, query, replay, verify } from '../../audit/index.js';
 import type { JobStatus } from '../../jobs/status.js';
+import { jobsToday } from '../../jobs/today.js';
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks.js';
 import { type AcceptOptions, acceptBreaksIn } from '../../library/breaks-accept.js';
 import { writeBreaks, writeReport, writeTable } from '../../library/downloads.js';
 import { type InspectOptions, inspect } from '../../library/inspect.js';
 import type { TableCopies } from '../../library/table-copies.js';
 import { type PageRequest, prepareTables, searchIds, tablePage } from '../../library/table-pages.js';
-import { jobsToday } from '../../library/today.js';
 import type { Home } from '../../store/home.js';
 
 export interface TaskContext {

@@ -1,16 +1,16 @@
 import { InputError } from '../errors.js';
 import { TemporalUnavailableError } from '../failure.js';
 import { parseCutoff } from '../formats/time.js';
-import { sendAlerts } from '../jobs/alerts.js';
-import { dayAt, daysBetween, startOfDay } from '../jobs/calendar.js';
-import { type ConfigOptions, homeFor, loadJob, loadJobs, type NamedJob } from '../jobs/config/load.js';
-import { waitForFiles } from '../jobs/expected-files.js';
-import { type DayOutcome, type RunOverrides, runDay } from '../jobs/run-day.js';
-import { type JobStatus, statusOf } from '../jobs/status.js';
+import { type ExecuteOptions, engineFor } from '../library/execute.js';
+import { withHome } from '../library/with-home.js';
 import type { Home } from '../store/home.js';
 import type { Server } from '../worker/temporal/server.js';
-import { type ExecuteOptions, engineFor } from './execute.js';
-import { withHome } from './with-home.js';
+import { sendAlerts } from './alerts.js';
+import { dayAt, daysBetween, startOfDay } from './calendar.js';
+import { type ConfigOptions, homeFor, loadJob, loadJobs, type NamedJob } from './config/load.js';
+import { waitForFiles } from './expected-files.js';
+import { type DayOutcome, type RunOverrides, runDay } from './run-day.js';
+import { type JobStatus, statusOf } from './status.js';
 
 export type { DayOutcome, JobStatus };
 

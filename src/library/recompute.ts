@@ -1,7 +1,7 @@
-import { execute } from '../library/execute.js';
 import type { Home } from '../store/home.js';
 import type { RunBasis } from '../store/run-seals.js';
 import type { Run } from '../store/runs.js';
+import { execute } from './execute.js';
 
 interface Recomputing {
   full: boolean;

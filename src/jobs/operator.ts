@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../errors.js';
-import { type ConfigOptions, configPath, findJob, homeFor, readConfig } from '../jobs/config/load.js';
-import type { Log } from '../jobs/events.js';
-import { createScheduleSteps, isScheduled } from '../jobs/schedule-steps.js';
-import { Scheduler } from '../jobs/scheduler.js';
-import { type JobStatus, statusOf } from '../jobs/status.js';
+import type { ExecuteOptions } from '../library/execute.js';
+import { withHome } from '../library/with-home.js';
 import type { Home } from '../store/home.js';
 import { tryLock } from '../store/locks.js';
 import { scheduleQueue } from '../worker/schedules/sync.js';
 import { workflowId } from '../worker/temporal/queues.js';
 import { type Service, serveHome } from '../worker/temporal/service.js';
 import { activitySignal, startWorker } from '../worker/temporal/worker.js';
-import type { ExecuteOptions } from './execute.js';
+import { type ConfigOptions, configPath, findJob, homeFor, readConfig } from './config/load.js';
+import type { Log } from './events.js';
 import { runAndAlert } from './named-jobs.js';
-import { withHome } from './with-home.js';
+import { createScheduleSteps, isScheduled } from './schedule-steps.js';
+import { Scheduler } from './scheduler.js';
+import { type JobStatus, statusOf } from './status.js';
 
 export interface ServiceOptions extends ConfigOptions {
   /** Stops the service. A day that it interrupts is continued at the next start. */

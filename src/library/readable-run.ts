@@ -1,8 +1,8 @@
-import { completedRun } from '../library/with-home.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import type { AuditOptions } from './options.js';
+import { completedRun } from './with-home.js';
 
 /** A completed run whose record matches its seal. Here `latest` passes over runs that have no results. */
 export function sealedRun<Settings>(home: Home, reference: string): { run: Run<Settings>; hasSealedResults: boolean } {

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import type { HomeOptions } from '../library/with-home.js';
+import type { HomeOptions } from './with-home.js';
 
 /** What every auditing function takes. */
 export interface AuditOptions extends HomeOptions {

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { hasCode, InputError, messageOf } from '../errors.js';
 import { isTimezone } from '../formats/time.js';
-import { type ConfigOptions, configPath } from '../jobs/config/load.js';
+import { type ConfigOptions, configPath } from './config/load.js';
 
 const template = (timezone: string): string => `\
 # Jobs for "daybook run", "daybook backfill" and "daybook serve". "daybook jobs" checks this file.
