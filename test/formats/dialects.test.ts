@@ -217,3 +217,13 @@ test('every cell comes back, and every record is located, whatever the quoting a
   });
   await fc.assert(property, { seed: 5, numRuns: 200 });
 });
+
+test("a last line that outgrows DuckDB's buffer is refused, not dropped", async () => {
+  const file = csv(...manyOrders(100), order('x'.repeat(9 << 20)));
+  await expect(read(file)).rejects.toThrow('the-file:102: this record is longer than the limit');
+});
+
+test('a header below the limit is reported as that', async () => {
+  await expect(read('Title\n'.repeat(60) + CLEAN)).rejects.toThrow('the-file:61: the header stands below the limit');
+  expect((await read('Title\n'.repeat(59) + csv(order('a')))).ids).toEqual(['a']);
+});

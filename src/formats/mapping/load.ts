@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../../errors.js';
+import { throwIfSystemError } from '../../system-errors.js';
 import type { Mapping } from './mapping.js';
 
 const MAX_MAPPING_BYTES = 1 << 20;
@@ -19,6 +20,7 @@ async function readYaml(file: string): Promise<unknown> {
     // Every scalar stays text, so that a constant such as 007 or NO is not turned into something else.
     return parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes), { schema: 'failsafe', logLevel: 'error' });
   } catch (error) {
+    throwIfSystemError(error);
     throw new InputError({
       code: 'bad_mapping',
       at: { file },

@@ -42,7 +42,11 @@ export function findSource(table: Table, source: Source): FoundSource | undefine
     return textCell(names.join(' + '), sql`(${joinSql(texts, ` || ${sql`${source.with ?? ' '}`.text} || `)})`, columns);
   }
   const first = textCell(names.join(' or '), sql`coalesce(${joinSql(texts)})`, columns);
-  return { ...first, hasTrueNumbers: parts.every((part) => part.hasTrueNumbers) };
+  const fractions = {
+    hasStored: parts.some((part) => part.fractions?.hasStored),
+    typed: parts.flatMap((part) => part.fractions?.typed ?? []),
+  };
+  return { ...first, fractions, hasTrueNumbers: parts.every((part) => part.hasTrueNumbers) };
 }
 
 /** A column, or failing that a path into one: `data.object.id`. */

@@ -2,6 +2,7 @@ import { closeSync, createReadStream, createWriteStream, openSync, readSync, sta
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { hasCode, InputError, messageOf, type Place } from '../../errors.js';
+import { throwIfSystemError } from '../../system-errors.js';
 import type { Session } from '../../tables/session.js';
 import { checkUnpackedSize, MAX_LINE_BYTES } from './limits.js';
 import type { SourceFile } from './model.js';
@@ -10,6 +11,7 @@ export const CHUNK_BYTES = 1 << 20;
 export const UTF8_BOM = '\xEF\xBB\xBF';
 
 const USUAL_HEAD_BYTES = 32 << 10;
+const USUAL_LINE_BYTES = 4 << 10;
 const TAIL_BYTES = 512;
 const ENOUGH_HEAD_LINES = 30;
 
@@ -33,6 +35,19 @@ function readStart(path: string, size: number): Head {
 /** The end of a UTF-8 file, but nothing before `start`. */
 export const readTail = (path: string, start: number): string =>
   readAt(path, Math.max(start, statSync(path).size - TAIL_BYTES), TAIL_BYTES).toString();
+
+/** Finds any line of over three times the limit, with a glance at every few megabytes. */
+export function hasHugeLine(path: string): boolean {
+  const { size } = statSync(path);
+  for (let position = 0; position + MAX_LINE_BYTES < size; position += 2 * MAX_LINE_BYTES) {
+    const lacksLineEnd = (length: number): boolean => {
+      const bytes = readAt(path, position, length);
+      return !bytes.includes('\n') && !bytes.includes('\r');
+    };
+    if (lacksLineEnd(USUAL_LINE_BYTES) && lacksLineEnd(MAX_LINE_BYTES + 1)) return true;
+  }
+  return false;
+}
 
 function readAt(path: string, position: number, size: number): Buffer {
   const buffer = Buffer.allocUnsafe(size);
@@ -97,10 +112,12 @@ export const wrongEncoding = (at: Place, encoding = 'UTF-8'): InputError =>
       '--encoding utf-16le for "Unicode Text". Or save it as UTF-8.',
   });
 
-export const damaged = (file: SourceFile, format: string, cause: unknown): InputError =>
-  new InputError({
+export function damaged(file: SourceFile, format: string, cause: unknown): InputError {
+  throwIfSystemError(cause);
+  return new InputError({
     code: 'unreadable_file',
     at: { file: file.name },
     problem: `this ${format} file is damaged or cut short: ${messageOf(cause).split('\n')[0]?.replaceAll(file.path, file.name)}`,
     remedy: 'Download or export it again.',
   });
+}

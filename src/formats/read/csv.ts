@@ -1,10 +1,11 @@
 import { InputError, messageOf } from '../../errors.js';
 import { identifier, joinSql, literalPath, type Relation, type Sql, sql } from '../../tables/sql.js';
-import { chunksOf, type Head, readTail, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
-import { checkHeader, type Header, isFilled } from './header.js';
+import { chunksOf, type Head, hasHugeLine, readTail, UTF8_BOM, writeScratch, wrongEncoding } from './bytes.js';
+import { checkHeader, type Header, isFilled, refuseLateHeader } from './header.js';
 import { MAX_LINE_BYTES } from './limits.js';
 import type { Table, TableColumn, TableRequest } from './model.js';
 import { type Body, findRecords, isText, locateIn, recordBatches, textOf, unclosedQuote } from './records.js';
+import { type RepeatedHeader, repeatedHeader } from './repeated-header.js';
 import { TOTALS_LABEL } from './totals.js';
 import { counted, quoted } from './words.js';
 
@@ -28,25 +29,36 @@ interface Layout {
   columns: TableColumn[];
   body: Body;
   keepsBlankRows: boolean;
+  repeat: RepeatedHeader | undefined;
   /** A sheet does not store the empty cells at the end of a row. */
   isSheet: boolean;
 }
 
 export async function openCsv(request: TableRequest, head: Head, header: Header, isSheet = false): Promise<Table> {
   checkHeader(header, request);
+  if (header.known === 0 && request.expects?.length) refuseLateHeader(head, request);
   const { session, file, options } = request;
   const { syntax, row, above } = header;
   const columns = columnsOf(header, options.strict);
   const keepsBlankRows = options.strict === true && columns.length > 1;
+  const repeat = options.strict
+    ? undefined
+    : repeatedHeader(
+        header,
+        columns.map(({ value }) => value),
+      );
   const bomLength = head.bytes.startsWith(UTF8_BOM) ? UTF8_BOM.length : 0;
   const body: Body = {
     file,
     syntax,
     offset: [...above, row].reduce((sum, { bytes, lineEnd }) => sum + bytes.length + lineEnd.length, bomLength),
     line: row.line + syntax.height(row.bytes),
-    isBlank: (bytes) => (keepsBlankRows ? bytes === '' : bytes === END_OF_FILE || syntax.isBlank(bytes)),
+    isBlank: (bytes) =>
+      keepsBlankRows
+        ? bytes === ''
+        : bytes === END_OF_FILE || syntax.isBlank(bytes) || repeat?.holdsFor(bytes) === true,
   };
-  const layout: Layout = { header, columns, body, keepsBlankRows, isSheet };
+  const layout: Layout = { header, columns, body, keepsBlankRows, repeat, isSheet };
   const tableOver = (scan: Scan, recover: Table['recover'] & {}): Table => ({
     session,
     file,
@@ -71,6 +83,8 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
 
   if (header.below.some(({ bytes }) => bytes.includes(`${syntax.delimiter}  `) && bytes.includes('  "')))
     return tidied();
+  // DuckDB's parallel scan drops a last line that is longer than its buffer, and says nothing.
+  if (hasHugeLine(file.path)) return tidied();
   // DuckDB miscounts what it skips when line ends or quotes are odd, so it is given only a plain header to skip.
   const hasHeader = above.length === 0 && !/[\r\n]/.test(row.bytes);
   const path = hasHeader ? file.path : await writeScratch(session, chunksOf(file.path, body.offset));
@@ -97,12 +111,14 @@ function describe({ syntax, row }: Header): string {
 // Strict mode is the default and must stay unsaid: named beside a line end of CRLF, it makes DuckDB 2.0 read no rows.
 function rowsOf(
   { path, lineEnd, hasHeader, isParallel }: Scan,
-  { header, columns, keepsBlankRows, isSheet }: Layout,
+  { header, columns, keepsBlankRows, repeat, isSheet }: Layout,
 ): Relation {
   const cells = columns.map((column) => column.value);
+  const hasText = sql`ltrim(concat(${joinSql(cells)}), ${` \t${END_OF_FILE}`}) <> ''`;
   const isRecord: Sql = keepsBlankRows
     ? sql`true`
-    : sql`CASE WHEN cell_0 >= '!' THEN true ELSE ltrim(concat(${joinSql(cells)}), ${` \t${END_OF_FILE}`}) <> '' END`;
+    : sql`CASE WHEN cell_0 >= '!' AND ${repeat?.isRuledOut ?? true} THEN true
+        WHEN ${repeat?.holds ?? false} THEN false ELSE ${hasText} END`;
   return sql`
     SELECT row_number() OVER () AS record_number, *
     FROM read_csv(${literalPath(path)}, auto_detect = false, hive_partitioning = false, compression = 'none',

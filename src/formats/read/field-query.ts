@@ -3,7 +3,8 @@ import { joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { exponentSql } from '../currencies.js';
 import { type FieldState, hasFittingType, hasSpelling, KINDS } from './field.js';
 import { isTolerant, type Table } from './model.js';
-import { learnNumbers, scaled } from './values/numbers.js';
+import { isPlainFraction, learnNumbers } from './values/numbers.js';
+import { scaled } from './values/scaling.js';
 import { type Lesson, type Question, readAs } from './values/spelling.js';
 import { currencyCode, mayBeRoundedId, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
@@ -42,7 +43,7 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
     if (field.kind === 'integer') return sql`try_cast(${spelled} AS BIGINT)`;
     if (field.kind === 'number') return sql`${spelled}::VARCHAR`;
     interims.push(sql`${spelled}::VARCHAR AS ${interim}`);
-    return scaled(interim, exponentSql(currencyOf(state, states) ?? sql`NULL`));
+    return scaled(interim, exponentSql(currencyOf(state, states) ?? sql`NULL`), state.isTolerant);
   });
   const typed = states.map((state, index) => {
     const output = outputs[index] ?? null;
@@ -113,9 +114,7 @@ function learn(state: FieldState, states: readonly FieldState[], { options, sepa
   const tidy = (examples: string[]): string[] => (isTolerant ? examples.map(withoutPadding).filter(Boolean) : examples);
   const { family } = KINDS[field.kind];
   const kin = states.filter((other) => other !== state && KINDS[other.field.kind].family === family);
-  const neighbours = kin.flatMap((other) =>
-    family === 'number' && other.field.cell.hasTrueNumbers ? [] : other.examples,
-  );
+  const neighbours = kin.flatMap((other) => (family === 'number' ? typedNumbers(other) : other.examples));
   const column = { text: input, examples: tidy(state.examples), neighbours: tidy(neighbours), isTolerant };
   switch (field.kind) {
     case 'time':
@@ -126,10 +125,26 @@ function learn(state: FieldState, states: readonly FieldState[], { options, sepa
     default: {
       const mark = field.cell.hasTrueNumbers ? 'point' : options.decimalMark;
       const kind = field.kind === 'integer' || field.kind === 'money' ? field.kind : 'number';
-      const { jsonType } = field.cell;
-      return learnNumbers({ ...column, kind, mark, separator, jsonType, currency: currencyOf(state, states) });
+      const { jsonType, hasTrueNumbers } = field.cell;
+      const fractions = hasTrueNumbers ? undefined : field.cell.fractions;
+      return learnNumbers({
+        ...column,
+        kind,
+        mark,
+        separator,
+        jsonType,
+        fractions,
+        currency: currencyOf(state, states),
+      });
     }
   }
+}
+
+/** The examples that show how the file's writer spells numbers. */
+function typedNumbers({ field: { cell }, examples }: FieldState): string[] {
+  if (cell.hasTrueNumbers) return [];
+  if (!cell.fractions?.hasStored) return examples;
+  return [...examples.filter((example) => !isPlainFraction(example)), ...cell.fractions.typed];
 }
 
 export const isUnread = ({ input, output }: FieldState): Sql => sql`(${output} IS NULL AND ${input} IS NOT NULL)`;

@@ -62,7 +62,10 @@ export const KINDS: Readonly<Record<Kind, KindTraits>> = {
     parquetTypes: types(INTEGERS),
   },
   number: NUMBER,
-  money: { ...NUMBER, expected: 'an amount with no more decimals than its currency has, such as 12.50' },
+  money: {
+    ...NUMBER,
+    expected: "an amount such as 12.50, with no more decimals than its currency has and no other's symbol",
+  },
   time: { ...TEXT, family: 'time', expected: 'a time, such as 2026-01-31T09:30:00Z', parquetTypes: types(TIMES) },
   date: { ...TEXT, family: 'time', expected: 'a date, such as 2026-01-31', parquetTypes: types('DATE$', STRINGS) },
 };

@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { type Head, UTF8_BOM, wrongEncoding } from './bytes.js';
 import { nameKey } from './columns.js';
-import { checkColumnCount, lineTooLong } from './limits.js';
+import { checkColumnCount, lineTooLong, pastLimit } from './limits.js';
 import type { TableRequest } from './model.js';
 import { CsvSyntax, isText, type RawRecord, split, textOf, unclosedQuote } from './records.js';
 
@@ -91,6 +91,19 @@ export function checkHeader({ row, above, below }: Header, { file, options }: Ta
     problem: `this row looks like data, but stands above the header on line ${row.line}`,
     remedy: 'Move the header above all the data, or remove the row.',
   });
+}
+
+/** A header below the rows that are searched would otherwise be reported as missing columns. */
+export function refuseLateHeader(head: Head, { file, expects = [] }: TableRequest): void {
+  const expected = new Set(expects.map(nameKey));
+  const isHeader = (line: string): boolean =>
+    textOf(line)
+      .split(/[,;\t|]/)
+      .filter((cell) => expected.has(nameKey(cell))).length > Math.max(1, expected.size / 2);
+  const line = head.bytes.split(/\r\n|\n|\r/).findIndex(isHeader) + 1;
+  if (line <= HEAD_RECORDS) return;
+  const problem = `the header stands below the limit of ${HEAD_RECORDS} rows`;
+  throw pastLimit({ file: file.name, line }, problem, 'Remove the rows above it.');
 }
 
 const isValue = (cell: string): boolean => /^\s*-?\d/.test(cell);

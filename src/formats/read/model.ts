@@ -35,6 +35,15 @@ export interface Cell {
   sample?: readonly string[];
   /** Every number in it was stored as a number, so a point is a decimal point. */
   hasTrueNumbers?: boolean;
+  fractions?: PlainFractions | undefined;
+}
+
+/** Where the cells such as `1.234` in a sheet's column come from, which their text no longer shows. */
+export interface PlainFractions {
+  /** Some were stored as numbers. */
+  hasStored: boolean;
+  /** Of those typed as text, one that could have grouped digits and one that could not. */
+  typed: string[];
 }
 
 export interface TableColumn extends Cell {

@@ -14,6 +14,15 @@ export interface Totals {
   notice: string;
 }
 
+interface Candidates {
+  labelled: bigint;
+  first: bigint | null;
+  /** The last record, if it has no value but numbers. */
+  bare: bigint | null;
+  /** One of them is the sum of its field. */
+  isSum: boolean | null;
+}
+
 const NAMES_A_TOTAL = new RegExp(`(^|[\\n\\r,;\\t|" ])(${LABELS})[\\n\\r,;\\t|" :]`, 'iu');
 
 export const mayEndInTotals = ({ tail }: Table): boolean => tail !== undefined && NAMES_A_TOTAL.test(tail);
@@ -49,21 +58,44 @@ export async function findTotals(
     const value = sql`try_cast(${output} AS DECIMAL(26, 6))`;
     return sql`sum(${value}) = 2 * ${lastOf(value)}`;
   });
-  const found = await table.session.one<{ labelled: bigint; first: bigint | null; summing: bigint | null }>(sql`
+  const found = await table.session.one<Candidates>(sql`
     SELECT count(*) FILTER (${isLabelled}) AS labelled, min(record_number) FILTER (${isLabelled}) AS first,
       CASE WHEN count(*) > 2 AND NOT ${lastOf(isLabelled)}
         AND ${lastOf(joinSql([true, ...isBare.map(({ input }) => sql`${input} IS NULL`)], ' AND '))}
-        AND (${joinSql([false, ...sums], ' OR ')}) THEN max(record_number) END AS summing
+        THEN max(record_number) END AS bare,
+      ${joinSql([false, ...sums], ' OR ')} AS "isSum"
     FROM ${rows}`);
-  const first = found.first ?? found.summing;
+  const isSum = found.bare !== null && (found.isSum || (await sumsItsColumns(table, rows, found.bare)));
+  const summing = isSum ? found.bare : null;
+  const first = found.first ?? summing;
   if (first === null) return undefined;
-  const count = found.labelled + (found.summing === null ? 0n : 1n);
+  const count = found.labelled + (summing === null ? 0n : 1n);
   const place = `line ${await lineOf(table, first)}`;
   return {
-    condition: sql`(${isLabelled} OR record_number = ${found.summing ?? 0})`,
+    condition: sql`(${isLabelled} OR record_number = ${summing ?? 0})`,
     notice:
       count === 1n
         ? `${place} is a totals row, and was left out`
         : `${count} totals rows were left out, the first on ${place}`,
   };
+}
+
+/** A job may not read the column that is summed. Then each of the row's cells must be a sum, with either decimal mark. */
+async function sumsItsColumns({ session, columns }: Table, rows: Relation, last: bigint): Promise<boolean> {
+  const texts = columns.map(({ text }) => text);
+  const { cells } = await session.one<{ cells: (string | null)[] }>(
+    sql`SELECT [${joinSql(texts)}] AS cells FROM ${rows} WHERE record_number = ${last}`,
+  );
+  const filled = texts.filter((_, index) => !/^\s*(?:[A-Z]{3})?\s*$/.test(cells[index] ?? ''));
+  if (filled.length === 0) return false;
+  const isSum = (text: Sql, mark: string): Sql => {
+    const digits = sql`replace(regexp_replace(${text}, ${`[^0-9\\pL${mark}]`}, '', 'g'), ',', '.')`;
+    const value = sql`if(regexp_matches(${text}, '[-−(]'), -1, 1) * try_cast(${digits} AS DECIMAL(26, 6))`;
+    return sql`count(${value}) > 2 AND sum(${value}) = 2 * sum(${value}) FILTER (record_number = ${last})`;
+  };
+  const tests = filled.map((text) => sql`(${isSum(text, '.')} OR ${isSum(text, ',')})`);
+  const { holds } = await session.one<{ holds: boolean | null }>(
+    sql`SELECT ${joinSql(tests, ' AND ')} AS holds FROM ${rows}`,
+  );
+  return holds === true;
 }

@@ -1,7 +1,10 @@
 import { type Sql, sql } from '../../../tables/sql.js';
+import type { PlainFractions } from '../model.js';
 import type { DecimalMark } from '../options.js';
 import { quoted } from '../words.js';
+import { isFloatNoise } from './scaling.js';
 import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
+import { fitsCurrency, SYMBOL } from './symbols.js';
 
 export interface NumberColumn {
   text: Sql;
@@ -14,6 +17,7 @@ export interface NumberColumn {
   /** The CSV separator, which hints at the writer's locale. */
   separator: string | undefined;
   jsonType: Sql | undefined;
+  fractions: PlainFractions | undefined;
   /** The row's currency code, which may stand beside an amount. */
   currency?: Sql | undefined;
 }
@@ -26,7 +30,7 @@ const EXACT = {
   number: '[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]+)?',
 };
 const GAP = '[ \u00A0\u202F]*';
-const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr)';
+const PLAIN_FRACTION = `${INTEGER}\\.[0-9]+`;
 /** How a spreadsheet's accounting format shows zero. */
 const ACCOUNTING_ZERO = `${SYMBOL}${GAP}-|-${GAP}${SYMBOL}`;
 /** With this many different fractions, and more of them than `12.00` and its like, a column is in major units. */
@@ -48,15 +52,17 @@ function digitsPattern(mark: DecimalMark | undefined, decimals: string): string 
 }
 
 /** A sign before or after the digits or brackets around them; and for amounts in major units, a currency symbol. */
-function dressedPattern(mark: DecimalMark | undefined, isInteger = false): string {
+function dressedPattern(mark: DecimalMark | undefined, isInteger = false, symbol = SYMBOL): string {
   const digits = digitsPattern(mark, decimalsPattern(isInteger));
   if (isInteger) return `[-+−]?${digits}|${digits}-|\\(${digits}\\)`;
-  const amount = `(?:${SYMBOL}${GAP}${digits}|${digits}(?:${GAP}${SYMBOL})?)`;
-  return `[-+−]?${GAP}${amount}|${SYMBOL}${GAP}(?:[-−]${digits}|\\(${digits}\\))|${amount}-|\\(${amount}\\)`;
+  const amount = `(?:${symbol}${GAP}${digits}|${digits}(?:${GAP}${symbol})?)`;
+  return `[-+−]?${GAP}${amount}|${symbol}${GAP}(?:[-−]${digits}|\\(${digits}\\))|${amount}-|\\(${amount}\\)`;
 }
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const IS_INTEGER = whole(INTEGER);
+const IS_PLAIN_FRACTION = whole(PLAIN_FRACTION);
+const MAY_BE_NOISY_INTEGER = /^-?\d+[.,](?:000|999)\d+$/;
 const IS_TERSE = whole(TERSE);
 const IS_ACCOUNTING_ZERO = whole(ACCOUNTING_ZERO);
 const IS_EXPONENT = whole(ANY_EXPONENT.replace('\\.', '[.,]'));
@@ -66,7 +72,9 @@ const CODE = /^[A-Z]{3}\s?|\s?[A-Z]{3}$/;
 const marksReading = (example: string): DecimalMark[] =>
   (['point', 'comma'] as const).filter((mark) => READS_WITH[mark].test(example.replace(CODE, '')));
 
-const isAmbiguous = (example: string): boolean => /[.,]/.test(example) && marksReading(example).length === 2;
+export const isPlainFraction = (example: string): boolean => IS_PLAIN_FRACTION.test(example);
+
+export const isAmbiguous = (example: string): boolean => /[.,]/.test(example) && marksReading(example).length === 2;
 
 function markProvedBy(example: string): DecimalMark | undefined {
   const marks = marksReading(example);
@@ -78,6 +86,7 @@ export function learnNumbers(column: NumberColumn): Lesson {
   const { text, kind, jsonType } = column;
   const exact = { fits: matches(text, EXACT[kind]), value: text };
   if (!column.isTolerant) return { spellings: [exact] };
+  if (column.fractions?.hasStored) return learnBesideStored(column, column.fractions.typed);
   if (!jsonType) return learnFromExamples(column);
 
   // A JSON number has a decimal point whatever the strings beside it have, and so have strings that show no comma.
@@ -87,6 +96,24 @@ export function learnNumbers(column: NumberColumn): Lesson {
   const isNumber = matches(text, kind === 'integer' ? `${INTEGER}(?:\\.0+)?` : EXACT[kind]);
   const number = { fits: sql`${jsonType} <> 'VARCHAR'`, value: sql`CASE WHEN ${isNumber} THEN ${text} END` };
   return { spellings: [number, ...lesson.spellings] };
+}
+
+/** A sheet's stored fraction has a point whatever people typed beside it, and shows nothing of how they type. */
+function learnBesideStored(column: NumberColumn, typed: readonly string[]): Lesson {
+  const { text, kind } = column;
+  const examples = [...column.examples.filter((example) => !isPlainFraction(example)), ...typed];
+  const lookalike = typed.find(isAmbiguous);
+  if (lookalike && (column.mark ?? soleKey(proofs(examples, markProvedBy))) !== 'point') {
+    const problem = 'is text that could have grouped digits, among numbers that look the same';
+    const remedy =
+      "Convert the column's text to numbers, or give --decimal-mark point if its point is a decimal point.";
+    return { question: { code: 'ambiguous_number', example: lookalike, problem, remedy } };
+  }
+  const lesson = learnFromExamples({ ...column, examples });
+  if ('question' in lesson) return lesson;
+  const isWhole = sql`${matches(text, `${INTEGER}\\.0+`)} OR ${isFloatNoise(text, 0)}`;
+  const value = kind === 'integer' ? sql`CASE WHEN ${isWhole} THEN ${text} END` : text;
+  return { spellings: [{ fits: matches(text, PLAIN_FRACTION), value }, ...lesson.spellings] };
 }
 
 function learnFromExamples(column: NumberColumn): Lesson {
@@ -110,7 +137,9 @@ function learnFromExamples(column: NumberColumn): Lesson {
 function learnWholeNumbers(column: NumberColumn, untidy: string[], mark: DecimalMark, integer: Spelling): Lesson {
   const decimalsOf = (example: string): string => example.split(MARKS[mark])[1]?.match(/^\d+/)?.[0] ?? '';
   const withDecimals = [...new Set(untidy)].filter((example) => !IS_EXPONENT.test(example) && decimalsOf(example));
-  const fractions = withDecimals.filter((example) => /[1-9]/.test(decimalsOf(example)));
+  const fractions = withDecimals.filter(
+    (example) => /[1-9]/.test(decimalsOf(example)) && !MAY_BE_NOISY_INTEGER.test(example),
+  );
   const [fraction] = fractions.filter((example) => !isAmbiguous(example));
   const thousand = withDecimals.find((example) => isAmbiguous(example) && decimalsOf(example) === '000');
   if (!column.mark && fraction && thousand) {
@@ -162,21 +191,30 @@ function spellingsOf(example: string, settled: DecimalMark | undefined, column: 
   const isClear = (cell: Sql): Sql =>
     settled || !mark ? sql`true` : sql`NOT ${matches(cell, '[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*')}`;
   const pointed = (digits: Sql): Sql => (mark === 'comma' ? sql`replace(${digits}, ',', '.')` : digits);
+  if (kind === 'integer' && mark && MAY_BE_NOISY_INTEGER.test(example) && !/[.,]0+$/.test(example)) {
+    const fits = sql`${matches(text, `${INTEGER}[${MARKS[mark]}][0-9]+`)} AND ${isFloatNoise(pointed(text), 0)}`;
+    return [{ fits, value: pointed(text) }];
+  }
   const plain = `-?[0-9]*[${MARKS[mark ?? 'point']}]${decimalsPattern(kind === 'integer')}`;
   if (mark && whole(plain).test(example)) {
     return [{ fits: sql`${matches(text, plain)} AND ${isClear(text)}`, value: pointed(text) }];
   }
   const cell = currency && CODE.test(example) ? sql`trim(replace(${text}, ${currency}, ''))` : text;
   const digits = sql`regexp_replace(${cell}, ${`[^0-9${mark ? MARKS[mark] : ''}]+`}, '', 'g')`;
+  const isDressed = currency
+    ? isDressedLike(example, cell, mark, currency)
+    : matches(cell, dressedPattern(mark, kind === 'integer'));
   return [
     {
-      fits: sql`${matches(cell, dressedPattern(mark, kind === 'integer'))} AND ${isClear(cell)}`,
+      fits: sql`${isDressed} AND ${isClear(cell)}`,
       value: sql`CASE WHEN regexp_matches(${cell}, '[-−(]') THEN '-' ELSE '' END || ${pointed(digits)}`,
     },
   ];
 }
 
-/** A plain decimal times ten to the `exponent`, which is at most 4. It is `NULL` unless that is a 64-bit integer. */
-export const scaled = (decimal: Sql, exponent: Sql): Sql => sql`
-  CASE WHEN strlen(rtrim(split_part(${decimal}, '.', 2), '0')) <= ${exponent}
-    THEN try(([1, 10, 100, 1000, 10000][${exponent} + 1]::DECIMAL(5, 0) * ${decimal}::DECIMAL(23, 4))::BIGINT) END`;
+/** Each symbol is a spelling of its own, which fits only the rows whose currency it can stand for. */
+function isDressedLike(example: string, cell: Sql, mark: DecimalMark | undefined, currency: Sql): Sql {
+  const [symbol = ''] = example.replace(CODE, '').match(SYMBOL) ?? [];
+  const isDressed = matches(cell, dressedPattern(mark, false, `(?:${symbol.replace('$', '[$]')})`));
+  return symbol ? sql`${isDressed} AND ${fitsCurrency(symbol, currency)}` : isDressed;
+}

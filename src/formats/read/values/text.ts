@@ -3,13 +3,19 @@ import { type Sql, sql } from '../../../tables/sql.js';
 const PADDING = ' \t\u00A0\u2007\u202F\u3000\u200B\uFEFF';
 const PADDED_ENDS = new RegExp(`^[${PADDING}]+|(?<![${PADDING}])[${PADDING}]+$`, 'g');
 
-export const withoutPadding = (text: string): string => text.replace(PADDED_ENDS, '');
+/** Exporters write `="007"` to keep a spreadsheet from dropping the zeros. It is padding of another kind. */
+const AS_FORMULA = /^="([^"]*)"$/;
+
+const trim = (text: string): string => text.replace(PADDED_ENDS, '');
+
+export const withoutPadding = (text: string): string => trim(trim(text).replace(AS_FORMULA, '$1'));
 
 const trimmed = (text: Sql): Sql => sql`nullif(trim(${text}, ${PADDING}), '')`;
 
 /** Text without its padding, or `NULL` if it is nothing else. Trimming is slow, so most cells are let past it. */
 export const unpadded = (text: Sql): Sql => sql`
-  CASE WHEN strlen(${text}) <> length(${text}) OR contains(${text}, ${'\t'}) THEN ${trimmed(text)}
+  CASE WHEN contains(${text}, '"') THEN ${trimmed(sql`regexp_replace(${trimmed(text)}, ${AS_FORMULA.source}, '\\1')`)}
+    WHEN strlen(${text}) <> length(${text}) OR contains(${text}, ${'\t'}) THEN ${trimmed(text)}
     WHEN NOT contains(${text}, ' ') THEN ${text}
     WHEN ${text} >= '!' OR ${text} GLOB '*[! ]*' THEN trim(${text}) END`;
 

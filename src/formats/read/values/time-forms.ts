@@ -1,4 +1,5 @@
 import type { DateOrder } from '../options.js';
+import { ENGLISH_MONTHS, intoEnglish } from './month-names.js';
 import { type Rewrite, usualSpelling } from './time-rewrites.js';
 import { isZoneName } from './zones.js';
 
@@ -18,8 +19,9 @@ export interface TimeForm {
   rewrites: Rewrite[];
 }
 
-const WEEKDAY = /^((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)(,? )/i;
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+const WEEKDAY = /^((?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?)(,? )/i;
+const FULL_MONTHS = 'January|February|March|April|May|June|July|August|September|October|November|December';
+const MONTH = `(?:${FULL_MONTHS}|${ENGLISH_MONTHS})`;
 const YEAR_FIRST = /^\d{4}([-/.])\d\d?\1\d\d?/;
 const COMPACT = /^(?:19|20)\d{6}(?!\d)/;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/;
@@ -76,7 +78,13 @@ function clockPiece(text: string): Piece {
 }
 
 export function timeForm(cell: string): TimeForm | undefined {
-  const { text: example, rewrites } = usualSpelling(cell);
+  const { text, rewrites } = usualSpelling(cell);
+  const form = usualForm(text, rewrites);
+  const translation = form ? undefined : intoEnglish(text);
+  return translation ? usualForm(text.replace(...translation), [...rewrites, translation]) : form;
+}
+
+function usualForm(example: string, rewrites: Rewrite[]): TimeForm | undefined {
   const [weekday = '', weekdayName = '', afterWeekday = ''] = WEEKDAY.exec(example) ?? [];
   const date = datePiece(example.slice(weekday.length));
   if (!date) return undefined;
@@ -105,11 +113,20 @@ export function inOrder(format: string, order: DateOrder): string | undefined {
   return ordered.includes('%1') ? undefined : ordered;
 }
 
-const SPECIFIER_PATTERNS: Readonly<Record<string, string>> = { Y: '[0-9]{4}', y: '[0-9]{2}', f: '[0-9]{1,6}' };
+const SPECIFIER_PATTERNS: Readonly<Record<string, string>> = {
+  Y: '[0-9]{4}',
+  y: '[0-9]{2}',
+  f: '[0-9]{1,6}',
+  a: '(?i:mon|tue|wed|thu|fri|sat|sun)',
+  A: '(?i:[a-z]+day)',
+  b: `(?i:${ENGLISH_MONTHS})`,
+  B: `(?i:${FULL_MONTHS})`,
+  p: '[A-Za-z]+',
+};
 
 /** `strptime` takes `26` for a four-digit year, among other things, so each format has a pattern to guard it. */
 export const patternOf = (format: string): string =>
   format.replace(/%(.)|[.+]/g, (piece, specifier: string | undefined) => {
     if (specifier === undefined) return `\\${piece}`;
-    return SPECIFIER_PATTERNS[specifier] ?? ('aAbBp'.includes(specifier) ? '[A-Za-z]+' : '[0-9]{1,2}');
+    return SPECIFIER_PATTERNS[specifier] ?? '[0-9]{1,2}';
   });

@@ -13,7 +13,7 @@ const REWRITES: readonly Rewrite[] = [
   [/\bSept\b/gi, 'Sep'],
   // Thu Jan 15 10:00:00 UTC 2026
   [/^(\w{3} \w{3}) +(\d\d?) (\d\d:\d\d:\d\d(?: [\w+-]+)?) (\d{4})$/g, '$1 $2 $4 $3'],
-  [/ - (\d\d?:)/g, ' $1'],
+  [/ (?:-|um|à|om|às|a las|alle ore|alle) (\d\d?:)/g, ' $1'],
   // 14.30.15 and 14.30
   [/(\d \d\d?)\.(\d\d)\.(\d\d)$/g, '$1:$2:$3'],
   [/(\d \d\d?)\.(\d\d)$/g, '$1:$2'],

@@ -1,4 +1,7 @@
 import { checkColumnCount, lineTooLong, MAX_LINE_BYTES } from '../limits.js';
+import type { PlainFractions } from '../model.js';
+import { isAmbiguous, isPlainFraction } from '../values/numbers.js';
+import { withoutPadding } from '../values/text.js';
 import type { XmlVisitor } from './archive.js';
 import { columnIndex, numberText } from './cells.js';
 import { type Book, type Sheet, TextCollector } from './parts.js';
@@ -14,6 +17,8 @@ const csvCell = (text: string): string => (/[",\r\n]/.test(text) ? `"${text.repl
 export class SheetAsCsv implements XmlVisitor {
   /** Columns in which some number was typed as text, with a point or comma that could mean either thing. */
   readonly columnsWithTypedNumbers = new Set<number>();
+  /** By column. */
+  readonly fractions: PlainFractions[] = [];
   rowsWritten = 0;
   readonly #book: Book;
   readonly #sheet: Sheet;
@@ -74,12 +79,27 @@ export class SheetAsCsv implements XmlVisitor {
     if (stored === '') return '';
     if (type === 'b') return stored === '0' ? 'FALSE' : 'TRUE';
     if (type === 'n') {
-      return numberText(stored, this.#book.displays[Number(style)] ?? 'number', this.#book.countsFrom1904);
+      const number = numberText(stored, this.#book.displays[Number(style)] ?? 'number', this.#book.countsFrom1904);
+      if (number.includes('.')) this.#fractionsHere().hasStored = true;
+      return number;
     }
     const text = type === 's' ? this.#book.sharedTexts[Number(stored)] : stored;
     if (text === undefined) throw new Error('a cell refers to text that is not there');
-    if (/\d[.,]\d/.test(text)) this.columnsWithTypedNumbers.add(this.#column);
+    if (/\d[.,]\d/.test(text)) this.#noteTyped(withoutPadding(text));
     return text;
+  }
+
+  #fractionsHere(): PlainFractions {
+    const fractions = this.fractions[this.#column] ?? { hasStored: false, typed: [] };
+    this.fractions[this.#column] = fractions;
+    return fractions;
+  }
+
+  #noteTyped(text: string): void {
+    this.columnsWithTypedNumbers.add(this.#column);
+    if (!isPlainFraction(text)) return;
+    const { typed } = this.#fractionsHere();
+    if (!typed.some((other) => isAmbiguous(other) === isAmbiguous(text))) typed.push(text);
   }
 
   #keep(text: string): void {

@@ -54,6 +54,7 @@ async function openSheet(
     columns: table.columns.map((column, index) => ({
       ...column,
       hasTrueNumbers: !converter.columnsWithTypedNumbers.has(index),
+      fractions: converter.fractions[index],
     })),
   };
 }
