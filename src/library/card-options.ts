@@ -13,6 +13,7 @@ import {
   SOURCE_COUNTRIES,
   TRANSACTION_TYPES,
 } from '../rules/card/settings.js';
+import { throwIfSystemError } from '../system-errors.js';
 import type { JobOptions } from './run-job.js';
 import type { Source } from './sources.js';
 
@@ -84,6 +85,7 @@ async function profileOf(dataset: Dataset | undefined, { profile = {}, cwd = '.'
   try {
     own = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(resolve(cwd, profile))));
   } catch (error) {
+    throwIfSystemError(error);
     throw new InputError({
       code: 'bad_profile',
       at: { file: profile },
