@@ -1,4 +1,6 @@
 export * from './audit/index.js';
+export type { Finding } from './doctor/finding.js';
+export { type Diagnosis, doctor } from './doctor/index.js';
 export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './errors.js';
 export { formatMoney } from './formats/currencies.js';
 export type { Mapping } from './formats/mapping/mapping.js';
@@ -27,8 +29,6 @@ export {
 export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks-accept.js';
 export { type FailOn, failedChecks } from './library/breaks-checks.js';
 export * from './library/card.js';
-export { type Diagnosis, doctor } from './library/doctor.js';
-export type { Finding } from './library/doctor-finding.js';
 export * from './library/inspect.js';
 export * from './library/normalize.js';
 export { type ReconcileOptions, type ReconcileResult, reconcile } from './library/reconcile.js';

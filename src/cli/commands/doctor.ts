@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Finding } from '../../library/doctor-finding.js';
+import type { Finding } from '../../doctor/finding.js';
 import { EXIT } from '../exit.js';
 import { example, flagsOf, jsonOption } from '../options.js';
 import { plural, print, printable, style } from '../text.js';
@@ -17,7 +17,7 @@ export function addDoctorCommand(program: Command): void {
     .addHelpText('after', example('daybook doctor'))
     .action(async (_flags: unknown, command: Command) => {
       const flags = flagsOf(command);
-      const { doctor } = await import('../../library/doctor.js');
+      const { doctor } = await import('../../doctor/index.js');
       const diagnosis = await doctor({ home: flags.home });
       print(flags, diagnosis, () => [diagnosis.findings.flatMap(linesOf).join('\n'), conclusion(diagnosis.findings)]);
       if (!diagnosis.ok) process.exitCode = EXIT.checkFailed;

@@ -1,10 +1,10 @@
 import { DaybookError, messageOf } from '../errors.js';
+import type { HomeOptions } from '../library/with-home.js';
 import { homePath } from '../store/home.js';
 import { explainSystemError } from '../system-errors.js';
-import { type Finding, problem, type Verdict } from './doctor-finding.js';
-import { checkDisk, checkHome, checkStore } from './doctor-home.js';
-import { checkInstallation, checkTemporal } from './doctor-programs.js';
-import type { HomeOptions } from './with-home.js';
+import { type Finding, problem, type Verdict } from './finding.js';
+import { checkDisk, checkHome, checkStore } from './home.js';
+import { checkInstallation, checkTemporal } from './programs.js';
 
 export interface Diagnosis {
   /** True unless a finding is a problem. */

@@ -1,12 +1,12 @@
+import { engineFor } from '../library/execute.js';
+import { withHome } from '../library/with-home.js';
 import { homeExists } from '../store/home.js';
 import { openSqlite } from '../store/sqlite.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { TableEngine } from '../tables/engine.js';
 import { sql } from '../tables/sql.js';
 import { VERSION } from '../version.js';
-import { fine, type Verdict, warning } from './doctor-finding.js';
-import { engineFor } from './execute.js';
-import { withHome } from './with-home.js';
+import { fine, type Verdict, warning } from './finding.js';
 
 /** Both databases are native code, so each is made to answer a query. */
 export async function checkInstallation(): Promise<Verdict[]> {
