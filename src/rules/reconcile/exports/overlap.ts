@@ -10,6 +10,28 @@ export const coveredByAlias = (records: Relation): Relation => sql`
   SELECT * REPLACE ('covered' AS left_out)
   FROM bare SEMI JOIN (SELECT alias FROM ${records} WHERE alias <> record_id) AS fuller ON fuller.alias = bare.record_id`;
 
+/** A record that knows its order by name, and not by id. */
+export const HAS_NAME_ALONE = sql`coalesce(order_ref, parent_id, order_name) = order_name`;
+
+/**
+ * A row without an id is given one from its order, which one download may know by id and another by name alone.
+ * These are the records of the second kind that have a twin of the first.
+ */
+export const coveredByOrderId = (records: Relation, orders: Relation): Relation => {
+  const alike = sql`report, order_name, kind, type, gateway, currency, amount_minor, posted_at`;
+  return sql`
+    WITH by_name AS MATERIALIZED (FROM ${counted(records)} WHERE ${HAS_NAME_ALONE}),
+    named AS (SELECT record_id AS order_id, alias AS name FROM ${counted(orders)}),
+    by_id AS (
+      SELECT record.* REPLACE (coalesce(order_name, name) AS order_name)
+      FROM ${counted(records)} AS record LEFT JOIN named ON order_id = coalesce(order_ref, parent_id)
+      WHERE (${HAS_NAME_ALONE}) IS NOT TRUE AND report IN (SELECT report FROM by_name)
+    )
+    SELECT by_name.* REPLACE ('covered' AS left_out)
+    FROM by_name JOIN (SELECT ${alike}, count(*) AS twins FROM by_id GROUP BY ALL) USING (${alike})
+    QUALIFY row_number() OVER (PARTITION BY ${alike} ORDER BY record_id) <= twins`;
+};
+
 /**
  * One of Adyen's reports may know a capture only by its payment's id, while the other gives it an id of its own.
  * Of two such captures of one amount, these are the less detailed.

@@ -5,8 +5,10 @@ import { withOrderIds } from './order-names.js';
 import {
   coveredByAlias,
   coveredByGateway,
+  coveredByOrderId,
   coveredByPayment,
   coveredByRelease,
+  HAS_NAME_ALONE,
   IS_BARE,
   IS_SECOND_HAND,
 } from './overlap.js';
@@ -42,7 +44,8 @@ async function traitsOf(session: Session, deliveries: Relation): Promise<Set<str
   const found = await session.all<Record<string, string | null>>(sql`
     SELECT DISTINCT kind, if(state IS NULL, NULL, 'state') AS state, if(${IS_SECOND_HAND}, 'second-hand', NULL) AS hand,
       if(alias <> record_id, 'alias', NULL) AS aliased, if(${IS_BARE}, 'bare', NULL) AS bare,
-      if(order_name IS NULL, NULL, 'order name') AS named, if(record_id = payment_id, 'whole payment', NULL) AS whole
+      if(order_name IS NULL, NULL, 'order name') AS named, if(record_id = payment_id, 'whole payment', NULL) AS whole,
+      if(${HAS_NAME_ALONE}, 'name alone', NULL) AS alone
     FROM ${deliveries}`);
   return new Set(found.flatMap(Object.values));
 }
@@ -72,6 +75,7 @@ export async function resolve(
     await amend(feed, has(feed, 'alias') && has(feed, 'bare'), coveredByAlias(records(feed)));
   }
   for (const [feed, column] of ORDER_COLUMNS) {
+    await amend(feed, has(feed, 'name alone'), coveredByOrderId(records(feed), records('order')));
     const hasNames = has('order', 'alias') || has(feed, 'order name');
     await amend(feed, hasNames, withOrderIds(records(feed), records('order'), column));
     await amend(feed, has(feed, `${feed}_reversal`, 'partial_capture_reversal'), reversed(records(feed), feed));
