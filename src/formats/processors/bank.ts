@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import type { Session } from '../../tables/session.js';
-import { emptyRelation, joinSql, type Relation, sql } from '../../tables/sql.js';
+import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type Mapping, optionsUnder, type Source } from '../mapping/mapping.js';
 import { findSource, meets, namesIn } from '../mapping/sources.js';
 import { missingColumn, nameKey } from '../read/columns.js';
@@ -10,8 +10,9 @@ import { lineOf, type SourceFile, type Table, type TableRequest } from '../read/
 import type { ReadOptions } from '../read/options.js';
 import { readTable } from '../read/table.js';
 import { counted, quoted } from '../read/words.js';
+import { readMarks } from './bank-marks.js';
 import { money } from './layout.js';
-import { Values } from './values.js';
+import { NOTHING, Values } from './values.js';
 
 export interface BankRequest {
   session: Session;
@@ -106,6 +107,8 @@ export function readBank(request: BankRequest, save: (lines: Relation) => Promis
   });
 }
 
+const hasDigit = (text: Sql): Sql => sql`coalesce(regexp_matches(${text}, '[0-9]'), false)`;
+
 async function readLines(
   table: Table,
   mapping: Mapping | undefined,
@@ -118,11 +121,12 @@ async function readLines(
     throw missingColumn(table, field, `Say where the statement has it, such as --bank-mapping ${example}`);
   };
   const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
-  const values = new Values(table, isInMinorUnits ? { exponents: {} } : {});
   const dateSource = needed('date', '"date=Booked on"');
-  const day = values.of(dateSource, 'date');
-  const isDated = sql`coalesce(regexp_matches(${values.of(dateSource, 'text')}, '[0-9]'), false)`;
   const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
+  const marks = await readMarks(table, amountSource, hasDigit(findSource(table, dateSource)?.text ?? NOTHING));
+  const values = new Values(marks.table, isInMinorUnits ? { exponents: {} } : {});
+  const day = values.of(dateSource, 'date');
+  const isDated = hasDigit(values.of(dateSource, 'text'));
   const { isFilled, currency, minor } = values.amount([money(amountSource, needed('currency', 'currency:=EUR'))]);
   const signed = { keep: minor, flip: sql`-${minor}`, drop: sql`abs(${minor})` }[mapping?.sign ?? 'keep'];
   const texts = sources('reference').map((source) => values.of(source, 'text'));
@@ -133,7 +137,7 @@ async function readLines(
     return meets(cell, condition);
   });
   const directions = sources('direction').flatMap((source) => findSource(table, source) ?? []);
-  filters.push(...directions.map((cell) => meets(cell, { not: DEBITS })));
+  filters.push(...marks.filters, ...directions.map((cell) => meets(cell, { not: DEBITS })));
 
   const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
   const { saved, unreadable, notices } = await readFields(
@@ -151,7 +155,7 @@ async function readLines(
   return {
     how: table.how,
     unreadable,
-    notices: [...table.notices, ...notices, ...(await undatedNotices(table, saved))],
+    notices: [...table.notices, ...marks.notices, ...notices, ...(await undatedNotices(table, saved))],
   };
 }
 
