@@ -2,7 +2,9 @@ import { userInfo } from 'node:os';
 import { InputError } from '../errors.js';
 import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../results/breaks/listing.js';
 import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
 import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './breaks.js';
+import { orderBreakIds } from './breaks-names.js';
 import { withExistingHome } from './with-home.js';
 
 export interface AcceptOptions extends BreakRunOptions {
@@ -52,9 +54,34 @@ function chosen(id: string, found: readonly Break[], run: string): Break {
   });
 }
 
+type Candidates = Map<string | null, Break[]>;
+
+async function breaksById(home: Home, run: Run, ids: readonly string[], signal?: AbortSignal): Promise<Candidates> {
+  const candidates: Candidates = new Map(ids.map((id) => [id, []]));
+  for (const each of await findBreaksIn(home, run, ids, signal)) {
+    for (const name of namesOf(each)) candidates.get(name)?.push(each);
+  }
+  return candidates;
+}
+
+/** What is no break's id may be the name of an order. */
+async function candidatesFor(home: Home, run: Run, ids: readonly string[], signal?: AbortSignal): Promise<Candidates> {
+  const candidates = await breaksById(home, run, ids, signal);
+  const unknown = ids.filter((id) => candidates.get(id)?.length === 0);
+  const idsByName = await orderBreakIds(home, run, unknown, signal);
+  if (idsByName.size === 0) return candidates;
+  const ofOrders = await breaksById(home, run, [...idsByName.values()].flat(), signal);
+  for (const [name, breakIds] of idsByName) {
+    const breaks = breakIds.flatMap((id) => ofOrders.get(id) ?? []);
+    candidates.set(name, breaks);
+  }
+  return candidates;
+}
+
 /**
  * Records that breaks are known and need no more attention, for as long as their facts stay the same. It accepts all
- * of them or none. A break is named by its id, or by the id of its order, transaction or payout.
+ * of them or none. A break is named by its id, by the id of its order, transaction or payout, or by its order's
+ * name in the shop.
  */
 export function acceptBreaks(ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
   return withExistingHome(options, (home) => acceptBreaksIn(home, ids, options));
@@ -66,11 +93,7 @@ export async function acceptBreaksIn(home: Home, ids: readonly string[], options
   const name = options.by ?? (process.env.DAYBOOK_USER || loginName());
   const by = checkedText('--by', name, 'Give the name of whoever accepts the break.');
   const run = await reconciliationIn(home, options);
-  const found = await findBreaksIn(home, run, ids, options.signal);
-  const candidates = new Map<string | null, Break[]>(ids.map((id) => [id, []]));
-  for (const each of found) {
-    for (const name of namesOf(each)) candidates.get(name)?.push(each);
-  }
+  const candidates = await candidatesFor(home, run, ids, options.signal);
   const breaks = [...new Set(ids.map((id) => chosen(id, candidates.get(id) ?? [], run.id)))];
   const entries = home.acceptances.addAll(
     breaks.map(({ id, facts }) => ({ series: run.series, breakId: id, facts, by, reason, run: run.id })),
