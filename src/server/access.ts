@@ -1,6 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP, isIPv6 } from 'node:net';
-import { InputError } from '../errors.js';
+import { type Role, refuse } from './http.js';
 
 export interface AccessOptions {
   /** The address to listen on. Default: 127.0.0.1. Any but a loopback one needs `token`. */
@@ -12,8 +12,6 @@ export interface AccessOptions {
   /** Lets its holder see everything and change nothing. Default: `DAYBOOK_READ_TOKEN`. */
   readToken?: string | undefined;
 }
-
-export type Role = 'operator' | 'reader';
 
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8);
@@ -28,10 +26,6 @@ export const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : hos
 function hostnameOf(authority: string): string | undefined {
   const url = `http://${authority}`;
   return /^[^\s/\\@?#*]+$/.test(authority) && URL.canParse(url) ? new URL(url).hostname : undefined;
-}
-
-function refuse(code: string, problem: string, remedy: string): never {
-  throw new InputError({ code, problem, remedy });
 }
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();

@@ -4,7 +4,7 @@ import type { Operator } from '../jobs/operator.js';
 import type { Access } from './access.js';
 import { changing } from './api/changing.js';
 import { reading } from './api/reading.js';
-import { ownSiteOnly, sessions, signedIn, strictHeaders } from './guards.js';
+import { sessions, signedIn, strictHeaders } from './guards.js';
 import { type Env, json, refuse, statusOf } from './http.js';
 import type { Metrics } from './metrics.js';
 import { pages } from './pages.js';
@@ -16,10 +16,10 @@ interface Parts {
   readers: Readers;
 }
 
-/** Everything that `daybook serve` answers. A request meets these in order. */
+/** Everything that `daybook serve` answers to its own site. A request meets these in order. */
 export function createApp(operator: Operator, { access, metrics, readers }: Parts): Hono<Env> {
   const app = new Hono<Env>();
-  app.use(strictHeaders, ownSiteOnly(access));
+  app.use(strictHeaders);
   app.route('/', sessions(access, operator.home.id));
 
   app.get('/healthz', async (context) => {

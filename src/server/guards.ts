@@ -1,9 +1,11 @@
+import type { IncomingMessage, RequestListener } from 'node:http';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { secureHeaders } from 'hono/secure-headers';
 import { z } from 'zod';
-import type { Access, Role } from './access.js';
-import { bodyOf, type Env, json, refuse, shortText } from './http.js';
+import type { Fault } from '../errors.js';
+import type { Access } from './access.js';
+import { bodyOf, type Env, JSON_TYPE, json, type Role, refuse, shortText } from './http.js';
 
 export interface SessionInfo {
   role: Role;
@@ -30,21 +32,30 @@ export const strictHeaders = secureHeaders({
   strictTransportSecurity: false,
 });
 
-/** Keeps out the pages of other sites, including one whose name has been pointed at this address. */
+function foreignness(access: Access, { headers, socket }: IncomingMessage): Fault | undefined {
+  const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = headers;
+  if (!access.isOwnHost(host, socket.localAddress)) {
+    const remedy = 'Name it with "daybook serve --allow-host".';
+    return { code: 'foreign_host', problem: 'this server does not go by that host', remedy };
+  }
+  const isOwnOrigin = ['http', 'https'].some((scheme) => origin === `${scheme}://${host.toLowerCase()}`);
+  // An image or a script is fetched with no Origin. A link from elsewhere opens a document, and is welcome.
+  const isEmbedded = (site === 'cross-site' || site === 'same-site') && destination !== 'document';
+  if ((origin === undefined || isOwnOrigin) && !isEmbedded) return undefined;
+  return { code: 'foreign_origin', problem: 'the request comes from another site', remedy: 'Open the console itself.' };
+}
+
+/**
+ * Keeps out the pages of other sites, including one whose name has been pointed at this address.
+ * It stands before the router, which answers a request that it cannot parse without asking any middleware.
+ */
 export const ownSiteOnly =
-  (access: Access): MiddlewareHandler<Env> =>
-  (context, next) => {
-    const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = context.req.header();
-    if (!access.isOwnHost(host, context.env.incoming.socket.localAddress)) {
-      refuse('foreign_host', 'this server does not go by that host', 'Name it with "daybook serve --allow-host".');
-    }
-    const isOwnOrigin = ['http', 'https'].some((scheme) => origin === `${scheme}://${host.toLowerCase()}`);
-    // An image or a script is fetched with no Origin. A link from elsewhere opens a document, and is welcome.
-    const isEmbedded = (site === 'cross-site' || site === 'same-site') && destination !== 'document';
-    if ((origin !== undefined && !isOwnOrigin) || isEmbedded) {
-      refuse('foreign_origin', 'the request comes from another site', 'Open the console itself.');
-    }
-    return next();
+  (access: Access, answer: RequestListener): RequestListener =>
+  (request, response) => {
+    const error = foreignness(access, request);
+    if (!error) return answer(request, response);
+    const headers = { 'content-type': JSON_TYPE, 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+    response.writeHead(403, headers).end(JSON.stringify({ error }));
   };
 
 /** Gives each request its role, and lets a browser trade a token for a cookie. */

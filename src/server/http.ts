@@ -3,7 +3,8 @@ import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { type DaybookError, InputError } from '../errors.js';
-import type { Role } from './access.js';
+
+export type Role = 'operator' | 'reader';
 
 export interface Env {
   Bindings: HttpBindings;
@@ -11,12 +12,11 @@ export interface Env {
   Variables: { role: Role | undefined };
 }
 
+export const JSON_TYPE = 'application/json; charset=utf-8';
 const MAX_JSON_BYTES = 1024 * 1024;
 
 const STATUSES: Record<string, ContentfulStatusCode> = {
   token_needed: 401,
-  foreign_host: 403,
-  foreign_origin: 403,
   read_only: 403,
   not_running: 409,
   not_retryable: 409,
@@ -40,7 +40,7 @@ export function refuse(code: string, problem: string, remedy: string): never {
 /** A 64-bit integer goes as text, since most readers of JSON would round it. */
 export function json(context: Context, value: unknown, status: ContentfulStatusCode = 200): Response {
   const text = JSON.stringify(value, (_key, member) => (typeof member === 'bigint' ? String(member) : member));
-  return context.body(text, status, { 'content-type': 'application/json; charset=utf-8' });
+  return context.body(text, status, { 'content-type': JSON_TYPE });
 }
 
 function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {

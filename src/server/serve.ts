@@ -7,6 +7,7 @@ import type { Log } from '../jobs/events.js';
 import { runService, type ServiceOptions } from '../jobs/operator.js';
 import { Access, type AccessOptions, inUrl } from './access.js';
 import { createApp } from './app.js';
+import { ownSiteOnly } from './guards.js';
 import { Metrics } from './metrics.js';
 import { startReaders } from './readers/index.js';
 
@@ -36,7 +37,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       : listen(server, host, options.port));
     const readers = startReaders(operator);
     const app = createApp(operator, { access, metrics, readers });
-    server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    server.on('request', ownSiteOnly(access, getRequestListener(app.fetch, { overrideGlobalObjects: false })));
 
     const url = `http://${inUrl(REACHED_AT[host] ?? host)}:${(server.address() as AddressInfo).port}`;
     const jobs = operator.jobs().map((job) => job.name);

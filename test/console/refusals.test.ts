@@ -9,7 +9,7 @@ import { daybook } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { apiAt, bearer, send } from './support.js';
 
-const PATHS = ['/', '/assets/main.js', '/healthz', '/metrics', '/api/today', '/api/session', '/nowhere'];
+const PATHS = ['/', '/assets/main.js', '/healthz', '/metrics', '/api/today', '/api/session', '/nowhere', '/%2e%2e/x'];
 const TOKENS = { DAYBOOK_TOKEN: 'operator-secret', DAYBOOK_READ_TOKEN: 'auditor-secret' };
 
 test('foreign hosts and origins, paths and oversized requests are refused', async () => {
@@ -18,6 +18,7 @@ test('foreign hosts and origins, paths and oversized requests are refused', asyn
   const foreign: Record<string, string>[] = [
     { host: 'other.example' },
     { host: 'localhost.other.example:80' },
+    { host: 'other.example@localhost' },
     { origin: 'https://other.example' },
     { origin: 'http://127.0.0.1:1' },
     { origin: 'null' },
@@ -25,7 +26,7 @@ test('foreign hosts and origins, paths and oversized requests are refused', asyn
   ];
   for (const path of PATHS) {
     for (const headers of foreign) {
-      for (const method of ['GET', 'POST', 'OPTIONS']) {
+      for (const method of ['GET', 'HEAD', 'POST', 'OPTIONS']) {
         expect((await send(url, path, { method, headers })).status, `${path} ${JSON.stringify(headers)}`).toBe(403);
       }
     }
@@ -45,6 +46,8 @@ test('foreign hosts and origins, paths and oversized requests are refused', asyn
   expect(await refusal(`/runs/${encodeURIComponent(file)}/replay`, {})).toBe('404 unknown_run');
   expect(await refusal('/runs/latest/query', { sql: `FROM read_csv('${file}')` })).toMatch(/^400 /);
 
+  const wide = { sql: "SELECT repeat('x', 20000) FROM range(1000)" };
+  expect(await refusal('/runs/latest/query', wide)).toBe('400 query_limit');
   expect(await refusal('/runs/latest/query', { sql: ' '.repeat(1024 ** 2) })).toBe('413 too_large');
   const headers = { 'content-length': String(UPLOAD_LIMITS.fileBytes + 1) };
   expect((await send(url, '/api/uploads?name=big.csv', { headers, body: 'x' })).status).toBe(413);

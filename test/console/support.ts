@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { type IncomingHttpHeaders, request } from 'node:http';
+import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 
 export interface Sent {
@@ -44,3 +46,8 @@ export function apiAt(url: string) {
 }
 
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
+export const scratchFiles = (cwd: string, ending = '') =>
+  readdirSync(join(cwd, '.daybook/work'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith(ending),
+  );

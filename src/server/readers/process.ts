@@ -8,6 +8,9 @@ import { TASKS, type TaskName } from './tasks.js';
 export type Order = { id: number; task: TaskName; request: unknown } | { id: number; cancel: true };
 export type Reply = { id: number; result: unknown } | { id: number; failure: Failure };
 
+// A terminal or a service manager signals every process. This one must live to remove its copies of the tables.
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => {});
+
 const closing = new AbortController();
 const opened = Home.open(process.argv[2]).then((home) => ({ home, copies: new TableCopies(home, closing.signal) }));
 const running = new Map<number, { cancel: AbortController; done: Promise<void> }>();
@@ -30,8 +33,6 @@ process.on('message', (order: Order) => {
   running.set(order.id, { cancel, done: answer(order.id, order.task, order.request, cancel.signal) });
 });
 
-// Ctrl-C reaches the whole process group, and it is the parent that decides when to stop.
-process.on('SIGINT', () => {});
 if (process.connected) await once(process, 'disconnect');
 closing.abort();
 for (const { cancel } of running.values()) cancel.abort();

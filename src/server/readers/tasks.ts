@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { serialize } from 'node:v8';
 import { explainIn } from '../../audit/explain/index.js';
 import { bundle, diff, query, replay, verify } from '../../audit/index.js';
+import { InputError } from '../../errors.js';
 import type { JobStatus } from '../../jobs/status.js';
 import { jobsToday } from '../../jobs/today.js';
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks.js';
@@ -22,6 +24,14 @@ type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
 
 const COMPARED_ROWS = 200;
 const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
+const MAX_ANSWER_MIB = 16;
+
+/** The server turns an answer into JSON on the worker's event loop, where a huge one would hold up the runs. */
+function ofModestSize<Answer>(answer: Answer): Answer {
+  if (serialize(answer).length <= MAX_ANSWER_MIB * 1024 ** 2) return answer;
+  const problem = `the result is larger than ${MAX_ANSWER_MIB} MiB`;
+  throw new InputError({ code: 'query_limit', problem, remedy: 'Select less, or use "daybook sql".' });
+}
 
 const tasks = <Tasks extends Record<string, (context: TaskContext, request: never) => unknown>>(all: Tasks): Tasks =>
   all;
@@ -42,8 +52,8 @@ export const TASKS = tasks({
 
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
     diff(before, after, { home: home.path, limit: COMPARED_ROWS, signal }),
-  query: ({ home, signal }, { run, sql }: OfRun<{ sql: string }>) =>
-    query(sql, { ...QUERY_LIMITS, run, home: home.path, signal }),
+  query: async ({ home, signal }, { run, sql }: OfRun<{ sql: string }>) =>
+    ofModestSize(await query(sql, { ...QUERY_LIMITS, run, home: home.path, signal })),
   replay: ({ home, signal }, { run, cutoff }: OfRun<{ cutoff?: string | undefined }>) =>
     replay(run, { home: home.path, cutoff, signal }),
   verify: ({ home, signal }, seals: string[]) => verify({ home: home.path, seals, signal }),
