@@ -13,14 +13,16 @@ interface Call {
   method?: 'POST' | 'DELETE';
   body?: object;
   signal?: AbortSignal;
+  /** Lets the request outlive its page. */
+  keepalive?: boolean;
 }
 
 /** Fired when the server no longer knows this browser, as after a restart. */
 export const SIGNED_OUT = 'daybook:signed-out';
 
-async function send(path: string, { method, body, signal }: Call): Promise<Response> {
+async function send(path: string, { body, ...options }: Call): Promise<Response> {
   const content = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(`/api${path}`, { method, body: content, signal }).catch(() => {
+  const response = await fetch(`/api${path}`, { ...options, body: content }).catch(() => {
     const remedy = 'Check that "daybook serve" is running.';
     throw new DaybookError({ code: 'unreachable', problem: 'the server does not answer', remedy });
   });

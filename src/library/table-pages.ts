@@ -65,9 +65,10 @@ function chosenPlaces(copy: TableCopy, { search, where = {}, sort, descending }:
     );
     conditions.push(sql`(${joinSql([false, ...matches], ' OR ')})`);
   }
-  if (conditions.length === 0 && sort === undefined) return undefined;
+  if (conditions.length === 0 && sort === undefined && !descending) return undefined;
   const direction = descending ? sql`DESC` : sql`ASC`;
-  const order = sort === undefined ? sql`` : sql`ORDER BY ${columnNamed(copy, sort)} ${direction} NULLS LAST, place`;
+  const key = sort === undefined ? sql`place` : columnNamed(copy, sort);
+  const order = sort === undefined && !descending ? sql`` : sql`ORDER BY ${key} ${direction} NULLS LAST, place`;
   return sql`SELECT place AS chosen FROM ${placed(copy)} WHERE ${joinSql([true, ...conditions], ' AND ')} ${order}`;
 }
 

@@ -42,6 +42,7 @@ test('a page is the same slice of the published table, however it is searched, f
     const matching = published
       .filter((row) => row.order_id.toLowerCase().includes(search) && row.currency.includes(currency))
       .sort((a, b) => (sort ? Number(a.expected_minor - b.expected_minor) * (descending ? -1 : 1) : 0));
+    if (descending && !sort) matching.reverse();
     const where = currency ? { currency } : undefined;
     const page = await tablePage(copies, { ...request, where, run: run.id, table: 'orders' }, signal);
     expect(page.matching).toBe(matching.length);

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { listAcceptances, reconcile } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
+import { scratchFiles } from '../console/support.js';
 import { eventually, startServe } from '../serve/support.js';
 import { daybook, startDaybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -58,6 +59,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await press(page, 'Run');
   await page.getByRole('status').getByText('Completed').waitFor();
   await sees(page, 'as of 1 Feb 2026, 00:00 Europe/Berlin');
+  await expect.poll(() => scratchFiles(cwd, '.csv'), { timeout: 30_000 }).toEqual([]);
 
   await page.keyboard.press('/');
   await page.keyboard.type('O1');

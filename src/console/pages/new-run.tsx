@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Upload } from '../../library/uploads.js';
 import type { UploadedRun } from '../../server/api/changing.js';
 import { call, post, useAction } from '../api.js';
@@ -12,6 +12,8 @@ import { type ChosenFile, FilePreview, type Reading, ReadingOptions } from './ne
 
 const JOBS = { reconcile: 'Reconcile orders and payments', normalize: 'Normalize order events' };
 const OTHER_DEMOS = { normalize: 'Order events', 'card-lag': 'Card lag', 'card-redate': 'Card dates' };
+
+const removeUpload = (id: string): Promise<unknown> => call(`/uploads/${id}`, { method: 'DELETE', keepalive: true });
 
 function DropZone({ onFiles }: { onFiles(files: File[]): void }): JSX.Element {
   const [isOver, setIsOver] = useState(false);
@@ -83,11 +85,29 @@ function Settings({ files, reading }: { files: ChosenFile[]; reading: Reading })
   );
 }
 
+/** No other page can reach these files, and a run has its own links to them, so they would only use up the limit. */
+function useRemovalOnLeaving(files: ChosenFile[]): void {
+  const latest = useRef(files);
+  latest.current = files;
+  useEffect(() => {
+    function removeAll(): void {
+      for (const { id } of latest.current) removeUpload(id).catch(() => {});
+    }
+    const onHide = (event: PageTransitionEvent): unknown => event.persisted || removeAll();
+    addEventListener('pagehide', onHide);
+    return () => {
+      removeEventListener('pagehide', onHide);
+      removeAll();
+    };
+  }, []);
+}
+
 export function Welcome(): JSX.Element {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [reading, setReading] = useState<Reading>({});
   const [sending, setSending] = useState(0);
   const [errors, setErrors] = useState<Error[]>([]);
+  useRemovalOnLeaving(files);
   if (!useIsOperator())
     return <Empty title="A read-only token cannot start a run">Results appear here once there are any.</Empty>;
 
@@ -103,7 +123,7 @@ export function Welcome(): JSX.Element {
     }
   }
   async function remove(id: string): Promise<void> {
-    await call(`/uploads/${id}`, { method: 'DELETE' });
+    await removeUpload(id);
     setFiles((earlier) => earlier.filter((file) => file.id !== id));
   }
   const change = (changed: ChosenFile): void =>
