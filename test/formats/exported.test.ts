@@ -131,3 +131,8 @@ test.each([
   expect(await session.all(sql`FROM ${saved}`)).toHaveLength(count);
   expect(notices).toEqual(count === 2 ? ['line 4 is a totals row, and was left out'] : []);
 });
+
+test('a second header in another order stops the run', async () => {
+  const file = csv(order('a'), 'order_id,currency,amount_minor,received_at,posted_at', order('b'));
+  await expect(read(file)).rejects.toThrow('the-file:3: this is a second header');
+});

@@ -1,8 +1,10 @@
 import { InputError } from '../../errors.js';
 import { type Relation, type Sql, sql } from '../../tables/sql.js';
+import { nameKey } from './columns.js';
 import { type FieldState, hasFittingType, KINDS } from './field.js';
 import { isUnread, localZone, watchesRounding } from './field-query.js';
-import { lineOf, type Table } from './model.js';
+import { isTolerant, lineOf, type Table } from './model.js';
+import { refuseReorderedHeader } from './repeated-header.js';
 import type { Question } from './values/spelling.js';
 import { isRoundedId } from './values/text.js';
 import { isInClockChange } from './values/zones.js';
@@ -29,6 +31,8 @@ interface Tally {
   filled: number;
   cells: number;
   example: string;
+  /** The example's record number. */
+  first: number;
   line: number;
 }
 
@@ -42,7 +46,13 @@ async function tally(table: Table, rows: Relation, state: FieldState, condition:
     FROM ${rows}`);
   if (found.cells === 0n) return undefined;
   const line = await lineOf(table, found.first);
-  return { filled: Number(found.filled), cells: Number(found.cells), example: found.example, line };
+  return {
+    filled: Number(found.filled),
+    cells: Number(found.cells),
+    example: found.example,
+    first: Number(found.first),
+    line,
+  };
 }
 
 export async function unsettled(
@@ -83,6 +93,8 @@ export async function findingsOf(
     if (unclear) findings.notices.push(clockChangeNotice(column, zone, unclear));
     const unread = await tally(table, rows, state, isUnread(state));
     if (!unread) continue;
+    const isName = table.columns.some(({ name }) => nameKey(name) === nameKey(unread.example));
+    if (isName && isTolerant(table)) await refuseReorderedHeader(table, unread.first);
     const wrong = mustBeReadable && (await tally(table, rows, state, isOfWrongType(state)));
     if (wrong) throw wrongType(table, state, wrong);
     if (!mustBeReadable && unread.cells === unread.filled && unread.filled >= CELLS_THAT_SHOW_A_TYPE) {
