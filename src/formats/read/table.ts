@@ -3,6 +3,7 @@ import { emptyRelation } from '../../tables/sql.js';
 import { decoded, gunzipped, type Head, readHead, UTF8_BOM, wrongEncoding } from './bytes.js';
 import { openCsv } from './csv.js';
 import { findHeader } from './header.js';
+import { isJsonList, openJsonList } from './json-list.js';
 import { openJsonLines } from './jsonl.js';
 import type { LocatedRecord, Table, TableRequest } from './model.js';
 import { openParquet } from './parquet.js';
@@ -85,6 +86,7 @@ async function openUnpacked(request: TableRequest, head: Head): Promise<Table> {
 
 async function openText(request: TableRequest, head: Head): Promise<Table> {
   if (/^(\xFF\xFE|\xFE\xFF)/.test(head.bytes)) throw wrongEncoding({ file: request.file.name });
+  if (isJsonList(request, head)) return openJsonList(request, head);
   if (STARTS_JSON_LINES.test(head.bytes)) return openJsonLines(request, head);
   const header = findHeader(request, head);
   return header ? openCsv(request, head, header) : emptyTable(request);

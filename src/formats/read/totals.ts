@@ -45,9 +45,13 @@ export async function findTotals(
   const label = `(?i)(^|\\x1F) *${TOTALS_LABEL}($|\\x1F)`;
   // A record may have no date and a merchant called Total, but it also has an id, or more words than a label and a unit.
   const keys = states.filter(({ field }) => KINDS[field.kind].family === 'text' && field.kind !== 'currency');
+  // An export may state a currency beside each of its sums, and together they are one unit.
+  const units = states.filter(({ field }) => field.kind === 'currency').map(({ input }) => input);
+  const words = sql`regexp_extract_all(${cells}, '\\pL[^\\x1F]*')`;
+  const isUnit = sql`list_contains([${joinSql([null, ...units])}]::VARCHAR[], trim(word))`;
   const signs = [
     sql`regexp_matches(${cells}, ${label})`,
-    sql`len(regexp_extract_all(${cells}, '\\pL[^\\x1F]*')) <= 2`,
+    sql`len(list_distinct(list_transform(${words}, lambda word: if(${isUnit}, '', word)))) <= 2`,
     ...keys.map(({ input }) => sql`(${input} IS NULL OR regexp_matches(${input}, ${label}))`),
   ];
   const isLabelled = sql`CASE WHEN ${undated} THEN ${joinSql(signs, ' AND ')} ELSE false END`;
