@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { fillDays, isBusinessDay } from '../../dist/rules/card/calendars.js';
 import { checkAdjustments, redatePromises } from '../../dist/rules/card/checks.js';
 import { addFunctions, idHash, roundedShare } from '../../dist/rules/card/functions.js';
+import { hashString } from '../../dist/rules/card/spark-hash.js';
 import { centsOf } from '../../dist/rules/card/values.js';
 import { Sql, sql } from '../../dist/tables/sql.js';
 import { scratchSession } from '../support/scratch.js';
@@ -45,6 +46,14 @@ test.each(Object.entries(SPARK_HASHES))('%s ids hash as in Spark 4.1.2', async (
     sql`SELECT id, ${idHash} AS hash FROM (SELECT unnest(${Object.keys(hashes)}) AS id, ${type} AS id_type)`,
   );
   expect(Object.fromEntries(rows.map(({ id, hash }) => [id, hash]))).toEqual(hashes);
+});
+
+test('an id of any length hashes as its bytes do in one part', async () => {
+  const session = scratchSession();
+  await addFunctions(session);
+  const ids = Array.from({ length: 50 }, (_, length) => `${'txn_0123456789'.repeat(4).slice(0, length)}€`);
+  const rows = await session.all(sql`SELECT ${idHash} AS hash FROM (SELECT unnest(${ids}) AS id, 'string' AS id_type)`);
+  expect(rows).toEqual(ids.map((id) => ({ hash: hashString([Buffer.from(id)]) })));
 });
 
 test('a boundary is exact where the product passes 128 bits', async () => {

@@ -23,23 +23,25 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
   const keptCells = plan.passThrough ? (await nativeColumns(table)).map(keptCell) : [];
   const indexOf = (cell: Cell | undefined): number => table.columns.indexOf(cell as TableColumn);
   const values = keptCells.map((cell, index) => sql`${cell} AS ${keptValue(index)}`);
+  const interims: Sql[] = [];
   const refusals: Refusal[] = [];
   for (const [field, { cell }] of Object.entries(fields)) {
     const refinement = refined(field, cell, keptCells[indexOf(cell)] ?? sql`NULL`, plan);
     values.push(...refinement.values);
+    if (refinement.interim) interims.push(refinement.interim);
     if (refinement.refusal) refusals.push({ ...refinement.refusal, field, cell });
   }
   const isRefused = joinSql([false, ...refusals.map(({ when }) => sql`(${when})`)], ' OR ');
 
   let read = table.rows;
   const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows, hasGaps) => {
-    read = rows;
+    read = sql`SELECT ${joinSql([sql`*`, ...interims])} FROM ${rows}`;
     // Numbering records keeps DuckDB to one thread, and a row's position tells its number unless rows were left out.
     const origin = sql`${hasGaps ? sql`record_number` : null}::BIGINT AS record_number`;
-    return save(sql`SELECT ${joinSql(values)}, ${origin}, closer_look, ${isRefused} AS is_refused FROM ${rows}`);
+    return save(sql`SELECT ${joinSql(values)}, ${origin}, closer_look, ${isRefused} AS is_refused FROM ${read}`);
   });
   const refused = await table.session.all(sql`SELECT 1 FROM ${saved} WHERE is_refused LIMIT 1`);
-  if (refused.length > 0) await refuseValues(table, sql`SELECT *, ${joinSql(values)} FROM ${read}`, refusals);
+  if (refused.length > 0) await refuseValues(table, read, refusals);
   if (plan.fields.fill_day) await checkCalendar(table, read);
   const idColumn = indexOf(fields.id?.cell);
   return {

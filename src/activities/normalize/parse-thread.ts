@@ -1,6 +1,6 @@
 import { ColumnFile } from '../../formats/column-file.js';
 import { LINE_FEED, type LineRange, readLines } from '../../formats/line-range.js';
-import { MAX_LINE_BYTES } from '../../rules/events/contract.js';
+import { MAX_LINE_BYTES, MAX_RECORD_BYTES } from '../../rules/events/contract.js';
 import type { Tokens } from '../../rules/events/tokens.js';
 import { Validator, type Verdict } from '../../rules/events/validator.js';
 
@@ -40,6 +40,14 @@ const GROUP_RECORDS = 2048;
 const GROUP_BYTES = 1024 * 1024;
 const NO_REASONS = new Uint8Array();
 
+// Kept between pieces: memory that is new to the process costs more than the copy that fills it.
+let spare = Buffer.alloc(0);
+
+function workingCopy(bytes: Buffer): Buffer {
+  if (spare.length < bytes.length) spare = Buffer.allocUnsafeSlow(bytes.length + MAX_RECORD_BYTES);
+  return spare.subarray(0, bytes.copy(spare));
+}
+
 /** A worker thread's whole job: judges each record of a piece, and writes the verdicts for DuckDB to read. */
 export default function parseRange(task: ParseTask): ParseOutcome {
   const lines = readLines(task.range, MAX_LINE_BYTES);
@@ -47,7 +55,7 @@ export default function parseRange(task: ParseTask): ParseOutcome {
 
   const { bytes } = lines;
   const { buffer, byteOffset } = bytes;
-  const validator = new Validator(Buffer.from(bytes));
+  const validator = new Validator(workingCopy(bytes));
   const records = new ColumnFile(task.records, RECORDS);
   const items = new ColumnFile(task.items, ITEMS);
   let groupBytes = 0;

@@ -40,7 +40,7 @@ export async function summarizeRedating(
     SELECT day, new_day, sum(${cents}) AS cents, count(*) AS rows,
       CASE WHEN ${isExcluded(settings)} THEN 'excluded' WHEN ${isDebit(settings)} THEN 'debit'
         WHEN card_type = ${settings.profile.credit} THEN 'credit' END AS part
-    FROM ${rows} JOIN ${adjustments} USING (position) GROUP BY ALL`);
+    FROM ${rows} POSITIONAL JOIN ${adjustments} GROUP BY ALL`);
   const { isConserved } = await session.one<{ isConserved: boolean }>(sql`
     SELECT (SELECT sum(cents) FROM ${flows}) IS NOT DISTINCT FROM (SELECT sum(${cents}) FROM ${rows}) AS "isConserved"`);
   invariant(isConserved, 'the amounts add up to the same before and after');

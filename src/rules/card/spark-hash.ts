@@ -17,17 +17,30 @@ function finish(state: number, byteLength: number): number {
   return hash ^ (hash >>> 16);
 }
 
-/** Spark's `hash()` of a string, given as UTF-8. It is Murmur3 x86 32-bit, but for the last one to three bytes. */
-export function hashString(bytes: Uint8Array): number {
-  const byte = (at: number): number => bytes[at] ?? 0;
+/**
+ * Spark's `hash()` of a string, given as UTF-8 that is cut only at multiples of four bytes.
+ * It is Murmur3 x86 32-bit, but for the last one to three bytes.
+ */
+export function hashString(parts: readonly Uint8Array[]): number {
   let state = SEED;
+  let byteLength = 0;
+  for (const bytes of parts) {
+    state = mixBytes(state, bytes);
+    byteLength += bytes.length;
+  }
+  return finish(state, byteLength);
+}
+
+function mixBytes(start: number, bytes: Uint8Array): number {
+  const byte = (at: number): number => bytes[at] ?? 0;
+  let state = start;
   let at = 0;
   for (; at + 4 <= bytes.length; at += 4) {
     state = mix(state, byte(at) | (byte(at + 1) << 8) | (byte(at + 2) << 16) | (byte(at + 3) << 24));
   }
   // Spark mixes each leftover byte, sign-extended, as a word of its own. A stock Murmur3 does not.
   for (; at < bytes.length; at++) state = mix(state, (byte(at) << 24) >> 24);
-  return finish(state, bytes.length);
+  return state;
 }
 
 export const hashInt = (value: number): number => finish(mix(SEED, value), 4);

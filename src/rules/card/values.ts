@@ -5,6 +5,8 @@ import type { IdType } from './profiles.js';
 
 /** How a field that was read becomes what the rules use. */
 export interface Refinement {
+  /** As `value AS name`, for both the values and the refusal to read. DuckDB would compute an alias twice. */
+  interim?: Sql;
   /** Each as `value AS name`. */
   values: Sql[];
   /** A value that reads well, but that the rules cannot use. */
@@ -59,7 +61,8 @@ export function refined(name: string, cell: Cell, kept: Sql, plan: ReadPlan): Re
   if (name === 'central') return { values: [sql`try_cast(central AS DOUBLE) AS central`] };
   if (name !== 'amount') return { values: [identifier(name)] };
   return {
-    values: [sql`${centsOf(sql`amount`)} AS cents`],
+    interim: sql`${centsOf(sql`amount`)} AS cents`,
+    values: [sql`cents`],
     refusal: {
       when: sql`amount IS NOT NULL AND cents IS NULL`,
       problem: 'is too large: an amount in cents must fit in 64 bits',
