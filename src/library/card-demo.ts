@@ -41,10 +41,10 @@ function demoSources(): Sources {
 
 export async function cardLagDemo(options: JobOptions): Promise<CardLagResult> {
   const settings = await lagSettings({ input: [], profile: PROFILE });
-  return runJob({ job: 'card-lag', sources: demoSources(), settings }, { ...options, name: 'demo' });
+  return runJob({ job: 'card-lag', sources: demoSources(), settings }, { ...options, name: 'demo-card-lag' });
 }
 
 export async function cardRedateDemo(options: JobOptions): Promise<CardRedateResult> {
   const settings = await redateSettings({ input: [], profile: PROFILE });
-  return runJob({ job: 'card-redate', sources: demoSources(), settings }, { ...options, name: 'demo' });
+  return runJob({ job: 'card-redate', sources: demoSources(), settings }, { ...options, name: 'demo-card-redate' });
 }

@@ -10,7 +10,8 @@ import type { ParseOutcome, ParseTask } from './parse-thread.js';
 
 // Each thread holds a piece and a heap of its own, so their number bounds the memory.
 const MAX_THREADS = 6;
-const IDLE_MS = 250;
+// Longer than a slow disk takes to store a piece: a new thread must load and compile the validator again.
+const IDLE_MS = 1000;
 
 let pool: Promise<Piscina<ParseTask, ParseOutcome>> | undefined;
 
