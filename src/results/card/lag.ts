@@ -69,7 +69,7 @@ export const cardLagResults: JobResults<LagSettings, CardLagSummary> = {
     const cells = sql`${await home.checkpoints.read(curve, 'curve')} AS cells ORDER BY ${order}, day_of_week, lag`;
     return {
       tables: [
-        namedTable('transactions', summary.rows, [...kept, ...LAG_COLUMNS.map(stored)], rows),
+        { ...namedTable('transactions', summary.rows, [...kept, ...LAG_COLUMNS.map(stored)], rows), streams: true },
         namedTable('lag_curve', rowCount(curve, 'curve'), [...series, ...CURVE_COLUMNS.map(stored)], cells),
       ],
       attachments: [{ name: 'arrival_curves.svg', render: async () => plot(lagCharts(summary)) }],

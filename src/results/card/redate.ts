@@ -77,7 +77,7 @@ export const cardRedateResults: JobResults<RedateSettings, CardRedateSummary> = 
     const columns = await columnsOf(home, input, run.request.settings, summary.excludedRows > 0);
     const rows = await adjustedRows(home, input, home.steps.checkpoint(run.id, 'adjust'));
     return {
-      tables: [namedTable('transactions', summary.rows, columns, rows)],
+      tables: [{ ...namedTable('transactions', summary.rows, columns, rows), streams: true }],
       attachments: [{ name: 'daily_totals.svg', render: async () => plot(redateCharts(summary)) }],
     };
   },
