@@ -35,7 +35,7 @@ async function hasArrived(pattern: string, cwd: string, settleMs: number): Promi
   return files.length > 0 && files.every((stats) => Math.abs(Date.now() - stats.mtimeMs) >= settleMs);
 }
 
-export function deadlineOf({ waitUntil, schedule, timezone }: NamedJob, day: string): number {
+function deadlineOf({ waitUntil, schedule, timezone }: NamedJob, day: string): number {
   if (waitUntil === undefined) return 0;
   const isAfterMidnight = schedule !== undefined && waitUntil < schedule;
   return instantOn(isAfterMidnight ? addDays(day, 1) : day, { time: waitUntil, timezone });

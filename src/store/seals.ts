@@ -20,7 +20,7 @@ export const BEFORE_FIRST_SEAL = '0'.repeat(64);
 
 const SELECT = 'SELECT position, kind, subject, content, sealed_at AS sealedAt, previous, seal FROM seals';
 
-export const sealOf = ({ position, kind, subject, content, sealedAt, previous }: Omit<SealEntry, 'seal'>): string =>
+const sealOf = ({ position, kind, subject, content, sealedAt, previous }: Omit<SealEntry, 'seal'>): string =>
   hashJson([position, kind, subject, content, sealedAt, previous]);
 
 export const isSound = (entry: SealEntry): boolean => sealOf(entry) === entry.seal;

@@ -69,7 +69,7 @@ export class TableEngine {
 
   /** The caller closes the session; `withSession` does that for it. */
   openSession(signal: AbortSignal = new AbortController().signal, threads: Threads = 'all'): Session {
-    const connect = async (): Promise<DuckDBConnection> => (await this.#instance(threads)).connect();
+    const connect = async (wanted = threads): Promise<DuckDBConnection> => (await this.#instance(wanted)).connect();
     return new Session(connect, join(this.#scratch, `session-${++this.#sessionsOpened}`), signal);
   }
 

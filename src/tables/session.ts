@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { invariant } from '../errors.js';
+import type { Threads } from './engine.js';
 import { identifier, type Relation, type Sql, sql } from './sql.js';
 
 export interface Column {
@@ -19,12 +20,12 @@ const INTERRUPT_EVERY_MS = 50;
  */
 export class Session {
   readonly signal: AbortSignal;
-  readonly #connect: () => Promise<DuckDBConnection>;
+  readonly #connect: (threads?: Threads) => Promise<DuckDBConnection>;
   readonly #scratch: string;
   #connection: Promise<DuckDBConnection> | undefined;
   #namesGiven = 0;
 
-  constructor(connect: () => Promise<DuckDBConnection>, scratch: string, signal: AbortSignal) {
+  constructor(connect: (threads?: Threads) => Promise<DuckDBConnection>, scratch: string, signal: AbortSignal) {
     this.#connect = connect;
     this.#scratch = scratch;
     this.signal = signal;
@@ -80,9 +81,9 @@ export class Session {
     return join(this.#scratch, `${++this.#namesGiven}.${extension}`);
   }
 
-  /** Does work on a connection of its own, so that it can run while this session does something else. */
+  /** Does work on a connection and one thread of its own, so that it can run while this session does something else. */
   async alongside<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    const session = new Session(this.#connect, `${this.#scratch}-${++this.#namesGiven}`, this.signal);
+    const session = new Session(() => this.#connect('one'), `${this.#scratch}-${++this.#namesGiven}`, this.signal);
     try {
       return await work(session);
     } finally {

@@ -36,12 +36,12 @@ export class Cells {
     return cell && cell.columns.length > 1 ? this.#asColumn(cell, this.#combined) : cell;
   }
 
-  #asColumn({ name, text, hasTrueNumbers = false }: Cell, layer: Layer): Cell {
+  #asColumn({ name, text, fractions, hasTrueNumbers = false }: Cell, layer: Layer): Cell {
     const column = layer.get(text.text) ?? {
       name: identifier(`found_${this.#nested.size + this.#combined.size}`),
       text,
     };
     layer.set(text.text, column);
-    return { name, type: 'VARCHAR', value: column.name, text: column.name, hasTrueNumbers };
+    return { name, type: 'VARCHAR', value: column.name, text: column.name, fractions, hasTrueNumbers };
   }
 }

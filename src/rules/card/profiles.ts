@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { CALENDARS, type CalendarName } from './calendars.js';
 
-export const ID_TYPES = ['string', 'int', 'long'] as const;
+const ID_TYPES = ['string', 'int', 'long'] as const;
 export type IdType = (typeof ID_TYPES)[number];
 
 /** What a card feed calls its columns. The keys are spelled as in a profile's file. */

@@ -23,7 +23,7 @@ export const DETAILS: Schema = {
 };
 
 /** What an entry did to the processor's balance. */
-export const MOVEMENT: Schema = {
+const MOVEMENT: Schema = {
   account: 'VARCHAR',
   batch: 'VARCHAR',
   reference: 'VARCHAR',
