@@ -84,11 +84,10 @@ export class Evidence {
     try {
       await copyFile(path, copy, constants.COPYFILE_FICLONE);
       if (stampOf(await statOf(path)) !== stampOf(before)) throw changedWhileRead(path);
-      const sha256 = await hashFile(copy);
+      await chmod(copy, 0o600);
+      const [sha256] = await Promise.all([hashFile(copy), syncToDisk(copy)]);
       if (await this.holds(sha256)) return sha256;
 
-      await chmod(copy, 0o600);
-      await syncToDisk(copy);
       await rename(copy, this.pathOf(sha256));
       this.#fingerprints.remember(this.pathOf(sha256), sha256);
       return sha256;

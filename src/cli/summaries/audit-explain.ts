@@ -66,7 +66,7 @@ function describeStory(story: RecordStory, isBreak: boolean): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
-    kinds.length > 0 || isBreak ? '' : 'No record has this id, but these rows give it as a name or a parent:',
+    kinds.length > 0 || isBreak ? '' : 'These rows give it as a name or as their parent:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
