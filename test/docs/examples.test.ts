@@ -37,7 +37,10 @@ const isService = ([name, ...flags]: string[]) => ['serve', 'worker'].includes(n
 /** Starts `serve` or `worker`, on loopback and a free port whatever the example says. Gives the way to stop it. */
 async function startService(args: string[], cwd: string) {
   const address = args[0] === 'serve' ? ['--host', '127.0.0.1', '--port', '0'] : [];
-  const { child, output, done } = startDaybook([...args, ...address], { cwd, env: server.env });
+  const { child, output, done } = startDaybook([...args, ...address], {
+    cwd,
+    env: { ...server.env, DAYBOOK_TOKEN: 'a'.repeat(64) },
+  });
   onTestFinished(() => void child.kill());
   await vi.waitFor(() => expect(output.stdout + output.stderr).not.toBe(''), 120_000);
   return async () => {

@@ -127,7 +127,7 @@ function addAcceptCommand(program: Command): void {
     .argument('<break...>', "a break's id, or the id of its order, transaction or payout")
     .requiredOption('--reason <text>', 'why it can be left')
     .option('--by <name>', 'who accepts it (default: DAYBOOK_USER, or the login name)')
-    .addHelpText('after', example("daybook accept order:A-1005 --reason 'written off'"))
+    .addHelpText('after', example("daybook accept order:A-1006 --reason 'written off'"))
     .action(async (ids: string[]) => {
       const flags = flagsOf<CommonFlags & AcceptOptions & { home?: string }>(command);
       const { acceptBreaks } = await import('../../library/breaks-accept.js');
