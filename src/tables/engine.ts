@@ -1,11 +1,8 @@
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
-import { InputError, messageOf } from '../errors.js';
 import { loadDuckDb } from './duckdb.js';
+import { limitResources } from './resources.js';
 import { Session } from './session.js';
-import { sql } from './sql.js';
-
-const DEFAULT_MEMORY_LIMIT = '1GB';
 
 /**
  * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
@@ -38,22 +35,9 @@ async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBIns
   await connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
   // With it, a filter gathers small chunks into one of 2,048 rows, which is gigabytes if the rows are raw records.
   await connection.run('SET GLOBAL enable_caching_operators = false');
-  await limitMemory(connection);
+  await limitResources(connection);
   connection.closeSync();
   return instance;
-}
-
-async function limitMemory(connection: DuckDBConnection): Promise<void> {
-  const limit = process.env.DAYBOOK_MEMORY_LIMIT || DEFAULT_MEMORY_LIMIT;
-  try {
-    await connection.run(sql`SET GLOBAL memory_limit = ${limit}`.text);
-  } catch (error) {
-    throw new InputError({
-      code: 'bad_option',
-      problem: `DAYBOOK_MEMORY_LIMIT is "${limit}": ${messageOf(error)}`,
-      remedy: 'Give a size such as 500MB or 4GB.',
-    });
-  }
 }
 
 /** DuckDB, started on first use. It computes and keeps nothing. */
