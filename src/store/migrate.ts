@@ -2,10 +2,14 @@ import { InputError } from '../errors.js';
 import { jobDays } from './migrations/001-job-days.js';
 import { runsAndCheckpoints } from './migrations/001-runs-and-checkpoints.js';
 import { sealsAndAcceptances } from './migrations/001-seals.js';
+import { runCutoffs } from './migrations/002-runs.js';
 import type { Database } from './sqlite.js';
 
+const FORMAT_1 = [runsAndCheckpoints, sealsAndAcceptances, jobDays];
+const FORMAT_2 = [runCutoffs];
+
 /** A store's format version is the number of these that it has had. Never edit one that is released. */
-export const MIGRATIONS: readonly string[] = [runsAndCheckpoints + sealsAndAcceptances + jobDays];
+export const MIGRATIONS: readonly string[] = [FORMAT_1.join(''), FORMAT_2.join('')];
 
 /** Brings the store up to date, whole or not at all. */
 export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS): void {
