@@ -39,7 +39,7 @@ export class JobDays {
   ) {}
 
   get(cutoff: number): DayRecord | undefined {
-    const row = this.home.store.get<DayRow>(`${SELECT} WHERE day.job = ? AND cutoff = ?`, this.job, cutoff * 1000);
+    const row = this.home.store.get<DayRow>(`${SELECT} WHERE day.job = ? AND day.cutoff = ?`, this.job, cutoff * 1000);
     return row && fromRow(this.home, row);
   }
 
