@@ -1,7 +1,8 @@
 import type { StoredBreaks, StoredMoment } from '../../results/breaks/stored.js';
 import { type Layer, layerOf } from '../../results/reconcile/layers.js';
-import { BREAK_RULES, NO_POLICY } from '../../rules/breaks/model.js';
+import { NO_POLICY } from '../../rules/breaks/model.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
@@ -43,7 +44,8 @@ async function recall(home: Home, run: Reconciliation): Promise<Earlier | undefi
 
   const layer = layerOf(home, run.id);
   const breaks: StoredBreaks | undefined = home.steps.lookUp(run.id, 'breaks');
-  if (breaks?.version === BREAK_RULES && (await home.checkpoints.isIntact(breaks))) return { run, layer, breaks };
+  if (breaks?.version === versionOf('breaks') && (await home.checkpoints.isIntact(breaks)))
+    return { run, layer, breaks };
   for (const result of resultsOf(home, run)) {
     if (!(await home.checkpoints.isIntact(result))) return undefined;
   }

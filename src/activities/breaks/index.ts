@@ -1,9 +1,9 @@
 import { formatInstant } from '../../formats/time.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from '../../results/breaks/stored.js';
 import { triaged } from '../../rules/breaks/memory.js';
-import { BREAK_RULES } from '../../rules/breaks/model.js';
 import { breakTally, largestOpen, type NamedBreak, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { type Relation, sql } from '../../tables/sql.js';
@@ -43,7 +43,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     .map(({ breakId, facts }) => ({ breakId, facts }));
   const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
   const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted];
-  const step = { name: 'breaks', version: BREAK_RULES, dependsOn, compress: earlier !== undefined };
+  const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
 
   await runStep(context, step, async (work): Promise<BreakFacts> => {
     const { below, ...comparison } = await saveComparison(context, work, earlier);

@@ -7,9 +7,10 @@ import { unmatched, withStatus } from '../../rules/reconcile/classify.js';
 import { byFeed } from '../../rules/reconcile/deliveries.js';
 import { acceptedRecords } from '../../rules/reconcile/identity.js';
 import { orderBalances } from '../../rules/reconcile/orders.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { recordsSetAsideByKind, tally } from '../../rules/reconcile/summary.js';
 import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../../rules/reconcile/totals.js';
+import { versionOf } from '../../rules/versions.js';
 import { emptyRelation, type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
 import { type Classified, repeatedOf } from './classify.js';
@@ -37,7 +38,7 @@ export async function saveLayer(
   const base: Layer | null = scope.facts.base && home.checkpoints.get(scope.facts.base.id);
   const step = {
     name: 'aggregate',
-    version: RECONCILE_RULES,
+    version: versionOf('aggregate'),
     dependsOn: scopeIdentity(scope),
     compress: base !== null,
   };

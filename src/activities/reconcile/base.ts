@@ -1,6 +1,6 @@
 import { deliveryCount } from '../../results/reconcile/deliveries.js';
 import { filesOf, type Layer } from '../../results/reconcile/layers.js';
-import { RECONCILE_RULES } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { StepContext } from '../step.js';
 
@@ -40,7 +40,7 @@ export async function chooseBase({ home, run }: StepContext, files: readonly Che
 
   for (const earlier of new Set([...recent(run.series), ...recent()])) {
     const layer: Layer | undefined = home.steps.lookUp(earlier, 'aggregate');
-    if (layer?.version !== RECONCILE_RULES || home.runSeals.condition(earlier) !== 'intact') continue;
+    if (layer?.version !== versionOf('aggregate') || home.runSeals.condition(earlier) !== 'intact') continue;
     if (!(await home.checkpoints.isIntact(layer))) continue;
     const base = { layer, ...compareFiles(filesOf(home, layer), files) };
     if (sharesMost(base)) return isDueForCompaction(base) ? undefined : base;

@@ -10,7 +10,8 @@ import { type ByFeed, byFeed, byFeedInTurn } from '../../rules/reconcile/deliver
 import { overRefundedWithPools, type Pools } from '../../rules/reconcile/exports/pools.js';
 import { resolve } from '../../rules/reconcile/exports/resolve.js';
 import { acceptedRecords, REPEATED } from '../../rules/reconcile/identity.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
 import { type Scope, scopeIdentity } from './scope.js';
@@ -25,7 +26,7 @@ export interface Classified extends Staged {
 /** Matches captures to orders and refunds to captures. What exports say is first resolved into plain records. */
 export async function classify(context: Context, staged: Staged): Promise<Classified> {
   const scope: Scope = context.home.checkpoints.get(staged.scope);
-  const step = { name: 'classify', version: RECONCILE_RULES, dependsOn: scopeIdentity(scope) };
+  const step = { name: 'classify', version: versionOf('classify'), dependsOn: scopeIdentity(scope) };
   const checkpoint = await runStep(context, step, async (work) => {
     const { session, save } = work;
     const eligible = await eligibleInScope(context, staged);

@@ -12,8 +12,9 @@ import {
 import { readTable } from '../../formats/read/table.js';
 import { hasSettlement, type ParseFacts } from '../../results/reconcile/deliveries.js';
 import { validated } from '../../rules/reconcile/deliveries.js';
-import { RECONCILE_RULES, type ReconcileSettings, type Role } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings, Role } from '../../rules/reconcile/settings.js';
 import { credits } from '../../rules/settlement/credits.js';
+import { versionOf } from '../../rules/versions.js';
 import type { ManifestFile } from '../../store/manifests.js';
 import type { Session } from '../../tables/session.js';
 import type { Batch } from '../batches.js';
@@ -59,7 +60,7 @@ const stepOf = (context: Context, file: ManifestFile): StepDefinition => ({
   name: 'parse',
   position: file.position,
   item: file.name,
-  version: RECONCILE_RULES,
+  version: versionOf('parse'),
   dependsOn: { content: file.sha256, ...readingOf(context, file) },
 });
 

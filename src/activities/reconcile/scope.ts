@@ -7,7 +7,8 @@ import {
 } from '../../results/reconcile/deliveries.js';
 import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
 import { betweenCutoffs, deliveriesOf, familyKeys, keysOf } from '../../rules/reconcile/families.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type Relation, sql, unionAll } from '../../tables/sql.js';
@@ -30,7 +31,7 @@ const MAX_HOPS = 16;
 export async function findScope(context: StepContext<ReconcileSettings>): Promise<number> {
   const files = parsedFiles(context.home, context.run.id);
   const dependsOn = { files: files.map((file) => file.key).sort(), cutoff: context.run.request.settings.cutoff };
-  const step = { name: 'scope', version: RECONCILE_RULES, dependsOn, compress: true };
+  const step = { name: 'scope', version: versionOf('scope'), dependsOn, compress: true };
 
   const scope: Scope = await runStep(context, step, async (work) => {
     const base = await chooseBase(context, files);

@@ -6,11 +6,12 @@ import { checkOverlaps } from '../../rules/reconcile/exports/coverage.js';
 import { DESTINATIONS } from '../../rules/reconcile/exports/entries.js';
 import { rowsSetAside } from '../../rules/reconcile/exports/set-aside.js';
 import { mayHaveUnlinkedTwins, refuseUnlinkedTwins } from '../../rules/reconcile/exports/unlinked.js';
-import { DEFAULT_BANK_WINDOW, RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { batched, payouts, settlement } from '../../rules/settlement/batches.js';
 import { deposits, withWindows } from '../../rules/settlement/deposits.js';
 import { disputes, movementSums, movements, withDisputeObjects } from '../../rules/settlement/movements.js';
 import { countsBy, settledMoney } from '../../rules/settlement/summary.js';
+import { versionOf } from '../../rules/versions.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext, type StepWork } from '../step.js';
 import { explainOverflow } from './aggregate.js';
@@ -32,7 +33,7 @@ export async function settle(context: Context): Promise<void> {
   checkOverlaps(spans);
   checkSomeRows(exports);
   const dependsOn = { files: files.map((file) => file.key).sort(), cutoff, timezone, bankWindow };
-  const step = { name: 'settle', version: RECONCILE_RULES, dependsOn, compress: true };
+  const step = { name: 'settle', version: versionOf('settle'), dependsOn, compress: true };
   await runStep(context, step, async (work) => {
     if (mayHaveUnlinkedTwins(spans)) {
       await refuseUnlinkedTwins(work.session, await entriesOf(context.home, files, FEEDS), spans);

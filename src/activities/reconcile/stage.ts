@@ -9,7 +9,8 @@ import {
 } from '../../rules/reconcile/deliveries.js';
 import { revisedRecords } from '../../rules/reconcile/exports/revisions.js';
 import { repeatedRecords } from '../../rules/reconcile/identity.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Relation } from '../../tables/sql.js';
 import { runStep, type StepContext } from '../step.js';
 import { deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
@@ -35,7 +36,7 @@ export async function stage(
     name: 'stage',
     position: FEEDS.indexOf(feed),
     item: `${feed}s`,
-    version: RECONCILE_RULES,
+    version: versionOf('stage'),
     dependsOn: [scopeIdentity(scope), feed],
   };
   const checkpoint = await runStep(context, step, async ({ save }) => {

@@ -1,7 +1,8 @@
 import { feedDeliveries, type ParsedFile, parsedFiles } from '../../results/reconcile/deliveries.js';
 import type { SilenceFacts } from '../../results/reconcile/notices.js';
 import { FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Run } from '../../store/runs.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { runStep, type StepContext } from '../step.js';
@@ -39,7 +40,7 @@ export async function watchFeeds(context: StepContext<ReconcileSettings>, { star
   const until = BigInt(cutoff) < startedAt ? BigInt(cutoff) : BigInt(startedAt);
   const dependsOn = { files: files.map((file) => file.key).sort(), until: String(until), quietDays };
 
-  await runStep(context, { name: 'feeds', version: RECONCILE_RULES, dependsOn }, async ({ session }) => {
+  await runStep(context, { name: 'feeds', version: versionOf('feeds'), dependsOn }, async ({ session }) => {
     const facts: SilenceFacts = { silences: [] };
     for (const feed of FEEDS) {
       for (const [processor, delivering] of bySender(files, feed)) {

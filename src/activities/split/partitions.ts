@@ -3,7 +3,8 @@ import { DELIVERY_COLUMNS, deliveryCount, parsedFiles } from '../../results/reco
 import { type Layer, layerOf } from '../../results/reconcile/layers.js';
 import { byFeedInTurn, FEEDS } from '../../rules/reconcile/deliveries.js';
 import { ofSource, summedTotals } from '../../rules/reconcile/partitions.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import { type Relation, sql } from '../../tables/sql.js';
 import { withPassingRun } from '../passing-run.js';
 import { aggregate, saveLayer } from '../reconcile/aggregate.js';
@@ -39,7 +40,7 @@ export async function reconcilePartition(context: Context, partition: Partition)
     name: 'partition',
     position: partition.index,
     item: describe(partition),
-    version: RECONCILE_RULES,
+    version: versionOf('aggregate'),
     dependsOn: { sent: contentsOf(reads), cutoff: request.settings.cutoff },
     reads,
   };
@@ -58,7 +59,7 @@ export async function reconcilePartition(context: Context, partition: Partition)
 }
 
 async function reconcileAlone(part: Context, travellers: Relation): Promise<Layer> {
-  await runStep(part, { name: 'parse', version: RECONCILE_RULES, dependsOn: null }, async ({ save }) => {
+  await runStep(part, { name: 'parse', version: versionOf('parse'), dependsOn: null }, async ({ save }) => {
     for (const feed of FEEDS) await save(feed, sql`SELECT ${DELIVERY_COLUMNS} FROM ${ofSource(travellers, feed)}`);
     return {};
   });

@@ -7,7 +7,8 @@ import {
   TRAVELLER,
   withDestination,
 } from '../../rules/reconcile/partitions.js';
-import { RECONCILE_RULES, type ReconcileSettings } from '../../rules/reconcile/settings.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Checkpoint, StoredTable } from '../../store/checkpoints.js';
 import { emptyRelation, type Relation, sql } from '../../tables/sql.js';
 import type { Batch } from '../batches.js';
@@ -33,7 +34,7 @@ export async function deal(context: Context, input: { batch: Batch; partitions: 
     name: 'deal',
     position: batch.from,
     item: `files ${batch.from + 1} to ${batch.to}`,
-    version: RECONCILE_RULES,
+    version: versionOf('aggregate'),
     dependsOn: { files: files.map((file) => file.key), partitions },
     reads: files.map((checkpoint, index) => ({ position: batch.from + index, checkpoint })),
     compress: true,
@@ -55,7 +56,7 @@ export async function regroup(context: Context, feed: keyof typeof PARENT, parti
     name: 'regroup',
     position: roundOf(feed, partition).from + partition.index,
     item: `${feed}s, ${describe(partition)}`,
-    version: RECONCILE_RULES,
+    version: versionOf('aggregate'),
     dependsOn: { sent: contentsOf(reads), feed, partitions: partition.of, cutoff },
     reads,
     compress: true,

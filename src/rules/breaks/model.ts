@@ -1,8 +1,5 @@
 import { type Schema, type Sql, sql, timestamp } from '../../tables/sql.js';
 
-/** Raise it with any change to what counts as a break, or to what is stored of one. */
-export const BREAK_RULES = '2';
-
 /** Something that does not agree. A record has one break at most, so `source` and `subject` identify it. */
 export const BREAK: Schema = {
   source: 'VARCHAR',

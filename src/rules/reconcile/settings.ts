@@ -30,6 +30,3 @@ export interface ReconcileSettings {
   /** Asks for silent feeds to be reported: how many days each feed or processor may rest, where not as usual. */
   quietDays?: Partial<Record<string, number | 'any' | undefined>> | undefined;
 }
-
-/** Raise it with any change that can alter a result, so that no checkpoint outlives the rules that made it. */
-export const RECONCILE_RULES = '2';
