@@ -11,7 +11,16 @@ import type { Home } from '../store/home.js';
 import type { ManifestFile } from '../store/manifests.js';
 import type { Run } from '../store/runs.js';
 import type { Session } from '../tables/session.js';
-import { emptyRelation, integers, type Relation, type Schema, type Sql, sql, unionAll } from '../tables/sql.js';
+import {
+  emptyRelation,
+  integers,
+  type Relation,
+  type Schema,
+  type Sql,
+  sql,
+  unionAll,
+  withAllColumns,
+} from '../tables/sql.js';
 
 /** Where a row came from. `text` is read from the evidence each time, and is never stored or logged. */
 export interface Origin {
@@ -53,19 +62,24 @@ export class Sources {
     const schema = { ...DELIVERY, ...DETAILS };
     return byFeedInTurn(async (feed) =>
       placed(schema, [
-        ...(await this.#read(feed, columnsOf(schema), isExport)),
-        ...(await this.#read(feed, sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}`, (file) => !isExport(file))),
+        ...(await this.#read(feed, schema, isExport)),
+        ...(await this.#read(
+          feed,
+          DELIVERY,
+          (file) => !isExport(file),
+          sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}`,
+        )),
       ]),
     );
   }
 
   /** The exports' rows that went to one table. */
   async entries(table: Destination): Promise<Relation> {
-    return placed(ENTRY, await this.#read(table, columnsOf(ENTRY), isExport));
+    return placed(ENTRY, await this.#read(table, ENTRY, isExport));
   }
 
   async credits(): Promise<Relation> {
-    return placed(CREDIT, await this.#read('credits', columnsOf(CREDIT), () => true));
+    return placed(CREDIT, await this.#read('credits', CREDIT, () => true));
   }
 
   /** The rows, with origins in place of places. Only the files that they name are opened, each once. */
@@ -82,11 +96,16 @@ export class Sources {
     });
   }
 
-  async #read(table: string, columns: Sql, isWanted: (file: Checkpoint) => boolean): Promise<Relation[]> {
+  async #read(
+    table: string,
+    schema: Schema,
+    isWanted: (file: Checkpoint) => boolean,
+    columns: Sql = columnsOf(schema),
+  ): Promise<Relation[]> {
     const having = this.#files.filter(([, file]) => table in file.tables && isWanted(file));
     if (having.length === 0) return [];
     const [positions, files] = [having.map(([position]) => position), having.map(([, file]) => file)];
-    const rows = await this.#home.checkpoints.readNumbered(files, table);
+    const rows = withAllColumns(await this.#home.checkpoints.readNumbered(files, table), schema);
     return [sql`SELECT ${columns}, ${integers(positions)}[piece + 1] AS file_position FROM ${rows}`];
   }
 

@@ -1,5 +1,5 @@
 import { invariant } from '../errors.js';
-import type { Relation } from '../tables/sql.js';
+import { emptyRelation, type Relation, type Schema, withAllColumns } from '../tables/sql.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
 import { type CachedTable, numberedScanOf, scanOf } from './part-scans.js';
@@ -146,7 +146,16 @@ export class Checkpoints {
     return scanOf(await this.#cached([checkpoints].flat(), table));
   }
 
-  /** The same, with each row's `piece`: the index of its checkpoint. */
+  /**
+   * Like `read`, for checkpoints that an earlier release may have made. A column of today's schema that they lack is
+   * null, and a table that they lack has no rows.
+   */
+  async readAs(checkpoints: Checkpoint | readonly Checkpoint[], table: string, schema: Schema): Promise<Relation> {
+    const having = [checkpoints].flat().filter(({ tables }) => table in tables);
+    return having.length === 0 ? emptyRelation(schema) : withAllColumns(await this.read(having, table), schema);
+  }
+
+  /** Like `read`, with each row's `piece`: the index of its checkpoint. */
   async readNumbered(
     checkpoints: readonly Checkpoint[],
     table: string,

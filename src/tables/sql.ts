@@ -52,6 +52,10 @@ export function emptyRelation(schema: Schema): Relation {
   return sql`SELECT ${joinSql(columns)} LIMIT 0`;
 }
 
+/** The rows, with a column of nulls for each column of the schema that they lack. */
+export const withAllColumns = (rows: Relation, schema: Schema): Relation =>
+  sql`FROM (${rows} UNION ALL BY NAME ${emptyRelation(schema)})`;
+
 /** A time in UTC microseconds, as a `TIMESTAMP`. */
 export const timestamp = (micros: bigint): Sql => sql`make_timestamp(${micros}::BIGINT)`;
 

@@ -7,6 +7,7 @@ import { breaksOfRecords, recordBreaks } from '../../rules/breaks/records.js';
 import { amongSettlement, settlementBreaks } from '../../rules/breaks/settlement.js';
 import type { Books } from '../../rules/reconcile/books.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { versionOf } from '../../rules/versions.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../tables/sql.js';
@@ -50,7 +51,9 @@ export async function saveComparison(
   }
   const { below } = layerOf(home, run.id).facts;
   const depth = below.indexOf(earlier.layer.id);
-  if (earlier.breaks && depth >= 0) return saveThroughLayers(context, work, below.slice(depth + 1), earlier.breaks);
+  if (earlier.breaks?.version === versionOf('breaks') && depth >= 0) {
+    return saveThroughLayers(context, work, below.slice(depth + 1), earlier.breaks);
+  }
 
   const before = await session.materialize(
     await (earlier.breaks ? breaksIn(home, earlier.breaks) : foundIn(home, earlier.run)),

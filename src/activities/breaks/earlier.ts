@@ -2,7 +2,7 @@ import type { StoredBreaks, StoredMoment } from '../../results/breaks/stored.js'
 import { type Layer, layerOf } from '../../results/reconcile/layers.js';
 import { NO_POLICY } from '../../rules/breaks/model.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
-import { versionOf } from '../../rules/versions.js';
+import { changesSince } from '../../rules/versions.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
@@ -13,7 +13,7 @@ type Reconciliation = Run<ReconcileSettings>;
 export interface Earlier {
   run: Reconciliation;
   layer: Layer;
-  /** Nothing if they are damaged or from other rules. They are then found again from the layer. */
+  /** As that run reported them. Nothing if they are damaged: they are then found again from the layer. */
   breaks: StoredBreaks | undefined;
 }
 
@@ -44,8 +44,9 @@ async function recall(home: Home, run: Reconciliation): Promise<Earlier | undefi
 
   const layer = layerOf(home, run.id);
   const breaks: StoredBreaks | undefined = home.steps.lookUp(run.id, 'breaks');
-  if (breaks?.version === versionOf('breaks') && (await home.checkpoints.isIntact(breaks)))
-    return { run, layer, breaks };
+  if (breaks && (await home.checkpoints.isIntact(breaks))) return { run, layer, breaks };
+  // Today's rules would find other breaks in it than it reported.
+  if (changesSince(run.rules).length > 0) return undefined;
   for (const result of resultsOf(home, run)) {
     if (!(await home.checkpoints.isIntact(result))) return undefined;
   }

@@ -1,9 +1,9 @@
 import { type History, type Moment, triaged } from '../../rules/breaks/memory.js';
-import { BREAK_COLUMNS, type BreakPolicy } from '../../rules/breaks/model.js';
+import { BREAK, BREAK_COLUMNS, type BreakPolicy } from '../../rules/breaks/model.js';
 import type { BreakTally, NamedBreak } from '../../rules/breaks/tally.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
-import { parquetFiles, type Relation, sql, unionAll } from '../../tables/sql.js';
+import { parquetFiles, type Relation, sql, unionAll, withAllColumns } from '../../tables/sql.js';
 
 /** A run's breaks as they stood when it finished. */
 export interface BreakSummary extends BreakTally {
@@ -44,10 +44,13 @@ const stackOf = (home: Home, stored: StoredBreaks): Checkpoint[] => [
 
 /** The breaks of a stack that no later checkpoint closed, each with the `depth` at which it opened. */
 async function standingIn(home: Home, stack: readonly Checkpoint[]): Promise<Relation> {
-  const stacked = async (table: string): Promise<Relation> => sql`
-    SELECT *, file_index::INTEGER AS depth FROM ${parquetFiles(await home.checkpoints.files(stack, table))}`;
+  const stacked = async (table: string): Promise<Relation> => {
+    const files = parquetFiles(await home.checkpoints.files(stack, table));
+    const rows = withAllColumns(sql`SELECT *, file_index::INTEGER AS depth FROM ${files}`, BREAK);
+    return sql`SELECT * EXCLUDE depth, depth FROM ${rows}`;
+  };
   const all = unionAll([
-    sql`SELECT *, -1 AS depth FROM ${await home.checkpoints.read(stack.slice(0, 1), 'kept')}`,
+    sql`SELECT *, -1 AS depth FROM ${await home.checkpoints.readAs(stack.slice(0, 1), 'kept', BREAK)}`,
     await stacked('opened'),
   ]);
   if (stack.length === 1) return all;
@@ -73,8 +76,8 @@ export async function triagedIn(home: Home, stored: StoredBreaks, accepted: Hist
   const standing = await standingIn(home, stackOf(home, stored));
   return triaged({
     kept: sql`SELECT ${BREAK_COLUMNS} FROM ${standing} WHERE depth < ${stored.facts.below.length}`,
-    opened: await home.checkpoints.read(stored, 'opened'),
-    closed: await home.checkpoints.read(stored, 'closed'),
+    opened: await home.checkpoints.readAs(stored, 'opened', BREAK),
+    closed: await home.checkpoints.readAs(stored, 'closed', BREAK),
     ...momentsOf(stored.facts),
     accepted,
   });

@@ -34,15 +34,16 @@ export async function feedDeliveries(
   const schema = isDetailed ? { ...DELIVERY, ...DETAILS } : DELIVERY;
   const feeding = files.filter((file) => feed in file.tables);
   const groups = [
-    { files: feeding.filter(isExport), columns: columnsOf(schema) },
+    { files: feeding.filter(isExport), stored: schema, columns: columnsOf(schema) },
     {
       files: feeding.filter((file) => !isExport(file)),
+      stored: DELIVERY,
       columns: isDetailed ? sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}` : DELIVERY_COLUMNS,
     },
   ];
   const parts: Relation[] = [];
   for (const group of groups.filter(({ files }) => files.length > 0)) {
-    parts.push(sql`SELECT ${group.columns} FROM ${await home.checkpoints.read(group.files, feed)}`);
+    parts.push(sql`SELECT ${group.columns} FROM ${await home.checkpoints.readAs(group.files, feed, group.stored)}`);
   }
   return parts.length === 0 ? emptyRelation(schema) : unionAll(parts);
 }

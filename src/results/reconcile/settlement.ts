@@ -47,15 +47,13 @@ export async function entriesOf(
   for (const table of tables) {
     const having = files.filter((file) => isExport(file) && table in file.tables);
     if (having.length > 0)
-      parts.push(sql`SELECT ${columnsOf(ENTRY)} FROM ${await home.checkpoints.read(having, table)}`);
+      parts.push(sql`SELECT ${columnsOf(ENTRY)} FROM ${await home.checkpoints.readAs(having, table, ENTRY)}`);
   }
   return unionAll(parts);
 }
 
-export async function creditsOf(home: Home, files: readonly Checkpoint[]): Promise<Relation> {
-  const statements = files.filter((file) => 'credits' in file.tables);
-  return statements.length === 0 ? emptyRelation(CREDIT) : home.checkpoints.read(statements, 'credits');
-}
+export const creditsOf = (home: Home, files: readonly Checkpoint[]): Promise<Relation> =>
+  home.checkpoints.readAs(files, 'credits', CREDIT);
 
 /** All that an export lists and that neither counts nor is an exception. */
 export async function setAsideOf(home: Home, run: string, books: Books): Promise<Relation> {
