@@ -90,11 +90,11 @@ test('for an order with very many captures, a story and a diff are cut short and
 });
 
 test('the story of an id that thousands of rows share is cut short too', async () => {
-  const orders = Array.from({ length: 3000 }, (_, index) => [`none,USD,${3000 - index}`, `N A,USD,${3000 - index}`]);
+  const orders = Array.from({ length: 3000 }, (_, index) => [`none,USD,${3000 - index}`, `N=A,USD,${3000 - index}`]);
   const cwd = scratchFolder({ 'o.csv': ordersCsv(...orders.flat()) });
   const home = join(cwd, 'home');
   await reconcile({ cwd, home, orders: 'o.csv', cutoff: '2026-02-01' });
-  for (const [id, reason] of Object.entries({ none: 'conflicting_id', 'N A': 'invalid_id' })) {
+  for (const [id, reason] of Object.entries({ none: 'conflicting_id', 'N=A': 'invalid_id' })) {
     const story = await explain(id, { home });
     expect([...new Set(fates(story))]).toEqual([`${id} left_out ${reason}`]);
     expect([story.truncated, story.exceptions.length < 1100]).toEqual([true, true]);
@@ -190,10 +190,10 @@ test('every break can be explained by its id, down to a row, and shows who accep
   );
 });
 
-test('an id with a # in it is not taken for the one without', async () => {
+test('under strict reading, an id with a # in it is not taken for the one without', async () => {
   const cwd = scratchFolder({ 'orders.csv': ordersCsv('#1001,USD,100', '1001,USD,250', '#1002,USD,300') });
   const home = join(cwd, 'home');
-  await reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-02-01' });
+  await reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-02-01', reading: { strict: true } });
   expect(fates(await explain('#1001', { home }))).toEqual(['#1001 left_out invalid_id']);
   expect(fates(await explain('#1002', { home }))).toEqual(['#1002 left_out invalid_id']);
 });

@@ -132,7 +132,7 @@ test('sql shows the columns of every pool, where exports stand beside plain file
 });
 
 test('ids that are refused are explained once for the whole run', async () => {
-  const { run } = smallFiles({ 'orders/typed.csv': ordersCsv('INV 1,USD,5', '#2,USD,5') });
+  const { run } = smallFiles({ 'orders/typed.csv': ordersCsv('INV=1,USD,5', '?2,USD,5') });
   expect((await run()).notices).toContainEqual(expect.stringMatching(/invalid_id: 2 rows.*only ASCII letters/));
 });
 

@@ -2,6 +2,7 @@ import type { Mapping } from '../../formats/mapping/mapping.js';
 import { readBank } from '../../formats/processors/bank.js';
 import { inputRequest, ownFeed, recognise, unknownLayout } from '../../formats/processors/recognise.js';
 import {
+  alphabetOf,
   type Feed,
   type FeedRequest,
   firstDeliveries,
@@ -73,7 +74,7 @@ async function parseFile(context: Context, work: StepWork, file: ManifestFile): 
   const { role, options, mapping, orderKeys = [] } = readingOf(context, file);
   const request = { session: work.session, file: await evidenceOf(context, file), options, mapping };
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
-    readFeed({ ...request, feed }, (rows) => work.save(feed, validated(rows, feed)));
+    readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
   if (role === 'bank') return readBank(request, (lines) => work.save('credits', credits(lines)));
   if (role !== 'input') return asFeed(role);
@@ -108,7 +109,7 @@ function feedAsPoolMember(request: FeedRequest): Promise<Member | undefined> {
     if (!deliveries) return undefined;
     return {
       table,
-      rows: validated(deliveries, feed),
+      rows: validated(deliveries, feed, alphabetOf(table, request)),
       tablesOf: (rows) => ({ [feed]: rows }),
       factsOf: async () => ({ how: table.how, unreadable: [], notices: table.notices }),
     };

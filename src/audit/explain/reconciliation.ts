@@ -1,3 +1,4 @@
+import { tidyId } from '../../formats/read/values/ids.js';
 import { type Break, findBreaksIn } from '../../library/breaks/list.js';
 import type { Feed } from '../../rules/reconcile/deliveries.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
@@ -18,14 +19,21 @@ export type ReconciliationStory = Story & {
 
 type Context = readonly [home: Home, run: Run<ReconcileSettings>, session: Session];
 
-/** An id may hold colons, so it is taken for a break's only if no record or payout has it. */
+/** What nothing is called exactly may be an id as a shop prints it, such as `#1001`. */
 export async function reconciliationStoryOf(context: Context, id: string): Promise<ReconciliationStory | undefined> {
+  const exact = await storyNamed(context, id);
+  if (exact) return exact;
+  const [, , session] = context;
+  const { tidied } = await session.one<{ tidied: string | null }>(sql`SELECT ${tidyId(sql`${id}`)} AS tidied`);
+  return tidied && tidied !== id ? storyNamed(context, tidied) : undefined;
+}
+
+/** An id may hold colons, so it is taken for a break's only if no record or payout has it. */
+async function storyNamed(context: Context, id: string): Promise<ReconciliationStory | undefined> {
   const [home, run, session] = context;
   const breaksOf = (ids: string[]): Promise<Break[]> => findBreaksIn(home, run, ids, session.signal);
 
-  let story = await storyById(context, id);
-  // A shop prints an order's name as #1001, and its export is read without the sign.
-  if (id.includes('#')) story ??= await storyById(context, id.replaceAll('#', ''));
+  const story = await storyById(context, id);
   if (story) return { ...story, breaks: await breaksOf([id, ...subjectsIn(story)]) };
 
   const named = (await breaksOf([id])).find((each) => each.id === id);

@@ -5,7 +5,7 @@ const RULES: Record<string, string> = {
   duplicate: 'it repeats an earlier delivery, and a record counts once',
   superseded: 'a later state of the record, or a more detailed report of it, decides',
 
-  invalid_id: 'an id is empty, or has a character other than letters, digits and . _ : -',
+  invalid_id: 'an id is empty, was rounded by a spreadsheet, or has a character that ids cannot have, such as a quote',
   invalid_currency: 'the currency is not three capital letters',
   invalid_amount: 'the amount is not a whole number of minor units from 1 to 1,000,000,000,000',
   invalid_timestamp: 'a time is empty or cannot be read',

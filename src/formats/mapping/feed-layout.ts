@@ -5,7 +5,7 @@ import { findColumn, missingColumn } from '../read/columns.js';
 import type { Field } from '../read/field.js';
 import { lineOf, type Table, type TableColumn } from '../read/model.js';
 import { listed, quoted } from '../read/words.js';
-import type { Mapping, Source } from './mapping.js';
+import { type Mapping, preferringIntact, type Source } from './mapping.js';
 import { type FoundSource, filtersOf, findSource, namesIn } from './sources.js';
 import { suggestMapping } from './suggest.js';
 
@@ -64,7 +64,8 @@ export async function feedLayout(table: Table, feed: Feed, given: Mapping | unde
   const found = new Map<string, FoundSource>();
   const missing = new Map<string, Source>();
   for (const name of fieldNames(feed, mapping)) {
-    const source = mapping?.columns?.[name];
+    const mapped = mapping?.columns?.[name];
+    const source = mapped !== undefined && name.endsWith('_id') ? preferringIntact(mapped) : mapped;
     const own = source === undefined ? findColumn(table, name, mapping ? !table.options.strict : undefined) : undefined;
     // `received_at: posted_at` names a field, wherever that comes from.
     const standIn = typeof source === 'string' ? found.get(source) : undefined;

@@ -8,6 +8,8 @@ export type Source =
   | { value: string }
   /** The first of these that is filled. Those that the file lacks are passed over. */
   | { first: Source[] }
+  /** The same, but an id that a spreadsheet has rounded is passed over too. Only `preferringIntact` makes it. */
+  | { first: Source[]; isId: true }
   /** All of these, with `with` (default: a space) between them. Empty if any is. */
   | { join: Source[]; with?: string };
 
@@ -32,6 +34,10 @@ export interface Mapping {
   decimalMark?: DecimalMark;
   sheet?: string;
 }
+
+/** For columns that all name the same thing, so that an intact one can stand in for one that was rounded. */
+export const preferringIntact = (source: Source): Source =>
+  typeof source === 'object' && 'first' in source ? { ...source, isId: true } : source;
 
 /** The run's options, with what the mapping says of its own files in their place. */
 export const optionsUnder = (mapping: Mapping | undefined, options: ReadOptions): ReadOptions => ({

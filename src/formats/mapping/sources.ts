@@ -2,6 +2,7 @@ import { joinSql, type Sql, sql } from '../../tables/sql.js';
 import { findColumn, missingColumn } from '../read/columns.js';
 import { jsonPointer } from '../read/json/lines.js';
 import type { Cell, Table, TableColumn } from '../read/model.js';
+import { isRoundedId } from '../read/values/ids.js';
 import { unpadded } from '../read/values/text.js';
 import type { Condition, Mapping, Source } from './mapping.js';
 
@@ -41,7 +42,8 @@ export function findSource(table: Table, source: Source): FoundSource | undefine
   if ('join' in source) {
     return textCell(names.join(' + '), sql`(${joinSql(texts, ` || ${sql`${source.with ?? ' '}`.text} || `)})`, columns);
   }
-  const first = textCell(names.join(' or '), sql`coalesce(${joinSql(texts)})`, columns);
+  const intact = 'isId' in source ? texts.map((text) => sql`if(${isRoundedId(text)}, NULL, ${text})`) : [];
+  const first = textCell(names.join(' or '), sql`coalesce(${joinSql([...intact, ...texts])})`, columns);
   const fractions = {
     hasStored: parts.some((part) => part.fractions?.hasStored),
     typed: parts.flatMap((part) => part.fractions?.typed ?? []),

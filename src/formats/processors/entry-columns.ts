@@ -1,17 +1,11 @@
 import { joinSql, type Sql, sql } from '../../tables/sql.js';
-import type { Source } from '../mapping/mapping.js';
+import { preferringIntact, type Source } from '../mapping/mapping.js';
+import { tidyId } from '../read/values/ids.js';
 import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
+import { withoutPersonalText } from './order-references.js';
 import { NOTHING, type Values } from './values.js';
 
 const isAmong = (kinds: readonly Kind[], kind: Kind): boolean => kinds.includes(kind);
-
-/** Shops print `#1001` or `EU#1001`, and an id cannot hold the `#`. */
-const withoutHash = (name: Sql): Sql =>
-  sql`CASE WHEN contains(${name}, '#') THEN nullif(replace(${name}, '#', ''), '') ELSE ${name} END`;
-
-/** A free field may hold a customer's name or address in place of an order, and that must reach no table. */
-const asOrder = (text: Sql): Sql =>
-  sql`CASE WHEN NOT (contains(${text}, ' ') OR contains(${text}, '@')) THEN ${withoutHash(text)} END`;
 
 /** The zone in which a midnight is printed moves it by less than half a day. */
 const nearestDay = (midnight: Sql): Sql => sql`(${midnight} + INTERVAL 12 HOURS)::DATE`;
@@ -21,23 +15,26 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   const id = (source: Source | null | undefined): Sql => values.of(source, 'id');
   const text = (source: Source | null | undefined): Sql => values.of(source, 'text');
   const time = (source: Source | null | undefined): Sql => values.of(source, 'time');
-  const name = (value: Sql): Sql => values.derive(value, withoutHash);
+  const name = (source: Source | null | undefined): Sql => values.derive(text(source), tidyId);
+  const orderId = (source: Source | null | undefined): Sql => id(source && preferringIntact(source));
   const isCapture = isAmong(DELIVERED_KINDS.capture, kind);
   const isRefund = isAmong(DELIVERED_KINDS.refund, kind);
   const isUnsigned = kind !== 'capture' && (isCapture || isRefund);
-  const order = values.derive(id(fields.order), asOrder);
+  // The shop names its own orders. Anywhere else, the order is in a field that can hold anything.
+  const isFromShop = layout.processor.startsWith('shopify');
+  const order = isFromShop ? orderId(fields.order) : values.derive(orderId(fields.order), withoutPersonalText);
   const amount = values.amount(fields.amount);
-  const stem = fields.idStem?.map((source) => name(text(source)));
+  const stem = fields.idStem?.map(name);
   const reference = text(fields.reference);
   const pattern = layout.referencePattern?.source;
 
   return {
-    record_id: name(id(fields.id)),
+    record_id: kind === 'order' ? orderId(fields.id) : id(fields.id),
     id_stem: stem ? sql`concat_ws(':', ${joinSql(stem)})` : NOTHING,
     parent_id: isCapture ? order : id(isRefund ? fields.parent : null),
     order_ref: isCapture ? NOTHING : order,
-    order_name: kind === 'order' ? values.derive(text(fields.orderName), asOrder) : name(text(fields.orderName)),
-    alias: name(id(fields.alias)),
+    order_name: kind === 'order' ? values.derive(name(fields.orderName), withoutPersonalText) : name(fields.orderName),
+    alias: id(fields.alias),
     payment_id: id(isRefund ? null : fields.payment),
     undoes: id(fields.undoes),
     currency: amount.currency,

@@ -14,9 +14,10 @@ import { namesIn } from '../mapping/sources.js';
 import { firstQuery, readFields } from './fields.js';
 import type { Findings } from './findings.js';
 import { withExactNumbers } from './json/exact-numbers.js';
-import { FEED_ROW, type SourceFile, type Table, type TableRequest } from './model.js';
+import { FEED_ROW, isUntyped, type SourceFile, type Table, type TableRequest } from './model.js';
 import type { ReadOptions } from './options.js';
 import { readTable } from './table.js';
+import type { IdAlphabet } from './values/ids.js';
 import { counted, quoted } from './words.js';
 
 export type { Feed } from '../mapping/feed-layout.js';
@@ -37,7 +38,12 @@ export interface FeedReading extends Findings {
   how: string;
 }
 
-type Save = (deliveries: Relation) => Promise<Relation>;
+type Save = (deliveries: Relation, alphabet: IdAlphabet) => Promise<Relation>;
+
+/** Only a typed file in daybook's own layout, and any under `strict`, is held to the contract's ids. */
+export function alphabetOf(table: Table, { mapping }: FeedRequest): IdAlphabet {
+  return !table.options.strict && (isUntyped(table) || mapping) ? 'shop' : 'contract';
+}
 
 /** How a feed's file is opened. Give it to `locateRecords` to find a delivery's line. */
 export function tableRequestOf({ session, file, feed, options, mapping }: FeedRequest): TableRequest {
@@ -55,7 +61,7 @@ export async function readFeed(request: FeedRequest, save: Save): Promise<FeedRe
   return readTable(tableRequestOf(request), async (table) => {
     if (table.columns.length > 0)
       return readDeliveries(table, await feedLayout(table, request.feed, request.mapping), request, save);
-    await save(emptyRelation({ ...FEED_ROW, closer_look: 'BIGINT' }));
+    await save(emptyRelation({ ...FEED_ROW, closer_look: 'BIGINT' }), 'contract');
     return { how: table.how, unreadable: [], notices: [] };
   });
 }
@@ -70,7 +76,7 @@ export async function readDeliveries(
   await checkNestedFields(table, layout);
   const exact = fields.amount?.kind === 'money' ? withExactNumbers(table) : table;
   const { unreadable, notices } = await readFields({ table: exact, fields, where }, (rows) =>
-    save(asDeliveries(rows, request)),
+    save(asDeliveries(rows, request), alphabetOf(table, request)),
   );
   const filtered = where ? await filterNotices(table, where) : [];
   return { how: table.how, unreadable, notices: [...table.notices, ...filtered, ...notices] };

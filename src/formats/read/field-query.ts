@@ -4,10 +4,11 @@ import { exponentSql } from '../currencies.js';
 import { type FieldState, hasFittingType, hasSpelling, KINDS } from './field.js';
 import { isTolerant, type Table } from './model.js';
 import { adding, SharedColumns } from './shared-columns.js';
+import { mayBeDamagedId, tidyId } from './values/ids.js';
 import { isPlainFraction, learnNumbers } from './values/numbers.js';
 import { scaled } from './values/scaling.js';
 import { type Lesson, type Question, readAs } from './values/spelling.js';
-import { currencyCode, mayBeRoundedId, unpadded, withoutPadding } from './values/text.js';
+import { currencyCode, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
 import { fromZone, inUtc, isInClockChange } from './values/zones.js';
 
@@ -38,7 +39,7 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
       interims.push(sql`${wallTime}::TIMESTAMP AS ${interim}`);
       return sql`coalesce(${instant}::TIMESTAMP, ${fromZone(interim, zone)})`;
     }
-    if (!hasSpelling(state)) return unspelled(state);
+    if (!hasSpelling(state)) return unspelled(state, table);
     const spelled = readAs(spellings);
     if (field.kind === 'time') return sql`${spelled}::TIMESTAMP`;
     if (field.kind === 'date') return sql`${spelled}::DATE`;
@@ -82,11 +83,12 @@ function nativeTime(state: FieldState): Sql {
   return sql`make_timestamp(${micros} - (${micros}::HUGEINT * 1000 > epoch_ns(${input}))::INTEGER)`;
 }
 
-function unspelled(state: FieldState): Sql {
+function unspelled(state: FieldState, table: Table): Sql {
   const { field, input, isTolerant } = state;
   if (field.kind === 'currency' && isTolerant) return currencyCode(input);
   // pandas stores a column of integers as doubles once one is missing.
   if (field.kind === 'id' && field.cell.type === 'DOUBLE') return sql`regexp_replace(${input}, '\\.0$', '')`;
+  if (field.kind === 'id' && isTolerant && !table.options.strict) return tidyId(input);
   if (KINDS[field.kind].family === 'text') return input;
   if (field.kind === 'integer') return sql`try_cast(${input} AS BIGINT)`;
   if (field.kind === 'number') return sql`${finite(input)}::VARCHAR`;
@@ -159,7 +161,7 @@ export function isUndated(table: Table, states: readonly FieldState[]): Sql | un
 function closerLook(table: Table, states: readonly FieldState[]): Sql {
   const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
   const flags = states.flatMap((state) => {
-    if (watchesRounding(state)) return state.isTolerant ? flag(mayBeRoundedId(state.output), state.bit) : [];
+    if (watchesRounding(state)) return state.isTolerant ? flag(mayBeDamagedId(state.output), state.bit) : [];
     const zone = localZone(state, table);
     if (zone) return flag(sql`${isUnread(state)} OR ${isInClockChange(state.interim, state.output, zone)}`, state.bit);
     const canFail = KINDS[state.field.kind].family !== 'text' || state.field.cell.jsonType;

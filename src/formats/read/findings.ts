@@ -5,8 +5,8 @@ import { refuseReorderedHeader } from './csv/repeated-header.js';
 import { type FieldState, hasFittingType, KINDS } from './field.js';
 import { isUnread, localZone, watchesRounding } from './field-query.js';
 import { isTolerant, lineOf, type Table } from './model.js';
-import type { Question } from './values/spelling.js';
-import { isRoundedId } from './values/text.js';
+import { isFractionId, isRoundedId } from './values/ids.js';
+import { matches, type Question } from './values/spelling.js';
 import { isInClockChange } from './values/zones.js';
 import { counted, quoted } from './words.js';
 
@@ -84,8 +84,7 @@ export async function findingsOf(
     // A stand-in shares its cells with the field that it stands for.
     if (states.find((other) => readsAlike(other, state)) !== state) continue;
     if (watchesRounding(state)) {
-      const rounded = await tally(table, rows, state, isRoundedId(state.output));
-      if (rounded) findings.notices.push(roundingNotice(column, rounded));
+      findings.notices.push(...(await damagedIdNotices(table, rows, state)));
       continue;
     }
     const zone = localZone(state, table);
@@ -104,6 +103,19 @@ export async function findingsOf(
     findings.unreadable.push({ column, cells, example, line, expected: KINDS[state.field.kind].expected });
   }
   return findings;
+}
+
+async function damagedIdNotices(table: Table, rows: Relation, state: FieldState): Promise<string[]> {
+  const column = state.field.cell.name;
+  const notices: string[] = [];
+  const rounded = await tally(table, rows, state, isRoundedId(state.output));
+  if (rounded) notices.push(roundingNotice(column, rounded));
+  const fractions = await tally(table, rows, state, isFractionId(state.output));
+  // A column that has kept its leading zeros was never taken for numbers.
+  if (fractions && !(await tally(table, rows, state, matches(state.output, '0[0-9]+')))) {
+    notices.push(fractionNotice(column, fractions));
+  }
+  return notices;
 }
 
 const readsAlike = ({ field: one }: FieldState, { field: other }: FieldState): boolean =>
@@ -132,6 +144,11 @@ function wrongType(table: Table, { field }: FieldState, { filled, cells, example
 const clockChangeNotice = (column: string, zone: string, { cells, example, line }: Tally): string =>
   `the clocks in ${zone} repeated or skipped ${counted(cells, 'time')} in column ${quoted(column)}, such as ` +
   `${quoted(example)} on line ${line}; the later reading was taken, so add an offset if the hour matters`;
+
+const fractionNotice = (column: string, { cells, example, line }: Tally): string =>
+  `a spreadsheet or a script seems to have added decimals to ${counted(cells, 'id')} in column ${quoted(column)}, such ` +
+  `as ${quoted(example)} on line ${line}, which is not the id ${quoted(example.replace(/\.0+$/, ''))}; export the file ` +
+  'again and keep the column as text';
 
 const roundingNotice = (column: string, { cells, example, line }: Tally): string =>
   `a spreadsheet has rounded ${counted(cells, 'id')} in column ${quoted(column)}, such as ${quoted(example)} on line ` +

@@ -1,3 +1,4 @@
+import { tidyId } from '../../formats/read/values/ids.js';
 import { feedDeliveries, parsedFiles } from '../../results/reconcile/deliveries.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
@@ -14,8 +15,11 @@ export async function orderBreakIds(
   const orders = await feedDeliveries(home, parsedFiles(home, run.id), 'order', true);
   const query = sql`
     SELECT name, list(DISTINCT 'order:' || record_id) AS ids
-    FROM (SELECT unnest(${names}::VARCHAR[]) AS name)
-    JOIN ${orders} ON coalesce(alias, record_id) = replace(name, '#', '')
+    FROM (
+      SELECT name, ${tidyId(sql`regexp_replace(name, '^order:', '')`)} AS tidied
+      FROM (SELECT unnest(${names}::VARCHAR[]) AS name)
+    )
+    JOIN ${orders} ON coalesce(alias, record_id) = tidied
     GROUP BY name`;
   const rows = await home.tables.withSession((session) => session.all<{ name: string; ids: string[] }>(query), signal);
   return new Map(rows.map(({ name, ids }) => [name, ids]));

@@ -28,8 +28,8 @@ function invalidIds(home: Home, run: string): string[] {
   const rows = layerOf(home, run).facts.tally.exceptions.invalid_id;
   if (!rows) return [];
   return [
-    `Left out for invalid_id: ${counted(rows, 'row')}; see exceptions. An id is not empty, and has only ASCII letters, ` +
-      'digits and the marks . _ : - (no space, # or /).',
+    `Left out for invalid_id: ${counted(rows, 'row')}; see exceptions. An id is not empty, and has no quote, comma ` +
+      'or control character. In JSONL and Parquet, and with --strict, it has only ASCII letters, digits and . _ : -',
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { Feed } from '../../formats/read/feed.js';
 import { FEED_ROW } from '../../formats/read/model.js';
+import { type IdAlphabet, isId } from '../../formats/read/values/ids.js';
 import { type Relation, type Schema, type Sql, sql, timestamp } from '../../tables/sql.js';
 
 export type { Feed };
@@ -26,17 +27,17 @@ export const PAYLOAD = sql`record_id, parent_id, currency, amount_minor, posted_
 
 const MAX_AMOUNT_MINOR = 1_000_000_000_000n;
 
-export const isId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[A-Za-z0-9._:-]+')`;
 export const isCurrency = (text: Sql): Sql => sql`(${text} GLOB '[A-Z][A-Z][A-Z]')`;
 export const isAmount = (minor: Sql): Sql => sql`(${minor} BETWEEN 1 AND ${MAX_AMOUNT_MINOR})`;
 
 /** Each delivery with its `fault`, or null. The first rule that applies decides. */
-export function validated(rows: Relation, feed: Feed): Relation {
-  const hasParent = feed === 'order' ? true : isId(sql`parent_id`);
+export function validated(rows: Relation, feed: Feed, alphabet: IdAlphabet): Relation {
+  const hasId = isId(sql`record_id`, alphabet);
+  const hasParent = feed === 'order' ? true : isId(sql`parent_id`, alphabet);
   return sql`
     SELECT *,
       CASE
-        WHEN (${isId(sql`record_id`)} AND ${hasParent}) IS NOT TRUE   THEN 'invalid_id'
+        WHEN (${hasId} AND ${hasParent}) IS NOT TRUE                 THEN 'invalid_id'
         WHEN ${isCurrency(sql`currency`)} IS NOT TRUE                 THEN 'invalid_currency'
         WHEN ${isAmount(sql`amount_minor`)} IS NOT TRUE               THEN 'invalid_amount'
         WHEN posted_at IS NULL OR received_at IS NULL                 THEN 'invalid_timestamp'

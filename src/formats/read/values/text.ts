@@ -21,8 +21,3 @@ export const unpadded = (text: Sql): Sql => sql`
 
 /** Only what can be a code is put in capitals, so that any other text is reported as it was written. */
 export const currencyCode = (text: Sql): Sql => sql`CASE WHEN strlen(${text}) = 3 THEN upper(${text}) ELSE ${text} END`;
-
-export const mayBeRoundedId = (text: Sql): Sql => sql`contains(${text}, '+')`;
-
-/** A long id that a spreadsheet took for a number, such as `8.83612E+15`. */
-export const isRoundedId = (text: Sql): Sql => sql`regexp_full_match(${text}, '[0-9]([.,][0-9]+)?[Ee]\\+[0-9]+')`;

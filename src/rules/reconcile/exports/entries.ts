@@ -1,7 +1,7 @@
 import { DELIVERED_KINDS } from '../../../formats/processors/layout.js';
-import { isRoundedId, mayBeRoundedId } from '../../../formats/read/values/text.js';
+import { isId, isRoundedId } from '../../../formats/read/values/ids.js';
 import { identifier, joinSql, type Relation, type Schema, Sql, sql } from '../../../tables/sql.js';
-import { DELIVERY, FEEDS, type Feed, isAmount, isCurrency, isId } from '../deliveries.js';
+import { DELIVERY, FEEDS, type Feed, isAmount, isCurrency } from '../deliveries.js';
 
 // An entry is what a row of a processor's export says. It delivers to a feed, or it is set aside.
 
@@ -53,10 +53,8 @@ export const isOneOf = (value: Sql, options: readonly string[]): Sql => sql`${va
 
 const deliversTo = (feed: Feed): Sql => isOneOf(sql`kind`, DELIVERED_KINDS[feed]);
 
-const isRounded = (id: Sql): Sql => sql`CASE WHEN ${mayBeRoundedId(id)} THEN ${isRoundedId(id)} END`;
-
 const HAS_ROUNDED_ID = joinSql(
-  ['record_id', 'parent_id', 'order_ref', 'payment_id'].map((column) => isRounded(identifier(column))),
+  ['record_id', 'parent_id', 'order_ref', 'payment_id'].map((column) => isRoundedId(identifier(column))),
   ' OR ',
 );
 
@@ -77,7 +75,7 @@ export const routed = (entries: Relation): Relation => sql`
       CASE
         WHEN kind = 'unknown'                                           THEN 'unknown_kind'
         WHEN NOT is_delivery AND NOT moves_money                        THEN NULL
-        WHEN ${isId(sql`record_id`)} IS NOT TRUE                        THEN 'invalid_id'
+        WHEN ${isId(sql`record_id`, 'shop')} IS NOT TRUE                THEN 'invalid_id'
         WHEN is_delivery AND (${HAS_ROUNDED_ID})                       THEN 'invalid_id'
         WHEN ${isCurrency(sql`currency`)} IS NOT TRUE                   THEN 'invalid_currency'
         WHEN moves_money AND ${isCurrency(sql`settled_currency`)} IS NOT TRUE THEN 'invalid_currency'
