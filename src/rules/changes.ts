@@ -5,5 +5,10 @@ import type { RuleChange } from './versions.js';
  * checkpoint outlives the rules that made it, and a replay quotes it. Add at the end; never edit a released entry.
  */
 export const RULE_CHANGES: readonly RuleChange[] = [
-  // { step: 'classify', release: '0.2.0', rule: 'A cancelled order owes nothing.' },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: 'Outside typed feeds, an id may have letters of any script, spaces and slashes, and its # is dropped.',
+  },
+  { step: 'parse', release: '0.2.0', rule: 'An intact id column stands in for one that a spreadsheet has rounded.' },
 ];
