@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError, invariant } from '../../errors.js';
 import type { Session } from '../../tables/session.js';
 import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { type Mapping, optionsUnder, type Source } from '../mapping/mapping.js';
@@ -12,6 +12,7 @@ import type { ReadOptions } from '../read/options.js';
 import { readTable } from '../read/table.js';
 import { counted } from '../read/words.js';
 import { type BankField, expectedColumns, mappedColumns, sourcesOf } from './bank-columns.js';
+import { readDirection } from './bank-direction.js';
 import { readMarks } from './bank-marks.js';
 import { money } from './layout.js';
 import { NOTHING, Values } from './values.js';
@@ -22,9 +23,6 @@ export interface BankRequest {
   options: ReadOptions;
   mapping?: Mapping | undefined;
 }
-
-/** How a statement with unsigned amounts marks money out. */
-const DEBITS = ['d', 'dr', 'db', 'debit', 'dbit', 'débit', 's', 'soll', 'af', 'out', 'withdrawal'];
 
 /** A line in one of these states has brought no money, and a later statement may list it again as booked. */
 const UNBOOKED = [
@@ -45,6 +43,8 @@ const STATEMENT_LINE = {
   currency: 'VARCHAR',
   amount_minor: 'BIGINT',
   text: 'VARCHAR',
+  payer: 'VARCHAR',
+  whole_line: 'VARCHAR',
   section: 'INTEGER',
 };
 
@@ -80,7 +80,8 @@ async function readLines(
   const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
   const dateSource = needed('date', '"date=Booked on"');
   const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
-  const marks = await readMarks(table, amountSource, hasDigit(findSource(table, dateSource)?.text ?? NOTHING));
+  const hasDate = hasDigit(findSource(table, dateSource)?.text ?? NOTHING);
+  const marks = await readMarks(table, amountSource, hasDate);
   const values = new Values(marks.table, isInMinorUnits ? { exponents: {} } : {});
   const day = values.of(dateSource, 'date');
   const isDated = hasDigit(values.of(dateSource, 'text'));
@@ -88,14 +89,22 @@ async function readLines(
   const signed = { keep: minor, flip: sql`-${minor}`, drop: sql`abs(${minor})` }[mapping?.sign ?? 'keep'];
   const texts = sources('reference').map((source) => values.of(source, 'text'));
   const id = values.of(sources('id')[0], 'text');
-  const filters = [...creditFilters(table, mapping), ...marks.filters];
+  const payers = sources('payer').map((source) => values.of(source, 'text'));
+  const cells = table.columns.map(({ text }) => text);
+  const amount = findSource(table, amountSource);
+  invariant(amount !== undefined, 'the amount was found in this table');
+  const kept = bookedFilters(table, mapping);
+  const isBooked = joinSql([hasDate, ...kept], ' AND ');
+  const direction = await readDirection({ table, mapping, amount, isBooked, hasMarks: marks.filters.length > 0 });
+  const filters = [...kept, ...direction.filters, ...marks.filters];
   const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
   const { saved, unreadable, notices } = await readFields(
     { table: values.table, fields: values.fields, where },
     (rows) =>
       table.session.materialize(sql`
       SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
-        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, ${isFilled} AS has_amount,
+        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, concat_ws(' ', '', ${joinSql([null, ...payers])}) AS payer,
+        concat_ws(' ', ${joinSql(cells)}) AS whole_line, ${isFilled} AS has_amount,
         ${isDated} AS is_dated, closer_look
       FROM ${values.over(rows)}`),
   );
@@ -105,18 +114,21 @@ async function readLines(
   return {
     how: table.how,
     unreadable,
-    notices: [...table.notices, ...marks.notices, ...notices, ...(await undatedNotices(table, saved))],
+    notices: [
+      ...table.notices,
+      ...marks.notices,
+      ...direction.notices,
+      ...notices,
+      ...(await undatedNotices(table, saved)),
+    ],
   };
 }
 
-/** What a line must meet to be money that came in. */
-function creditFilters(table: Table, mapping: Mapping | undefined): Sql[] {
+/** What a line must meet to be booked, and kept by the mapping. */
+function bookedFilters(table: Table, mapping: Mapping | undefined): Sql[] {
   const mapped = filtersOf(table, mapping).map(({ holds }) => holds);
-  const isNoneOf = (field: BankField, words: string[]): Sql[] =>
-    sourcesOf(table, field, mapping)
-      .flatMap((source) => findSource(table, source) ?? [])
-      .map((cell) => meets(cell, { not: words }));
-  return [...mapped, ...isNoneOf('direction', DEBITS), ...isNoneOf('status', UNBOOKED)];
+  const states = sourcesOf(table, 'status', mapping).flatMap((source) => findSource(table, source) ?? []);
+  return [...mapped, ...states.map((cell) => meets(cell, { not: UNBOOKED }))];
 }
 
 /** A balance, or a transaction that is not booked yet, has an amount and no date. */

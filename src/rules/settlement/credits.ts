@@ -1,5 +1,7 @@
 import { type Relation, type Schema, type Sql, sql } from '../../tables/sql.js';
+import { processorsNamed, senderHash } from './senders.js';
 
+/** What every stored run has of a credit. `credits` adds `processors` and `sender`, which only `deposits` reads. */
 export const CREDIT: Schema = {
   record_number: 'BIGINT',
   credit_id: 'VARCHAR',
@@ -30,5 +32,6 @@ export const credits = (lines: Relation): Relation => sql`
   )
   SELECT record_number,
     concat(likeness, ':', row_number() OVER (PARTITION BY section, likeness ORDER BY record_number)) AS credit_id,
-    day, currency, amount_minor, ${referenceWords(sql`text`)} AS words
+    day, currency, amount_minor, ${referenceWords(sql`text`)} AS words,
+    ${processorsNamed(sql`whole_line`)} AS processors, ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender
   FROM credit ORDER BY record_number`;

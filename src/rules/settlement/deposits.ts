@@ -34,6 +34,9 @@ const asReference = (text: Sql): Sql =>
 
 /**
  * Each payout with its credit at the bank: by reference, or else by exact amount within its window.
+ * An amount alone does not match a credit whose text points elsewhere: one that has a sender and does not name the
+ * processor. A shop can choose the text of its payouts, so a sender is the processor too if it has quoted a payout, or
+ * has sent the amounts of several.
  * A pair stands only if neither side has another candidate. A payout that failed is often sent again for the same
  * amount, so it claims no credit by amount.
  */
@@ -41,7 +44,8 @@ export function deposits(payouts: Relation, credits: Relation, cutoff: bigint, t
   const dayOf = (micros: bigint): Sql => sql`timezone(${timezone}, timezone('UTC', ${timestamp(micros)}))::DATE`;
   return sql`
     WITH credit AS MATERIALIZED (
-      SELECT DISTINCT * EXCLUDE record_number FROM ${credits} WHERE day <= ${dayOf(cutoff - 1n)}
+      SELECT credit_id, day, currency, amount_minor, words, max(processors) AS processors, max(sender) AS sender
+      FROM ${credits} WHERE day <= ${dayOf(cutoff - 1n)} GROUP BY ALL
     ),
     quoting AS (
       SELECT DISTINCT number, credit_id, named.currency = quoted.currency AND named.amount_minor = quoted.amount_minor AS is_exact
@@ -52,11 +56,23 @@ export function deposits(payouts: Relation, credits: Relation, cutoff: bigint, t
       SELECT number, credit_id, 'reference' AS matched_by FROM quoting
       QUALIFY is_exact OR NOT (bool_or(is_exact) OVER (PARTITION BY number) OR bool_or(is_exact) OVER (PARTITION BY credit_id))
     ),
-    by_amount AS (
-      SELECT number, credit_id, 'amount' AS matched_by
+    same_amount AS MATERIALIZED (
+      SELECT number, credit_id, processor, amount_minor, processors, sender
       FROM (FROM ${payouts} ANTI JOIN by_reference USING (number) WHERE NOT has_failed) AS payout
       JOIN (FROM credit ANTI JOIN quoting USING (credit_id)) AS free USING (currency, amount_minor)
       WHERE day BETWEEN sent_on AND expected_by
+    ),
+    known_sender AS (
+      SELECT processor, sender FROM by_reference JOIN ${payouts} USING (number) JOIN credit USING (credit_id)
+      UNION
+      SELECT processor, sender FROM same_amount GROUP BY ALL HAVING count(DISTINCT amount_minor) > 1
+    ),
+    by_amount AS (
+      SELECT number, credit_id, 'amount' AS matched_by FROM same_amount
+      WHERE list_contains(processors, processor) OR (processors = [] AND (
+        sender IS NULL
+        OR EXISTS (FROM known_sender AS known WHERE known.processor = same_amount.processor AND known.sender = same_amount.sender)
+      ))
     ),
     candidate AS (
       SELECT *, count(*) OVER (PARTITION BY credit_id) AS claims FROM (FROM by_reference UNION ALL FROM by_amount)
