@@ -8,13 +8,28 @@ export interface Fault {
   code: string;
   at?: Place | undefined;
   problem: string;
+  /**
+   * Give it whenever `problem` quotes what a file holds, which may be a customer's name or address. Alerts, logs and
+   * the store get these words instead.
+   */
+  problemWithoutCells?: string | undefined;
   remedy: string;
+  /** The faults of the run's other bad files. */
+  others?: Fault[] | undefined;
+  /** How many bad files there were beyond those. */
+  undescribed?: number | undefined;
 }
 
-function describe({ at, problem, remedy }: Fault): string {
+function describeOne({ at, problem, remedy }: Fault): string {
   if (!at) return `${problem}\n${remedy}`;
   const place = at.line === undefined ? at.file : `${at.file}:${at.line}`;
   return `${place}: ${problem}\n${remedy}`;
+}
+
+function describe(fault: Fault): string {
+  const { others = [], undescribed } = fault;
+  const rest = undescribed ? [`More files cannot be used: ${undescribed}.`] : [];
+  return [...[fault, ...others].map(describeOne), ...rest].join('\n');
 }
 
 /** A failure that daybook can explain: where, what, and what to do next. A retry may help. */
@@ -33,6 +48,30 @@ export class DaybookError extends Error {
 /** Bad usage or input. It is never retried, and a command exits with status 2. */
 export class InputError extends DaybookError {
   override name = 'InputError';
+}
+
+/** Past this many, one cause is usually behind them all. */
+const MOST_FILES_DESCRIBED = 25;
+
+const isBadFile = (error: unknown): error is InputError => error instanceof InputError && error.fault.at !== undefined;
+
+/** The first of several errors. If it is about a bad file, it also describes every other bad file among them. */
+export function asOneError(errors: readonly unknown[]): unknown {
+  const badFiles = errors.filter(isBadFile);
+  if (badFiles.length < 2 || !isBadFile(errors[0])) return errors[0];
+
+  const byPlace = new Map<string, Fault>();
+  let undescribed = 0;
+  for (const { fault } of badFiles) {
+    const { others = [], undescribed: more = 0, ...own } = fault;
+    // Two steps may meet the same fault.
+    for (const each of [own, ...others]) byPlace.set(describeOne(each), each);
+    undescribed += more;
+  }
+  const faults = [...byPlace.values()];
+  const [first, ...others] = faults.slice(0, MOST_FILES_DESCRIBED);
+  undescribed += Math.max(0, faults.length - MOST_FILES_DESCRIBED);
+  return new InputError({ ...(first as Fault), others, ...(undescribed > 0 && { undescribed }) });
 }
 
 export const badOption = (problem: string, remedy: string): InputError =>

@@ -1,8 +1,8 @@
 import { callActivity } from '../activities/index.js';
 import { withPassingRun } from '../activities/passing-run.js';
 import { runStepHere, type StepContext, type StepRunner } from '../activities/step.js';
-import { InputError, InvariantError, invariant, messageOf } from '../errors.js';
-import { describeFailure } from '../failure.js';
+import { InputError, InvariantError, invariant } from '../errors.js';
+import { describeFailure, discreetMessage } from '../failure.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { Fingerprints } from '../store/fingerprints.js';
 import { Home } from '../store/home.js';
@@ -49,7 +49,7 @@ export class Workshop {
       this.#report(`Finished ${describe(order)}: ${ms} ms, ${read} bytes in, ${written} bytes out.`);
       return { folder, sha256: receipt };
     } catch (error) {
-      this.#report(`Gave up ${describe(order)}: ${messageOf(error).split('\n')[0]}`);
+      this.#report(`Gave up ${describe(order)}: ${discreetMessage(error).split('\n')[0]}`);
       throw error;
     } finally {
       this.#forgetLater(order);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { CancelledError, messageOf } from '../errors.js';
+import { CancelledError } from '../errors.js';
+import { discreetMessage } from '../failure.js';
 import type { ExecuteOptions } from '../library/execute.js';
 import { listingOf, type RunReport, reportOf } from '../library/report.js';
 import type { JobOptions, OutputOptions } from '../library/run-job.js';
@@ -75,7 +76,10 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
     return { ...recorded(), report };
   } catch (error) {
-    days.record(cutoff, error instanceof CancelledError ? 'cancelled' : 'failed', { run, problem: messageOf(error) });
+    days.record(cutoff, error instanceof CancelledError ? 'cancelled' : 'failed', {
+      run,
+      problem: discreetMessage(error),
+    });
     return { ...recorded(), error };
   } finally {
     lock.release();

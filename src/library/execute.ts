@@ -1,10 +1,11 @@
 import { badOption, CancelledError } from '../errors.js';
-import { describeFailure, TemporalUnavailableError } from '../failure.js';
+import { TemporalUnavailableError } from '../failure.js';
 import type { Home } from '../store/home.js';
 import { ENGINES, type Engine } from '../store/request.js';
 import type { StepProgress } from '../store/steps.js';
 import { ifPossible } from '../system-errors.js';
 import type { Assignment } from '../worker/engine.js';
+import { rememberFailure } from './recent-failures.js';
 
 export interface ExecuteOptions {
   /** Default: `DAYBOOK_ENGINE`, or else `direct`. `auto` is Temporal, or direct if no server can be had. */
@@ -55,7 +56,7 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
     // A full disk may refuse this too. The run then shows as failed once its owner has gone.
     ifPossible(() => {
       if (cause instanceof CancelledError) home.runs.finish(run, 'cancelled');
-      else home.runs.finish(run, 'failed', describeFailure(cause));
+      else home.runs.finish(run, 'failed', rememberFailure(run, cause));
     });
     // The last step may have completed the run just before the engine gave up on it.
     if (home.runs.get(run).status !== 'completed') throw cause;

@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
-import { DaybookError, messageOf } from '../errors.js';
+import { DaybookError } from '../errors.js';
+import { discreetMessage } from '../failure.js';
 import type { Operator } from '../jobs/service/operator.js';
 import type { Access } from './access.js';
 import { changing } from './api/changing.js';
@@ -47,7 +48,12 @@ export function createApp(operator: Operator, { access, metrics, readers }: Part
     if (error instanceof DaybookError) return json(context, { error: apiFault(error.fault) }, statusOf(error));
     const hasLeft = context.req.raw.signal.aborted || context.env.incoming.readableAborted;
     if (!hasLeft) {
-      operator.log({ level: 'error', event: 'request_failed', message: messageOf(error), path: context.req.path });
+      operator.log({
+        level: 'error',
+        event: 'request_failed',
+        message: discreetMessage(error),
+        path: context.req.path,
+      });
     }
     const fault = { code: 'failed', problem: 'the request failed', remedy: "The server's log has the cause." };
     return json(context, { error: fault }, 500);

@@ -46,5 +46,6 @@ export function inApiWords(text: string): string {
 /** A fault as a caller of the API can act on it. */
 export function apiFault(fault: Fault): Fault {
   const ownRemedy = /--|"daybook /.test(fault.remedy) ? REMEDIES[fault.code] : undefined;
-  return { ...fault, problem: withParameters(fault.problem), remedy: ownRemedy ?? inApiWords(fault.remedy) };
+  const remedy = ownRemedy ?? inApiWords(fault.remedy);
+  return { ...fault, problem: withParameters(fault.problem), remedy, others: fault.others?.map(apiFault) };
 }

@@ -1,6 +1,7 @@
 /** The entry of the workflow bundle, which `scripts/build.mjs` builds. */
 import {
   ActivityCancellationType,
+  ActivityFailure,
   type ActivityOptions,
   ApplicationFailure,
   proxyActivities,
@@ -26,6 +27,21 @@ const STEP_OPTIONS: ActivityOptions = {
 const atHome = proxyActivities<Steps & HomeSteps>(STEP_OPTIONS);
 const onWorkers = (taskQueue: string): WorkerSteps => proxyActivities<WorkerSteps>({ ...STEP_OPTIONS, taskQueue });
 
+/** The same steps, which also put in `refusals` why each of them refused its input, in the order of their calls. */
+function notingRefusals(steps: Steps, refusals: ApplicationFailure[]): Steps {
+  let calls = 0;
+  function call(name: keyof Steps, ...input: unknown[]): Promise<unknown> {
+    const position = calls++;
+    const result = (steps[name] as (...input: unknown[]) => Promise<unknown>)(...input);
+    result.catch((error: unknown) => {
+      const cause = error instanceof ActivityFailure ? error.cause : undefined;
+      if (cause instanceof ApplicationFailure && cause.type === 'InputError') refusals[position] = cause;
+    });
+    return result;
+  }
+  return new Proxy(steps, { get: (_steps, name: keyof Steps) => call.bind(null, name) });
+}
+
 /** Completes only if a worker serves the task queue. */
 export async function rollCall(): Promise<void> {}
 
@@ -34,5 +50,17 @@ export default async function runJob(run: string, sharing?: Sharing): Promise<vo
   const job = workflowInfo().workflowType;
   if (!Object.hasOwn(workflows, job)) throw ApplicationFailure.nonRetryable(`this worker knows no job "${job}"`);
   const steps = sharing ? sharedSteps(atHome, onWorkers(sharing.queue), sharing.folder) : atHome;
-  await workflows[job as keyof typeof workflows](steps, run, sharing?.partitionDeliveries);
+  const refusals: ApplicationFailure[] = [];
+  try {
+    await workflows[job as keyof typeof workflows](notingRefusals(steps, refusals), run, sharing?.partitionDeliveries);
+  } catch (error) {
+    // Only the home can read the refusals, so it is given them all and joins them.
+    const details = refusals.flatMap((refusal) => refusal.details ?? []);
+    if (details.length < 2) throw error;
+    throw ApplicationFailure.nonRetryable(
+      'Several steps failed; `daybook show` gives the causes.',
+      'InputError',
+      ...details,
+    );
+  }
 }

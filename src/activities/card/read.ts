@@ -51,6 +51,7 @@ async function refuseValues(table: Table, rows: Relation, refusals: readonly Ref
       code: 'wrong_type',
       at: { file: table.file.name, line: await lineOf(table, first.record_number) },
       problem: `${quoted(first.value)} in column ${quoted(cell.name)} ${problem}`,
+      problemWithoutCells: `the cell in column ${quoted(cell.name)} ${problem}`,
       remedy,
     });
   }
@@ -65,6 +66,7 @@ async function checkCalendar(table: Table, calendar: Relation): Promise<void> {
     code: 'bad_calendar',
     at: { file: table.file.name, line: await lineOf(table, fault.record_number) },
     problem: `this calendar row is wrong: ${fault.problem}`,
+    problemWithoutCells: 'the day or the fill_day of this calendar row is wrong',
     remedy: 'List each closed day once, with the first business day after it as its fill_day.',
   });
 }

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
-import { hasCode, InputError, messageOf } from '../../errors.js';
+import { asOneError, hasCode, InputError, messageOf } from '../../errors.js';
 import { type InputPath, isObjectUrl, type RunRequest } from '../../store/request.js';
 import type { ListedObject } from '../../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
@@ -46,6 +46,7 @@ export async function findInputs(
   const isCandidate = (path: string): boolean =>
     !isInside(home, path) && !(out && isInside(out.folder, path)) && isDataFile(displayName(cwd, path), notices);
 
+  const errors: unknown[] = [];
   for (const input of inputs) {
     try {
       const found = isObjectUrl(input.path)
@@ -57,9 +58,12 @@ export async function findInputs(
         if (!files.has(identity)) files.set(identity, { role: input.role, name, ...file });
       }
     } catch (error) {
-      throw explainUnreadable(error, input.path);
+      errors.push(explainUnreadable(error, input.path));
+      // An object store that is out of reach would keep each further input waiting too.
+      if (!(errors.at(-1) instanceof InputError)) break;
     }
   }
+  if (errors.length > 0) throw asOneError(errors);
   if (request.job === 'reconcile') dropNamedElsewhere(files);
   if (files.size > MAX_FILES) throw tooManyFiles();
   return { files: [...files.values()], notices: [...notices] };

@@ -100,6 +100,7 @@ async function unknownKindNotices(table: Table, layout: Layout, entries: Relatio
     code: 'no_recognised_rows',
     at: { file: table.file.name },
     problem: `this is ${layout.title}, but no row has a type and status that daybook knows: ${described.join('; ')}`,
+    problemWithoutCells: `this is ${layout.title}, but no row has a type and status that daybook knows`,
     remedy: 'If the account is set to another language, download the report in English.',
   });
 }

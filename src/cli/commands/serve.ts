@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError, messageOf } from '../../errors.js';
+import { InputError } from '../../errors.js';
+import { discreetMessage } from '../../failure.js';
 import type { ServiceEvent } from '../../jobs/service/events.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
@@ -50,7 +51,7 @@ async function runServe(flags: ServeFlags): Promise<void> {
   } catch (error) {
     // What stops it from starting is for the person who started it.
     if (error instanceof InputError) throw error;
-    log({ level: 'error', event: 'crashed', message: messageOf(error) });
+    log({ level: 'error', event: 'crashed', message: discreetMessage(error) });
     process.exitCode = EXIT.failed;
   }
 }

@@ -32,15 +32,25 @@ const withFieldLabels = (remedy: string): string =>
   remedy.replace(/\b[a-z]+[A-Z][a-z]+\b/g, (word) => LABELS[word] ?? word);
 
 /** Where, what, and what to do next. */
+const Cause = ({ at, problem, remedy }: Partial<Fault>): JSX.Element => (
+  <>
+    {at && <code>{[at.file, at.line && `line ${at.line}`].filter(Boolean).join(', ')}</code>}
+    <strong class="sentence">{problem}</strong>
+    {remedy && <p class="remedy">{withFieldLabels(remedy)}</p>}
+  </>
+);
+
 export function Problem({ error, onRetry }: ProblemProps): JSX.Element | null {
   if (!error) return null;
-  const { at, problem = error.message, remedy } = error.fault ?? {};
+  const { others = [], undescribed } = error.fault ?? {};
   return (
     <div class="notice bad" role="alert">
       <div>
-        {at && <code>{[at.file, at.line && `line ${at.line}`].filter(Boolean).join(', ')}</code>}
-        <strong class="sentence">{problem}</strong>
-        {remedy && <p class="remedy">{withFieldLabels(remedy)}</p>}
+        <Cause problem={error.message} {...error.fault} />
+        {others.map((fault) => (
+          <Cause key={`${fault.at?.file} ${fault.problem}`} {...fault} />
+        ))}
+        {undescribed && <p class="remedy">More files cannot be used: {undescribed}.</p>}
       </div>
       {onRetry && (
         <button type="button" onClick={onRetry}>

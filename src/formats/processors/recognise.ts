@@ -93,6 +93,7 @@ export const unknownLayout = ({ file, headerLine, columns }: Table): InputError 
     code: 'unknown_layout',
     at: { file: file.name, line: headerLine },
     problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
+    problemWithoutCells: 'this is no layout that daybook knows',
     remedy:
       "--input reads exports of Stripe, Adyen, PayPal and Shopify, and daybook's own layouts. Give a bank statement " +
       'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',

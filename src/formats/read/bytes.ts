@@ -121,6 +121,7 @@ export function damaged(file: SourceFile, format: string, cause: unknown): Input
     code: 'unreadable_file',
     at: { file: file.name },
     problem: `this ${format} file is damaged or cut short: ${messageOf(cause).split('\n')[0]?.replaceAll(file.path, file.name)}`,
+    problemWithoutCells: `this ${format} file is damaged or cut short`,
     remedy: 'Download or export it again.',
   });
 }

@@ -32,6 +32,8 @@ export const missingColumn = (table: Table, name: string, remedy = 'Correct the 
     code: 'missing_column',
     at: { file: table.file.name, line: table.headerLine },
     problem: `no ${quoted(name)} column; found ${listed(table.columns.map((column) => column.name))}`,
+    // In a file without a header, the names that were found are a customer's row.
+    problemWithoutCells: `no ${quoted(name)} column`,
     remedy: remedyForShape(table) ?? remedy,
   });
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../../errors.js';
+import { InputError } from '../../errors.js';
+import { discreetMessage } from '../../failure.js';
 import type { ExecuteOptions } from '../../library/execute.js';
 import type { Home } from '../../store/home.js';
 import { workflowId } from '../../worker/temporal/queues.js';
@@ -48,7 +49,7 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
       const running = work({ home: home.path, engine: 'temporal', signal, onStart, onNotice })
         .then(() => reject(new InputError({ code: 'not_started', problem: 'there was nothing to run', remedy: '' })))
         .catch((error: unknown) => {
-          log({ level: 'error', event: 'run_failed', message: messageOf(error) });
+          log({ level: 'error', event: 'run_failed', message: discreetMessage(error) });
           reject(error);
         })
         .finally(() => pending.delete(running));

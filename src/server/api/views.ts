@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Operator } from '../../jobs/service/operator.js';
+import { wholeFailure } from '../../library/recent-failures.js';
 import { listingOf, type RunListing, titleOf } from '../../library/report.js';
 import type { Run } from '../../store/runs.js';
 import type { StepProgress } from '../../store/steps.js';
@@ -34,7 +35,7 @@ export function abridged(view: RunView): RunView {
 
 export function liveRun({ home, temporalLink }: Operator, run: Run): LiveRun {
   const view = viewOf(home, run);
-  const { failure } = run;
+  const failure = wholeFailure(run);
   // Whoever uploaded the files has no command to repeat.
   const isUploaded = run.request.cwd.startsWith(join(home.path, 'work'));
   return {

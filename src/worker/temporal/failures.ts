@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
-import { CancelledError, DaybookError, messageOf } from '../../errors.js';
-import { describeFailure, type Failure, isFinal, reviveFailure } from '../../failure.js';
+import { asOneError, CancelledError, DaybookError, messageOf } from '../../errors.js';
+import { describeFailure, discreetFailure, type Failure, isFinal, reviveFailure } from '../../failure.js';
 import type { Home } from '../../store/home.js';
 import { decrypt, encrypt, KEY_BYTES } from './seal.js';
 
@@ -36,8 +36,13 @@ export function homeFailures(home: Home): FailureOf {
 
 /** A helping machine's own trouble, such as a full disk, which another may not have. Bad input goes by receipt. */
 export function helperFailure(error: unknown): ApplicationFailure {
-  const failure = describeFailure(error);
+  const failure = discreetFailure(error);
   return ApplicationFailure.create({ message: failure.message, type: failure.name, details: [failure] });
+}
+
+function opened(home: Home, detail: Failure | string): Failure {
+  if (typeof detail !== 'string') return detail;
+  return JSON.parse(decrypt(failureKey(home), Buffer.from(detail, 'base64')).toString());
 }
 
 /** The error that the direct engine would have thrown. */
@@ -46,11 +51,9 @@ export function errorBehind(home: Home, failed: Error): Error {
   while (cause.cause instanceof Error) cause = cause.cause;
   if (cause instanceof CancelledFailure) return new CancelledError();
 
-  const detail = cause instanceof ApplicationFailure ? (cause.details?.[0] as Failure | string) : undefined;
-  if (typeof detail === 'string') {
-    return reviveFailure(JSON.parse(decrypt(failureKey(home), Buffer.from(detail, 'base64')).toString()));
-  }
-  if (detail) return reviveFailure(detail);
+  const details = (cause instanceof ApplicationFailure && cause.details) || [];
+  const errors = details.map((detail) => reviveFailure(opened(home, detail as Failure | string)));
+  if (errors.length > 0) return asOneError(errors) as Error;
   return new DaybookError({
     code: 'workflow_ended',
     problem: `Temporal ended the run: ${messageOf(cause)}`,

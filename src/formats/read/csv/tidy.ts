@@ -60,8 +60,13 @@ export async function explainScanFailure(
   const recordNumber = Number(/CSV Error on Line: (\d+)/.exec(messageOf(error))?.[1]);
   const record = (await findRecords(layout.body, [recordNumber])).get(recordNumber);
   if (!record) {
-    const problem = `cannot read this as CSV: ${messageOf(error).split('\n')[0]}`;
-    return new InputError({ code: 'unreadable_file', at: { file: file.name }, problem, remedy: 'Export it again.' });
+    return new InputError({
+      code: 'unreadable_file',
+      at: { file: file.name },
+      problem: `cannot read this as CSV: ${messageOf(error).split('\n')[0]}`,
+      problemWithoutCells: 'cannot read this as CSV',
+      remedy: 'Export it again.',
+    });
   }
   const at = { file: file.name, line: record.line };
   if (!isText(record.bytes)) return wrongEncoding(at, options.encoding);
@@ -82,6 +87,11 @@ export async function explainScanFailure(
   if (cells.some((cell) => new RegExp(`^${TOTALS_LABEL}$`, 'iu').test(cell))) {
     return badRow(`this looks like a totals row, and is too short: it has ${counts}`, 'Remove the row.');
   }
-  const remedy = 'Complete the row, or remove it if it is a note. If the file is cut short, get it again.';
-  return badRow(`this row is too short: it has ${counts}: ${quoted(textOf(record.bytes))}`, remedy);
+  return new InputError({
+    code: 'bad_row',
+    at,
+    problem: `this row is too short: it has ${counts}: ${quoted(textOf(record.bytes))}`,
+    problemWithoutCells: `this row is too short: it has ${counts}`,
+    remedy: 'Complete the row, or remove it if it is a note. If the file is cut short, get it again.',
+  });
 }

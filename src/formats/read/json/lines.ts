@@ -125,6 +125,7 @@ async function badRecord(
     code: 'bad_row',
     at,
     problem: `this line is not one whole JSON object${faultIn(text)}: ${quoted(text)}`,
+    problemWithoutCells: 'this line is not one whole JSON object',
     remedy: 'Write one object on each line, ended by a line feed. `jq -c .` does that for indented JSON.',
   });
 }
