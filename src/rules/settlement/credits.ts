@@ -1,7 +1,6 @@
 import { type Relation, type Schema, type Sql, sql } from '../../tables/sql.js';
 import { processorsNamed, senderHash } from './senders.js';
 
-/** What every stored run has of a credit. `credits` adds `processors` and `sender`, which only `deposits` reads. */
 export const CREDIT: Schema = {
   record_number: 'BIGINT',
   credit_id: 'VARCHAR',
@@ -9,6 +8,8 @@ export const CREDIT: Schema = {
   currency: 'VARCHAR',
   amount_minor: 'BIGINT',
   words: 'VARCHAR[]',
+  processors: 'VARCHAR[]',
+  sender: 'VARCHAR',
 };
 
 /** Banks change case and drop underscores. Only a hash is kept, since a statement's text names customers. */
