@@ -11,4 +11,14 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     rule: 'Outside typed feeds, an id may have letters of any script, spaces and slashes, and its # is dropped.',
   },
   { step: 'parse', release: '0.2.0', rule: 'An intact id column stands in for one that a spreadsheet has rounded.' },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: 'A bank line without a sign is a credit only if the statement shows that it is.',
+  },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    rule: 'A credit whose text points to someone else matches no payout by its amount.',
+  },
 ];
