@@ -80,7 +80,7 @@ async function startRun({ job, sources, settings, destination }: Job, options: J
   const out = destination ?? destinationOf(options, cwd);
   const engine = engineFor(options);
   return withHome(options, async (home) => {
-    if (out) await home.publisher.check(out);
+    if (out) await home.publisher.check(out, name);
     const inputs = await inputPaths(home, sources);
     const run = home.runs.start({ job, name, cwd, inputs, keepFiles, settings, out, full }, engine);
     await execute(home, run, options);

@@ -5,7 +5,7 @@ import { checkedCount } from './options.js';
 import { readableRun } from './readable-run.js';
 import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
 import { destinationOf, type OutputOptions } from './run-job.js';
-import { type HomeOptions, withExistingHome } from './with-home.js';
+import { type HomeOptions, readingHome, withExistingHome } from './with-home.js';
 
 // A run is named by its id, a unique prefix of it, or `latest`.
 
@@ -17,7 +17,7 @@ export async function listRuns(options: HomeOptions & { limit?: number | undefin
 }
 
 export function showRun(run: string, options: HomeOptions = {}): Promise<RunReport> {
-  return withExistingHome(options, (home) => reportOf(home, home.runs.get(run)));
+  return readingHome(options, (home) => reportOf(home, home.runs.get(run)));
 }
 
 /** Continues a failed or cancelled run from its checkpoints and its stored evidence. A completed one is left as it is. */
@@ -50,9 +50,9 @@ export interface ExportOptions extends HomeOptions, OutputOptions, Pick<ExecuteO
 export async function exportRun(run: string, options: ExportOptions): Promise<RunReport> {
   const destination = destinationOf(options);
   if (!destination) throw badOption('--out is missing', 'Name a folder.');
-  return withExistingHome(options, async (home) => {
+  return readingHome(options, async (home) => {
     const completed = await readableRun(home, run, options);
-    await home.publisher.check(destination);
+    await home.publisher.check(destination, completed.request.name);
     const { publishResults } = await import('../activities/publish.js');
     await publishResults({ home, run: completed, signal: options.signal ?? new AbortController().signal }, destination);
     return { ...reportOf(home, completed), out: destination.folder };

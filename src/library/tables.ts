@@ -3,6 +3,7 @@ import { objectBatches } from '../formats/write/objects.js';
 import type { OutputTable } from '../formats/write/output.js';
 import { outputOf } from '../results/index.js';
 import { Home } from '../store/home.js';
+import { holdOffPruning } from '../store/pruning-lock.js';
 import { readableRun } from './readable-run.js';
 import type { HomeOptions } from './with-home.js';
 
@@ -20,12 +21,14 @@ export function refuseTable(name: string, known: readonly string[]): never {
 /** The rows of one of a run's tables, in published order and in batches. Integers are `bigint`; times are ISO text. */
 export async function* rowBatches<Row>(run: string, name: string, options: HomeOptions): AsyncGenerator<Row[]> {
   const home = await Home.open(options.home);
+  const lock = await holdOffPruning(home);
   const session = home.tables.openSession();
   try {
     const { rows, names } = await resultTable(home, run, name);
     yield* objectBatches<Row>(session, rows, names);
   } finally {
     await session.close();
+    lock.release();
     await home.close();
   }
 }

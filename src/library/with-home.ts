@@ -1,5 +1,6 @@
 import { InputError } from '../errors.js';
 import { Home, homeExists, homePath } from '../store/home.js';
+import { withoutPruning } from '../store/pruning-lock.js';
 import type { Run } from '../store/runs.js';
 import { explainSystemError } from '../system-errors.js';
 
@@ -36,6 +37,14 @@ export async function withExistingHome<Result>(
     problem: 'nothing has been run in this home folder',
     remedy: 'Run a job first ("daybook demo" shows one), or name another folder with --home.',
   });
+}
+
+/** For what reads a run's results: it waits for a prune that is at work, and a prune waits for it. */
+export function readingHome<Result>(
+  options: HomeOptions & { signal?: AbortSignal | undefined },
+  read: (home: Home) => Promise<Result> | Result,
+): Promise<Result> {
+  return withExistingHome(options, (home) => withoutPruning(home, async () => read(home), options.signal));
 }
 
 /** A run whose results can be read. */

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { InputError } from '../errors.js';
 import { hashFile, syncToDisk } from './files.js';
 
 /** Lists what daybook wrote in a folder, in the form that `sha256sum -c` reads. */
 const RECEIPT = '.daybook.sha256';
+/** Holds the name of the job whose result is in the folder, if that job has a name. */
+const OWNER = '.daybook.job';
 // File managers drop these into any folder that they show.
 const DISPOSABLE = new Set([RECEIPT, '.DS_Store', 'Thumbs.db']);
 
@@ -17,7 +19,8 @@ async function filesUnder(folder: string): Promise<string[]> {
 }
 
 /** Writes the folder's receipt and puts everything in it on the disk. */
-export async function finishFolder(folder: string): Promise<void> {
+export async function finishFolder(folder: string, job?: string): Promise<void> {
+  if (job !== undefined) await writeFile(join(folder, OWNER), `${job}\n`);
   const names = await filesUnder(folder);
   const lines = await Promise.all(
     names.map(async (name) => {
@@ -54,6 +57,42 @@ function refusal(folder: string, problem: string): InputError {
 
 export function assertAbsent(folder: string): void {
   if (existsSync(folder)) throw refusal(folder, 'the output folder already exists');
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** Such a link often leads to a share that is not mounted, so making its target would hide the results. */
+export function assertNoDanglingLink(folder: string): void {
+  if (existsSync(folder)) return;
+  if (!isLink(folder)) {
+    if (dirname(folder) !== folder) assertNoDanglingLink(dirname(folder));
+    return;
+  }
+  throw new InputError({
+    code: 'output_not_writable',
+    at: { file: folder },
+    problem: `this is a link to ${readlinkSync(folder)}, which does not exist`,
+    remedy: 'Mount or make that folder, or choose another for the results.',
+  });
+}
+
+/** A named job's folder takes only that job's results. */
+export async function assertOwnedBy(folder: string, job: string | undefined): Promise<void> {
+  const path = join(folder, OWNER);
+  const owner = existsSync(path) ? (await readFile(path, 'utf8')).slice(0, -1) : job;
+  if (owner === job) return;
+  throw new InputError({
+    code: 'output_in_use',
+    at: { file: folder },
+    problem: `it holds the result of another job, "${owner}"`,
+    remedy: 'Give each job a folder of its own, or remove this one if that job no longer uses it. Nothing was changed.',
+  });
 }
 
 /** Passes only if replacing the folder would lose nothing but daybook's own, unedited output. */

@@ -5,7 +5,7 @@ import { hasCode, InputError, messageOf } from '../errors.js';
 import { ifPossible } from '../system-errors.js';
 import { makeFolderDurably, syncToDiskNow } from './files.js';
 import { tryLock, waitForLock } from './locks.js';
-import { assertAbsent, assertReplaceable, finishFolder } from './output-folder.js';
+import { assertAbsent, assertNoDanglingLink, assertOwnedBy, assertReplaceable, finishFolder } from './output-folder.js';
 import type { Destination } from './request.js';
 import type { Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
@@ -19,6 +19,8 @@ interface Publication {
 
 interface Completion {
   run: string;
+  /** The job's name, if it has one. */
+  job: string | undefined;
   /** Runs in the transaction that commits to the swap, and throws to prevent it. */
   complete(draft: string): void;
 }
@@ -41,8 +43,8 @@ export class Publisher {
   }
 
   /** Refuses a destination early, before any work is spent on it. */
-  check(destination: Destination): Promise<void> {
-    return this.#exclusively(() => assertFree(destination, { byHash: false }));
+  check(destination: Destination, job?: string): Promise<void> {
+    return this.#exclusively(() => assertFree(destination, { byHash: false, job }));
   }
 
   async publish(
@@ -57,9 +59,9 @@ export class Publisher {
       // Whoever could not read the old result must not be able to read the new one.
       if (mode !== undefined) chmodSync(draft, mode);
       await write(draft);
-      await finishFolder(draft);
+      await finishFolder(draft, destination.datasets ? undefined : completion?.job);
       await this.#exclusively(async () => {
-        await assertFree(destination, { byHash: true });
+        await assertFree(destination, { byHash: true, job: completion?.job });
         try {
           this.#commit({ draft, folder, owner: COMMITTED + (completion?.run ?? '') }, completion);
         } finally {
@@ -173,12 +175,18 @@ function moveUnlessTaken(from: string, to: string): void {
 }
 
 function placeOf(folder: string): { folder: string; mode?: number } {
+  assertNoDanglingLink(folder);
   return existsSync(folder) ? { folder: realpathSync(folder), mode: statSync(folder).mode } : { folder };
 }
 
-async function assertFree({ folder, datasets }: Destination, options: { byHash: boolean }): Promise<void> {
-  if (datasets) assertAbsent(folder);
-  else await assertReplaceable(placeOf(folder).folder, options);
+async function assertFree(
+  destination: Destination,
+  options: { byHash: boolean; job: string | undefined },
+): Promise<void> {
+  const { folder } = placeOf(destination.folder);
+  if (destination.datasets) return assertAbsent(destination.folder);
+  await assertOwnedBy(folder, options.job);
+  await assertReplaceable(folder, options);
 }
 
 function explained(error: unknown, folder: string): unknown {

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { type AuditOptions, checkedCount } from '../../library/options.js';
 import { readableRun } from '../../library/readable-run.js';
 import { listingOf, type RunListing } from '../../library/report.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { readingHome } from '../../library/with-home.js';
 import { outputOf } from '../../results/index.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
@@ -26,7 +26,7 @@ export interface Diff extends Partial<ReconciliationDiff> {
 /** What changed from one run of a job to another. */
 export async function diff(before: string, after: string, options: DiffOptions = {}): Promise<Diff> {
   const limit = checkedCount('limit', options.limit ?? 10_000);
-  return withExistingHome(options, async (home) => {
+  return readingHome(options, async (home) => {
     const runs = {
       before: await readableRun<ReconcileSettings>(home, before, options),
       after: await readableRun<ReconcileSettings>(home, after, options),

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import type { AuditOptions } from '../../library/options.js';
 import { readableRun } from '../../library/readable-run.js';
 import { listingOf } from '../../library/report.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { readingHome } from '../../library/with-home.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
 import type { JobName } from '../../store/request.js';
@@ -25,7 +25,7 @@ const JOBS_SEARCHED = 5;
 
 /** Traces an id to the rows that it came from, and says what became of each. */
 export function explain(id: string, options: ExplainOptions = {}): Promise<Explanation> {
-  return withExistingHome(options, (home) => explainIn(home, id, options));
+  return readingHome(options, (home) => explainIn(home, id, options));
 }
 
 /** The same in a home that is already open, which spares a server starting DuckDB for each answer. */

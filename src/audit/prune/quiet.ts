@@ -11,7 +11,7 @@ const WORKING_RUN = `
   WHERE status = 'running' AND is_alive(owner) AND EXISTS (SELECT 1 FROM run_steps WHERE run = id AND name = 'manifest')`;
 
 /**
- * Waits until no job is at work and nothing is reading the whole store, then runs `work` in a durable transaction.
+ * Waits until no job is at work and nothing is reading the store's results, then runs `work` in a durable transaction.
  * A job that starts meanwhile waits for the commit, so it never finds something that is about to go.
  */
 export async function whenQuiet<Result>(home: Home, options: AuditOptions, work: () => Result): Promise<Result> {
@@ -26,7 +26,7 @@ export async function whenQuiet<Result>(home: Home, options: AuditOptions, work:
 
 function tryQuietly<Result>(home: Home, work: () => Result): { result: Result } | { obstacle: string } {
   const lock = tryPruningLock(home);
-  if (!lock) return { obstacle: 'a backup or another audit command' };
+  if (!lock) return { obstacle: 'a backup or a command that reads results' };
   try {
     return home.store.durableTransaction(() => {
       const working = home.store.get<{ id: string }>(WORKING_RUN);

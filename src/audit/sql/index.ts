@@ -4,7 +4,7 @@ import { CancelledError, InputError } from '../../errors.js';
 import { reviveFailure } from '../../failure.js';
 import { type AuditOptions, checkedCount } from '../../library/options.js';
 import { readableRun } from '../../library/readable-run.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { readingHome } from '../../library/with-home.js';
 import type { Relation } from '../../tables/sql.js';
 import type { QueryReply, QueryRequest, QueryRows } from './protocol.js';
 import { filesOf, viewsOf } from './views.js';
@@ -33,7 +33,7 @@ export async function query(text: string, options: QueryOptions = {}): Promise<Q
   const seconds = checkedCount('timeout', options.timeoutSeconds ?? 60, 86_400);
   if (text.length > MAX_QUERY_LENGTH) throw pastLimit('the query is longer than 100,000 characters', 'Shorten it.');
 
-  return withExistingHome(options, async (home) => {
+  return readingHome(options, async (home) => {
     const run = await readableRun(home, options.run ?? 'latest', options);
     const views = mentionedIn(text, await viewsOf(home, run));
     const folder = home.workspaces.scratchFile();

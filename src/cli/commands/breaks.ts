@@ -39,8 +39,8 @@ async function list(flags: ListFlags): Promise<void> {
   };
   const { listBreaks, streamBreaksIn } = await import('../../library/breaks/list.js');
   if (flags.json) {
-    const { withExistingHome } = await import('../../library/with-home.js');
-    return withExistingHome(options, (home) => streamBreaksIn(home, options, printJsonList));
+    const { readingHome } = await import('../../library/with-home.js');
+    return readingHome(options, (home) => streamBreaksIn(home, options, printJsonList));
   }
   const breaks = await listBreaks({ ...options, limit: flags.limit ?? BREAKS_SHOWN });
   print(flags, breaks, () => describeBreakList(breaks, flags));

@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { InputError, messageOf } from '../../errors.js';
 import { homePath } from '../../store/home.js';
 import { configSchema, type JobSettings } from './schema.js';
+import { findSharedOutput } from './shared-output.js';
 
 export interface ConfigOptions {
   /** The file that names the jobs. Default: `DAYBOOK_CONFIG`, or else `./daybook.yaml`. */
@@ -102,7 +103,17 @@ export function parseJobs(source: string, file: string): NamedJob[] {
 
   const { timezone, jobs } = checked.data;
   const folder = dirname(file);
-  return Object.entries(jobs).map(([name, job]) => ({ ...job, name, folder, timezone: job.timezone ?? timezone }));
+  const named = Object.entries(jobs).map(([name, job]) => ({
+    ...job,
+    name,
+    folder,
+    timezone: job.timezone ?? timezone,
+  }));
+  const shared = findSharedOutput(named);
+  if (!shared) return named;
+  const path = ['jobs', shared.name, 'out'];
+  const remedy = 'A result replaces its whole folder, so give each job a folder of its own.';
+  throw refusal(offsetOf(document, path), `${path.join('.')}: ${shared.problem}`, remedy);
 }
 
 /** Where a setting is written or, if it is absent, the nearest one around it. */

@@ -3,7 +3,7 @@ import { badOption, InputError } from '../../errors.js';
 import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../../results/breaks/listing.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
-import { withExistingHome } from '../with-home.js';
+import { readingHome } from '../with-home.js';
 import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './list.js';
 import { orderBreakIds } from './names.js';
 
@@ -84,7 +84,7 @@ async function candidatesFor(home: Home, run: Run, ids: readonly string[], signa
  * name in the shop.
  */
 export function acceptBreaks(ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
-  return withExistingHome(options, (home) => acceptBreaksIn(home, ids, options));
+  return readingHome(options, (home) => acceptBreaksIn(home, ids, options));
 }
 
 /** The same in a home that is already open. */
@@ -104,7 +104,7 @@ export async function acceptBreaksIn(home: Home, ids: readonly string[], options
 
 /** Every acceptance of a job, oldest first, including those whose breaks have since changed or gone. */
 export function listAcceptances(options: BreakRunOptions = {}): Promise<LoggedAcceptance[]> {
-  return withExistingHome(options, async (home) => {
+  return readingHome(options, async (home) => {
     const { series } = await reconciliationIn(home, options);
     return home.acceptances
       .list({ series })

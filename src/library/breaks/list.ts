@@ -23,7 +23,7 @@ import type { Run } from '../../store/runs.js';
 import { sql } from '../../tables/sql.js';
 import { type AuditOptions, checkedChoice, checkedCount } from '../options.js';
 import { readableRun } from '../readable-run.js';
-import { withExistingHome } from '../with-home.js';
+import { readingHome } from '../with-home.js';
 import { checkDays } from './policy.js';
 
 export type { ArrivalEstimate } from '../../results/breaks/arrivals.js';
@@ -103,7 +103,7 @@ function checkListing({ standing, change, outlook, sort, limit, offset, ...ages 
 
 /** What needs a person: by default the open breaks, largest first. */
 export function listBreaks(options: ListBreaksOptions = {}): Promise<BreakList> {
-  return withExistingHome(options, (home) => listBreaksIn(home, options));
+  return readingHome(options, (home) => listBreaksIn(home, options));
 }
 
 /** The same in a home that is already open. */
@@ -176,7 +176,7 @@ export async function findBreaksIn(
 
 /** Estimates how complete each recent day's payments are, and whether its unpaid orders are late or missing. */
 export function estimateArrivals(options: BreakRunOptions = {}): Promise<ArrivalEstimate> {
-  return withExistingHome(options, (home) => estimateArrivalsIn(home, options));
+  return readingHome(options, (home) => estimateArrivalsIn(home, options));
 }
 
 export async function estimateArrivalsIn(home: Home, options: BreakRunOptions = {}): Promise<ArrivalEstimate> {

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { describeFailure, type Failure } from '../../failure.js';
 import { Home } from '../../store/home.js';
+import { withoutPruning } from '../../store/pruning-lock.js';
 import { TableCopies } from '../tables/copies.js';
 import { TASKS, type TaskName } from './tasks.js';
 
@@ -18,7 +19,9 @@ const running = new Map<number, { cancel: AbortController; done: Promise<void> }
 async function answer(id: number, task: TaskName, request: unknown, signal: AbortSignal): Promise<void> {
   let reply: Reply;
   try {
-    reply = { id, result: await TASKS[task]({ ...(await opened), signal }, request as never) };
+    const context = { ...(await opened), signal };
+    const perform = async (): Promise<unknown> => TASKS[task](context, request as never);
+    reply = { id, result: await withoutPruning(context.home, perform, signal) };
   } catch (error) {
     reply = { id, failure: describeFailure(error) };
   }
