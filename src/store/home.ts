@@ -4,6 +4,7 @@ import { hasCode, InputError, invariant, messageOf } from '../errors.js';
 import { TableEngine } from '../tables/engine.js';
 import { Acceptances } from './acceptances.js';
 import { Checkpoints } from './checkpoints.js';
+import { Decisions } from './decisions.js';
 import { Evidence } from './evidence.js';
 import { makeFolderDurably } from './files.js';
 import { Fingerprints } from './fingerprints.js';
@@ -35,6 +36,7 @@ export class Home {
   readonly checkpoints: Checkpoints;
   readonly seals: Seals;
   readonly runSeals: RunSeals;
+  readonly decisions: Decisions;
   readonly acceptances: Acceptances;
   readonly runs: Runs;
   readonly manifests: Manifests;
@@ -55,7 +57,8 @@ export class Home {
     this.checkpoints = new Checkpoints(store, this.parts);
     this.seals = new Seals(store);
     this.runSeals = new RunSeals(store, this.seals);
-    this.acceptances = new Acceptances(store, this.seals);
+    this.decisions = new Decisions(store, this.seals);
+    this.acceptances = new Acceptances(this.decisions);
     this.runs = new Runs(store, this.workspaces, this.runSeals);
     this.manifests = new Manifests(store);
     this.steps = new StepLog(store, this.checkpoints, this.workspaces);

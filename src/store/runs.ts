@@ -20,6 +20,8 @@ export interface Run<Settings = unknown> {
   /** Shared by the runs of one job: its name, or else a hash of its input paths. */
   series: string;
   request: RunRequest<Settings>;
+  /** For choosing and ordering runs. Null if the job has none. */
+  cutoff: number | null;
   /** The version of daybook that started it. */
   version: string;
   /** The version of each step's rules, once it has completed. */
@@ -35,7 +37,7 @@ type RunRow = Omit<Run, 'request' | 'rules' | 'failure'> &
   Record<'request' | 'rules' | 'owner', string> & { failure: string | null };
 
 const SELECT = `
-  SELECT id, position, job, series, request, version, coalesce(rules, '{}') AS rules, engine, owner, status, failure,
+  SELECT id, position, job, series, cutoff, request, version, coalesce(rules, '{}') AS rules, engine, owner, status, failure,
     started_at AS startedAt, finished_at AS finishedAt
   FROM runs`;
 
@@ -62,6 +64,9 @@ function parsed<Settings>(row: Omit<RunRow, 'owner'>): Run<Settings> {
     throw damaged(`the record of run ${row.id} cannot be read`);
   }
 }
+
+/** Such a run is never its job's current result. */
+export const hasFutureCutoff = ({ cutoff }: Run, now: number): boolean => cutoff !== null && cutoff > now;
 
 export class Runs {
   readonly #store: Store;
@@ -146,6 +151,20 @@ export class Runs {
     return rows.map((row) => this.#fromRow(row));
   }
 
+  /**
+   * A job's completed runs, its current result first: the greatest cutoff and, of equals, the newest. A cutoff that is
+   * still to come at `asOf` is left out. One that has come since its run started counts as the start of that run,
+   * since the run can know nothing later.
+   */
+  results<Settings>({ job, series }: Pick<Run, 'job' | 'series'>, choice: ResultChoice = {}): Run<Settings>[] {
+    const { asOf = nowMicros(), before = null, limit = -1 } = choice;
+    const query = `${SELECT}
+      WHERE job = @job AND series = @series AND status = 'completed' AND rebuilds IS NULL
+        AND coalesce(cutoff <= @asOf, true) AND coalesce(cutoff < @before, true)
+      ORDER BY min(cutoff, started_at) DESC, position DESC LIMIT @limit`;
+    return this.#store.all<RunRow>(query, { job, series, asOf, before, limit }).map((row) => this.#fromRow(row));
+  }
+
   exists(id: string): boolean {
     return this.#store.get('SELECT 1 FROM runs WHERE id = ?', id) !== undefined;
   }
@@ -189,6 +208,14 @@ export class Runs {
     const isAbandoned = row.status === 'running' && !this.#workspaces.isAlive(owner);
     return isAbandoned ? { ...run, status: 'failed', failure: ABANDONED } : run;
   }
+}
+
+interface ResultChoice {
+  /** Default: now. */
+  asOf?: number | undefined;
+  /** Only cutoffs earlier than this. */
+  before?: number | null | undefined;
+  limit?: number | undefined;
 }
 
 export interface RunFilter {

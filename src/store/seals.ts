@@ -6,8 +6,9 @@ import { nowMicros, type Store } from './store.js';
 export interface SealEntry {
   /** Counts up from 1, with no gap. */
   position: number;
-  kind: 'run' | 'rebuild' | 'prune' | 'acceptance';
-  /** A run's id, or an acceptance's position. */
+  /** `acceptance` is what format 1 called a decision. */
+  kind: 'run' | 'rebuild' | 'prune' | 'decision' | 'acceptance';
+  /** A run's id, or a decision's position. */
   subject: string;
   /** JSON: the hashes of what is sealed. */
   content: string;

@@ -106,7 +106,7 @@ test("a change to any column of a run's record, or of the chain, is caught", asy
     run_steps: `run = '${runs[1].id}' AND name = 'aggregate'`,
     checkpoints: 'id = 1',
     seals: 'position = 2',
-    acceptances: 'position = 1',
+    decisions: 'position = 1',
   };
   const missed = [];
   for (const [table, row] of Object.entries(rows)) {
@@ -158,7 +158,7 @@ test('acceptances are append-only, sealed, and never listed once changed', async
   const { home, runs } = await demoHome('2026-02-01');
   const added = await inHome(home, ({ acceptances, store }) => {
     const [acceptance] = acceptances.addAll([{ ...ACCEPTANCE, reason: 'half an emoji \ud83d', run: runs[0].id }]);
-    expect(() => store.run('DELETE FROM acceptances')).toThrow('append-only');
+    expect(() => store.run('DELETE FROM decisions')).toThrow('append-only');
     expect(() => store.run("UPDATE seals SET subject = ''")).toThrow('append-only');
     expect(acceptances.list({ series: 'name:shop' })).toEqual([acceptance]);
     expect(acceptances.list({ breakId: 'other' })).toEqual([]);
@@ -166,10 +166,10 @@ test('acceptances are append-only, sealed, and never listed once changed', async
   });
   expect(await verify({ home })).toMatchObject({ ok: true, seal: added.seal });
 
-  tamper(home, "UPDATE acceptances SET accepted_by = 'another'");
+  tamper(home, "UPDATE decisions SET decided_by = 'another'");
   await expect(inHome(home, ({ acceptances }) => acceptances.list())).rejects.toMatchObject({ code: 'damaged' });
-  tamper(home, 'DELETE FROM acceptances');
-  expect(await kinds({ home })).toEqual(['acceptance']);
+  tamper(home, 'DELETE FROM decisions');
+  expect(await kinds({ home })).toEqual(['decision']);
 });
 
 test('a SQLite file with any one page ruined, or cut short, is damage and not a crash', async () => {

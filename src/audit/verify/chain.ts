@@ -9,7 +9,7 @@ export interface History {
   entries: SealEntry[];
   issued: number;
   runs: { id: string; isSealable: number }[];
-  acceptances: ReturnType<Home['acceptances']['check']>;
+  decisions: ReturnType<Home['decisions']['check']>;
 }
 
 export const historyOf = (home: Home): History =>
@@ -17,7 +17,7 @@ export const historyOf = (home: Home): History =>
     entries: home.seals.all(),
     issued: home.seals.issued(),
     runs: home.store.all("SELECT id, status = 'completed' AND rebuilds IS NULL AS isSealable FROM runs"),
-    acceptances: home.acceptances.check(),
+    decisions: home.decisions.check(),
   }));
 
 export const subjectsOf = ({ entries }: History, kind: SealEntry['kind']): Set<string> =>
@@ -94,11 +94,11 @@ export async function* runDamage(home: Home, history: History, signal?: AbortSig
   }
 }
 
-export function* acceptanceDamage(history: History): Generator<Damage> {
-  const gone = subjectsOf(history, 'acceptance');
-  for (const { position, breakId, isIntact } of history.acceptances) {
+export function* decisionDamage(history: History): Generator<Damage> {
+  const gone = new Set([...subjectsOf(history, 'acceptance'), ...subjectsOf(history, 'decision')]);
+  for (const { position, subject, isIntact } of history.decisions) {
     gone.delete(String(position));
-    if (!isIntact) yield unrepairable('acceptance', position, `the acceptance of ${breakId} does not match its seal`);
+    if (!isIntact) yield unrepairable('decision', position, `the decision about ${subject} does not match its seal`);
   }
-  for (const position of gone) yield unrepairable('acceptance', position, `acceptance ${position} was removed`);
+  for (const position of gone) yield unrepairable('decision', position, `decision ${position} was removed`);
 }

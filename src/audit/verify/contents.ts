@@ -10,6 +10,8 @@ import { type Damage, REPAIR, storeDamage } from './damage.js';
 export interface Checked {
   seals: number;
   runs: number;
+  decisions: number;
+  /** How many of the decisions accept a break. */
   acceptances: number;
   evidence: number;
   checkpoints: number;

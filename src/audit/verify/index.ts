@@ -7,7 +7,7 @@ import { type Home, homePath, STORE_FILE } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { isCorruption } from '../../store/sqlite.js';
 import { together } from '../../together.js';
-import { acceptanceDamage, chainDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
+import { chainDamage, decisionDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
 import { type Checked, cacheDamage, checkpointDamage, fileDamage } from './contents.js';
 import { type Damage, storeDamage } from './damage.js';
 
@@ -34,7 +34,7 @@ export interface Verification {
 const blank = (): Verification => ({
   ok: false,
   seal: null,
-  checked: { seals: 0, runs: 0, acceptances: 0, evidence: 0, checkpoints: 0 },
+  checked: { seals: 0, runs: 0, decisions: 0, acceptances: 0, evidence: 0, checkpoints: 0 },
   damage: [],
   repaired: [],
   pruned: [],
@@ -71,14 +71,15 @@ async function examine(home: Home, keptSeals: readonly string[], signal?: AbortS
   const pruned = subjectsOf(history, 'prune');
   checked.seals = history.entries.length;
   checked.runs = history.runs.filter((run) => run.isSealable).length;
-  checked.acceptances = history.acceptances.length;
+  checked.decisions = history.decisions.length;
+  checked.acceptances = history.decisions.filter(({ kind }) => kind === 'accept').length;
 
   const checks = [
     fileDamage(home, checked, signal),
     emptinessDamage(home),
     chainDamage(history, keptSeals),
     runDamage(home, history, signal),
-    acceptanceDamage(history),
+    decisionDamage(history),
     checkpointDamage(home, checked, signal),
     cacheDamage(home, signal),
   ];

@@ -29,7 +29,7 @@ function describeChecked({ checked, pruned, rebuilt }: Verification): string[] {
   const counts = [
     plural(checked.seals, 'seal'),
     plural(checked.runs, 'run'),
-    plural(checked.acceptances, 'acceptance'),
+    plural(checked.decisions, 'decision'),
     plural(checked.evidence, 'evidence file'),
     plural(checked.checkpoints, 'checkpoint'),
   ];

@@ -1,0 +1,128 @@
+import { invariant } from '../errors.js';
+import { damaged } from './damaged.js';
+import { hashJson } from './files.js';
+import { isSound, type Seals } from './seals.js';
+import { nowMicros, type Store } from './store.js';
+
+/** The details that each kind of decision holds. A new kind is one more entry here, and needs no migration. */
+interface DetailsByKind {
+  /** The subject is a break's id, and `facts` is a hash of the break's facts. */
+  accept: { facts: string };
+  /** The subject is a file's name. */
+  forget: { role: string; sha256: string };
+  /** The subject is the position of the decision that it takes back. */
+  undo: Record<string, never>;
+}
+
+export type DecisionKind = keyof DetailsByKind;
+
+export interface NewDecision<Kind extends DecisionKind = DecisionKind> {
+  kind: Kind;
+  /** The job, as `Run.series` names it. */
+  series: string;
+  /** What it is about. */
+  subject: string;
+  details: DetailsByKind[Kind];
+  by: string;
+  reason: string;
+  /** The run that the person was looking at. */
+  run: string;
+}
+
+export interface Decision<Kind extends DecisionKind = DecisionKind> extends NewDecision<Kind> {
+  /** Counts up through the home's decisions. */
+  position: number;
+  decidedAt: number;
+  seal: string;
+}
+
+export interface DecisionFilter<Kind extends DecisionKind = DecisionKind> {
+  kind?: Kind | undefined;
+  series?: string | undefined;
+  subject?: string | undefined;
+  /** Reads the log as it was just before this time. Default: as it is now. */
+  before?: number | null | undefined;
+}
+
+type DecisionRow = Omit<Decision, 'details' | 'seal'> & { details: string };
+
+const SELECT = `
+  SELECT position, kind, series, subject, details, decided_by AS "by", reason, run, decided_at AS decidedAt
+  FROM decisions`;
+
+/** Who decided what, when and why. Entries are sealed, and never change or go: an undo is another entry. */
+export class Decisions {
+  readonly #store: Store;
+  readonly #seals: Seals;
+
+  constructor(store: Store, seals: Seals) {
+    this.#store = store;
+    this.#seals = seals;
+  }
+
+  /** All or none. They are on the disk when it returns. */
+  addAll<Kind extends DecisionKind>(decisions: readonly NewDecision<Kind>[]): Decision<Kind>[] {
+    return this.#store.durableTransaction(() => decisions.map((decision) => this.#append(decision)));
+  }
+
+  /** Oldest first, with those that were undone. It throws rather than give an entry that does not match its seal. */
+  list<Kind extends DecisionKind>({ kind, series, subject, before }: DecisionFilter<Kind> = {}): Decision<Kind>[] {
+    const query = `${SELECT}
+      WHERE kind = coalesce(?, kind) AND series = coalesce(?, series) AND subject = coalesce(?, subject)
+        AND decided_at < coalesce(?, decided_at + 1)
+      ORDER BY position`;
+    const rows = this.#store.all<DecisionRow>(query, kind ?? null, series ?? null, subject ?? null, before ?? null);
+    return rows.map((row) => {
+      const seal = this.#matchingSeal(row);
+      if (!seal) throw damaged(`the decision about ${row.subject} does not match its seal`);
+      return { ...row, details: JSON.parse(row.details), seal } as Decision<Kind>;
+    });
+  }
+
+  /** Like `list`, without those that were undone. */
+  inForce<Kind extends DecisionKind>(filter: DecisionFilter<Kind> & { kind: Kind }): Decision<Kind>[] {
+    const undos = this.list({ kind: 'undo', series: filter.series, before: filter.before });
+    const undone = new Set(undos.map(({ subject }) => Number(subject)));
+    return this.list(filter).filter(({ position }) => !undone.has(position));
+  }
+
+  /** Every entry, with whether it matches its seal. */
+  check(): (Pick<Decision, 'position' | 'kind' | 'subject'> & { isIntact: boolean })[] {
+    return this.#store.all<DecisionRow>(`${SELECT} ORDER BY position`).map((row) => {
+      const { position, kind, subject } = row;
+      return { position, kind, subject, isIntact: this.#matchingSeal(row) !== undefined };
+    });
+  }
+
+  #append<Kind extends DecisionKind>(decision: NewDecision<Kind>): Decision<Kind> {
+    const { kind, series, subject, details, by, reason, run } = decision;
+    if (kind === 'undo') this.#assertUndoable(series, Number(subject));
+    const insert = 'INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';
+    this.#store.run(insert, kind, series, subject, JSON.stringify(details), by, reason, run, nowMicros());
+    // Seal it as SQLite holds it: text that is not valid Unicode changes on its way in.
+    const row = this.#store.get(`${SELECT} WHERE position = last_insert_rowid()`) as DecisionRow;
+    const seal = this.#seals.append('decision', String(row.position), { record: hashJson(row) });
+    return { ...row, kind, details, seal };
+  }
+
+  /** An undo is never undone: the decision is made again instead. */
+  #assertUndoable(series: string, position: number): void {
+    const query = "SELECT 1 FROM decisions WHERE position = ? AND series = ? AND kind <> 'undo'";
+    invariant(this.#store.get(query, position, series), 'an undo names an earlier decision of its own job');
+  }
+
+  #matchingSeal(row: DecisionRow): string | undefined {
+    const subject = String(row.position);
+    const entry = this.#seals.find('decision', subject) ?? this.#seals.find('acceptance', subject);
+    if (!entry || !isSound(entry)) return undefined;
+    const sealed = entry.kind === 'acceptance' ? asInFormat1(row) : row;
+    return entry.content === JSON.stringify({ record: hashJson(sealed) }) ? entry.seal : undefined;
+  }
+}
+
+/** Format 1 sealed an acceptance as a row of a table of its own. Null if this row was never one. */
+function asInFormat1({ kind, subject, details, decidedAt, ...same }: DecisionRow): object | null {
+  const facts = /^\{"facts":"(\w*)"\}$/.exec(details)?.[1];
+  if (kind !== 'accept' || facts === undefined) return null;
+  return { ...same, breakId: subject, facts, acceptedAt: decidedAt };
+}
