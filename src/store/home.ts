@@ -11,6 +11,7 @@ import { Fingerprints } from './fingerprints.js';
 import { Manifests } from './manifests.js';
 import { Parts } from './parts.js';
 import { Publisher } from './publisher.js';
+import { ReusedParses } from './reused-parses.js';
 import { RunSeals } from './run-seals.js';
 import { Runs } from './runs.js';
 import { Seals } from './seals.js';
@@ -38,6 +39,7 @@ export class Home {
   readonly runSeals: RunSeals;
   readonly decisions: Decisions;
   readonly acceptances: Acceptances;
+  readonly reusedParses: ReusedParses;
   readonly runs: Runs;
   readonly manifests: Manifests;
   readonly steps: StepLog;
@@ -59,9 +61,10 @@ export class Home {
     this.runSeals = new RunSeals(store, this.seals);
     this.decisions = new Decisions(store, this.seals);
     this.acceptances = new Acceptances(this.decisions);
-    this.runs = new Runs(store, this.workspaces, this.runSeals);
+    this.reusedParses = new ReusedParses(store);
+    this.runs = new Runs(store, this.workspaces, this.runSeals, this.reusedParses);
     this.manifests = new Manifests(store);
-    this.steps = new StepLog(store, this.checkpoints, this.workspaces);
+    this.steps = new StepLog(store, this.checkpoints, this.workspaces, this.reusedParses);
     this.publisher = new Publisher(store, this.workspaces, this.lockPath('publish'));
     this.tables = new TableEngine(this.workspaces.scratch);
   }

@@ -1,4 +1,5 @@
 import type { Content } from './evidence.js';
+import { SharedRows } from './shared-rows.js';
 import type { Store } from './store.js';
 
 /** An input that has been copied into the evidence. */
@@ -18,16 +19,23 @@ export interface ManifestFile extends KeptFile {
 /** Which files each run read. */
 export class Manifests {
   readonly #store: Store;
+  readonly #files: SharedRows<ManifestFile>;
 
   constructor(store: Store) {
     this.#store = store;
+    this.#files = new SharedRows(store, {
+      table: 'files',
+      spans: 'file_spans',
+      columns: ['role', 'name', 'path', 'sha256', 'bytes'],
+      identity: ['name', 'path'],
+    });
   }
 
   /** Call it inside a transaction, once the evidence is on the disk. */
   record(run: string, files: readonly KeptFile[], notices: readonly string[]): void {
-    const insert = 'INSERT INTO run_files VALUES (?, ?, ?, ?, ?, ?, ?)';
-    for (const [position, { role, name, path, sha256, bytes }] of files.entries()) {
-      this.#store.run(insert, run, position, role, name, path, sha256, bytes);
+    const spans = this.#files.spansOf(files.map((file, position) => ({ ...file, position })));
+    for (const { position, first, last } of spans) {
+      this.#store.run('INSERT INTO file_spans VALUES (?, ?, ?, ?)', run, position, first, last);
     }
     this.#store.run('UPDATE runs SET notices = ? WHERE id = ?', JSON.stringify(notices), run);
   }
@@ -39,9 +47,11 @@ export class Manifests {
   /** The files at positions `from` up to, but not including, `to`. */
   files(run: string, { from, to } = { from: 0, to: Number.MAX_SAFE_INTEGER }): ManifestFile[] {
     const query = `
-      SELECT position, role, name, path, sha256, bytes FROM run_files
-      WHERE run = ? AND position >= ? AND position < ? ORDER BY position`;
-    return this.#store.all(query, run, from, to);
+      SELECT position + id - first AS position, role, name, path, sha256, bytes
+      FROM file_spans CROSS JOIN files
+        ON id BETWEEN max(first, first + @from - position) AND min(last, first + @to - position - 1)
+      WHERE run = @run ORDER BY 1`;
+    return this.#store.all(query, { run, from, to });
   }
 
   /** The hash of every file that any run read. */
@@ -52,6 +62,11 @@ export class Manifests {
   /** Where runs read a file with this hash. */
   usesOf(sha256: string): { run: string; name: string; path: string }[] {
     return this.#store.all('SELECT run, name, path FROM run_files WHERE sha256 = ?', sha256);
+  }
+
+  /** Removes the names of the files that no run lists any more. */
+  removeUnlisted(): void {
+    this.#files.removeUnlisted();
   }
 
   /** What the user should know about the choice of files. */

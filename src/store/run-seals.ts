@@ -37,12 +37,12 @@ const RECORD = [
    FROM runs WHERE id = ?`,
   'SELECT position, role, name, path, sha256, bytes FROM run_files WHERE run = ? ORDER BY position',
   `SELECT name, position, item, status, attempts, reused, rows, first_at, started_at, ms
-   FROM run_steps WHERE run = ? ORDER BY name, position`,
+   FROM all_steps WHERE run = ? ORDER BY name, position`,
 ];
 
 const RESULTS = [
-  'SELECT name, position, checkpoint FROM run_steps WHERE run = ? ORDER BY name, position',
-  `WITH own AS (SELECT id, needs FROM checkpoints WHERE id IN (SELECT checkpoint FROM run_steps WHERE run = ?))
+  'SELECT name, position, checkpoint FROM all_steps WHERE run = ? ORDER BY name, position',
+  `WITH own AS (SELECT id, needs FROM checkpoints WHERE id IN (SELECT checkpoint FROM all_steps WHERE run = ?))
    SELECT id, digest FROM checkpoints
    WHERE id IN (SELECT id FROM own UNION SELECT value FROM own, json_each(iif(json_valid(needs), needs, '[]')))
    ORDER BY id`,

@@ -6,6 +6,7 @@ import { VERSION } from '../version.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
 import { type Engine, isObjectUrl, type JobName, type RunRequest } from './request.js';
+import type { ReusedParses } from './reused-parses.js';
 import type { RunSeals } from './run-seals.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
@@ -72,8 +73,10 @@ export class Runs {
   readonly #store: Store;
   readonly #workspaces: Workspaces;
   readonly #runSeals: RunSeals;
+  readonly #reusedParses: ReusedParses;
 
-  constructor(store: Store, workspaces: Workspaces, runSeals: RunSeals) {
+  constructor(store: Store, workspaces: Workspaces, runSeals: RunSeals, reusedParses: ReusedParses) {
+    this.#reusedParses = reusedParses;
     this.#runSeals = runSeals;
     this.#store = store;
     this.#workspaces = workspaces;
@@ -119,7 +122,9 @@ export class Runs {
       const ended = this.#store.get<{ rebuilds: string | null }>(update, status, cause, nowMicros(), id);
       if (!ended || status !== 'completed') return ended !== undefined;
       this.#store.run(RECORD_RULES, { id });
-      if (ended.rebuilds === null) this.#runSeals.seal(id);
+      if (ended.rebuilds !== null) return true;
+      this.#reusedParses.share(id);
+      this.#runSeals.seal(id);
       return true;
     });
   }

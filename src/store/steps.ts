@@ -1,5 +1,6 @@
 import { CancelledError, DaybookError, invariant } from '../errors.js';
 import type { Checkpoint, Checkpoints } from './checkpoints.js';
+import type { ReusedParses } from './reused-parses.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
 
@@ -62,11 +63,13 @@ const bind = (step: StepId, now = nowMicros()): object => ({
 export class StepLog {
   readonly #store: Store;
   readonly #checkpoints: Checkpoints;
+  readonly #reusedParses: ReusedParses;
 
-  constructor(store: Store, checkpoints: Checkpoints, workspaces: Workspaces) {
+  constructor(store: Store, checkpoints: Checkpoints, workspaces: Workspaces, reusedParses: ReusedParses) {
     store.database.function('is_alive', (owner) => Number(workspaces.isAlive(String(owner))));
     this.#store = store;
     this.#checkpoints = checkpoints;
+    this.#reusedParses = reusedParses;
   }
 
   /** `startedAt` is for work that was done before it was known which steps it would finish. */
@@ -119,7 +122,7 @@ export class StepLog {
     { from, to } = { from: 0, to: Number.MAX_SAFE_INTEGER },
   ): Checkpoint<Facts>[] {
     const query = `
-      SELECT checkpoint FROM run_steps
+      SELECT checkpoint FROM all_steps
       WHERE run = ? AND name = ? AND position >= ? AND position < ? AND checkpoint IS NOT NULL ORDER BY position`;
     return this.#checkpoints.getAll(this.#store.column(query, run, name, from, to));
   }
@@ -133,7 +136,7 @@ export class StepLog {
 
   /** The same, for a run that another may build on: nothing if its record is damaged. */
   lookUp<Facts>(run: string, name: string): Checkpoint<Facts> | undefined {
-    const query = 'SELECT checkpoint FROM run_steps WHERE run = ? AND name = ? AND checkpoint IS NOT NULL';
+    const query = 'SELECT checkpoint FROM all_steps WHERE run = ? AND name = ? AND checkpoint IS NOT NULL';
     const [id] = this.#store.column<number>(query, run, name);
     return id === undefined ? undefined : this.#checkpoints.lookUp(id);
   }
@@ -141,23 +144,24 @@ export class StepLog {
   /** Every step of the run that has a checkpoint. */
   checkpointed(run: string): { name: string; item: string | null; checkpoint: number }[] {
     const query = `
-      SELECT name, item, checkpoint FROM run_steps WHERE run = ? AND checkpoint IS NOT NULL ORDER BY name, position`;
+      SELECT name, item, checkpoint FROM all_steps WHERE run = ? AND checkpoint IS NOT NULL ORDER BY name, position`;
     return this.#store.all(query, run);
   }
 
   checkpointsOfCompletedRuns(): number[] {
     return this.#store.column(`
-      SELECT DISTINCT checkpoint FROM run_steps
+      SELECT DISTINCT checkpoint FROM all_steps
       WHERE checkpoint IS NOT NULL AND run IN (SELECT id FROM runs WHERE status = 'completed')`);
   }
 
   /** The runs that have this checkpoint as a step's. */
   runsWith(checkpoint: number): string[] {
-    return this.#store.column('SELECT DISTINCT run FROM run_steps WHERE checkpoint = ?', checkpoint);
+    return this.#store.column('SELECT DISTINCT run FROM all_steps WHERE checkpoint = ?', checkpoint);
   }
 
   /** Points a run's steps at the checkpoints of the same steps of the run that rebuilt them. */
   adopt(run: string, rebuild: string): void {
+    this.#reusedParses.unshare(run);
     const update = `
       UPDATE run_steps AS step SET checkpoint = (
         SELECT checkpoint FROM run_steps WHERE run = ? AND name = step.name AND position = step.position
@@ -167,7 +171,7 @@ export class StepLog {
 
   list(run: string): StepRecord[] {
     const query = `
-      SELECT name, item, status, reused, attempts, rows, ms FROM run_steps WHERE run = ?
+      SELECT name, item, status, reused, attempts, rows, ms FROM all_steps WHERE run = ?
       ORDER BY min(first_at) OVER (PARTITION BY name), position`;
     return this.#store.all<StepRecord>(query, run).map((step) => ({ ...step, reused: Boolean(step.reused) }));
   }
@@ -177,7 +181,7 @@ export class StepLog {
       SELECT name, sum(status = 'running') AS running, sum(status = 'completed') AS completed,
         sum(status = 'failed') AS failed, sum(reused) AS reused, sum(rows) AS rows,
         (max(started_at + ms * 1000) - min(started_at)) / 1000 AS ms
-      FROM run_steps WHERE run = ? GROUP BY name ORDER BY min(first_at)`;
+      FROM all_steps WHERE run = ? GROUP BY name ORDER BY min(first_at)`;
     return this.#store.all(query, run);
   }
 }

@@ -102,7 +102,10 @@ test("a change to any column of a run's record, or of the chain, is caught", asy
   await inHome(home, ({ acceptances }) => acceptances.addAll([{ ...ACCEPTANCE, run: runs[2].id }]));
   const rows = {
     runs: `id = '${runs[1].id}'`,
-    run_files: `run = '${runs[1].id}' AND position = 2`,
+    files: "name = 'refunds.csv'",
+    file_spans: `run = '${runs[1].id}'`,
+    parses: "item = 'refunds.csv'",
+    parse_spans: `run = '${runs[1].id}'`,
     run_steps: `run = '${runs[1].id}' AND name = 'aggregate'`,
     checkpoints: 'id = 1',
     seals: 'position = 2',
@@ -111,9 +114,13 @@ test("a change to any column of a run's record, or of the chain, is caught", asy
   const missed = [];
   for (const [table, row] of Object.entries(rows)) {
     const columns = await inHome(home, ({ store }) => store.all('SELECT name, type FROM pragma_table_info(?)', table));
-    expect(columns.length).toBeGreaterThan(5);
+    expect(columns.length).toBeGreaterThan(3);
     for (const { name, type } of columns) {
-      const changed = type === 'INTEGER' ? `"${name}" + 100` : `'~' || substr(coalesce("${name}", ''), 2)`;
+      // A span that reaches past its last row lists the same rows, so that one is cut short instead.
+      const changed =
+        type === 'INTEGER'
+          ? `"${name}" ${name === 'last' ? '- 1' : '+ 100'}`
+          : `'~' || substr(coalesce("${name}", ''), 2)`;
       const value = name === 'status' ? "'failed'" : changed;
       const copy = copyOf(home);
       tamper(copy, `PRAGMA foreign_keys = OFF; UPDATE ${table} SET "${name}" = ${value} WHERE ${row}`);
@@ -125,7 +132,7 @@ test("a change to any column of a run's record, or of the chain, is caught", asy
 
 test('a run whose record was changed is refused, and no repair or prune hides it', async () => {
   const { cwd, home, runs } = await demoHome(...CUTOFFS);
-  tamper(home, `UPDATE run_files SET name = 'orderz.csv' WHERE run = '${runs[0].id}' AND position = 0`);
+  tamper(home, `UPDATE file_spans SET last = last - 1 WHERE run = '${runs[0].id}'`);
   const run = runs[0].id;
   expect((await showRun(run, { home })).notices[0]).toContain('does not match its seal');
   const damaged = { code: 'damaged' };

@@ -63,7 +63,7 @@ test('a run puts evidence, output and seal on the disk before anything refers to
     'evidence gets its name': ({ name, path, target }, disk) =>
       name === 'rename' && target.includes('/evidence/') && [...disk.bytes].filter((file) => file === path),
     'the manifest names evidence': ({ statement }, disk) =>
-      statement?.includes('INTO run_files') && disk.atRisk(join(home, 'evidence')),
+      statement?.includes('INTO file_spans') && disk.atRisk(join(home, 'evidence')),
     'a draft is made': ({ name, path }, disk) => {
       if (name !== 'mkdir' || !isDraft(path)) return false;
       draft = path;

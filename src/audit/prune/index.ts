@@ -92,6 +92,8 @@ function removeReferences(home: Home, runs: readonly Run[], unused: Unused, rete
   }
   // A rebuild holds off pruning, so these were left by processes that died.
   for (const id of home.runs.rebuildIds()) home.runs.remove(id);
+  home.manifests.removeUnlisted();
+  home.reusedParses.removeUnlisted();
   for (const id of unused.checkpoints) home.checkpoints.remove(id);
 }
 

@@ -15,7 +15,7 @@ export function unusedWithout(home: Home, runs: readonly string[]): Unused {
   const { store } = home;
   const leaving = JSON.stringify(runs);
 
-  const roots = `SELECT DISTINCT checkpoint FROM run_steps WHERE checkpoint IS NOT NULL AND ${OF_OTHER_RUNS}`;
+  const roots = `SELECT DISTINCT checkpoint FROM all_steps WHERE checkpoint IS NOT NULL AND ${OF_OTHER_RUNS}`;
   const checkpoints = home.checkpoints.reachableFrom(store.column<number>(roots, leaving));
   const tables = [...checkpoints].flatMap((id) => Object.values(home.checkpoints.lookUp(id)?.tables ?? {}));
   const parts = new Set(tables.map((table) => table.sha256));
