@@ -20,7 +20,7 @@ const HEADING = 'Reading files:';
 
 export function addReadingOptions(command: Command): Command {
   const options = [
-    new Option('--input-timezone <zone>', 'the zone of times that state none (default: UTC)'),
+    new Option('--input-timezone <zone>', 'the zone of times that state none (default: --timezone, or UTC)'),
     new Option('--date-order <order>', 'how to read 01/02/2026 and 26/01/15').choices(DATE_ORDERS),
     new Option('--decimal-mark <mark>', 'how to read 1,234').choices(DECIMAL_MARKS),
     new Option('--encoding <name>', 'the encoding of text files, such as windows-1252 (default: utf-8)'),

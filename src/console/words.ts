@@ -25,7 +25,8 @@ export function words(label: string): string {
 export const exactTime = (instant: string): string => instant.replace('T', ' ').replace(/Z$/, '');
 
 /** An instant to the minute, with its zone. */
-export function time(instant: string, timeZone = 'UTC'): string {
+export function time(instant: string, zone: string | null = null): string {
+  const timeZone = zone ?? 'UTC';
   const format = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone });
   const date = new Date(instant);
   return Number.isNaN(date.getTime()) ? instant : `${format.format(date)} ${timeZone}`;
@@ -46,7 +47,7 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const TITLE_LENGTH = 32;
 
 /** A run in a list of choices. */
-export function runTitle({ title, job, cutoff, id }: TitledRun): string {
+export function runTitle({ title, job, cutoff, timezone, id }: TitledRun): string {
   const short = title.length > TITLE_LENGTH ? `${title.slice(0, TITLE_LENGTH)}…` : title;
-  return [short, cutoff ? time(cutoff) : JOB_TITLES[job], id.slice(0, 6)].join(' · ');
+  return [short, cutoff ? time(cutoff, timezone) : JOB_TITLES[job], id.slice(0, 6)].join(' · ');
 }

@@ -44,9 +44,11 @@ export function parseCutoff(text: string, timezone?: string): bigint {
   throw badCutoff(text, `${fault} in ${timezone}, because the clocks changed`, 'Add an offset, such as +01:00.');
 }
 
+const zoneOffsetMs = (zone: string, ms: number): number => Math.round(tzOffset(zone, new Date(ms)) * MINUTE_MS);
+
 /** The instants, earliest first, at which a zone's clocks showed a time. */
 export function instantsShowing(wallMs: number, zone: string): { instants: number[]; ifUnchanged: number } {
-  const offsetAt = (ms: number): number => Math.round(tzOffset(zone, new Date(ms)) * MINUTE_MS);
+  const offsetAt = (ms: number): number => zoneOffsetMs(zone, ms);
   const ifUnchanged = wallMs - offsetAt(wallMs - DAY_MS);
   const candidates = new Set([ifUnchanged, wallMs - offsetAt(wallMs + DAY_MS)]);
   return { instants: [...candidates].filter((ms) => ms + offsetAt(ms) === wallMs), ifUnchanged };
@@ -60,6 +62,18 @@ function offsetMs(offset: string): number {
 
 const badCutoff = (text: string, fault: string, remedy: string): InputError =>
   badOption(`--cutoff "${text}" ${fault}`, remedy);
+
+/** A cutoff in ISO 8601, as the person who gave it in `zone` knows it: `2026-02-01 00:00 Europe/Berlin`. */
+export function cutoffInZone(cutoff: string, zone: string | null): string {
+  if (zone === null || zone === 'UTC') return cutoff;
+  const ms = Date.parse(cutoff);
+  const wallMs = ms + zoneOffsetMs(zone, ms);
+  const fraction = /\.\d+/.exec(cutoff)?.[0] ?? '';
+  const clock = `${new Date(wallMs).toISOString().slice(0, -'.000Z'.length)}${fraction}`;
+  const shown = `${clock.replace('T', ' ').replace(/:00$/, '')} ${zone}`;
+  // In the hour that the clocks repeat, the local time alone would stand for two cutoffs.
+  return instantsShowing(wallMs, zone).instants.length > 1 ? `${shown} (${cutoff})` : shown;
+}
 
 /** ISO 8601 in UTC, with a six-digit fraction unless it is zero. */
 export function formatInstant(micros: bigint): string {

@@ -4,7 +4,7 @@ import { hasCode, InputError, messageOf } from '../errors.js';
 import { loadMapping } from '../formats/mapping/load.js';
 import type { Mapping } from '../formats/mapping/mapping.js';
 import type { SourceFile } from '../formats/read/model.js';
-import { checkReadOptions, type ReadOptions } from '../formats/read/options.js';
+import { type ReadOptions, readOptionsIn } from '../formats/read/options.js';
 import type { Inspection } from '../formats/read/preview.js';
 import { isZip, unzipped } from '../formats/read/zip.js';
 import type { Session } from '../tables/session.js';
@@ -17,6 +17,8 @@ export interface InspectOptions {
   /** The feed to read the file as. Default: the one that its header, or the mapping, shows. */
   as?: 'orders' | 'captures' | 'refunds' | undefined;
   mapping?: string | Mapping | undefined;
+  /** The zone of the run that is to read the file. Default: UTC. */
+  timezone?: string | undefined;
   reading?: ReadOptions | undefined;
   /** How many rows to show. Default: 10. */
   rows?: number | undefined;
@@ -31,7 +33,7 @@ export async function inspect(file: string, options: InspectOptions = {}): Promi
   const { cwd = '.', mapping, rows = 10 } = options;
   const request = {
     file: { path: resolve(cwd, file), name: file },
-    options: checkReadOptions(options.reading),
+    options: readOptionsIn(options.timezone, options.reading),
     feed: options.as && FEEDS[options.as],
     mapping: mapping ? await loadMapping(typeof mapping === 'string' ? resolve(cwd, mapping) : mapping) : undefined,
     rows: checkedCount('--rows', rows),

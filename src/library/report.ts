@@ -18,6 +18,8 @@ export interface RunListing {
   engine: Engine;
   /** A reconciliation's cutoff. */
   cutoff: string | null;
+  /** The zone in which the cutoff was given. */
+  timezone: string | null;
   startedAt: string;
   ms: number | null;
   failure: Failure | null;
@@ -44,7 +46,7 @@ export interface RunReport<Summary = unknown> extends RunListing {
 
 export function listingOf(run: Run): RunListing {
   const { id, job, status, engine, startedAt, finishedAt, failure, request } = run;
-  const { cutoff } = request.settings as { cutoff?: string };
+  const { cutoff, timezone = null } = request.settings as { cutoff?: string; timezone?: string };
   return {
     id,
     job,
@@ -52,6 +54,7 @@ export function listingOf(run: Run): RunListing {
     status,
     engine,
     cutoff: cutoff === undefined ? null : formatInstant(BigInt(cutoff)),
+    timezone,
     startedAt: formatInstant(BigInt(startedAt)),
     ms: finishedAt === null ? null : Math.round((finishedAt - startedAt) / 1000),
     failure,

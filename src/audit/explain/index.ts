@@ -1,11 +1,10 @@
 import { InputError } from '../../errors.js';
 import type { AuditOptions } from '../../library/options.js';
 import { readableRun } from '../../library/readable-run.js';
-import { listingOf } from '../../library/report.js';
+import { listingOf, type RunListing } from '../../library/report.js';
 import { readingHome } from '../../library/with-home.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
-import type { JobName } from '../../store/request.js';
 import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { type EventStory, eventStoryOf } from './events.js';
@@ -19,7 +18,7 @@ export interface ExplainOptions extends AuditOptions {
 
 type Finding = ReconciliationStory | ({ kind: 'event' } & EventStory) | ({ kind: 'transaction' } & TransactionStory);
 
-export type Explanation = { id: string; run: string; job: JobName; cutoff: string | null } & Finding;
+export type Explanation = { id: string; run: string } & Pick<RunListing, 'job' | 'cutoff' | 'timezone'> & Finding;
 
 const JOBS_SEARCHED = 5;
 
@@ -34,7 +33,8 @@ export async function explainIn(home: Home, id: string, options: ExplainOptions 
   for (const reference of options.run === undefined ? latestOfEachJob(home) : [options.run]) {
     const run = await readableRun(home, reference, options);
     const finding = await home.tables.withSession((session) => find(home, run, session, id), options.signal);
-    if (finding) return { id, run: run.id, job: run.job, cutoff: listingOf(run).cutoff, ...finding };
+    const { job, cutoff, timezone } = listingOf(run);
+    if (finding) return { id, run: run.id, job, cutoff, timezone, ...finding };
     searched.push(run.id);
   }
   throw new InputError({

@@ -10,7 +10,7 @@ import { count, plural, print, printable, style, table } from '../text.js';
 const MAX_CELL_WIDTH = 40;
 const MAX_COLUMNS_SHOWN = 12;
 
-interface InspectFlags extends CommonFlags, ReadOptions, Pick<InspectOptions, 'as' | 'rows'> {
+interface InspectFlags extends CommonFlags, ReadOptions, Pick<InspectOptions, 'as' | 'rows' | 'timezone'> {
   mapping?: string[];
 }
 
@@ -21,6 +21,7 @@ export function addInspectCommand(program: Command): void {
     .description('Show how a file would be read: its dialect, its layout and its first rows. Nothing is run or stored.')
     .argument('<file>', 'a CSV, XLSX, JSONL or Parquet file')
     .addOption(new Option('--as <feed>', 'read it as this feed').choices(['orders', 'captures', 'refunds']))
+    .option('--timezone <zone>', 'read it as a run in this zone would (default: UTC)')
     .option('--rows <count>', 'how many rows to show (default: 10)', positiveInteger)
     .addOption(jsonOption())
     .addOption(mappingOption('--mapping', 'a file'))
@@ -34,6 +35,7 @@ async function runInspect(file: string, flags: InspectFlags): Promise<void> {
   const options = {
     as: flags.as,
     rows: flags.rows,
+    timezone: flags.timezone,
     reading: readOptionsFrom(flags),
     mapping: flags.mapping && mappingFrom('--mapping', flags.mapping),
   };

@@ -34,7 +34,7 @@ export function addReconcileCommand(program: Command): void {
     .addOption(pathsOption('--refunds', 'what was paid back'))
     .addOption(pathsOption('--bank', 'bank statements, in which to look for the payouts'))
     .requiredOption('--cutoff <time>', 'count only what was known before this; 2026-02-01 closes January')
-    .option('--timezone <zone>', 'the zone of the cutoff, such as Europe/Berlin (default: UTC)')
+    .option('--timezone <zone>', 'the zone of the cutoff and the files, such as Europe/Berlin (default: UTC)')
     .addOption(
       repeatable('--order-key <key>', 'the metadata key or column that holds the order in an export; repeatable'),
     )

@@ -1,4 +1,5 @@
 import { formatMoney } from '../../formats/currencies.js';
+import { cutoffInZone } from '../../formats/time.js';
 import type { LoggedAcceptance } from '../../library/breaks/accept.js';
 import type { ArrivalEstimate, Break, BreakList, BreakSummary } from '../../library/breaks/list.js';
 import { type BreakTally, GROUPS } from '../../rules/breaks/tally.js';
@@ -10,10 +11,11 @@ const money = (minor: bigint | string | null | undefined, currency: string | nul
 
 const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
 
-function headline(tally: BreakTally, comparedWith: string | null): string {
+function headline(tally: BreakTally, comparedWith: string | null, timezone: string): string {
   const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
   if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
-  return `${style('bold', open)}: ${count(tally.new)} new and ${count(tally.resolved)} resolved since ${comparedWith}`;
+  const since = cutoffInZone(comparedWith, timezone);
+  return `${style('bold', open)}: ${count(tally.new)} new and ${count(tally.resolved)} resolved since ${since}`;
 }
 
 function groupsTable(tally: BreakTally): string {
@@ -28,8 +30,8 @@ function groupsTable(tally: BreakTally): string {
 }
 
 /** The part of a run's summary that is about its breaks. */
-export function describeBreakSummary(summary: BreakSummary): string[] {
-  return [`${headline(summary, summary.comparedWith)}.`, groupsTable(summary)];
+export function describeBreakSummary(summary: BreakSummary, timezone: string): string[] {
+  return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary)];
 }
 
 function noteOn({ standing, change, outlook, acceptance }: Break): string {
@@ -96,7 +98,7 @@ function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFla
 export function describeBreakList(list: BreakList, flags: CommonFlags): string[] {
   const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
   return [
-    `${whose}, as of ${list.cutoff}\n${headline(list.tally, list.comparedWith)}.`,
+    `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list.tally, list.comparedWith, list.timezone)}.`,
     groupsTable(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
     list.estimate ? describeEstimate(list.estimate) : '',

@@ -1,3 +1,4 @@
+import { cutoffInZone } from '../../formats/time.js';
 import { figureText } from '../../formats/write/overview.js';
 import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import { reconciliationSections } from '../../results/reconcile/sections.js';
@@ -8,11 +9,14 @@ const total = (counts: Record<string, number>): number => Object.values(counts).
 
 export function describeReconciliation(summary: ReconcileSummary): string[] {
   const { cutoff, timezone, orders, exceptions } = summary;
-  const zone = timezone === 'UTC' ? '' : ` (given in ${timezone})`;
   const found = `${plural(total(orders), 'order')} and ${plural(total(exceptions), 'exception')}`;
   const tables = reconciliationSections(summary).map(({ header, rows }) => {
     const cells = rows.map((row) => row.map(figureText));
     return table(header, cells);
   });
-  return [style('bold', `${found} as of ${cutoff}${zone}`), ...tables, ...describeBreakSummary(summary.breaks)];
+  return [
+    style('bold', `${found} as of ${cutoffInZone(cutoff, timezone)}`),
+    ...tables,
+    ...describeBreakSummary(summary.breaks, timezone),
+  ];
 }

@@ -1,3 +1,4 @@
+import { cutoffInZone } from '../../formats/time.js';
 import type { RunListing } from '../../library/report.js';
 import type { StepRecord } from '../../store/steps.js';
 import { count, duration, table } from '../text.js';
@@ -5,11 +6,11 @@ import { count, duration, table } from '../text.js';
 const STEPS_LISTED = 40;
 
 export function describeListings(runs: readonly RunListing[]): string {
-  const rows = runs.map(({ id, job, name, status, cutoff, startedAt, ms, engine }) => [
+  const rows = runs.map(({ id, job, name, status, cutoff, timezone, startedAt, ms, engine }) => [
     id,
     name ?? job,
     status,
-    cutoff ?? '',
+    cutoff ? cutoffInZone(cutoff, timezone) : '',
     startedAt.slice(0, 19).replace('T', ' '),
     ms === null ? '' : duration(ms),
     engine,

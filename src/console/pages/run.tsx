@@ -107,10 +107,9 @@ export function RunPage({ id }: { id: string }): JSX.Element {
   return (
     <Loaded answer={answer}>
       {(run) => {
-        const zone = (run.settings as { timezone?: string }).timezone;
         const facts = [
           `Run ${run.id}`,
-          run.cutoff && `as of ${time(run.cutoff, zone)}`,
+          run.cutoff && `as of ${time(run.cutoff, run.timezone)}`,
           `started ${time(run.startedAt)}`,
           run.ms !== null && `took ${duration(run.ms)}`,
         ];

@@ -49,7 +49,7 @@ export function RunsPage(): JSX.Element {
                   { title: 'Status', cell: (run) => <Badge label={run.status} /> },
                   { title: 'Job', kind: 'prose', cell: (run) => run.title },
                   { title: 'Kind', cell: (run) => JOB_TITLES[run.job] },
-                  { title: 'Cutoff', cell: ({ cutoff }) => cutoff && time(cutoff) },
+                  { title: 'Cutoff', cell: ({ cutoff, timezone }) => cutoff && time(cutoff, timezone) },
                   { title: 'Started', cell: ({ startedAt }) => time(startedAt) },
                   { title: 'Took', kind: 'figure', cell: ({ ms }) => (ms === null ? null : duration(ms)) },
                 ]}

@@ -19,7 +19,7 @@ export interface ReadOptions {
   dateOrder?: DateOrder;
   /** How to read `1,234`. Default: settled from the whole column. */
   decimalMark?: DecimalMark;
-  /** The IANA zone of times that state none. Default: UTC. */
+  /** The IANA zone of times that state none. Default: the run's `timezone`, or else UTC. */
   inputTimezone?: string;
 }
 
@@ -54,6 +54,16 @@ const CHECKS: Readonly<Record<keyof ReadOptions, Check>> = {
 };
 
 export const READ_OPTION_NAMES = Object.keys(CHECKS) as (keyof ReadOptions)[];
+
+/**
+ * The options of a run in `timezone`, whose files are in that zone unless the options say otherwise. The run stores the
+ * outcome, so a replay never depends on this default.
+ */
+export function readOptionsIn(timezone: string | undefined, options: ReadOptions | undefined): ReadOptions {
+  if (timezone === undefined || timezone === 'UTC') return checkReadOptions(options);
+  checkTimezone(timezone, '--timezone');
+  return checkReadOptions({ ...options, inputTimezone: options?.inputTimezone ?? timezone });
+}
 
 /** The options that are set, checked and in a fixed order, so that equal options give equal keys. */
 export function checkReadOptions(options: ReadOptions = {}): ReadOptions {

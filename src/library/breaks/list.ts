@@ -52,6 +52,8 @@ export interface BreakList {
   /** The job's name, if it has one. */
   job: string | null;
   cutoff: string;
+  /** The zone in which the cutoff was given. */
+  timezone: string;
   /** The earlier cutoff that `change` refers to. Null in a job's first run. */
   comparedWith: string | null;
   policy: BreakPolicy;
@@ -142,6 +144,7 @@ export async function streamBreaksIn<Result>(
       run: run.id,
       job: run.request.name ?? null,
       cutoff: formatInstant(cutoff),
+      timezone: run.request.settings.timezone,
       comparedWith: stored.facts.summary.comparedWith,
       policy: stored.facts.now.policy,
       tally: breakTally(await session.all<TallyLine>(tallyLines(breaks, cutoff))),

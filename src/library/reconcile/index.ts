@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { badOption } from '../../errors.js';
 import type { Mapping } from '../../formats/mapping/mapping.js';
-import { checkReadOptions, type ReadOptions } from '../../formats/read/options.js';
+import { type ReadOptions, readOptionsIn } from '../../formats/read/options.js';
 import { parseCutoff } from '../../formats/time.js';
 import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import { byFeed, FEEDS } from '../../rules/reconcile/deliveries.js';
@@ -27,7 +27,7 @@ export interface ReconcileOptions extends JobOptions, PolicyOptions {
   bankWindow?: number | undefined;
   /** Only what was posted and received strictly before this counts. A date alone means its first instant. */
   cutoff: string | Date;
-  /** The IANA zone of a cutoff that states none. Default: UTC. */
+  /** The IANA zone of the cutoff and of the files' times, where they state none. Default: UTC. */
   timezone?: string | undefined;
   /** Adds a notice for each feed that has gone silent, such as `{ refunds: 7 }`. `{}` judges each by its habits. */
   quietDays?: ReconcileSettings['quietDays'];
@@ -49,7 +49,7 @@ export async function reconcile(options: ReconcileOptions): Promise<ReconcileRes
   const settings: ReconcileSettings = {
     cutoff: String(parseCutoff(cutoffText(options.cutoff), options.timezone)),
     timezone: options.timezone ?? 'UTC',
-    reading: checkReadOptions(options.reading),
+    reading: readOptionsIn(options.timezone, options.reading),
     mappings: await loadMappings(options),
     orderKeys: options.orderKey === undefined ? undefined : [options.orderKey].flat(),
     bankWindow: checkedWindow(options.bankWindow),

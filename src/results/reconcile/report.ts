@@ -1,3 +1,4 @@
+import { cutoffInZone } from '../../formats/time.js';
 import type { Attachment } from '../../formats/write/output.js';
 import type { Section } from '../../formats/write/overview.js';
 import type { Chart } from '../../formats/write/plot.js';
@@ -61,7 +62,10 @@ function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<Reco
   ];
   return {
     title: run.request.name === undefined ? 'Reconciliation' : `Reconciliation: ${run.request.name}`,
-    lead: [asOf(summary), ...(comparedWith ? [`Breaks are compared with ${comparedWith}.`] : [])],
+    lead: [
+      asOf(summary),
+      ...(comparedWith ? [`Breaks are compared with ${cutoffInZone(comparedWith, summary.timezone)}.`] : []),
+    ],
     headlines: [
       { label: 'Orders', figure: counts.orders ?? 0 },
       { label: 'Paid in full', figure: summary.orders.paid ?? 0 },

@@ -1,3 +1,4 @@
+import { cutoffInZone } from '../../formats/time.js';
 import { countsSection, type Figure, type Section } from '../../formats/write/overview.js';
 import type { CurrencyTotals } from '../../rules/reconcile/summary.js';
 import type { SettledMoney } from '../../rules/settlement/summary.js';
@@ -17,8 +18,8 @@ const settledRow = ({ processor, currency, gross, refunds, fees, disputes, other
 ];
 
 export function asOf({ cutoff, timezone }: ReconcileSummary): string {
-  const zone = timezone === 'UTC' ? '' : ` (given in ${timezone})`;
-  return `As of ${cutoff.replace('T', ' ').replace('Z', ' UTC')}${zone}.`;
+  const shown = timezone === 'UTC' ? cutoff.replace('T', ' ').replace('Z', ' UTC') : cutoffInZone(cutoff, timezone);
+  return `As of ${shown}.`;
 }
 
 /** A reconciliation's figures, as the terminal, the workbook and the report all show them. */

@@ -31,7 +31,11 @@ const READING = z.strictObject({
 // The mapping itself, which the library checks. Text would be taken for a path.
 const MAPPING = z.looseObject({});
 
-const INSPECTION = READING.extend({ as: z.enum(FEEDS).optional(), mapping: jsonText.pipe(MAPPING).optional() });
+const INSPECTION = READING.extend({
+  as: z.enum(FEEDS).optional(),
+  timezone: shortText.optional(),
+  mapping: jsonText.pipe(MAPPING).optional(),
+});
 
 const UPLOADED_RUN = z.strictObject({
   job: z.enum(['reconcile', 'normalize']).default('reconcile'),
@@ -123,8 +127,8 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     })
     .get('/uploads/:id', operatorOnly, async (context) => {
       const { name, folder } = uploads.get(context.req.param('id'));
-      const { as, mapping, ...reading } = queryOf(context, INSPECTION);
-      const request = { name, cwd: folder, as, mapping, reading, rows: 5 };
+      const { as, mapping, timezone, ...reading } = queryOf(context, INSPECTION);
+      const request = { name, cwd: folder, as, mapping, timezone, reading, rows: 5 };
       const { problem, notices, ...found } = await inTurn(() => quick.call('inspect', request, context.req.raw.signal));
       return json(context, { ...found, problem: problem && inApiWords(problem), notices: notices.map(inApiWords) });
     })

@@ -2,6 +2,7 @@ import type { Cause } from '../../../audit/diff/causes.js';
 import type { Diff } from '../../../audit/diff/index.js';
 import type { ChangedOrder, RollForward } from '../../../audit/diff/reconciliations.js';
 import { formatMoney } from '../../../formats/currencies.js';
+import { cutoffInZone } from '../../../formats/time.js';
 import type { OrderRow } from '../../../library/reconcile/rows.js';
 import type { RunListing } from '../../../library/report.js';
 import { count, plural, printable, style, table } from '../../text.js';
@@ -11,7 +12,8 @@ import { describeDifferingRows, describeTableCounts } from './rows.js';
 const SIDES = ['Before', 'After'] as const;
 const NO_ROW = '(no order)';
 
-const describeRun = ({ id, cutoff }: RunListing): string => `run ${id}${cutoff ? ` (${cutoff})` : ''}`;
+const describeRun = ({ id, cutoff, timezone }: RunListing): string =>
+  `run ${id}${cutoff ? ` (${cutoffInZone(cutoff, timezone)})` : ''}`;
 
 function describeRollForward(lines: readonly RollForward[]): string {
   const rows = lines.map(({ currency, opening, late, reclassified, closing, ...line }) => [

@@ -6,6 +6,7 @@ import type { OrderSums, RecordStory, TimelineEntry } from '../../../audit/expla
 import type { TransactionStory } from '../../../audit/explain/transactions.js';
 import type { Origin } from '../../../audit/origins.js';
 import { formatMoney } from '../../../formats/currencies.js';
+import { cutoffInZone } from '../../../formats/time.js';
 import type { Break } from '../../../library/breaks/list.js';
 import { count, plural, printable, style, table } from '../../text.js';
 import { describeRows } from './rows.js';
@@ -160,8 +161,9 @@ function describeBreaks(breaks: readonly Break[]): string {
 }
 
 export function describeExplanation(explanation: Explanation): string[] {
-  const { id, run, cutoff } = explanation;
-  const heading = style('bold', printable(`${id} in run ${run}${cutoff ? `, as of ${cutoff}` : ''}`));
+  const { id, run, cutoff, timezone } = explanation;
+  const asOf = cutoff ? `, as of ${cutoffInZone(cutoff, timezone)}` : '';
+  const heading = style('bold', printable(`${id} in run ${run}${asOf}`));
   switch (explanation.kind) {
     case 'record':
       return [

@@ -52,16 +52,18 @@ function refusalOf(message: string, { name, role }: ChosenFile): { message: stri
 interface PreviewProps {
   file: ChosenFile;
   reading: Reading;
+  timezone: string;
   sources: Sources;
   onSources(sources: Sources): void;
   onChange(file: ChosenFile): void;
   onRemove(): Promise<void>;
 }
 
-export function FilePreview({ file, reading, sources, onSources, onChange, onRemove }: PreviewProps): JSX.Element {
+export function FilePreview(props: PreviewProps): JSX.Element {
+  const { file, reading, timezone, sources, onSources, onChange, onRemove } = props;
   const feed = isFeed(file.role) && file.role;
   const mapping = mappingOf(sources);
-  const query = { as: feed, mapping: mapping && JSON.stringify(mapping), ...reading };
+  const query = { as: feed, mapping: mapping && JSON.stringify(mapping), timezone, ...reading };
   const answer = useApi<Inspection>(withQuery(`/uploads/${file.id}`, query));
   const { layout, how, records } = answer.data ?? {};
   const facts = [layout && `Read as ${layout}`, records !== undefined && plural(records, 'row'), how, size(file.bytes)];

@@ -55,6 +55,7 @@ function useRemovalOnLeaving(files: ChosenFile[]): void {
 export function Welcome(): JSX.Element {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [reading, setReading] = useState<Reading>({});
+  const [timezone, setTimezone] = useState(Intl.DateTimeFormat().resolvedOptions().timeZone);
   const [sources, setSources] = useState<Record<string, Sources>>({});
   const [sending, setSending] = useState(0);
   const [errors, setErrors] = useState<Error[]>([]);
@@ -117,6 +118,7 @@ export function Welcome(): JSX.Element {
           key={file.id}
           file={file}
           reading={reading}
+          timezone={timezone}
           sources={sources[file.role] ?? {}}
           onSources={(chosen) => setSources({ ...sources, [file.role]: chosen })}
           onChange={change}
@@ -125,7 +127,9 @@ export function Welcome(): JSX.Element {
       ))}
       {sending > 0 && <Loading what="Uploading" />}
       {files.length > 0 && <ReadingOptions reading={reading} onChange={setReading} />}
-      {files.length > 0 && sending === 0 && <Settings files={files} reading={reading} sources={sources} />}
+      {files.length > 0 && sending === 0 && (
+        <Settings files={files} reading={reading} sources={sources} timezone={timezone} onTimezone={setTimezone} />
+      )}
       <datalist id="zones">
         {['UTC', ...Intl.supportedValuesOf('timeZone')].map((zone) => (
           <option key={zone} value={zone} />

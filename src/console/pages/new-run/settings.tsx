@@ -19,15 +19,16 @@ interface SettingsProps {
   files: ChosenFile[];
   reading: Reading;
   sources: Partial<Record<Feed, Sources>>;
+  timezone: string;
+  onTimezone(zone: string): void;
 }
 
-export function Settings({ files, reading, sources }: SettingsProps): JSX.Element {
+export function Settings({ files, reading, sources, timezone, onTimezone }: SettingsProps): JSX.Element {
   const [job, setJob] = useState('reconcile');
   const action = useAction();
-  const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const today = new Intl.DateTimeFormat('en-CA').format(new Date());
 
-  function run({ name, cutoff, timezone, orderKey }: Record<string, string | undefined>): void {
+  function run({ name, cutoff, orderKey }: Record<string, string | undefined>): void {
     const used = Object.entries(sources).filter(([feed]) => files.some(({ role }) => role === feed));
     const request: UploadedRun = {
       job: job as keyof typeof JOBS,
@@ -53,8 +54,14 @@ export function Settings({ files, reading, sources }: SettingsProps): JSX.Elemen
               <Field label="Cutoff" hint="Only what was posted and received before this counts.">
                 <input name="cutoff" type="datetime-local" defaultValue={`${today}T00:00`} required />
               </Field>
-              <Field label="Zone of the cutoff">
-                <input name="timezone" list="zones" defaultValue={localZone} required />
+              <Field label="Zone of the cutoff" hint="Times in the files that state no zone are read in it too.">
+                <input
+                  name="timezone"
+                  list="zones"
+                  defaultValue={timezone}
+                  onChange={(event) => onTimezone(event.currentTarget.value)}
+                  required
+                />
               </Field>
               <Field label="Order key (optional)" hint="The metadata key or column that names the order in an export.">
                 <input name="orderKey" />
@@ -104,7 +111,7 @@ export function ReadingOptions({
       <div class="fields">
         {choice('Date order', 'dateOrder', DATE_ORDERS)}
         {choice('Decimal mark', 'decimalMark', { point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' })}
-        {text('Zone of times that state none', 'inputTimezone', 'UTC')}
+        {text('Zone of times that state none', 'inputTimezone', 'That of the cutoff')}
         {text('Encoding', 'encoding', 'UTF-8')}
         {text('Sheet of a workbook', 'sheet', 'The one that fits')}
       </div>
