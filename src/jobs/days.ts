@@ -64,7 +64,7 @@ export class JobDays {
   }
 
   beginSchedule(firstDay: string): void {
-    this.home.store.run('INSERT OR IGNORE INTO job_schedules VALUES (?, ?)', this.job, firstDay);
+    this.home.store.run('INSERT OR IGNORE INTO job_schedules (job, next_day) VALUES (?, ?)', this.job, firstDay);
   }
 
   /** A job that is scheduled again later starts afresh, and does not owe the days between. */
@@ -72,9 +72,18 @@ export class JobDays {
     this.home.store.run('DELETE FROM job_schedules WHERE job = ?', this.job);
   }
 
+  /** Whether the service last saw the job's schedule paused in Temporal. */
+  isPaused(): boolean {
+    return this.home.store.get('SELECT 1 FROM job_schedules WHERE job = ? AND paused', this.job) !== undefined;
+  }
+
+  setPaused(isPaused: boolean): void {
+    this.home.store.run('UPDATE job_schedules SET paused = ? WHERE job = ?', Number(isPaused), this.job);
+  }
+
   markFired(cutoff: number, nextDay: string): void {
     const { store } = this.home;
-    store.durableTransaction(() => {
+    store.transaction(() => {
       store.run('UPDATE job_days SET fired = 1 WHERE job = ? AND cutoff = ?', this.job, cutoff * 1000);
       store.run('UPDATE job_schedules SET next_day = max(next_day, ?) WHERE job = ?', nextDay, this.job);
     });
@@ -89,6 +98,8 @@ function fromRow(home: Home, { runStatus, fired, ...row }: DayRow): DayRecord {
   // A day whose process was killed is still recorded as running.
   const wasRetriedByHand = runStatus === 'completed' && ['failed', 'cancelled', 'running'].includes(day.status);
   if (!wasRetriedByHand || day.run === null) return day;
-  const problem = silencesOf(home, day.run).join('\n') || null;
+  // While a day runs, its problem names the expected files that it runs without.
+  const missing = day.status === 'running' && day.problem ? [day.problem] : [];
+  const problem = [...missing, ...silencesOf(home, day.run)].join('\n') || null;
   return { ...day, status: problem ? 'silent' : 'completed', problem };
 }

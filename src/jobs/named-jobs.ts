@@ -2,10 +2,10 @@ import { badOption } from '../errors.js';
 import { TemporalUnavailableError } from '../failure.js';
 import { parseCutoff } from '../formats/time.js';
 import { type ExecuteOptions, engineFor } from '../library/execute.js';
-import { withHome } from '../library/with-home.js';
+import { type HomeOptions, withHome } from '../library/with-home.js';
 import type { Home } from '../store/home.js';
 import type { Server } from '../worker/temporal/server.js';
-import { sendAlerts } from './alerts.js';
+import { sendAndTell } from './alerts/send.js';
 import { dayAt, daysBetween, startOfDay } from './calendar.js';
 import { type ConfigOptions, homeFor, loadJob, loadJobs, type NamedJob } from './config/load.js';
 import { waitForFiles } from './expected-files.js';
@@ -38,26 +38,32 @@ export async function listJobs(options: ConfigOptions = {}): Promise<JobStatus[]
   return withHome({ home: homeFor(options) }, (home) => jobs.map((job) => statusOf(home, job)));
 }
 
-/** Runs a job of `daybook.yaml` once, and sends its alerts. It throws if the run fails. */
+/** Runs a job of `daybook.yaml` once, and sends the alerts that it owes. It throws if the run fails. */
 export async function runNamedJob(name: string, options: NamedJobOptions = {}): Promise<DayOutcome> {
   const job = loadJob(name, options);
   // A bad --engine is the caller's mistake, and must not be recorded as a failed day.
   engineFor(options);
-  return withHome({ home: homeFor(options) }, (home) => runAndAlert(home, job, options));
+  return withHome({ home: homeFor(options) }, async (home) => {
+    const outcome = await runChosenDay(home, job, options);
+    await sendAndTell(home, job.name, options);
+    if (outcome.error) throw outcome.error;
+    return outcome;
+  });
 }
 
-export async function runAndAlert(home: Home, job: NamedJob, options: NamedJobOptions): Promise<DayOutcome> {
+/** Runs the day that the options name, once its files are there. */
+export async function runChosenDay(home: Home, job: NamedJob, options: NamedJobOptions): Promise<DayOutcome> {
   const { signal, onNotice = () => {}, wait = true } = options;
   const today = dayAt(Date.now(), job.timezone);
   const cutoff = cutoffOf(options.cutoff ?? today, job);
   if (wait && dayAt(cutoff, job.timezone) === today) await waitForFiles(() => job, today, { signal, onWait: onNotice });
 
-  const outcome = await runDay(home, job, { ...options, cutoff });
-  for (const { kind, problem } of await sendAlerts(job, outcome, signal)) {
-    if (problem) onNotice(`The "${kind}" alert was not delivered: ${problem}.`);
-  }
-  if (outcome.error) throw outcome.error;
-  return outcome;
+  return runDay(home, job, { ...options, cutoff });
+}
+
+/** Sends what a job of `daybook.yaml` owes, for a command that has not read that file. Any other job owes nothing. */
+export function sendAlertsOf(name: string, options: HomeOptions & ExecuteOptions): Promise<void> {
+  return withHome(options, (home) => sendAndTell(home, name, options));
 }
 
 function cutoffOf(text: string, { timezone }: NamedJob): number {
@@ -66,7 +72,7 @@ function cutoffOf(text: string, { timezone }: NamedJob): number {
   throw badOption(`--cutoff "${text}" is finer than a millisecond`, 'Give a named job a date, or a rounder time.');
 }
 
-/** Runs a job for each day of a span that has no result yet, oldest first. It stops at a failure, and sends no alerts. */
+/** Runs a job for each day of a span that has no result yet, oldest first. It stops at a failure, and alerts at the end. */
 export async function backfill(name: string, options: BackfillOptions): Promise<DayOutcome[]> {
   const job = loadJob(name, options);
   const days = backfillDays(job, options);
@@ -84,6 +90,7 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
       return outcomes;
     } finally {
       await server?.release();
+      await sendAndTell(home, job.name, options);
     }
   });
 }

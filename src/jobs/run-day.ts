@@ -8,6 +8,8 @@ import { retryRun } from '../library/runs.js';
 import { silencesOf } from '../results/reconcile/notices.js';
 import type { Home } from '../store/home.js';
 import { waitForLock } from '../store/locks.js';
+import { announceIfNoResult } from './alerts/announce.js';
+import { OwedAlerts } from './alerts/owed.js';
 import { dayAt, instantText, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 import { type DayRecord, type DayStatus, hasResult, JobDays, runOf } from './days.js';
@@ -23,6 +25,8 @@ export interface DayRequest extends RunOverrides {
   keeps?(earlier: DayRecord): boolean;
   /** Continues the day's interrupted run, with the files that it had, if it started at this instant or later. */
   resumesFrom?: number;
+  /** The caller may try again, and raises the alert itself if the day ends without a result. */
+  mayBeTriedAgain?: boolean;
 }
 
 export interface DayOutcome {
@@ -54,21 +58,27 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
   const recorded = (): DayOutcome => outcomeFrom(job, days.get(cutoff) as DayRecord);
   const lock = await waitForLock(jobLock(home, job), 'exclusive', signal);
   let run: string | null = null;
+  let problems: string[] = [];
   function onStart(id: string): void {
     run = id;
-    days.record(cutoff, 'running', { run });
+    days.record(cutoff, 'running', { run, problem: problems.join('\n') || null });
     request.onStart?.(id);
+  }
+  function endWithoutResult(status: DayStatus, problem: string): DayOutcome {
+    return home.store.durableTransaction(() => {
+      days.record(cutoff, status, { run, problem });
+      if (!request.mayBeTriedAgain) announceIfNoResult(home, recorded());
+      return recorded();
+    });
   }
 
   try {
+    new OwedAlerts(home, job.name).follow(job);
     const earlier = days.get(cutoff);
     if (earlier && hasResult(earlier) && request.keeps?.(earlier)) return recorded();
     const missing = await missingFiles(job, dayAt(cutoff, job.timezone));
-    const problems = missing.map((path) => `The expected file ${path} has not arrived.`);
-    if (missing.length > 0 && job.whenMissing === 'skip') {
-      days.record(cutoff, 'missed', { problem: problems.join('\n') });
-      return recorded();
-    }
+    problems = missing.map((path) => `The expected file ${path} has not arrived.`);
+    if (missing.length > 0 && job.whenMissing === 'skip') return endWithoutResult('missed', problems.join('\n'));
 
     const watched = { ...request, onStart };
     const report = await (continued(home, earlier, watched) ?? started(home, job, watched));
@@ -76,11 +86,8 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
     return { ...recorded(), report };
   } catch (error) {
-    days.record(cutoff, error instanceof CancelledError ? 'cancelled' : 'failed', {
-      run,
-      problem: discreetMessage(error),
-    });
-    return { ...recorded(), error };
+    const status = error instanceof CancelledError ? 'cancelled' : 'failed';
+    return { ...endWithoutResult(status, discreetMessage(error)), error };
   } finally {
     lock.release();
   }

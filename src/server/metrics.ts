@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { hasResult, runOf } from '../jobs/days.js';
 import type { ServiceEvent } from '../jobs/service/events.js';
-import type { Operator } from '../jobs/service/operator.js';
+import { type Operator, SERVICE_PARTS } from '../jobs/service/operator.js';
 import type { JobStatus } from '../jobs/status.js';
 import { reportOf } from '../library/report.js';
 import type { Home } from '../store/home.js';
@@ -17,12 +17,15 @@ export class Metrics {
 
   // Prometheus keeps the label `job` for the scrape itself.
   readonly #days = this.#counter('days_total', 'Scheduled days closed since the start.', ['name', 'status']);
-  readonly #alerts = this.#counter('alerts_total', 'Alerts of scheduled days since the start.', ['name', 'result']);
+  readonly #alerts = this.#counter('alerts_total', 'Tries to deliver an alert since the start.', ['name', 'result']);
+  readonly #restored = this.#counter('schedules_restored_total', 'Deleted schedules restored since the start.', ['name']);
   readonly #gauges = {
     healthy: this.#gauge('healthy', 'Whether a part of the service is in order.', ['part']),
     runs: this.#gauge('runs', 'Runs in the store.', ['status']),
     status: this.#gauge('job_status', "1 for the status of a job's latest day.", ['name', 'status']),
     nextRun: this.#gauge('job_next_run_timestamp_seconds', "When a job's schedule next fires."),
+    paused: this.#gauge('job_schedule_paused', "1 while a job's schedule is paused in Temporal."),
+    undelivered: this.#gauge('job_undelivered_alerts', 'Alerts that the webhook has not taken yet.'),
     cutoff: this.#gauge('job_last_cutoff_timestamp_seconds', "The cutoff of a job's latest result."),
     duration: this.#gauge('job_last_duration_seconds', 'How long that run took.'),
     rows: this.#gauge('job_last_rows', 'The rows in each of its tables.', ['name', 'table']),
@@ -34,6 +37,7 @@ export class Metrics {
 
   observe({ event, job: name = '', status = '' }: ServiceEvent): void {
     if (event === 'day_closed') this.#days.inc({ name, status });
+    if (event === 'schedule_restored') this.#restored.inc({ name });
     if (event === 'alert_sent') this.#alerts.inc({ name, result: 'sent' });
     if (event === 'alert_failed') this.#alerts.inc({ name, result: 'failed' });
   }
@@ -42,17 +46,19 @@ export class Metrics {
     const problems = await operator.problems();
     const { healthy, runs } = this.#gauges;
     for (const gauge of Object.values(this.#gauges)) gauge.reset();
-    for (const part of ['temporal', 'config'] as const) healthy.set({ part }, problems[part] ? 0 : 1);
+    for (const part of SERVICE_PARTS) healthy.set({ part }, problems[part] ? 0 : 1);
     for (const status of ['running', 'completed', 'failed', 'cancelled']) runs.set({ status }, 0);
     for (const { status } of operator.home.runs.list()) runs.inc({ status });
     for (const job of operator.jobs()) this.#setJob(operator.home, job);
     return this.#registry.metrics();
   }
 
-  #setJob(home: Home, { name, nextRun, days }: JobStatus): void {
+  #setJob(home: Home, { name, nextRun, paused, undeliveredAlerts, days }: JobStatus): void {
     const gauges = this.#gauges;
     for (const status of STATUSES) gauges.status.set({ name, status }, days[0]?.status === status ? 1 : 0);
     if (nextRun) gauges.nextRun.set({ name }, seconds(nextRun));
+    gauges.paused.set({ name }, paused ? 1 : 0);
+    gauges.undelivered.set({ name }, undeliveredAlerts.length);
     const latest = days.find(hasResult);
     if (!latest) return;
     gauges.cutoff.set({ name }, seconds(latest.cutoff));

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { postWebhook } from '../../dist/jobs/webhook.js';
+import { postWebhook } from '../../dist/jobs/alerts/webhook.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
 import { capturesCsv, ordersCsv } from '../support/shop.js';
@@ -10,8 +10,8 @@ const RUN = ['run', 'daily', '--cutoff', '2026-01-25'];
 
 test('a failed run is reported, retried until it is taken, signed, and with file text kept as text', async () => {
   const webhook = await startWebhook(503, 429);
-  const { cwd } = shop();
-  writeFiles(cwd, { 'orders.csv': 'order_id,<!channel> & <https://a.example|b>\n1,2\n' });
+  const { cwd } = shop(['refunds: refunds']);
+  writeFiles(cwd, { 'refunds/<!channel> & <a.example|b>.csv': 'refund_id,other\n1,2\n' });
   const env = { DAYBOOK_WEBHOOK_URL: webhook.url, DAYBOOK_WEBHOOK_SECRET: 'key' };
   expect((await daybook(RUN, { cwd, env })).status).toBe(2);
 
@@ -59,9 +59,9 @@ test('a good day sends nothing', async () => {
 test('retries are bounded, and a mistyped address is not repeated', async () => {
   const webhook = await startWebhook(...Array(9).fill(500));
   const message = { text: 'hello', facts: {} };
-  expect(await postWebhook(webhook.url, message)).toBe('the webhook answered 500');
+  expect(await postWebhook(webhook.url, message)).toMatchObject({ problem: 'the webhook answered 500' });
   expect(webhook.requests).toHaveLength(5);
-  expect(await postWebhook('SECRET', message)).toBe("the webhook's address is not an http or https URL");
+  expect(await postWebhook('SECRET', message)).toEqual({ problem: "the webhook's address is not an http or https URL" });
 });
 
 test('a password in the address is sent as a login, and a bare mention calls nobody', async () => {

@@ -50,6 +50,9 @@ export async function watchFeeds(context: StepContext<ReconcileSettings>, { star
           activeDays(await feedDeliveries(home, delivering, feed), until),
         );
         const active = days.map(({ ago }) => ago);
+        const hasRows = delivering.some(({ tables }) => tables[feed]?.rows);
+        // All its records are from after the cutoff, so it had not begun.
+        if (active.length === 0 && hasRows) continue;
         const [quiet = Infinity] = active;
         if (quiet > (allowed ?? usualQuiet(active))) facts.silences.push(describeSilence(feed, processor, quiet));
       }
@@ -58,10 +61,14 @@ export async function watchFeeds(context: StepContext<ReconcileSettings>, { star
   });
 }
 
+/** Shopify's orders export also says what was paid or refunded on each order, but it is no feed of those. */
+const givesFeed = ({ tables, facts }: ParsedFile, feed: Feed): boolean =>
+  feed in tables && (feed === 'order' || facts.export?.report !== 'shopify-orders');
+
 /** A feed's files by processor, so that a busy one does not hide one that has stopped. Other files have none. */
 function bySender(files: readonly ParsedFile[], feed: Feed): Map<string | undefined, ParsedFile[]> {
   const senders = new Map<string | undefined, ParsedFile[]>();
-  for (const file of files.filter(({ tables }) => feed in tables)) {
+  for (const file of files.filter((each) => givesFeed(each, feed))) {
     const processor = file.facts.export?.processor;
     const group = senders.get(processor) ?? [];
     group.push(file);

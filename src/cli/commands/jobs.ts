@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { badOption } from '../../errors.js';
-import type { DayOutcome } from '../../jobs/named-jobs.js';
+import { badOption, messageOf } from '../../errors.js';
+import { discreetFailure, reviveFailure } from '../../failure.js';
+import type { DayOutcome, JobStatus } from '../../jobs/named-jobs.js';
 import { failOnWords } from '../../library/breaks/checks.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';
@@ -78,14 +79,29 @@ async function init(flags: NamedJobFlags): Promise<void> {
 
 async function list(flags: NamedJobFlags): Promise<void> {
   const jobs = await (await import('../../jobs/named-jobs.js')).listJobs(flags);
-  const rows = jobs.map(({ name, job, schedule, timezone, nextRun, days: [latest] }) => [
+  const rows = jobs.map(({ name, job, schedule, timezone, nextRun, paused, days: [latest] }) => [
     name,
     job,
     schedule ? `${schedule} ${timezone}` : '',
     latest ? `${latest.day} ${latest.status}` : '',
-    nextRun ?? '',
+    paused ? 'paused' : (nextRun ?? ''),
   ]);
-  print(flags, jobs, () => [table(['Name', 'Job', 'Schedule', 'Latest day', 'Next run'], rows)]);
+  print(flags, jobs, () => [table(['Name', 'Job', 'Schedule', 'Latest day', 'Next run'], rows), ...jobs.flatMap(warningsOf)]);
+}
+
+function warningsOf({ name, paused, undeliveredAlerts }: JobStatus): string[] {
+  const warnings = paused ? [`The schedule of ${name} is paused in Temporal. The job does not run until it is resumed there.`] : [];
+  const [oldest] = undeliveredAlerts;
+  if (!oldest) return warnings;
+  const count = plural(undeliveredAlerts.length, 'undelivered alert');
+  const cause = oldest.problem ? `: ${oldest.problem}` : '';
+  return [...warnings, `${name} has ${count}, owed since ${oldest.owedSince}${cause}.`];
+}
+
+/** Under cron or a service manager, what these commands print is a log. */
+function withCellsOnlyAtTerminal(error: unknown): never {
+  const isWhole = process.stderr.isTTY || discreetFailure(error).message === messageOf(error);
+  throw isWhole ? error : reviveFailure(discreetFailure(error));
 }
 
 /** Names the home wherever another command would not find it, so that the hints that are printed work. */
@@ -99,7 +115,7 @@ async function run(name: string, given: RunFlags): Promise<void> {
   const { config, cutoff, wait } = flags;
   const { runNamedJob } = await import('../../jobs/named-jobs.js');
   const failOn = await checksOf(name, flags);
-  const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }));
+  const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal));
   if (outcome.report) printResults(flags, outcome.report);
   else if (flags.json) print(flags, outcome, () => []);
   reportTrouble(outcome);
@@ -122,7 +138,7 @@ async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const { backfill } = await import('../../jobs/named-jobs.js');
   const outcomes = await withProgress(flags, (options) => {
     const onDay = (outcome: DayOutcome): void => options.onNotice?.(describeDay(outcome));
-    return backfill(name, { ...options, config, from, to, again, onDay });
+    return backfill(name, { ...options, config, from, to, again, onDay }).catch(withCellsOnlyAtTerminal);
   });
 
   const days = outcomes.map(({ report, ...day }) => ({ ...day, ran: report !== undefined }));

@@ -5,11 +5,15 @@ import type { ExecuteOptions } from '../../library/execute.js';
 import type { Home } from '../../store/home.js';
 import { workflowId } from '../../worker/temporal/queues.js';
 import type { Service } from '../../worker/temporal/service.js';
-import { findJob } from '../config/load.js';
-import { runAndAlert } from '../named-jobs.js';
-import { type JobStatus, statusOf } from '../status.js';
+import { findJob, type NamedJob } from '../config/load.js';
+import { runChosenDay } from '../named-jobs.js';
+import { isSchedulePaused, type JobStatus, statusOf, undeliveredAlerts } from '../status.js';
 import type { Log } from './events.js';
 import type { Scheduler } from './scheduler.js';
+
+export const SERVICE_PARTS = ['temporal', 'config', 'schedules', 'alerts'] as const;
+
+export type Problems = Partial<Record<(typeof SERVICE_PARTS)[number], string>>;
 
 /** The running service, as its HTTP face sees it. */
 export interface Operator {
@@ -23,7 +27,7 @@ export interface Operator {
   /** A run's page in Temporal's UI, where there is one. */
   temporalLink(run: string): string | null;
   /** What is wrong with the service itself. */
-  problems(): Promise<{ temporal?: string; config?: string }>;
+  problems(): Promise<Problems>;
 }
 
 export interface ServiceParts extends Pick<Operator, 'home' | 'log'> {
@@ -64,7 +68,8 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
     runNow: (name, cutoff) =>
       start(async (options) => {
         const job = findJob(scheduler.jobs, name, config);
-        const { status, problem } = await runAndAlert(home, job, { ...options, cutoff, wait: false });
+        const { status, problem, error } = await runChosenDay(home, job, { ...options, cutoff, wait: false });
+        if (error) throw error;
         if (status !== 'missed') return;
         throw new InputError({ code: 'missed_feed', problem: problem ?? '', remedy: 'Run it once the file is there.' });
       }),
@@ -81,7 +86,19 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
       return {
         ...(!answers && { temporal: 'the Temporal server does not answer' }),
         ...(scheduler.problem && { config: scheduler.problem }),
+        ...jobProblems(home, scheduler.jobs),
       };
     },
+  };
+}
+
+function jobProblems(home: Home, jobs: readonly NamedJob[]): Problems {
+  const namesOf = (some: readonly NamedJob[]): string => some.map(({ name }) => name).join(', ');
+  const paused = jobs.filter((job) => isSchedulePaused(home, job));
+  // An alert that is on its way for the first time is no trouble.
+  const unheard = jobs.filter((job) => undeliveredAlerts(home, job).some(({ problem }) => problem));
+  return {
+    ...(paused.length > 0 && { schedules: `paused in Temporal: ${namesOf(paused)}` }),
+    ...(unheard.length > 0 && { alerts: `not delivered for: ${namesOf(unheard)}` }),
   };
 }

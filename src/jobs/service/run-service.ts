@@ -8,6 +8,7 @@ import { type Service, serveHome } from '../../worker/temporal/service.js';
 import { activitySignal, startWorker } from '../../worker/temporal/worker.js';
 import { type ConfigOptions, configPath, homeFor, readConfig } from '../config/load.js';
 import { isScheduled } from '../scheduled.js';
+import { Courier } from './courier.js';
 import type { Log } from './events.js';
 import { type Operator, operatorOf, type ServiceParts } from './operator.js';
 import { createScheduleSteps } from './schedule-steps.js';
@@ -61,15 +62,20 @@ async function operate(parts: ServiceParts, face: Face): Promise<void> {
   const ending = new AbortController();
   const signal = AbortSignal.any([parts.signal, ending.signal]);
   const pending = new Set<Promise<unknown>>();
+  const courier = new Courier(home, log, signal);
   const steps = createScheduleSteps({
     home,
     log,
+    courier,
     findJob: (name) => scheduler.jobs.filter(isScheduled).find((job) => job.name === name),
     signal: activitySignal,
   });
   const refresh = (): Promise<void> => service.client.withAbortSignal(signal, () => scheduler.refresh(service.client));
   async function keepInStep(): Promise<void> {
-    while (await sleep(REFRESH_MS, true, { signal }).catch(() => false)) await refresh();
+    while (await sleep(REFRESH_MS, true, { signal }).catch(() => false)) {
+      await refresh();
+      for (const { name } of scheduler.jobs) courier.sendIfDue(name);
+    }
   }
 
   // The face first: a port that is taken should stop the service before any day starts.
@@ -88,5 +94,6 @@ async function operate(parts: ServiceParts, face: Face): Promise<void> {
     ending.abort();
     await closeFace();
     await Promise.allSettled(pending);
+    await courier.finish();
   }
 }

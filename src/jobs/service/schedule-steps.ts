@@ -2,17 +2,20 @@ import { InvariantError } from '../../errors.js';
 import { reportOf } from '../../library/report.js';
 import type { Home } from '../../store/home.js';
 import type { ScheduleSteps } from '../../workflows/schedule.js';
-import { type Delivery, sendAlerts } from '../alerts.js';
+import { announceIfNoResult } from '../alerts/announce.js';
 import { addDays, daysBetween, instantOn, lastDueDay, startOfDay } from '../calendar.js';
 import { type DayRecord, hasResult, JobDays, runOf } from '../days.js';
 import { waitForFiles } from '../expected-files.js';
 import { type DayOutcome, outcomeFrom, runDay } from '../run-day.js';
 import { dailyOf, type ScheduledJob } from '../scheduled.js';
+import type { Courier } from './courier.js';
 import type { Log } from './events.js';
+import { loggedNotices } from './logged-notices.js';
 
 export interface ScheduleContext {
   home: Home;
   log: Log;
+  courier: Courier;
   /** The job as the file has it now. */
   findJob(name: string): ScheduledJob | undefined;
   /** The running activity's signal to stop. */
@@ -89,6 +92,7 @@ async function attemptDay({ home, job, day, cutoff, log, signal }: Turn, attempt
     engine: 'temporal',
     signal: signal(),
     resumesFrom: due,
+    mayBeTriedAgain: true,
     keeps: (earlier) => earlier.status === 'completed' && earlier.changedAt >= due,
     onStart: (id) =>
       log({ level: 'info', event: 'run_started', message: `${job.name} is running.`, ...about, run: id }),
@@ -102,16 +106,18 @@ async function attemptDay({ home, job, day, cutoff, log, signal }: Turn, attempt
 }
 
 async function closeDay(turn: Turn): Promise<void> {
-  const { job, day, cutoff, days, log, signal } = turn;
+  const { home, job, day, cutoff, days, log, courier } = turn;
   const outcome = finalOutcome(turn);
-  const deliveries = await sendAlerts(job, outcome, signal());
-  if (deliveries.some(({ problem }) => problem)) signal().throwIfAborted();
-  logDeliveries(log, outcome, deliveries);
-  days.markFired(cutoff, addDays(day, 1));
+  home.store.durableTransaction(() => {
+    // Temporal repeats this step if its answer is lost.
+    if (!days.get(cutoff)?.fired) announceIfNoResult(home, outcome);
+    days.markFired(cutoff, addDays(day, 1));
+  });
+  await courier.sendNow(job.name);
 
   const { status, run, problem, report } = outcome;
   const message = problem ?? `${job.name} completed for ${day}.`;
-  const figures = { ms: report?.ms, counts: report?.counts, notices: report?.notices };
+  const figures = { ms: report?.ms, counts: report?.counts, notices: report && loggedNotices(home, report) };
   log({ level: LEVELS[status] ?? 'warn', event: 'day_closed', message, job: job.name, day, status, run, ...figures });
 }
 
@@ -124,11 +130,4 @@ function finalOutcome({ home, job, cutoff, days }: Turn): DayOutcome {
   const outcome = outcomeFrom(job, record);
   const completed = hasResult(record) && runOf(home, record);
   return completed ? { ...outcome, report: reportOf(home, completed) } : outcome;
-}
-
-function logDeliveries(log: Log, { job, day }: DayOutcome, deliveries: readonly Delivery[]): void {
-  for (const { kind: alert, problem } of deliveries) {
-    if (problem) log({ level: 'error', event: 'alert_failed', message: problem, job, day, alert });
-    else log({ level: 'info', event: 'alert_sent', message: 'The webhook took the alert.', job, day, alert });
-  }
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
 import { messageOf } from '../../errors.js';
 import type { Home } from '../../store/home.js';
-import { deleteSchedule, nudgeSchedule, putSchedule } from '../../worker/temporal/schedules.js';
+import { deleteSchedule, nudgeSchedule, putSchedule, scheduleState } from '../../worker/temporal/schedules.js';
+import { OwedAlerts } from '../alerts/owed.js';
 import { addDays, lastDueDay, standIns } from '../calendar.js';
 import { type NamedJob, parseJobs, readConfig } from '../config/load.js';
 import { JobDays, scheduledJobs } from '../days.js';
@@ -10,8 +11,11 @@ import { dailyOf, isScheduled, type ScheduledJob } from '../scheduled.js';
 import type { Log } from './events.js';
 
 const SYNC_TIMEOUT_MS = 30_000;
-/** Also without a change, which renews the stand-in times and restores a schedule that was deleted. */
+/** Also without a change, which renews the stand-in times. */
 const SYNC_EVERY_MS = 6 * 3_600_000;
+/** Temporal tells nobody when a schedule is paused or deleted. */
+const CHECK_EVERY_MS = 2000;
+const CHECK_TIMEOUT_MS = 5000;
 
 /** Keeps a home's Temporal Schedules in step with `daybook.yaml`. */
 export class Scheduler {
@@ -22,6 +26,7 @@ export class Scheduler {
   private lastRead: string | undefined;
   private applied: string | undefined;
   private syncedAt = 0;
+  private checkedAt = 0;
 
   /** Throws if the file is there and is not valid. */
   constructor(
@@ -34,8 +39,19 @@ export class Scheduler {
     this.jobs = parseJobs(this.lastRead, file);
   }
 
-  /** Looks at the file, and applies it if it has changed. A bad file leaves the last good jobs running. */
+  /** Looks for changes to the file, and for changes that somebody has made in Temporal. */
   async refresh(client: Client): Promise<void> {
+    await this.applyFile(client);
+    if (Date.now() - this.checkedAt < CHECK_EVERY_MS) return;
+    const check = (job: ScheduledJob): Promise<void> =>
+      client.withDeadline(Date.now() + CHECK_TIMEOUT_MS, () => this.check(client, job));
+    // A server that does not answer is reported as such, and the next check tries again.
+    await Promise.allSettled(this.jobs.filter(isScheduled).map(check));
+    this.checkedAt = Date.now();
+  }
+
+  /** A bad file leaves the last good jobs running. */
+  private async applyFile(client: Client): Promise<void> {
     // Without a file nothing is deleted: the service may just have been started in the wrong folder.
     if (this.lastRead === undefined && !existsSync(this.file)) return;
     try {
@@ -46,6 +62,7 @@ export class Scheduler {
       if (source !== this.applied || Date.now() - this.syncedAt > SYNC_EVERY_MS) {
         this.jobs = parseJobs(source, this.file);
         this.applied = undefined;
+        for (const job of this.jobs) new OwedAlerts(this.home, job.name).follow(job);
         await client.withDeadline(Date.now() + SYNC_TIMEOUT_MS, () => this.sync(client));
         this.applied = source;
         this.syncedAt = Date.now();
@@ -69,6 +86,35 @@ export class Scheduler {
     }
   }
 
+  /** Restores a schedule that was deleted. Pausing one may be meant, so that is only reported. */
+  private async check(client: Client, job: ScheduledJob): Promise<void> {
+    const { name } = job;
+    const state = await scheduleState(client, this.home, name);
+    if (state === 'deleted') {
+      await this.put(client, job);
+      const message = `The schedule of ${name} was deleted in Temporal, and has been restored.`;
+      this.log({ level: 'warn', event: 'schedule_restored', message, job: name });
+    }
+
+    const days = new JobDays(this.home, name);
+    const isPaused = state === 'paused';
+    if (isPaused === days.isPaused()) return;
+    if (state === 'active') await this.catchUp(client, job);
+    days.setPaused(isPaused);
+    if (isPaused) {
+      const message = `The schedule of ${name} is paused in Temporal, so the job does not run.`;
+      this.log({ level: 'warn', event: 'schedule_paused', message, job: name });
+    } else {
+      this.log({ level: 'info', event: 'schedule_resumed', message: `${name} runs on schedule again.`, job: name });
+    }
+  }
+
+  /** Temporal does so by itself, but not after a pause, with a new database, or if the time was moved to one gone by. */
+  private async catchUp(client: Client, job: ScheduledJob): Promise<void> {
+    const owed = new JobDays(this.home, job.name).nextDay() as string;
+    if (owed <= lastDueDay(Date.now(), dailyOf(job))) await nudgeSchedule(client, this.home, job.name);
+  }
+
   private async put(client: Client, job: ScheduledJob): Promise<void> {
     const daily = dailyOf(job);
     const due = lastDueDay(Date.now(), daily);
@@ -76,8 +122,7 @@ export class Scheduler {
     days.beginSchedule(addDays(due, 1));
     const skipped = standIns(daily, addDays(due, -366), addDays(due, 2 * 366));
     await putSchedule(client, this.home, { job: job.name, ...daily, standIns: skipped });
-    // Temporal catches up by itself, but not if its database is new or the time was moved to one that has passed.
-    if ((days.nextDay() as string) <= due) await nudgeSchedule(client, this.home, job.name);
+    await this.catchUp(client, job);
 
     const note = skipped.length > 0 ? `, or ${skipped[0]?.slice(11)} when the clocks skip that time` : '';
     const message = `${job.name} runs each day at ${daily.time} ${daily.timezone}${note}.`;

@@ -59,6 +59,16 @@ export async function putSchedule(client: Client, home: Home, schedule: DailySch
   }
 }
 
+export async function scheduleState(client: Client, home: Home, job: string): Promise<'active' | 'paused' | 'deleted'> {
+  try {
+    const { state } = await client.schedule.getHandle(scheduleId(home, job)).describe();
+    return state.paused ? 'paused' : 'active';
+  } catch (error) {
+    if (error instanceof ScheduleNotFoundError) return 'deleted';
+    throw error;
+  }
+}
+
 /** Fires a schedule as soon as it is free, unless it is paused. */
 export async function nudgeSchedule(client: Client, home: Home, job: string): Promise<void> {
   const handle = client.schedule.getHandle(scheduleId(home, job));

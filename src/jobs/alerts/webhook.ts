@@ -1,42 +1,34 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
+import { type Message, payloadFor } from './payloads.js';
 
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 const TIMEOUT_MS = 10_000;
-const ZERO_WIDTH_SPACE = '\u200b';
+/** The webhook works, but not for this message, so the next one is worth a try. */
+const BAD_MESSAGE = [400, 413, 422];
 
-interface Message {
-  text: string;
-  /** For programs. Slack ignores it. */
-  facts: object;
-}
-
-interface Refusal {
+export interface Refusal {
+  /** It never holds the URL. */
   problem: string;
+  isOfThisMessage?: boolean;
   isFinal?: boolean;
   waitMs?: number;
 }
 
-/** An id or a cell must not become a link or a mention. */
-function escaped(text: string): string {
-  // Slack reads these three even with its markup turned off.
-  const plain = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  // Mattermost takes the same messages, and makes a mention of any @name.
-  return plain.replace(/\B@/g, `@${ZERO_WIDTH_SPACE}`);
-}
-
-/** Posts a message in Slack's form, and gives the reason if it was not delivered. The URL is a secret. */
-export async function postWebhook(url: string, message: Message, signal?: AbortSignal): Promise<string | undefined> {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return "the webhook's address is not an http or https URL";
-  const plain = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false };
-  const body = JSON.stringify({ text: escaped(message.text), ...plain, daybook: message.facts });
+/** Posts a message, and gives the reason if it was not delivered. The URL is a secret. */
+export async function postWebhook(url: string, message: Message, signal?: AbortSignal): Promise<Refusal | undefined> {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    return { problem: "the webhook's address is not an http or https URL" };
+  }
+  const payload = payloadFor(new URL(url), message);
+  const body = JSON.stringify(payload.body);
 
   for (let attempt = 1; ; attempt++) {
-    const refusal = await post(url, body, signal);
-    if (!refusal || refusal.isFinal || attempt === ATTEMPTS || signal?.aborted) return refusal?.problem;
+    const refusal = await post(payload.url.href, body, signal);
+    if (!refusal || refusal.isFinal || attempt === ATTEMPTS || signal?.aborted) return refusal;
     const waitMs = Math.min(refusal.waitMs || FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_WAIT_MS);
     await sleep(waitMs, undefined, { signal }).catch(() => {});
   }
@@ -64,6 +56,7 @@ async function post(url: string, body: string, stop: AbortSignal | undefined): P
     const isFinal = status < 500 && status !== 408 && status !== 429;
     return {
       problem: `the webhook answered ${status}`,
+      isOfThisMessage: BAD_MESSAGE.includes(status),
       isFinal,
       waitMs: Number(response.headers.get('retry-after')) * 1000,
     };
