@@ -47,7 +47,16 @@ export function statusOf(home: Home, job: NamedJob): JobStatus {
   const { name, timezone, schedule = null } = job;
   const paused = isSchedulePaused(home, job);
   const nextRun = paused ? null : nextRunOf(job);
-  return { name, job: job.job, timezone, schedule, nextRun, paused, undeliveredAlerts: undeliveredAlerts(home, job), days };
+  return {
+    name,
+    job: job.job,
+    timezone,
+    schedule,
+    nextRun,
+    paused,
+    undeliveredAlerts: undeliveredAlerts(home, job),
+    days,
+  };
 }
 
 export const isSchedulePaused = (home: Home, job: NamedJob): boolean =>

@@ -30,8 +30,8 @@ export function createApp(operator: Operator, { access, metrics, readers }: Part
     // A probe needs no token, and so is told no more than the status.
     const details = context.var.role && { problems };
     if (problems.temporal) return context.json({ status: 'down', ...details }, 503);
-    // A bad edit leaves the last good jobs running, and a restart would stop them.
-    return context.json({ status: problems.config ? 'degraded' : 'ok', ...details });
+    // A restart would cure none of the others, and after a bad edit it would stop the last good jobs.
+    return context.json({ status: Object.keys(problems).length > 0 ? 'degraded' : 'ok', ...details });
   });
 
   app.get('/metrics', signedIn, async (context) =>

@@ -18,7 +18,9 @@ export class Metrics {
   // Prometheus keeps the label `job` for the scrape itself.
   readonly #days = this.#counter('days_total', 'Scheduled days closed since the start.', ['name', 'status']);
   readonly #alerts = this.#counter('alerts_total', 'Tries to deliver an alert since the start.', ['name', 'result']);
-  readonly #restored = this.#counter('schedules_restored_total', 'Deleted schedules restored since the start.', ['name']);
+  readonly #restored = this.#counter('schedules_restored_total', 'Deleted schedules restored since the start.', [
+    'name',
+  ]);
   readonly #gauges = {
     healthy: this.#gauge('healthy', 'Whether a part of the service is in order.', ['part']),
     runs: this.#gauge('runs', 'Runs in the store.', ['status']),

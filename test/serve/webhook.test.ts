@@ -61,7 +61,9 @@ test('retries are bounded, and a mistyped address is not repeated', async () => 
   const message = { text: 'hello', facts: {} };
   expect(await postWebhook(webhook.url, message)).toMatchObject({ problem: 'the webhook answered 500' });
   expect(webhook.requests).toHaveLength(5);
-  expect(await postWebhook('SECRET', message)).toEqual({ problem: "the webhook's address is not an http or https URL" });
+  expect(await postWebhook('SECRET', message)).toEqual({
+    problem: "the webhook's address is not an http or https URL",
+  });
 });
 
 test('a password in the address is sent as a login, and a bare mention calls nobody', async () => {

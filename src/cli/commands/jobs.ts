@@ -86,11 +86,16 @@ async function list(flags: NamedJobFlags): Promise<void> {
     latest ? `${latest.day} ${latest.status}` : '',
     paused ? 'paused' : (nextRun ?? ''),
   ]);
-  print(flags, jobs, () => [table(['Name', 'Job', 'Schedule', 'Latest day', 'Next run'], rows), ...jobs.flatMap(warningsOf)]);
+  print(flags, jobs, () => [
+    table(['Name', 'Job', 'Schedule', 'Latest day', 'Next run'], rows),
+    ...jobs.flatMap(warningsOf),
+  ]);
 }
 
 function warningsOf({ name, paused, undeliveredAlerts }: JobStatus): string[] {
-  const warnings = paused ? [`The schedule of ${name} is paused in Temporal. The job does not run until it is resumed there.`] : [];
+  const warnings = paused
+    ? [`The schedule of ${name} is paused in Temporal. The job does not run until it is resumed there.`]
+    : [];
   const [oldest] = undeliveredAlerts;
   if (!oldest) return warnings;
   const count = plural(undeliveredAlerts.length, 'undelivered alert');
@@ -115,7 +120,9 @@ async function run(name: string, given: RunFlags): Promise<void> {
   const { config, cutoff, wait } = flags;
   const { runNamedJob } = await import('../../jobs/named-jobs.js');
   const failOn = await checksOf(name, flags);
-  const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal));
+  const outcome = await withProgress(flags, (options) =>
+    runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal),
+  );
   if (outcome.report) printResults(flags, outcome.report);
   else if (flags.json) print(flags, outcome, () => []);
   reportTrouble(outcome);

@@ -80,11 +80,15 @@ async function show(run: string, flags: CommonFlags): Promise<void> {
 
 async function retry(run: string, flags: JobFlags): Promise<void> {
   const { retryRun, showRun } = await library();
-  const { id, status, failure } = await showRun(run, flags);
+  const { id, name, status, failure } = await showRun(run, flags);
   if (status === 'completed') printNote(`Run ${id} has completed, so there is nothing to retry. This is its summary.`);
   if (failure?.name === 'InputError')
     printNote('A retry reads the files as the run copied them, and sees no later edit.');
-  await runAndPrint(flags, (options) => retryRun(id, options));
+  await runAndPrint(flags, async (options) => {
+    const report = await retryRun(id, options);
+    if (name !== null) await (await import('../../jobs/named-jobs.js')).sendAlertsOf(name, options);
+    return report;
+  });
 }
 
 async function cancel(run: string, flags: CommonFlags): Promise<void> {

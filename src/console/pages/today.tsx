@@ -48,6 +48,21 @@ function UnfinishedDay({ job: { named, lastRun } }: JobProps): JSX.Element | nul
   );
 }
 
+function scheduleOf(named: JobProps['job']['named']): string {
+  if (named?.paused) return 'schedule paused in Temporal';
+  return named?.nextRun ? `next run ${time(named.nextRun, named.timezone)}` : 'not scheduled';
+}
+
+function UndeliveredAlerts({ job: { named } }: JobProps): JSX.Element | null {
+  const refused = named?.undeliveredAlerts.filter(({ problem }) => problem) ?? [];
+  if (refused.length === 0) return null;
+  return (
+    <p class="notice warn">
+      Alerts not delivered: {refused.length}, because {refused[0]?.problem}. They will be sent again.
+    </p>
+  );
+}
+
 function Result({ job }: JobProps): JSX.Element {
   const { result, damage } = job;
   if (damage) return <Problem error={damage} />;
@@ -90,7 +105,7 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
   const facts = [
     JOB_TITLES[job.job],
     result && (result.cutoff ? `as of ${time(result.cutoff, zone)}` : `run ${time(result.startedAt)}`),
-    named?.nextRun ? `next run ${time(named.nextRun, named.timezone)}` : 'not scheduled',
+    scheduleOf(named),
   ];
   return (
     <section class="job" id={id}>
@@ -111,6 +126,7 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
         </div>
       </header>
       <UnfinishedDay job={job} />
+      <UndeliveredAlerts job={job} />
       <UnfinishedRun job={job} />
       <Result job={job} />
       <Notices notices={result?.notices ?? []} />

@@ -67,6 +67,7 @@ export async function unsettled(
     code,
     at: { file: table.file.name, line: found?.line },
     problem: `${quoted(example)} in column ${quoted(state.field.cell.name)} ${problem}`,
+    problemWithoutCells: `a cell in column ${quoted(state.field.cell.name)} can be read in more than one way`,
     remedy,
   });
 }
@@ -135,6 +136,7 @@ function wrongType(table: Table, { field }: FieldState, { filled, cells, example
     code: 'wrong_type',
     at: { file: table.file.name, line },
     problem: `column ${quoted(field.cell.name)} has ${field.cell.jsonType ? example : quoted(example)}, and ${extent}; expected ${KINDS[field.kind].expected}`,
+    problemWithoutCells: `column ${quoted(field.cell.name)} has a cell that cannot be read; expected ${KINDS[field.kind].expected}`,
     remedy: isMajor
       ? `If it holds major units, read it as the field "amount" in a mapping; see docs/mappings.md.`
       : 'Correct the column and run again.',

@@ -84,7 +84,11 @@ export class OwedAlerts {
   }
 
   markUndelivered(alerts: readonly OwedAlert[], problem: string): void {
-    this.home.store.run('UPDATE owed_alerts SET problem = ? WHERE id IN (SELECT value FROM json_each(?))', problem, idsOf(alerts));
+    this.home.store.run(
+      'UPDATE owed_alerts SET problem = ? WHERE id IN (SELECT value FROM json_each(?))',
+      problem,
+      idsOf(alerts),
+    );
   }
 
   remove(alerts: readonly OwedAlert[]): void {

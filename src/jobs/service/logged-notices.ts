@@ -9,7 +9,8 @@ export function loggedNotices(home: Home, { id, files, notices }: RunReport): st
   const parsed = home.steps.checkpoints<{ unreadable?: UnreadableCells[] }>(id, 'parse');
   const unreadable = files.flatMap(({ name }, position) =>
     (parsed[position]?.facts.unreadable ?? []).map(
-      ({ column, cells, line }) => `${name}:${line}: ${counted(cells, 'cell')} in column ${quoted(column)} cannot be read.`,
+      ({ column, cells, line }) =>
+        `${name}:${line}: ${counted(cells, 'cell')} in column ${quoted(column)} cannot be read.`,
     ),
   );
   const logged = [...home.manifests.notices(id), ...silencesOf(home, id), ...unreadable];
