@@ -21,4 +21,5 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     rule: 'A credit whose text points to someone else matches no payout by its amount.',
   },
+  { step: 'feeds', release: '0.2.0', rule: 'A feed that was never given, or had not begun, is not silent.' },
 ];
