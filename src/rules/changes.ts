@@ -22,4 +22,6 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     rule: 'A credit whose text points to someone else matches no payout by its amount.',
   },
   { step: 'feeds', release: '0.2.0', rule: 'A feed that was never given, or had not begun, is not silent.' },
+  { step: 'parse', release: '0.2.0', rule: 'A last row with no line end is left out if its last cell was cut short.' },
+  { step: 'parse', release: '0.2.0', rule: 'If every refund in a mapped file is negative, that is their sign.' },
 ];

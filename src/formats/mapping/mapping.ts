@@ -24,7 +24,7 @@ export interface Mapping {
   ignore?: string[] | 'others';
   /** Only rows that meet every condition are read. The keys name columns. */
   where?: Record<string, Condition>;
-  /** What to do with the sign of amounts. Default: `keep`. */
+  /** What to do with the sign of amounts. Default: `keep`, but `flip` for a file of refunds that are all negative. */
   sign?: 'keep' | 'flip' | 'drop';
   /** How times written as plain numbers count from 1970. */
   epoch?: 'seconds' | 'milliseconds';

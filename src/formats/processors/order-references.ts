@@ -9,8 +9,8 @@ const ORDER_WORDS = [
 ].join('|');
 
 const LABELS = `(?:(?i:${ORDER_WORDS})[.:]? )*`;
-/** A series, such as `RE` or `Re.`. It is too short for most names. */
-const SERIES = String.raw`(?:\p{Lu}{1,4}|\pL{1,2})[.:-]?`;
+/** A series, such as `RE`, `Re.` or `ACME-DE`. It is too short for most names. */
+const SERIES = String.raw`(?:\p{Lu}{1,4}(?:-\p{Lu}{1,2})?|\pL{1,2})[.:-]?`;
 const NUMBER = String.raw`[^ @]*\pN[^ @]*`;
 const SPACED_ORDER_NUMBER = `${LABELS}(?:${SERIES} )?${LABELS}(?:[/-] )?${NUMBER}(?: (?:[/-] )?${NUMBER}){0,2}(?: [A-Z]{1,2})?`;
 

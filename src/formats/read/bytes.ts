@@ -36,8 +36,8 @@ function readStart(path: string, size: number): Head {
 }
 
 /** The end of a UTF-8 file, but nothing before `start`. */
-export const readTail = (path: string, start: number): string =>
-  readAt(path, Math.max(start, statSync(path).size - TAIL_BYTES), TAIL_BYTES).toString();
+export const readTail = (path: string, start: number, size = TAIL_BYTES): string =>
+  readAt(path, Math.max(start, statSync(path).size - size), size).toString();
 
 /** Finds any line of over three times the limit, with a glance at every few megabytes. */
 export function hasHugeLine(path: string): boolean {

@@ -11,7 +11,7 @@ import {
 } from '../mapping/feed-layout.js';
 import { type Mapping, optionsUnder } from '../mapping/mapping.js';
 import { namesIn } from '../mapping/sources.js';
-import { firstQuery, readFields } from './fields.js';
+import { type FieldsReading, firstQuery, readFields } from './fields.js';
 import type { Findings } from './findings.js';
 import { withExactNumbers } from './json/exact-numbers.js';
 import { FEED_ROW, isUntyped, type SourceFile, type Table, type TableRequest } from './model.js';
@@ -75,9 +75,14 @@ export async function readDeliveries(
   const { fields, where } = layout;
   await checkNestedFields(table, layout);
   const exact = fields.amount?.kind === 'money' ? withExactNumbers(table) : table;
-  const { unreadable, notices } = await readFields({ table: exact, fields, where }, (rows) =>
-    save(asDeliveries(rows, request), alphabetOf(table, request)),
-  );
+  const read = (mapping: Mapping | undefined): Promise<FieldsReading> =>
+    readFields({ table: exact, fields, where }, (rows) =>
+      save(asDeliveries(rows, { ...request, mapping }), alphabetOf(table, request)),
+    );
+  const asWritten = await read(request.mapping);
+  const isNegated = mayBeNegated(request) && (await areAllNegative(table, asWritten.saved));
+  const { unreadable, notices } = isNegated ? await read({ ...request.mapping, sign: 'flip' }) : asWritten;
+  if (isNegated) notices.push('every amount is negative, which was taken as the sign of a refund');
   const filtered = where ? await filterNotices(table, where) : [];
   return { how: table.how, unreadable, notices: [...table.notices, ...filtered, ...notices] };
 }
@@ -88,7 +93,21 @@ export async function firstDeliveries(table: Table, request: FeedRequest): Promi
   const { fields, where } = await feedLayout(table, request.feed, request.mapping);
   if (where || Object.values(fields).some(({ cell }) => cell.isNested)) return undefined;
   const rows = await firstQuery({ table, fields });
-  return rows && asDeliveries(rows, request);
+  if (!rows || !mayBeNegated(request)) return rows && asDeliveries(rows, request);
+  // Only the whole of one file tells what a negative amount means.
+  return sql`
+    SELECT * REPLACE (if(amount_minor < 0, 1, closer_look) AS closer_look) FROM ${asDeliveries(rows, request)}`;
+}
+
+/** Many systems write money that goes out as negative. A mapping that states its `sign` has settled it. */
+const mayBeNegated = ({ feed, mapping }: FeedRequest): boolean =>
+  feed === 'refund' && mapping !== undefined && mapping.sign === undefined;
+
+async function areAllNegative({ session }: Table, deliveries: Relation): Promise<boolean> {
+  const { holds } = await session.one<{ holds: boolean | null }>(
+    sql`SELECT min(amount_minor) < 0 AND max(amount_minor) <= 0 AS holds FROM ${deliveries}`,
+  );
+  return holds === true;
 }
 
 /** Rows with a feed's fields, in the columns that all feeds share. */

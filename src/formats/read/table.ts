@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 import { emptyRelation } from '../../tables/sql.js';
 import { decoded, gunzipped, type Head, readHead, UTF8_BOM, wrongEncoding } from './bytes.js';
+import { withoutCutRow } from './csv/cut-row.js';
 import { findHeader } from './csv/header.js';
 import { openCsv } from './csv/open.js';
 import { openJsonLines } from './json/lines.js';
@@ -98,7 +99,11 @@ async function openText(request: TableRequest, head: Head): Promise<Table> {
   if (isJsonList(request, head)) return openJsonList(request, head);
   if (STARTS_JSON_LINES.test(head.bytes)) return openJsonLines(request, head);
   const header = findHeader(request, head);
-  return header ? openCsv(request, head, header) : emptyTable(request);
+  if (!header) return emptyTable(request);
+  const whole = await withoutCutRow(request, header);
+  if (!whole) return openCsv(request, head, header);
+  const table = await openText(reading(request, whole.path), readHead(whole.path));
+  return { ...table, notices: [...table.notices, whole.notice] };
 }
 
 const emptyTable = ({ session, file, options }: TableRequest): Table => ({

@@ -11,7 +11,7 @@ import { type CsvLayout, explainScanFailure, tidyCopy } from './tidy.js';
 
 const SEPARATOR_NAMES: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'pipes' };
 /** What `copy` on Windows adds when it joins files. */
-const END_OF_FILE = '\x1A';
+export const END_OF_FILE = '\x1A';
 const LINE_END_NAMES: Record<string, string> = { '\r\n': '\\r\\n', '\r': '\\r' };
 /** Ends a scan as DuckDB's own complaints do, so that the file is tidied. */
 const HEADER_AGAIN = 'the header may be repeated';

@@ -31,8 +31,10 @@ export function tidyId(text: Sql): Sql {
 }
 
 /** A long id that a spreadsheet took for a number, such as `8.83612E+15`. */
+export const ROUNDED_ID = '[0-9]([.,][0-9]+)?[Ee][+][0-9]+';
+
 export const isRoundedId = (text: Sql): Sql =>
-  sql`CASE WHEN contains(${text}, '+') THEN ${matches(text, '[0-9]([.,][0-9]+)?[Ee][+][0-9]+')} ELSE false END`;
+  sql`CASE WHEN contains(${text}, '+') THEN ${matches(text, ROUNDED_ID)} ELSE false END`;
 
 /** A whole number that a spreadsheet or a script has written as a fraction, such as `1001.0`. */
 export const isFractionId = (text: Sql): Sql => matches(text, '[0-9]+[.]00?');
