@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../errors.js';
 import { deliveryCount, deliveryCounts, parsedFiles } from '../../results/reconcile/deliveries.js';
 import { findingsOf, type Layer, type LayerFacts } from '../../results/reconcile/layers.js';
+import { hasNoUsableOrders } from '../../results/reconcile/unusable-orders.js';
 import { allFeeds, type Books, exceptions } from '../../rules/reconcile/books.js';
 import { checkTotals } from '../../rules/reconcile/checks.js';
 import { unmatched, withStatus } from '../../rules/reconcile/classify.js';
@@ -51,7 +52,7 @@ export async function saveLayer(
 
     const rowsOf = (topic: Total['topic']): number => Number(sumOf(lines, 'records', { topic }));
     const accounts = await work.session.all(accounting(totals));
-    const facts = {
+    const facts: LayerFacts = {
       cutoff: run.request.settings.cutoff,
       files: files.map((file) => file.id),
       below: base ? [...base.facts.below, base.id] : [],
@@ -64,6 +65,7 @@ export async function saveLayer(
       },
       tally: tally(lines),
       setAside: recordsSetAsideByKind(lines),
+      ...(hasNoUsableOrders(lines, files) && { noUsableOrders: true }),
     };
     work.needs([...facts.files, ...facts.below]);
     return facts;

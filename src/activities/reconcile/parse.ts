@@ -107,11 +107,12 @@ function feedAsPoolMember(request: FeedRequest): Promise<Member | undefined> {
   return readTable(tableRequestOf(request), async (table): Promise<Member | undefined> => {
     const deliveries = table.scan && (await firstDeliveries(table, request));
     if (!deliveries) return undefined;
+    const alphabet = alphabetOf(table, request);
     return {
       table,
-      rows: validated(deliveries, feed, alphabetOf(table, request)),
+      rows: validated(deliveries, feed, alphabet),
       tablesOf: (rows) => ({ [feed]: rows }),
-      factsOf: async () => ({ how: table.how, unreadable: [], notices: table.notices }),
+      factsOf: async () => ({ how: table.how, alphabet, unreadable: [], notices: table.notices }),
     };
   });
 }

@@ -36,6 +36,8 @@ export interface FeedRequest {
 export interface FeedReading extends Findings {
   /** The dialect in words. */
   how: string;
+  /** Which ids a feed's file may have. */
+  alphabet?: IdAlphabet;
 }
 
 type Save = (deliveries: Relation, alphabet: IdAlphabet) => Promise<Relation>;
@@ -75,16 +77,15 @@ export async function readDeliveries(
   const { fields, where } = layout;
   await checkNestedFields(table, layout);
   const exact = fields.amount?.kind === 'money' ? withExactNumbers(table) : table;
+  const alphabet = alphabetOf(table, request);
   const read = (mapping: Mapping | undefined): Promise<FieldsReading> =>
-    readFields({ table: exact, fields, where }, (rows) =>
-      save(asDeliveries(rows, { ...request, mapping }), alphabetOf(table, request)),
-    );
+    readFields({ table: exact, fields, where }, (rows) => save(asDeliveries(rows, { ...request, mapping }), alphabet));
   const asWritten = await read(request.mapping);
   const isNegated = mayBeNegated(request) && (await areAllNegative(table, asWritten.saved));
   const { unreadable, notices } = isNegated ? await read({ ...request.mapping, sign: 'flip' }) : asWritten;
   if (isNegated) notices.push('every amount is negative, which was taken as the sign of a refund');
   const filtered = where ? await filterNotices(table, where) : [];
-  return { how: table.how, unreadable, notices: [...table.notices, ...filtered, ...notices] };
+  return { how: table.how, alphabet, unreadable, notices: [...table.notices, ...filtered, ...notices] };
 }
 
 /** The deliveries that `readFeed` saves first, if they are all that it needs of a file with no flagged cell. */

@@ -118,7 +118,7 @@ async function asFeed(table: Table, request: FeedRequest, limit: number): Promis
   checkFieldNames(feed, mapping);
   const layout = await feedLayout(table, feed, mapping);
   let deliveries = table.rows;
-  const reading = await readDeliveries(table, layout, request, async (rows) => {
+  const { unreadable, notices } = await readDeliveries(table, layout, request, async (rows) => {
     deliveries = rows;
     return rows;
   });
@@ -131,7 +131,8 @@ async function asFeed(table: Table, request: FeedRequest, limit: number): Promis
     cell.columns.length === 0 ? `always ${cell.name}` : cell.name,
   ]);
   return {
-    ...reading,
+    unreadable,
+    notices,
     layout: layout.name,
     fields: Object.fromEntries(fields),
     ...(await shown(table, deliveries, cells, limit)),

@@ -17,6 +17,8 @@ export interface LayerFacts {
   tally: Tally;
   /** The number of records of each kind that exports list and that do not count. */
   setAside: Record<string, number>;
+  /** There are orders, and every one was left out. */
+  noUsableOrders?: true;
 }
 
 /**
