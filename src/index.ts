@@ -1,5 +1,6 @@
 import * as audit from './audit/index.js';
 import { namingOptions, refusingOthers } from './library/callers.js';
+import * as keptFiles from './library/kept-files.js';
 
 export * from './audit/index.js';
 export type { Finding } from './doctor/finding.js';
@@ -24,6 +25,7 @@ export {
 } from './library/breaks/list.js';
 export type * from './library/card/index.js';
 export type * from './library/inspect.js';
+export type { ForgetOptions, ForgottenFile } from './library/kept-files.js';
 export type * from './library/normalize/index.js';
 export { cardLag, cardRedate, inspect, normalize, reconcile } from './library/public-jobs.js';
 export type { ReconcileOptions, ReconcileResult } from './library/reconcile/index.js';
@@ -63,6 +65,9 @@ export const prune = refusingOthers(audit.prune, {
   dryRun: true,
   ...AUDIT_OPTIONS,
 });
+
+/** Stops a job from counting a file that has left its inputs, and records who decided that and why. */
+export const forgetFile = refusingOthers(keptFiles.forgetFile, { job: true, reason: true, by: true, home: true });
 
 // The rest load when they are called. What they need, such as YAML and HTTP, would slow every import down.
 type NamedJobs = typeof import('./jobs/named-jobs.js');

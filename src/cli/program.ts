@@ -5,6 +5,7 @@ import { addBreakCommands } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addDoctorCommand } from './commands/doctor.js';
+import { addForgetCommand } from './commands/forget.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addNormalizeCommand } from './commands/normalize.js';
@@ -45,6 +46,7 @@ export function program(): Command {
 
   daybook.commandsGroup('Operating:');
   addJobCommands(daybook);
+  addForgetCommand(daybook);
   addServeCommand(daybook);
   addWorkerCommand(daybook);
   addDoctorCommand(daybook);

@@ -5,6 +5,7 @@ import { ENGINES, type Engine } from '../store/request.js';
 import type { StepProgress } from '../store/steps.js';
 import { ifPossible } from '../system-errors.js';
 import type { Assignment } from '../worker/engine.js';
+import { withAdviceOnKeptFiles } from './kept-files.js';
 import { rememberFailure } from './recent-failures.js';
 
 export interface ExecuteOptions {
@@ -52,7 +53,7 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
     await runOnEngine({ home, run, signal: stop.signal, notify: options.onNotice ?? (() => {}) }, options);
   } catch (error) {
     if (home.runs.get(run).status === 'cancelled') cancel();
-    const cause = stop.signal.aborted ? stop.signal.reason : error;
+    const cause = stop.signal.aborted ? stop.signal.reason : withAdviceOnKeptFiles(error, home, home.runs.get(run));
     // A full disk may refuse this too. The run then shows as failed once its owner has gone.
     ifPossible(() => {
       if (cause instanceof CancelledError) home.runs.finish(run, 'cancelled');

@@ -38,7 +38,7 @@ export interface JobToday {
   named: JobStatus | null;
   /** The run that started last, whatever became of it. */
   lastRun: RunListing | null;
-  /** The completed run with the greatest cutoff. */
+  /** The completed run with the greatest cutoff that has come. */
   result: RunView | null;
   /** Oldest first. */
   trend: TrendPoint[];
@@ -60,11 +60,13 @@ export function viewOf(home: Home, run: Run): RunView {
   return { ...report, overview: overviewOf(run.job, report), charts: chartsOf(report) };
 }
 
-/** The newest completed run of each cutoff, the greatest cutoff first. */
-function byCutoff(runs: readonly Run[]): RunListing[] {
-  const oldestFirst = runs.filter(({ status }) => status === 'completed').reverse();
-  const newest = new Map(oldestFirst.map(listingOf).map((run) => [run.cutoff, run]));
-  return [...newest.values()].sort((one, other) => Date.parse(other.cutoff ?? '') - Date.parse(one.cutoff ?? ''));
+/** The job's results, the current one first, with only the newest run of each cutoff. */
+function resultsOf(home: Home, run: Run): RunListing[] {
+  const results = new Map<number | null, Run>();
+  for (const result of home.runs.results(run)) {
+    if (!results.has(result.cutoff)) results.set(result.cutoff, result);
+  }
+  return [...results.values()].slice(0, TREND_CUTOFFS).map(listingOf);
 }
 
 function trendPoint(home: Home, run: string, cutoff: string): TrendPoint {
@@ -74,7 +76,7 @@ function trendPoint(home: Home, run: string, cutoff: string): TrendPoint {
 
 function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 'job' | 'named'> {
   const lastRun = runs[0] ? listingOf(runs[0]) : null;
-  const results = byCutoff(runs).slice(0, TREND_CUTOFFS);
+  const results = runs[0] ? resultsOf(home, runs[0]) : [];
   try {
     const result = results[0] ? viewOf(home, home.runs.get(results[0].id)) : null;
     const trend = results.flatMap(({ id, cutoff }) => (cutoff ? trendPoint(home, id, cutoff) : [])).reverse();

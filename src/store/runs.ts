@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import type { Failure } from '../failure.js';
 import { VERSION } from '../version.js';
 import { damaged } from './damaged.js';
-import { hashJson } from './files.js';
-import { type Engine, isObjectUrl, type JobName, type RunRequest } from './request.js';
+import type { Engine, JobName, RunRequest } from './request.js';
 import type { ReusedParses } from './reused-parses.js';
 import type { RunSeals } from './run-seals.js';
+import { jobIdOf, seriesOf } from './series.js';
 import { nowMicros, type Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
 
@@ -18,7 +17,7 @@ export interface Run<Settings = unknown> {
   /** Counts up through the home's runs. */
   position: number;
   job: JobName;
-  /** Shared by the runs of one job: its name, or else a hash of its input paths. */
+  /** Shared by the runs of one job: see `series.ts`. Without a name, it is settled only once the run has its manifest. */
   series: string;
   request: RunRequest<Settings>;
   /** For choosing and ordering runs. Null if the job has none. */
@@ -49,13 +48,6 @@ const RECORD_RULES = `
   UPDATE runs SET rules = (SELECT json_group_object(step, used.version ORDER BY step) FROM used) WHERE id = @id`;
 
 const ABANDONED: Failure = { name: 'Error', message: 'The process that ran it ended before it finished.' };
-
-function seriesOf({ job, name, cwd, inputs }: RunRequest): string {
-  if (name !== undefined) return `name:${name}`;
-  const placeOf = (path: string): string => (isObjectUrl(path) ? path : resolve(cwd, path));
-  const paths = new Set(inputs.map((input) => `${input.role}:${input.name ?? placeOf(input.path)}`));
-  return `paths:${hashJson([job, [...paths].sort()]).slice(0, 16)}`;
-}
 
 function parsed<Settings>(row: Omit<RunRow, 'owner'>): Run<Settings> {
   try {
@@ -111,6 +103,11 @@ export class Runs {
 
   setEngine(id: string, engine: Engine): void {
     this.#store.run('UPDATE runs SET engine = ? WHERE id = ?', engine, id);
+  }
+
+  /** Makes a run that has not completed part of an earlier job. */
+  setSeries(id: string, series: string): void {
+    this.#store.run('UPDATE runs SET series = ? WHERE id = ?', series, id);
   }
 
   /** Ends a run, and seals it if it completed. False if it had ended already. */
@@ -170,6 +167,37 @@ export class Runs {
     return this.#store.all<RunRow>(query, { job, series, asOf, before, limit }).map((row) => this.#fromRow(row));
   }
 
+  /** The job's newest completed run, and those after it that failed or were cancelled. Newest first. */
+  sinceLastCompleted({ job, series }: Pick<Run, 'job' | 'series'>): Run[] {
+    const ofJob = 'job = @job AND series = @series AND rebuilds IS NULL';
+    const query = `${SELECT}
+      WHERE ${ofJob}
+        AND position >= (SELECT coalesce(max(position), 0) FROM runs WHERE ${ofJob} AND status = 'completed')
+      ORDER BY position DESC`;
+    const runs = this.#store.all<RunRow>(query, { job, series }).map((row) => this.#fromRow(row));
+    return runs.filter(({ status }) => status !== 'running');
+  }
+
+  /** The newest run of the job that has this name or, failing that, this id. */
+  latestOfJob(jobId: string): Run | undefined {
+    const all = this.#store.column<string>('SELECT DISTINCT series FROM runs ORDER BY series');
+    const series = all.find((each) => jobIdOf(each) === jobId);
+    return series === undefined ? undefined : this.list({ series, limit: 1 })[0];
+  }
+
+  /** Whether no run of its job completed before it, not even one that has since been pruned. */
+  isFirstOfJob({ job, series, position, startedAt }: Run): boolean {
+    const query = `
+      SELECT 1 FROM runs
+      WHERE job = @job AND series = @series AND position < @position AND status = 'completed' AND rebuilds IS NULL
+      UNION ALL
+      SELECT 1 FROM seals
+      WHERE kind = 'prune' AND json_valid(content) AND content ->> 'job' = @job
+        AND coalesce(content ->> 'jobId', content ->> 'name') = @jobId
+        AND coalesce(content ->> 'startedAt' < @startedAt, true)`;
+    return this.#store.get(query, { job, series, position, startedAt, jobId: jobIdOf(series) }) === undefined;
+  }
+
   exists(id: string): boolean {
     return this.#store.get('SELECT 1 FROM runs WHERE id = ?', id) !== undefined;
   }
@@ -180,11 +208,16 @@ export class Runs {
   }
 
   /** The id of each job's newest completed run, newest first. */
-  latestOfEachSeries(limit: number): string[] {
+  latestOfEachSeries(limit: number, job?: JobName): string[] {
     const query = `
-      SELECT id, max(position) FROM runs WHERE status = 'completed' AND rebuilds IS NULL
+      SELECT id, max(position) FROM runs WHERE status = 'completed' AND rebuilds IS NULL AND job = coalesce(?, job)
       GROUP BY series ORDER BY 2 DESC LIMIT ?`;
-    return this.#store.column(query, limit);
+    return this.#store.column(query, job ?? null, limit);
+  }
+
+  /** A completed run itself, unless its cutoff is still to come and its job has a real result. */
+  unlessFuture(run: Run): Run {
+    return (hasFutureCutoff(run, nowMicros()) && this.results(run, { limit: 1 })[0]) || run;
   }
 
   /** The passing runs that rebuild another's checkpoints. */

@@ -113,7 +113,8 @@ test('each rule keeps its runs, job by job', () => {
     status,
     series: String(name),
     startedAt: micros(cutoff),
-    request: { name, settings: { cutoff: String(micros(cutoff)), timezone: 'Europe/Berlin' } },
+    cutoff: micros(cutoff),
+    request: { name, settings: { timezone: 'Europe/Berlin' } },
   }));
   const expired = (rules, now = '2026-02-04') =>
     expiredRuns(runs.toReversed(), rules, micros(now)).map((run) => run.position);

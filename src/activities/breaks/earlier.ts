@@ -55,11 +55,9 @@ async function recall(home: Home, run: Reconciliation): Promise<Earlier | undefi
 
 /** The job's greatest earlier completed cutoff. Of several runs for it, the latest counts. */
 export async function findEarlier(home: Home, run: Reconciliation): Promise<Earlier | undefined> {
-  const cutoffOf = (each: Reconciliation): bigint => BigInt(each.request.settings.cutoff);
   const candidates = home.runs
-    .list<ReconcileSettings>({ job: run.job, series: run.series, status: 'completed' })
-    .filter((other) => cutoffOf(other) < cutoffOf(run) && wasKnownTo(run, other.finishedAt))
-    .sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
+    .results<ReconcileSettings>(run, { asOf: run.startedAt, before: run.cutoff })
+    .filter((other) => wasKnownTo(run, other.finishedAt));
 
   for (const candidate of candidates) {
     const earlier = await recall(home, candidate);

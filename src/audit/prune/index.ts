@@ -5,6 +5,7 @@ import { withExistingHome } from '../../library/with-home.js';
 import { damaged } from '../../store/damaged.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { jobIdOf } from '../../store/series.js';
 import { nowMicros } from '../../store/store.js';
 import { bytesOf, type Unused, unusedWithout } from './plan.js';
 import { whenQuiet } from './quiet.js';
@@ -87,7 +88,8 @@ async function assertSealed(home: Home): Promise<void> {
 function removeReferences(home: Home, runs: readonly Run[], unused: Unused, retention: Retention): void {
   for (const run of runs.toReversed()) {
     const { job, name, cutoff } = listingOf(run);
-    if (run.status === 'completed') home.seals.append('prune', run.id, { job, name, cutoff, retention });
+    const content = { job, name, jobId: jobIdOf(run.series), cutoff, startedAt: run.startedAt, retention };
+    if (run.status === 'completed') home.seals.append('prune', run.id, content);
     home.runs.remove(run.id);
   }
   // A rebuild holds off pruning, so these were left by processes that died.

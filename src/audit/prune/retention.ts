@@ -1,5 +1,5 @@
 import { TZDate } from '@date-fns/tz';
-import type { Run } from '../../store/runs.js';
+import { hasFutureCutoff, type Run } from '../../store/runs.js';
 
 /** A run is kept if any rule keeps it. Each rule applies to each job on its own. */
 export interface Retention {
@@ -14,14 +14,12 @@ export interface Retention {
 const DAY_MICROS = 86_400_000_000;
 
 interface Dated {
-  cutoff?: string;
   timezone?: string;
 }
 
 /** The last instant that a run covers, so that a cutoff of 1 February closes January. */
-function reach({ request, startedAt }: Run<Dated>): number {
-  const { cutoff } = request.settings;
-  return cutoff === undefined ? startedAt : Number(BigInt(cutoff) - 1n);
+function reach({ cutoff, startedAt }: Run): number {
+  return cutoff === null ? startedAt : Math.min(cutoff - 1, startedAt);
 }
 
 function monthOf(run: Run<Dated>): number {
@@ -42,14 +40,19 @@ function monthEnds(completed: readonly Run<Dated>[]): Run[] {
 function keptOfJob(runs: readonly Run<Dated>[], { keepLast, keepDays, keepMonthly }: Retention, now: number): Run[] {
   const completed = runs.filter((run) => run.status === 'completed');
   const [newest] = completed;
-  const ends = monthEnds(completed);
+  // A cutoff that is still to come takes no real result's place, and is kept only while the job has none.
+  const real = completed.filter((run) => !hasFutureCutoff(run, now));
+  const results = real.length > 0 ? real : completed;
+  const ends = monthEnds(results);
   // A standing job's next run takes its kept files from the newest, and compares with the one that reaches furthest.
-  const isStanding = newest?.request.name !== undefined || newest?.request.keepFiles;
+  const request = (newest ?? runs[0])?.request;
+  const isStanding = request?.name !== undefined || request?.keepFiles;
   const isWorthRetrying = (run: Run): boolean =>
     (isStanding || keepDays === undefined) && run.position > (newest?.position ?? 0);
   const isRecent = (run: Run): boolean => keepDays !== undefined && now - run.startedAt < keepDays * DAY_MICROS;
   return [
-    ...completed.slice(0, Math.max(keepLast ?? 0, isStanding ? 1 : 0)),
+    ...completed.slice(0, request?.keepFiles ? 1 : 0),
+    ...results.slice(0, Math.max(keepLast ?? 0, isStanding ? 1 : 0)),
     ...ends.slice(0, Math.max(keepMonthly ?? 0, isStanding ? 1 : 0)),
     ...runs.filter((run) => run.status === 'running' || isRecent(run) || isWorthRetrying(run)),
   ];

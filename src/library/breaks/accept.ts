@@ -1,41 +1,19 @@
-import { userInfo } from 'node:os';
-import { badOption, InputError } from '../../errors.js';
+import { InputError } from '../../errors.js';
 import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../../results/breaks/listing.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { type DecisionOptions, whoAndWhy } from '../decider.js';
 import { readingHome } from '../with-home.js';
 import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './list.js';
 import { orderBreakIds } from './names.js';
 
-export interface AcceptOptions extends BreakRunOptions {
-  reason: string;
-  /** Default: `DAYBOOK_USER`, or else the login name. */
-  by?: string | undefined;
-}
+export interface AcceptOptions extends BreakRunOptions, DecisionOptions {}
 
 export interface LoggedAcceptance extends BreakAcceptance {
   id: string;
   /** The run in which the break was seen. */
   run: string;
   facts: string;
-}
-
-const MAX_TEXT_LENGTH = 2000;
-
-function checkedText(flag: string, text: unknown, remedy: string): string {
-  const trimmed = typeof text === 'string' ? text.trim() : '';
-  if (trimmed !== '' && trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
-  const fault = trimmed === '' ? 'is empty' : `is longer than ${MAX_TEXT_LENGTH} characters`;
-  throw badOption(`${flag} ${fault}`, remedy);
-}
-
-function loginName(): string | undefined {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run as a user who has no name.
-    return undefined;
-  }
 }
 
 function chosen(id: string, found: readonly Break[], run: string): Break {
@@ -89,9 +67,7 @@ export function acceptBreaks(ids: readonly string[], options: AcceptOptions): Pr
 
 /** The same in a home that is already open. */
 export async function acceptBreaksIn(home: Home, ids: readonly string[], options: AcceptOptions): Promise<Break[]> {
-  const reason = checkedText('--reason', options.reason, 'Say in a few words why the break can be left.');
-  const name = options.by ?? (process.env.DAYBOOK_USER || loginName());
-  const by = checkedText('--by', name, 'Give the name of whoever accepts the break.');
+  const { by, reason } = whoAndWhy(options, 'the break can be left');
   const run = await reconciliationIn(home, options);
   const candidates = await candidatesFor(home, run, ids, options.signal);
   const breaks = [...new Set(ids.map((id) => chosen(id, candidates.get(id) ?? [], run.id)))];

@@ -1,0 +1,34 @@
+import { userInfo } from 'node:os';
+import { badOption } from '../errors.js';
+
+/** What every decision takes. */
+export interface DecisionOptions {
+  reason: string;
+  /** Default: `DAYBOOK_USER`, or else the login name. */
+  by?: string | undefined;
+}
+
+const MAX_TEXT_LENGTH = 2000;
+
+function checkedText(flag: string, text: unknown, remedy: string): string {
+  const trimmed = typeof text === 'string' ? text.trim() : '';
+  if (trimmed !== '' && trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
+  const fault = trimmed === '' ? 'is empty' : `is longer than ${MAX_TEXT_LENGTH} characters`;
+  throw badOption(`${flag} ${fault}`, remedy);
+}
+
+function loginName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a user who has no name.
+    return undefined;
+  }
+}
+
+/** Who decides, and why. `whyWhat` ends the sentence "Say in a few words why…". */
+export function whoAndWhy(options: DecisionOptions, whyWhat: string): { by: string; reason: string } {
+  const reason = checkedText('--reason', options.reason, `Say in a few words why ${whyWhat}.`);
+  const name = options.by ?? (process.env.DAYBOOK_USER || loginName());
+  return { by: checkedText('--by', name, 'Give the name of whoever decides.'), reason };
+}
