@@ -29,6 +29,7 @@ export async function withProgress<Report>(
     return await interruptible((signal) =>
       job({
         home: homePath(flags.home),
+        name: flags.name,
         out: flags.out,
         format: flags.format,
         full: flags.full,

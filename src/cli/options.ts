@@ -9,6 +9,7 @@ export interface CommonFlags {
 }
 
 export interface JobFlags extends CommonFlags {
+  name?: string;
   out?: string;
   format?: Format;
   engine?: Engine;
@@ -52,7 +53,14 @@ export const formatOption = (): Option =>
 export const engineOption = (): Option =>
   new Option('--engine <engine>', 'what runs the steps (default: DAYBOOK_ENGINE, or temporal)').choices(ENGINES);
 
+/** For a command that is given its inputs. */
 export function addJobOptions(command: Command): Command {
+  const name = new Option('--name <name>', 'the job that this run belongs to (default: the one with the same files)');
+  return addRunningOptions(command.addOption(name.helpGroup('Running:')));
+}
+
+/** For a command whose job has its name already. */
+export function addRunningOptions(command: Command): Command {
   const options = [
     new Option('--out <dir>', 'write the tables to this folder; without it they stay in the store'),
     formatOption(),

@@ -7,7 +7,7 @@ import type { NamedJob } from './config/load.js';
 export async function startJob(job: NamedJob, day: string, cutoff: number, options: JobOptions): Promise<RunReport> {
   const dated = <Paths extends string[] | undefined>(paths: Paths): Paths =>
     paths?.map((path) => withDay(path, day)) as Paths;
-  const common = { ...options, name: job.name, cwd: job.folder };
+  const common = { ...options, name: job.name, keepFiles: job.keepFiles ?? false, cwd: job.folder };
   switch (job.job) {
     case 'reconcile': {
       const { reconcile } = await import('../library/reconcile/index.js');

@@ -6,14 +6,17 @@ import type { Outcome } from '../results/job-results.js';
 import type { Home } from '../store/home.js';
 import type { Engine, JobName } from '../store/request.js';
 import type { Run, RunStatus } from '../store/runs.js';
+import { jobIdOf } from '../store/series.js';
 import type { StepRecord } from '../store/steps.js';
 
 /** A run in brief. Times are ISO 8601, in UTC. */
 export interface RunListing {
   id: string;
   job: JobName;
-  /** The job's name in `daybook.yaml`, if it has one. */
+  /** The job's name, if it has one. */
   name: string | null;
+  /** The same for all the runs of one job: its name, or else a short id. */
+  jobId: string;
   status: RunStatus;
   engine: Engine;
   /** A reconciliation's cutoff. */
@@ -27,6 +30,8 @@ export interface RunListing {
 
 /** A run in full. */
 export interface RunReport<Summary = unknown> extends RunListing {
+  /** True if it continues no earlier run, so that nothing is compared or accepted yet. */
+  isNewJob: boolean;
   /** The version of daybook that started it. */
   version: string;
   /** The version of each step's rules. Empty until the run completes. */
@@ -51,6 +56,7 @@ export function listingOf(run: Run): RunListing {
     id,
     job,
     name: request.name ?? null,
+    jobId: jobIdOf(run.series),
     status,
     engine,
     cutoff: cutoff === undefined ? null : formatInstant(BigInt(cutoff)),
@@ -72,6 +78,7 @@ export function reportOf(home: Home, run: Run): RunReport {
     step.status === 'running' && run.status !== 'running' ? { ...step, status: 'failed' } : step;
   return {
     ...listingOf(run),
+    isNewJob: home.runs.isFirstOfJob(run),
     version: run.version,
     rules: run.rules,
     seal: home.seals.find('run', run.id)?.seal ?? null,

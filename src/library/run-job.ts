@@ -4,6 +4,7 @@ import { badOption } from '../errors.js';
 import { FORMATS, type Format } from '../formats/write/format.js';
 import { homePath } from '../store/home.js';
 import type { Destination, JobName } from '../store/request.js';
+import { namedSeries } from '../store/series.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
 import { checkedChoice } from './options.js';
@@ -25,7 +26,10 @@ export interface JobOptions extends HomeOptions, ExecuteOptions, OutputOptions {
   full?: boolean | undefined;
   /** Makes runs one job, whatever their input paths. */
   name?: string | undefined;
-  /** Goes on counting the files that the job's earlier runs saw and that have since left its inputs. */
+  /**
+   * Goes on counting the files that the job's earlier runs saw and that have since left its inputs.
+   * Default: as in the last run under the same name.
+   */
   keepFiles?: boolean | undefined;
   /** The folder that input paths and `out` are relative to. Default: the current one. */
   cwd?: string | undefined;
@@ -75,13 +79,17 @@ export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Pr
 }
 
 async function startRun({ job, sources, settings, destination }: Job, options: JobOptions): Promise<RunReport> {
-  const { name, keepFiles, full = false } = options;
+  const { name, full = false } = options;
+  if (name?.trim() === '') throw badOption('--name is empty', 'Give the job a name, or leave it out.');
   const cwd = resolve(options.cwd ?? '.');
   const out = destination ?? destinationOf(options, cwd);
   const engine = engineFor(options);
   return withHome(options, async (home) => {
     if (out) await home.publisher.check(out, name);
     const inputs = await inputPaths(home, sources);
+    // One run by hand must not make a named job lose the files that it keeps.
+    const [last] = name === undefined ? [] : home.runs.list({ job, series: namedSeries(name), limit: 1 });
+    const keepFiles = options.keepFiles ?? last?.request.keepFiles;
     const run = home.runs.start({ job, name, cwd, inputs, keepFiles, settings, out, full }, engine);
     await execute(home, run, options);
     return reportOf(home, home.runs.get(run));

@@ -5,9 +5,11 @@ import { isObjectUrl, type RunRequest } from './request.js';
 
 const ID_LENGTH = 8;
 
+export const namedSeries = (name: string): string => `name:${name}`;
+
 /** The series that a run starts in. Without a name, its manifest step may find that it continues another. */
 export function seriesOf({ job, name, cwd, inputs }: RunRequest): string {
-  if (name !== undefined) return `name:${name}`;
+  if (name !== undefined) return namedSeries(name);
   const placeOf = (path: string): string => (isObjectUrl(path) ? path : resolve(cwd, path));
   const paths = new Set(inputs.map((input) => `${input.role}:${input.name ?? placeOf(input.path)}`));
   return `paths:${hashJson([job, [...paths].sort()]).slice(0, 16)}`;

@@ -45,7 +45,7 @@ export async function explainIn(home: Home, id: string, options: ExplainOptions 
 }
 
 function latestOfEachJob(home: Home): string[] {
-  const runs = home.runs.latestOfEachSeries(JOBS_SEARCHED);
+  const runs = home.runs.latestOfEachSeries(JOBS_SEARCHED).map((id) => home.runs.unlessFuture(home.runs.get(id)).id);
   // With no completed run, asking for the latest says why there is nothing to explain.
   return runs.length > 0 ? runs : ['latest'];
 }

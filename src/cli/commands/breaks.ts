@@ -12,7 +12,7 @@ const BREAKS_SHOWN = 20;
 
 const addRunOptions = (command: Command): Command =>
   command
-    .option('--job <name>', 'a named job, at its greatest cutoff')
+    .option('--job <name>', "a job's name or id, at its greatest cutoff that has come")
     .option('--run <run>', 'a run (default: the latest reconciliation)')
     .addOption(jsonOption());
 

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { JobName } from '../../store/request.js';
 import { runAndPrint } from '../job.js';
-import { addJobOptions, example, flagsOf, type JobFlags } from '../options.js';
+import { addRunningOptions, example, flagsOf, type JobFlags } from '../options.js';
 
 const DEMOS: Record<JobName, (flags: JobFlags) => Promise<unknown>> = {
   reconcile: async (flags) => runAndPrint(flags, (await import('../../library/reconcile/demo.js')).reconcileDemo),
@@ -19,5 +19,5 @@ export function addDemoCommand(program: Command): void {
     .action(async (job: JobName) => {
       await DEMOS[job](flagsOf(command));
     });
-  addJobOptions(command);
+  addRunningOptions(command);
 }

@@ -7,7 +7,7 @@ import { failOnWords } from '../../library/breaks/checks.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';
 import { printResults, withProgress } from '../job.js';
-import { addJobOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
+import { addRunningOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
 import { plural, print, printable, shortPath, style, table } from '../text.js';
 
 interface NamedJobFlags extends JobFlags {
@@ -56,7 +56,7 @@ export function addJobCommands(program: Command): void {
     .option('--no-wait', 'do not wait for expected files')
     .addHelpText('after', example('daybook run daily --cutoff 2026-02-01'))
     .action((job, _flags, command) => run(job, flagsOf(command)));
-  addJobOptions(runCommand);
+  addRunningOptions(runCommand);
 
   program
     .command('backfill')

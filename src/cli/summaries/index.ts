@@ -31,6 +31,14 @@ function describeRun({ id, files, steps, ms, engine }: RunReport): string {
   return `Run ${id} read ${plural(files.length, 'file')} in ${duration(ms ?? 0)} on the ${engine} engine; ${reuse}.`;
 }
 
+function describeJob({ jobId, name, isNewJob, cutoff }: RunReport): string {
+  const job = printable(jobId);
+  const newJob = name === null ? `Job: ${job}, a new one. To name a job, give --name.` : `Job: ${job}, a new one.`;
+  const line = isNewJob ? newJob : `Job: ${job}, continued.`;
+  const isFuture = cutoff !== null && Date.parse(cutoff) > Date.now();
+  return isFuture ? `${line}\nThe cutoff is in the future, so this run is not the job's current result.` : line;
+}
+
 function describeWhere({ id, out, counts }: RunReport, flags: CommonFlags): string {
   if (out) return `Results: ${printable(shortPath(out))} (${Object.keys(counts).join(', ')})`;
   return `The results are in the store. To write them out: ${commandLine(flags, 'export', id, '--out', 'results')}`;
@@ -47,6 +55,6 @@ export function describeResults(report: RunReport, flags: CommonFlags): string[]
     ...describeSummary(report.job, report.summary),
     describeWhatNext(report, flags),
     describeNotices(report, flags),
-    [describeRun(report), describeWhere(report, flags), `Seal: ${report.seal}`].join('\n'),
+    [describeJob(report), describeRun(report), describeWhere(report, flags), `Seal: ${report.seal}`].join('\n'),
   ];
 }

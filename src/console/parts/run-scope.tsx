@@ -28,14 +28,18 @@ interface ScopeProps {
   children(run: Wire<LiveRun>): ComponentChildren;
 }
 
-/** A page about one completed run. By default that is the newest, and the address then says which it was. */
+/**
+ * A page about one completed run. By default that is the newest whose cutoff has come, and the address then says which
+ * it was.
+ */
 export function RunScope({ title, about, reconciliations, keeps = [], children }: ScopeProps): JSX.Element {
   const params = currentParams();
   const list = useCompletedRuns();
   const fits = ({ job }: TitledRun): boolean => reconciliations !== 'only' || job === 'reconcile';
   const runs = list.data?.runs.filter(fits) ?? [];
-  const preferred = reconciliations && runs.find(({ job }) => job === 'reconcile');
-  const id = params.run ?? (preferred ?? runs[0])?.id;
+  const real = runs.filter(({ cutoff }) => cutoff === null || Date.parse(cutoff) <= Date.now());
+  const preferred = reconciliations && real.find(({ job }) => job === 'reconcile');
+  const id = params.run ?? (preferred ?? real[0] ?? runs[0])?.id;
   const view = useApi<LiveRun>(id ? ofRun(id) : null);
   useEffect(() => {
     if (id && !params.run) setParams({ run: id, offset: params.offset }, 'replaceState');

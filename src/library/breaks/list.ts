@@ -20,6 +20,7 @@ import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../../r
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { namedSeries } from '../../store/series.js';
 import { sql } from '../../tables/sql.js';
 import { type AuditOptions, checkedChoice, checkedCount } from '../options.js';
 import { readableRun } from '../readable-run.js';
@@ -33,7 +34,7 @@ export type { BreakSummary } from '../../results/breaks/stored.js';
 /** Whose breaks. Default: those of the latest completed reconciliation. */
 export interface BreakRunOptions extends AuditOptions {
   run?: string | undefined;
-  /** A named job, at its greatest completed cutoff. */
+  /** A job's name or id. It is taken at its greatest completed cutoff that is not in the future. */
   job?: string | undefined;
 }
 
@@ -66,20 +67,19 @@ export interface BreakList {
 }
 
 function defaultRun(home: Home, job: string | undefined): string {
-  const filter = { job: 'reconcile', status: 'completed' } as const;
-  const cutoffOf = (run: Run<ReconcileSettings>): bigint => BigInt(run.request.settings.cutoff);
-  const [run] =
-    job === undefined
-      ? home.runs.list({ ...filter, limit: 1 })
-      : home.runs
-          .list<ReconcileSettings>({ ...filter, series: `name:${job}` })
-          .sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
-  if (run) return run.id;
-  throw new InputError({
-    code: 'no_results',
-    problem: `no reconciliation ${job === undefined ? '' : `named "${job}" `}has completed in this home`,
-    remedy: 'Run one first; "daybook runs" lists what has been run.',
-  });
+  const noResult = (problem: string, remedy: string): Error => new InputError({ code: 'no_results', problem, remedy });
+  const series = job === undefined ? undefined : (home.runs.latestOfJob(job)?.series ?? namedSeries(job));
+  const [latest] = home.runs.list({ job: 'reconcile', series, status: 'completed', limit: 1 });
+  if (!latest) {
+    const problem = `no reconciliation ${job === undefined ? '' : `named "${job}" `}has completed in this home`;
+    throw noResult(problem, 'Run one first; "daybook runs" lists what has been run.');
+  }
+  if (job === undefined) return home.runs.unlessFuture(latest).id;
+
+  const [current] = home.runs.results(latest, { limit: 1 });
+  if (current) return current.id;
+  const remedy = `Run it with a cutoff that has come, or choose that run with --run ${latest.id}.`;
+  throw noResult(`job "${job}" has only run with a cutoff in the future`, remedy);
 }
 
 export async function reconciliationIn(home: Home, options: BreakRunOptions): Promise<Run<ReconcileSettings>> {
