@@ -14,6 +14,8 @@ export interface Fault {
    */
   problemWithoutCells?: string | undefined;
   remedy: string;
+  /** The same for `remedy`. */
+  remedyWithoutCells?: string | undefined;
   /** The faults of the run's other bad files. */
   others?: Fault[] | undefined;
   /** How many bad files there were beyond those. */

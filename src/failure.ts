@@ -17,9 +17,10 @@ export function describeFailure(thrown: unknown): Failure {
 /** DuckDB gives no error codes. Its errors of these kinds quote the value, or the query, that they are about. */
 const QUOTING_ERROR = /^(Conversion|Invalid Input|Out of Range|Constraint|Parser|Binder) Error/;
 
-function withoutCells({ problemWithoutCells, others, ...fault }: Fault): Fault {
+function withoutCells({ problemWithoutCells, remedyWithoutCells, others, ...fault }: Fault): Fault {
   const problem = problemWithoutCells ?? fault.problem;
-  return { ...fault, problem, ...(others && { others: others.map(withoutCells) }) };
+  const remedy = remedyWithoutCells ?? fault.remedy;
+  return { ...fault, problem, remedy, ...(others && { others: others.map(withoutCells) }) };
 }
 
 /** A failure as it may be stored, logged or sent: it names the file, the line and the column, but quotes no cell. */

@@ -16,7 +16,10 @@ export async function assertRecovers(stage, outcome, random) {
   if (scenario.isJob) assertWholeOrAbsent(stage, outcome);
   ageLocks(home);
 
-  if (!outcome.succeeded) {
+  if (scenario.carryOn) {
+    await assertVerifies(stage);
+    await scenario.carryOn(stage.folder);
+  } else if (!outcome.succeeded) {
     const [latest] = await assertVerifies(stage);
     if (scenario.isJob) {
       const hasCompleted = latest?.status === 'completed' && latest.id !== stage.earlierRun;

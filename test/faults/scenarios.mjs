@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
+import { alerts } from './alerts.mjs';
 import { addMigration } from './migration.mjs';
 
 const EXAMPLES = new URL('../../examples/', import.meta.url);
@@ -109,6 +110,7 @@ export const SCENARIOS = {
   ),
   'card lag': job('card lag', cardLag, { ...CARDS, format: 'jsonl' }, writeCards),
   'card redate': job('card redate', cardRedate, { ...CARDS, format: 'sqlite' }, writeCards),
+  alerts,
   prune: {
     prepare: history,
     args: ['prune', '--keep-last', '1'],

@@ -13,6 +13,7 @@ const SLICE = {
   normalize: { ...FAILURES, 'command paused and replaced': 1, 'Temporal: worker killed': 1 },
   'card lag': { 'file operation fails': 2 },
   'card redate': { 'store write fails': 2 },
+  alerts: { ...FAILURES, 'command killed': 1 },
   prune: { ...FAILURES, 'command killed': 1 },
   migration: { ...FAILURES, 'command killed': 1 },
 };
@@ -36,6 +37,17 @@ async function expectSurvives(stage, kind, count) {
 test.each(Object.entries(SLICE))('%s survives a slice of the fault campaign', async (name, kinds) => {
   const stage = await openStage(name);
   for (const [kind, count] of Object.entries(kinds)) await expectSurvives(stage, kind, count);
+});
+
+test('no alert is lost to a kill between completing a run and delivering its alert', async () => {
+  const stage = await openStage('alerts');
+  expect(stage.clean).toEqual(['TODAY', 'YESTERDAY']);
+  const sealed = stage.moments.findIndex(({ statement }) => statement?.includes('INTO seals'));
+  stage.moments = stage.moments
+    .slice(sealed)
+    .filter(({ statement }) => /job_days|unannounced|owed_alerts/.test(statement));
+  await expectSurvives(stage, 'command killed', 4);
+  await expectSurvives(stage, 'store write fails', 4);
 });
 
 test('the output and the chain agree, wherever the swap is cut short', async () => {

@@ -64,6 +64,7 @@ export class Stage {
     await this.#endCommands();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
     cpSync(join(this.#root, 'prepared'), this.folder, { recursive: true });
+    this.scenario.reset?.();
   }
 
   result() {

@@ -35,6 +35,9 @@ export const missingColumn = (table: Table, name: string, remedy = 'Correct the 
     // In a file without a header, the names that were found are a customer's row.
     problemWithoutCells: `no ${quoted(name)} column`,
     remedy: remedyForShape(table) ?? remedy,
+    // A suggested mapping repeats some of those names.
+    remedyWithoutCells:
+      remedyForShape(table) ?? 'Correct the header, or give a mapping; "daybook inspect" shows what the file has.',
   });
 
 /** Where the file's shape is at fault, no name or mapping would help. */

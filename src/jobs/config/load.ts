@@ -4,6 +4,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../errors.js';
 import { homePath } from '../../store/home.js';
+import { throwIfSystemError } from '../../system-errors.js';
 import { configSchema, type JobSettings } from './schema.js';
 import { findSharedOutput } from './shared-output.js';
 
@@ -59,6 +60,7 @@ export function readConfig(file: string): string {
     if (!stats.isFile() || stats.size > MAX_KIB * 1024) throw new Error(`it is not a file of at most ${MAX_KIB} KiB`);
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {
+    throwIfSystemError(error);
     const problem = `the file cannot be read (${messageOf(error)})`;
     throw new InputError({ code: 'bad_config', at: { file }, problem, remedy: 'Save it as YAML in UTF-8.' });
   }
