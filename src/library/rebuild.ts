@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hasCode } from '../errors.js';
+import { hasCode, InputError } from '../errors.js';
 import { outcomeOf } from '../results/index.js';
 import { findingsOf, layerOf } from '../results/reconcile/layers.js';
+import { changesSince } from '../rules/versions.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
@@ -32,12 +33,14 @@ async function rebuildAlone(home: Home, run: Run, signal?: AbortSignal): Promise
   if (await isWhole()) return;
 
   // Checkpoints that no longer match the seal may have been forged, so then none is reused.
-  const fresh = await recompute(home, home.runSeals.basis(run.id), { full: !isSealed, rebuilds: run.id, signal });
+  const how = { full: !isSealed, rebuilds: run.id, signal };
+  const fresh = await recompute(home, home.runSeals.basis(run.id), how).catch((error) => {
+    const isOlder = run.job === 'reconcile' && changesSince(run.rules).length > 0;
+    throw isOlder && error instanceof InputError ? underOtherRules(run) : error;
+  });
   try {
     if (await isWhole()) return;
-    if (changedRules(run.rules, fresh.rules).length > 0) {
-      throw cannotRebuild(run, 'this daybook has other rules than those that made it');
-    }
+    if (changedRules(run.rules, fresh.rules).length > 0) throw underOtherRules(run);
     if (isSealed && !(await agreesWithSeal(home, run, fresh, signal))) {
       discard(home, fresh);
       throw cannotRebuild(run, 'its evidence now gives other results than those that were sealed');
@@ -56,6 +59,12 @@ const cannotRebuild = (run: Run, reason: string): Error =>
   damaged(
     `a checkpoint of run ${run.id} is damaged, and ${reason}`,
     `Restore a backup, or rebuild it with "daybook verify --repair" in daybook ${run.version}.`,
+  );
+
+const underOtherRules = (run: Run): Error =>
+  damaged(
+    `a checkpoint of run ${run.id} is damaged, and this daybook has other rules than daybook ${run.version}, which made it`,
+    "Restore a backup. A rebuild would put the results of today's rules under the run's seal, so none was made.",
   );
 
 async function agreesWithSeal(home: Home, run: Run, fresh: Run, signal?: AbortSignal): Promise<boolean> {

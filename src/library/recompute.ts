@@ -31,14 +31,14 @@ export async function recompute(home: Home, basis: RunBasis, { full, rebuilds, s
   return home.runs.get(id);
 }
 
-export interface RuleChange {
+export interface VersionChange {
   step: string;
   was: string;
   now: string;
 }
 
 /** Of the steps that both have: a run that was split over machines has others too, under the same rules. */
-export function changedRules(before: RunBasis['rules'], after: RunBasis['rules']): RuleChange[] {
+export function changedRules(before: RunBasis['rules'], after: RunBasis['rules']): VersionChange[] {
   const versions = Object.entries(after).map(([step, now]) => ({ step, was: before[step] ?? now, now }));
   return versions.filter(({ was, now }) => was !== now);
 }

@@ -26,6 +26,8 @@ export interface RuleChange {
   release: string;
   /** What holds since, in one plain sentence. */
   rule: string;
+  /** The files without which it changes nothing. A replay of a run that has none does not quote it. */
+  only?: 'exports' | 'bank' | 'stripe' | 'adyen' | 'paypal' | 'shopify';
 }
 
 /** Every step had this version in daybook 0.1.0. */

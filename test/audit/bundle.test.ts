@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
-import { bundle, replay } from '../../dist/index.js';
+import { acceptBreaks, bundle, replay, verify } from '../../dist/index.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { demoHome } from './homes.js';
@@ -86,6 +86,32 @@ test('changed results show their rows, even under new checksums', async () => {
 
   const { 'results/ledger.csv': _ledger, ...without } = entries;
   expect((await replay(await zipOf(withNewChecksums(without)))).ok).toBe(false);
+});
+
+test('a later seal of the chain covers the run, and one that cannot be reached proves nothing', async () => {
+  const { cwd, home, runs, file: before } = await demoBundle();
+  await acceptBreaks(['order:A-1010'], { home, reason: 'goodwill', by: 'finance' });
+  const { seal } = await verify({ home });
+  const { file: after } = await bundle('latest', { home, out: join(cwd, 'after.zip') });
+  const nowhere = join(cwd, 'no-home');
+
+  const covered = { ok: true, alterations: [], givenSeal: { is: 'later' } };
+  expect(await replay(after, { seal, home: nowhere })).toMatchObject(covered);
+  expect(await replay(before, { seal, home })).toMatchObject(covered);
+  expect(await replay(runs[0].id, { seal, home })).toMatchObject(covered);
+
+  const unproven = { ok: false, identical: true, alterations: [], givenSeal: { is: 'unconnected' } };
+  expect(await replay(after, { seal: runs[0].seal, home })).toMatchObject(unproven);
+  const entries = await entriesOf(after);
+  const [link] = JSON.parse(entries['chain.json']);
+  const invented = withNewChecksums({ ...entries, 'chain.json': JSON.stringify([{ ...link, seal: 'f'.repeat(64) }]) });
+  expect(await replay(await zipOf(invented), { seal: 'f'.repeat(64), home: nowhere })).toMatchObject(unproven);
+
+  const { status, stdout } = await daybook(['replay', before, '--seal', seal, '--home', nowhere], { cwd });
+  expect(status).toBe(3);
+  expect(stdout).toMatch(/replays exactly.*does not vouch for run/s);
+  expect(stdout).not.toContain('not as it was sealed');
+  expect(existsSync(nowhere)).toBe(false);
 });
 
 test('changed evidence or settings do not match the seal', async () => {

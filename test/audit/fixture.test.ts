@@ -1,24 +1,17 @@
 import { createHash } from 'node:crypto';
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { explain, exportRun, replay, verify } from '../../dist/index.js';
 import { daybook, ROOT } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
-import { inHome } from './homes.js';
+import { fixtureHome, inHome } from './homes.js';
 
 const FIXTURE = join(ROOT, 'test/fixtures/store-1');
 const expected = JSON.parse(readFileSync(join(FIXTURE, 'expected.json'), 'utf8'));
 
-function fixtureHome() {
-  const home = scratchFolder({ 'daybook.sqlite': gunzipSync(readFileSync(join(FIXTURE, 'daybook.sqlite.gz'))) });
-  cpSync(join(FIXTURE, 'evidence'), join(home, 'evidence'), { recursive: true });
-  return home;
-}
-
 test('a store and a bundle of format 1 open, verify and replay', async () => {
-  const home = fixtureHome();
+  const home = fixtureHome(FIXTURE);
   expect(await verify({ home, seals: [expected.seal] })).toMatchObject({ ok: true, pruned: [expected.pruned] });
   for (const { id, counts } of expected.runs) {
     expect((await exportRun(id, { home, out: join(scratchFolder(), 'out') })).counts).toEqual(counts);
@@ -30,7 +23,7 @@ test('a store and a bundle of format 1 open, verify and replay', async () => {
 });
 
 test('the chain can be checked from docs/storage.md alone', async () => {
-  const entries = await inHome(fixtureHome(), ({ store }) => store.all('SELECT * FROM seals ORDER BY position'));
+  const entries = await inHome(fixtureHome(FIXTURE), ({ store }) => store.all('SELECT * FROM seals ORDER BY position'));
   let previous = '0'.repeat(64);
   for (const { position, kind, subject, content, sealed_at } of entries) {
     const text = JSON.stringify([position, kind, subject, content, sealed_at, previous]);

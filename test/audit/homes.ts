@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { reconcile } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
@@ -16,6 +17,13 @@ export async function demoHome(...cutoffs: string[]) {
   const runs = [];
   for (const cutoff of cutoffs) runs.push(await run(cutoff));
   return { cwd, home, runs, run };
+}
+
+/** A copy of the store in a folder of `test/fixtures`. */
+export function fixtureHome(fixture: string) {
+  const home = scratchFolder({ 'daybook.sqlite': gunzipSync(readFileSync(join(fixture, 'daybook.sqlite.gz'))) });
+  cpSync(join(fixture, 'evidence'), join(home, 'evidence'), { recursive: true });
+  return home;
 }
 
 export async function inHome(path: string, work) {

@@ -40,7 +40,7 @@ test('a replay needs no input, and leaves no trace in the history', async () => 
   for (const { id, seal } of runs) {
     expect(await replay(id, { home, seal })).toMatchObject({ run: id, ok: true, identical: true, changedRules: [] });
   }
-  expect(await replay(runs[0].id, { home, seal: runs[1].seal })).toMatchObject({ ok: false, identical: true });
+  expect(await replay(runs[1].id, { home, seal: runs[0].seal })).toMatchObject({ ok: false, identical: true });
   expect(await listRuns({ home })).toHaveLength(2);
   expect(await verify({ home })).toMatchObject({ ok: true, seal: runs[1].seal });
 });

@@ -5,6 +5,9 @@ import type { SealEntry } from '../../store/seals.js';
 export const BUNDLE_FORMAT = 1;
 
 export const RUN_ENTRY = 'run.json';
+/** The entries of the chain after the run's own, if there were any. They connect the run with a later seal. */
+export const CHAIN_ENTRY = 'chain.json';
+export const MAX_LATER_ENTRIES = 50_000;
 export const REPORT_ENTRY = 'report.txt';
 export const CHECKSUMS_ENTRY = 'SHA256SUMS';
 

@@ -2,9 +2,9 @@ import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError, messageOf } from '../../errors.js';
 import { hashJson } from '../../store/files.js';
-import { isSound } from '../../store/seals.js';
-import { type BundledRun, CHECKSUMS_ENTRY, RUN_ENTRY } from './layout.js';
-import { checkBundledRun } from './schema.js';
+import { isSound, type SealEntry } from '../../store/seals.js';
+import { type BundledRun, CHAIN_ENTRY, CHECKSUMS_ENTRY, RUN_ENTRY } from './layout.js';
+import { checkBundledRun, checkChain } from './schema.js';
 import { badBundle, type Unpacked, type UnzipOptions, unzip } from './unzip.js';
 
 export interface OpenBundle extends BundledRun {
@@ -14,6 +14,8 @@ export interface OpenBundle extends BundledRun {
   /** What was changed after the bundle was made. */
   alterations: string[];
   hasAllEvidence: boolean;
+  /** The entries that the bundle says came after the run's. */
+  laterEntries(): Promise<SealEntry[]>;
 }
 
 const MAX_LIST_BYTES = 64 * 1024 * 1024;
@@ -34,7 +36,17 @@ export async function openBundle(file: string, folder: string, options: UnzipOpt
   const evidenceFolder = join(folder, 'evidence');
   const missing = await gatherEvidence(bundled, entries, evidenceFolder);
   alterations.push(...missing.map((name) => `the evidence for ${name} is missing or was changed`));
-  return { ...bundled, evidenceFolder, entries, alterations, hasAllEvidence: missing.length === 0 };
+  const laterEntries = async (): Promise<SealEntry[]> =>
+    entries.has(CHAIN_ENTRY) ? parseChain(file, await textOf(CHAIN_ENTRY)) : [];
+  return { ...bundled, evidenceFolder, entries, alterations, hasAllEvidence: missing.length === 0, laterEntries };
+}
+
+function parseChain(file: string, text: string): SealEntry[] {
+  try {
+    return checkChain(JSON.parse(text));
+  } catch (error) {
+    throw badBundle(file, `its ${CHAIN_ENTRY} cannot be used: ${messageOf(error)}`);
+  }
 }
 
 function parseRun(file: string, text: string): { bundled: BundledRun; isSealed: boolean } {

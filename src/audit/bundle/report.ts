@@ -46,7 +46,7 @@ export function bundleReport(report: RunReport, overview: Overview, evidence: Re
       rows: [
         ['no file was damaged', `sha256sum -c ${CHECKSUMS_ENTRY}`],
         ['the results follow from the inputs', 'daybook replay BUNDLE.zip'],
-        ['it is the run whose seal you hold', 'daybook replay BUNDLE.zip --seal SEAL'],
+        ['a seal that you hold covers it', 'daybook replay BUNDLE.zip --seal SEAL'],
       ],
     }),
   ];

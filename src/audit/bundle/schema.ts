@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_FILES } from '../../activities/manifest/file-limit.js';
+import type { SealEntry } from '../../store/seals.js';
 import { BUNDLE_FORMAT, type BundledRun } from './layout.js';
 import { JOB_SCHEMAS } from './settings.js';
 
@@ -21,24 +22,31 @@ const runOf = (job: string, { roles, settings }: { roles: readonly string[]; set
 
 const runs = Object.entries(JOB_SCHEMAS).map(([job, schemas]) => runOf(job, schemas));
 
+const sealEntry = z.strictObject({
+  position: size,
+  kind: label,
+  subject: label,
+  content: z.string(),
+  sealedAt: size,
+  previous: sha256,
+  seal: sha256,
+});
+
 const bundledRun = z.strictObject({
   format: z.literal(BUNDLE_FORMAT, 'a newer daybook made this bundle'),
   run: z.discriminatedUnion('job', runs as [z.ZodObject, ...z.ZodObject[]]),
-  entry: z.strictObject({
-    position: size,
-    kind: z.literal('run'),
-    subject: label,
-    content: label,
-    sealedAt: size,
-    previous: sha256,
-    seal: sha256,
-  }),
+  entry: sealEntry.extend({ kind: z.literal('run'), content: label }),
 });
 
 /** Throws unless the value is exactly what `run.json` may hold. */
-export function checkBundledRun(value: unknown): BundledRun {
-  const checked = bundledRun.safeParse(value);
-  if (checked.success) return checked.data as unknown as BundledRun;
+export const checkBundledRun = (value: unknown): BundledRun => check(bundledRun, value) as BundledRun;
+
+/** The same for `chain.json`. */
+export const checkChain = (value: unknown): SealEntry[] => check(z.array(sealEntry), value) as SealEntry[];
+
+function check(schema: z.ZodType, value: unknown): unknown {
+  const checked = schema.safeParse(value);
+  if (checked.success) return checked.data;
   const [fault] = checked.error.issues;
   throw new Error(`${fault?.path.join('.')}: ${fault?.message}`);
 }

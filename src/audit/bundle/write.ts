@@ -18,8 +18,10 @@ import type { Run } from '../../store/runs.js';
 import {
   BUNDLE_FORMAT,
   type BundledRun,
+  CHAIN_ENTRY,
   CHECKSUMS_ENTRY,
   evidenceEntries,
+  MAX_LATER_ENTRIES,
   REPORT_ENTRY,
   RUN_ENTRY,
   resultEntry,
@@ -102,10 +104,15 @@ async function gatherEntries(home: Home, run: Run, signal?: AbortSignal): Promis
   const output = await outputOf(home, run);
   await home.tables.withSession((session) => writeOutput(session, output, folder, { format: 'csv' }), signal);
   const bundled: BundledRun = { format: BUNDLE_FORMAT, run: basis, entry };
+  const later = home.seals
+    .all()
+    .filter(({ position }) => position > entry.position)
+    .slice(0, MAX_LATER_ENTRIES);
   const entries = await Promise.all([
     text(REPORT_ENTRY, bundleReport(report, overviewOf(run.job, outcomeOf(home, run)), evidenceNames)),
     ...output.attachments.map(({ name }) => written(name)),
     text(RUN_ENTRY, `${JSON.stringify(bundled, null, 2)}\n`),
+    ...(later.length > 0 ? [text(CHAIN_ENTRY, `${JSON.stringify(later, null, 2)}\n`)] : []),
     ...output.tables.map(({ name }) => written(resultEntry(name), `${name}.csv`)),
     ...evidence,
   ]);

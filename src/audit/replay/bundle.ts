@@ -9,6 +9,8 @@ import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, openBundle } from '../bundle/read.js';
 import { badBundle } from '../bundle/unzip.js';
 import { compareTables, type NamedRows, type TableDifference, unchanged } from '../compare.js';
+import { placeSeal, placeSealInHome } from './given-seal.js';
+import type { Narrowing } from './newer-rules.js';
 import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
 
 export function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
@@ -20,7 +22,11 @@ export function replayBundle(file: string, limit: number, options: ReplayOptions
       rebuilt: false,
       alterations: bundle.alterations,
       evidenceFolder: bundle.hasAllEvidence ? bundle.evidenceFolder : undefined,
-      compare: (session, replayed) => compareAsCsv(session, { file, bundle }, replayed.output, limit),
+      async placeSeal(seal) {
+        const given = placeSeal(seal, bundle.entry, await bundle.laterEntries());
+        return given.is === 'unconnected' ? placeSealInHome(seal, bundle.entry, options.home) : given;
+      },
+      compare: (session, { output }, narrowing) => compareAsCsv(session, { file, bundle, narrowing }, output, limit),
     };
     return replayIn(join(folder, 'home'), original, options);
   });
@@ -35,7 +41,7 @@ const csvRows = (path: string): Relation => sql`
 /** A bundle's results are the CSV files that a person opens, so the replay's are written the same way. */
 async function compareAsCsv(
   session: Session,
-  { file, bundle }: { file: string; bundle: OpenBundle },
+  { file, bundle, narrowing }: { file: string; bundle: OpenBundle; narrowing: Narrowing },
   { tables }: Output,
   limit: number,
 ): Promise<TableDifference[]> {
@@ -54,8 +60,9 @@ async function compareAsCsv(
     }
     try {
       const before = stored ? [await counted(session, name, csvRows(stored.path))] : [];
-      const after = count === undefined ? [] : [{ name, count, rows: csvRows(path) }];
-      differences.push(...(await compareTables(session, before, after, limit)));
+      const replayed = count === undefined ? undefined : { name, count, rows: csvRows(path) };
+      const after = replayed && (await narrowing.toStored(session, replayed, before[0]));
+      differences.push(...(await compareTables(session, before, after ? [after] : [], limit)));
     } catch (error) {
       session.signal.throwIfAborted();
       throw badBundle(

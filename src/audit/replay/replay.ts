@@ -2,9 +2,10 @@ import { badOption } from '../../errors.js';
 import { formatInstant, parseCutoff } from '../../formats/time.js';
 import { type Output, writeOutput } from '../../formats/write/output.js';
 import { type AuditOptions, checkedSeal, cutoffText } from '../../library/options.js';
-import { changedRules, type RuleChange, recompute } from '../../library/recompute.js';
+import { changedRules, recompute, type VersionChange } from '../../library/recompute.js';
 import { destinationOf, type OutputOptions } from '../../library/run-job.js';
 import { outcomeOf, outputOf } from '../../results/index.js';
+import type { RuleChange } from '../../rules/versions.js';
 import { Home } from '../../store/home.js';
 import type { Destination, JobName } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
@@ -12,11 +13,13 @@ import type { Run } from '../../store/runs.js';
 import type { Session } from '../../tables/session.js';
 import { VERSION } from '../../version.js';
 import { isSame, type TableDifference } from '../compare.js';
+import type { GivenSeal } from './given-seal.js';
+import { explainRefusal, Narrowing, rulesBehind } from './newer-rules.js';
 
 export interface ReplayOptions extends AuditOptions, OutputOptions {
   /** Asks the same evidence about another moment. One with no zone is in the run's own. */
   cutoff?: string | Date | undefined;
-  /** A seal that was kept elsewhere, which must be the run's own. */
+  /** A seal that was kept elsewhere, which must be the run's own or a later one of its chain. */
   seal?: string | undefined;
   /** How many of each table's differing rows to give. Default: 20. */
   limit?: number | undefined;
@@ -27,16 +30,23 @@ export interface ReplayOptions extends AuditOptions, OutputOptions {
 export interface Replay {
   run: string;
   job: JobName;
-  /** False if the rows differ under the run's own cutoff, or anything was altered. */
+  /** False if the rows differ under the run's own cutoff, anything was altered, or the given seal is unconnected. */
   ok: boolean;
   /** Whether every table has exactly the stored rows. */
   identical: boolean;
   /** The other cutoff that was asked about, if there was one. */
   otherCutoff: string | null;
   seal: string;
+  /** Null if no seal was given. */
+  givenSeal: GivenSeal | null;
   /** The versions of daybook that made the run and that replayed it. */
   versions: { run: string; replay: string };
-  changedRules: RuleChange[];
+  /** The steps whose version is not the one that the run had. */
+  changedRules: VersionChange[];
+  /** If rows differ: the rules since the run's release that can explain it. */
+  newerRules: RuleChange[];
+  /** The tables, and the columns as `table.column`, that the replay has and the run had not. */
+  notCompared: string[];
   /** Whether the stored rows are from a rebuild, and so no longer the bytes that the run first sealed. */
   rebuilt: boolean;
   /** What does not match the seal, or a bundle's checksums. */
@@ -62,17 +72,17 @@ export interface Original {
   alterations: string[];
   /** Where its files are, under their hashes. Nothing if any is missing. */
   evidenceFolder: string | undefined;
-  compare(session: Session, replayed: Results): Promise<TableDifference[]>;
+  placeSeal(seal: string): Promise<GivenSeal>;
+  compare(session: Session, replayed: Results, narrowing: Narrowing): Promise<TableDifference[]>;
 }
 
 /** Computes the run again in a passing home at `folder`, so that it reuses nothing and joins no job's history. */
 export async function replayIn(folder: string, original: Original, options: ReplayOptions): Promise<Replay> {
-  const { basis, seal, evidenceFolder } = original;
+  const { basis, seal, alterations, evidenceFolder } = original;
   const { signal } = options;
   const destination = destinationOf(options);
   const cutoff = otherCutoff(basis, options.cutoff);
-  const isOtherSeal = options.seal !== undefined && checkedSeal(options.seal) !== seal;
-  const alterations = [...original.alterations, ...(isOtherSeal ? ["the run's seal is not the one given"] : [])];
+  const givenSeal = options.seal === undefined ? null : await original.placeSeal(checkedSeal(options.seal));
   const failed: Replay = {
     run: basis.id,
     job: basis.job,
@@ -80,8 +90,11 @@ export async function replayIn(folder: string, original: Original, options: Repl
     identical: false,
     otherCutoff: cutoff === undefined ? null : formatInstant(cutoff),
     seal,
+    givenSeal,
     versions: { run: basis.version, replay: VERSION },
     changedRules: [],
+    newerRules: [],
+    notCompared: [],
     rebuilt: original.rebuilt,
     alterations,
     tables: [],
@@ -94,17 +107,25 @@ export async function replayIn(folder: string, original: Original, options: Repl
   try {
     if (destination) await home.publisher.check(destination);
     const settings = cutoff === undefined ? basis.settings : { ...(basis.settings as object), cutoff: String(cutoff) };
-    const run = await recompute(home, { ...basis, settings }, { full: false, signal });
+    const run = await recompute(home, { ...basis, settings }, { full: false, signal }).catch((error) => {
+      throw explainRefusal(error, basis);
+    });
     const output = await outputOf(home, run);
-    const tables = await home.tables.withSession((session) => original.compare(session, { home, run, output }), signal);
+    const narrowing = new Narrowing(basis);
+    const tables = await home.tables.withSession(
+      (session) => original.compare(session, { home, run, output }, narrowing),
+      signal,
+    );
     if (destination) await writeTables(home, output, destination, signal);
 
     const identical = tables.every(isSame);
     return {
       ...failed,
-      ok: alterations.length === 0 && (identical || cutoff !== undefined),
+      ok: alterations.length === 0 && givenSeal?.is !== 'unconnected' && (identical || cutoff !== undefined),
       identical,
       changedRules: changedRules(basis.rules, run.rules),
+      newerRules: rulesBehind(tables, basis, { home, run: run.id }),
+      notCompared: narrowing.leftOut,
       tables,
       summary: outcomeOf(home, run).summary,
       out: destination?.folder ?? null,

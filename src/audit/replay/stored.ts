@@ -5,7 +5,9 @@ import { outputOf } from '../../results/index.js';
 import { filesOf, findingsOf, layerOf } from '../../results/reconcile/layers.js';
 import type { Home } from '../../store/home.js';
 import type { Session } from '../../tables/session.js';
-import { compareTables, haveSameRows, type TableDifference, unchanged } from '../compare.js';
+import { compareTables, haveSameRows, type NamedRows, type TableDifference, unchanged } from '../compare.js';
+import { placeSeal } from './given-seal.js';
+import type { Narrowing } from './newer-rules.js';
 import type { Original, ReplayOptions, Results } from './replay.js';
 
 export async function storedOriginal(
@@ -24,17 +26,26 @@ export async function storedOriginal(
     rebuilt: home.seals.find('rebuild', run.id) !== undefined,
     alterations: [],
     evidenceFolder: home.evidence.folder,
-    compare: (session, replayed) => compareResults(session, stored, replayed, limit),
+    placeSeal: async (seal) => placeSeal(seal, entry, home.seals.all()),
+    compare: (session, replayed, narrowing) => compareResults(session, { stored, replayed, narrowing }, limit),
   };
 }
 
 async function compareResults(
   session: Session,
-  stored: Results,
-  replayed: Results,
+  { stored, replayed, narrowing }: { stored: Results; replayed: Results; narrowing: Narrowing },
   limit: number,
 ): Promise<TableDifference[]> {
-  const [before, after] = [stored.output.tables, replayed.output.tables];
+  const before: readonly NamedRows[] = stored.output.tables;
+  const after: NamedRows[] = [];
+  for (const table of replayed.output.tables) {
+    const narrowed = await narrowing.toStored(
+      session,
+      table,
+      before.find(({ name }) => name === table.name),
+    );
+    if (narrowed) after.push(narrowed);
+  }
   const ledger = before.find(({ name }) => name === 'ledger');
   const isCounted = ledger && ledger.count === after.find(({ name }) => name === 'ledger')?.count;
   if (!isCounted || !(await haveSameLedger(session, stored, replayed)))

@@ -58,7 +58,7 @@ export function addAuditCommands(program: Command): void {
   )
     .argument('<run>', `${RUN_ARGUMENT}; or the path of a bundle`)
     .option('--cutoff <time>', 'ask the same evidence about another moment')
-    .option('--seal <seal>', "check that this is the run's seal")
+    .option('--seal <seal>', "check that this is the run's seal, or a later one of its chain")
     .option('--out <dir>', 'write the replayed tables to this folder')
     .addOption(formatOption())
     .addOption(limitOption('show at most this many differing rows of each table (default: 20)'))

@@ -11,7 +11,8 @@ import { Notices } from '../parts/states.js';
 import { TaskForm } from '../parts/task-form.js';
 import { plural, time, words } from '../words.js';
 
-function verdictOf({ ok, identical, otherCutoff }: Wire<Replay>): string {
+function verdictOf({ ok, identical, otherCutoff, alterations, newerRules }: Wire<Replay>): string {
+  if (!ok && alterations.length === 0 && newerRules.length > 0) return "Today's rules give other rows";
   if (!ok) return 'The replay does not match the record';
   if (otherCutoff) return `As of ${time(otherCutoff)}, the same files give ${identical ? 'the same' : 'other'} rows`;
   return 'Identical: every row was reproduced';
@@ -23,6 +24,10 @@ const Replayed = ({ replay }: { replay: Wire<Replay> }): JSX.Element => (
     <Notices notices={replay.alterations} />
     {replay.changedRules.length > 0 && (
       <Notices notices={[`The rules have changed since daybook ${replay.versions.run} made this run.`]} />
+    )}
+    <Notices notices={replay.newerRules.map(({ release, rule }) => `Since daybook ${release}: ${rule}`)} />
+    {replay.notCompared.length > 0 && (
+      <Notices notices={[`Not compared, since the run does not have them: ${replay.notCompared.join(', ')}.`]} />
     )}
     {replay.rebuilt && <Notices notices={['The stored rows were rebuilt from the evidence after damage.']} />}
     <Differences tables={replay.tables} sides={['Stored', 'Replayed']} isVerbatim={replay.job.startsWith('card')} />

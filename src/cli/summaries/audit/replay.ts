@@ -6,7 +6,7 @@ import { describeDifferingRows, describeTableCounts } from './rows.js';
 const SIDES = ['Stored', 'Replayed'] as const;
 const REBUILT = 'The stored rows were rebuilt from the evidence after damage. A bundle from before has the originals.';
 
-function verdict({ run, identical, otherCutoff, alterations, tables }: Replay): string {
+function verdict({ run, identical, otherCutoff, alterations, tables, newerRules, versions }: Replay): string {
   if (alterations.length > 0) {
     const lines = alterations.map((alteration) => `  ${printable(alteration)}`);
     return [style('red', `Run ${run} is not as it was sealed:`), ...lines].join('\n');
@@ -14,10 +14,34 @@ function verdict({ run, identical, otherCutoff, alterations, tables }: Replay): 
   if (otherCutoff) return `That is what the evidence of run ${run} says about ${otherCutoff}. Beside the run itself:`;
   const rows = tables.reduce((sum, table) => sum + (table.after ?? 0), 0);
   if (identical) return style('green', `Run ${run} replays exactly: all ${plural(rows, 'row')} are the same.`);
+  if (newerRules.length > 0) {
+    return style('yellow', printable(`Run ${run} gives other rows under the rules of daybook ${versions.replay}.`));
+  }
   return style('red', `Run ${run} does not replay: the stored rows differ from those that its evidence gives.`);
 }
 
-function describeVersions({ versions, changedRules }: Replay): string {
+function describeGivenSeal({ givenSeal, run }: Replay): string {
+  if (givenSeal === null || givenSeal.is === 'own') return '';
+  if (givenSeal.is === 'later') {
+    const entry = printable(`${givenSeal.kind} ${givenSeal.subject}`);
+    return `The seal that you gave is a later one, of ${entry}. It shows that run ${run} came before that in the same chain.`;
+  }
+  return [
+    style('red', `The seal that you gave does not vouch for run ${run}.`),
+    "It is neither the run's own seal nor a later one that is known here. It may be older than the run, newer than a",
+    "bundle, or from another history. Give the run's own seal, or ask for a bundle that was made after your seal.",
+  ].join('\n');
+}
+
+function describeVersions({ versions, changedRules, newerRules }: Replay): string {
+  if (newerRules.length > 0) {
+    const release = printable(`daybook ${versions.run}`);
+    return [
+      `It was made by ${release}. These rules are newer, and can explain the difference:`,
+      ...newerRules.map((change) => `  ${change.rule} (since ${change.release})`),
+      `To check the run under its own rules, replay its bundle with ${release}.`,
+    ].join('\n');
+  }
   const made = `It was made by daybook ${versions.run} and replayed by ${versions.replay}`;
   if (changedRules.length === 0)
     return versions.run === versions.replay ? '' : printable(`${made}, under the same rules.`);
@@ -26,11 +50,13 @@ function describeVersions({ versions, changedRules }: Replay): string {
 }
 
 export function describeReplay(replay: Replay): string[] {
-  const { job, summary, otherCutoff, tables, seal, out } = replay;
+  const { job, summary, otherCutoff, tables, notCompared, seal, out } = replay;
   return [
     ...(otherCutoff && summary ? describeSummary(job, summary) : []),
     verdict(replay),
+    describeGivenSeal(replay),
     describeVersions(replay),
+    notCompared.length > 0 ? `Not compared, since the run does not have them: ${notCompared.join(', ')}.` : '',
     replay.rebuilt ? `${style('yellow', 'Note:')} ${REBUILT}` : '',
     tables.length > 0 ? describeTableCounts(tables, SIDES) : '',
     ...(otherCutoff ? [] : tables.map((table) => describeDifferingRows(table, SIDES))),

@@ -1,0 +1,131 @@
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { expect, test } from 'vitest';
+import { Narrowing } from '../../dist/audit/replay/newer-rules.js';
+import { bundle, diff, explain, exportRun, listBreaks, query, reconcile, replay, verify } from '../../dist/index.js';
+import { RULE_CHANGES } from '../../dist/rules/changes.js';
+import { versionOf } from '../../dist/rules/versions.js';
+import { sql } from '../../dist/tables/sql.js';
+import { daybook, ROOT } from '../support/daybook.js';
+import { scratchFolder } from '../support/scratch.js';
+import { damageCheckpoint, fixtureHome, inHome } from './homes.js';
+
+const FIXTURE = join(ROOT, 'test/fixtures/exports-0.1.0');
+const { seal, runs } = JSON.parse(readFileSync(join(FIXTURE, 'expected.json'), 'utf8'));
+const { first, layered, adyen } = runs;
+
+async function expectAsReleased(home: string, { id, hashes, breaks }) {
+  const out = join(scratchFolder(), 'out');
+  await exportRun(id, { home, out });
+  const hashOf = (name: string) =>
+    createHash('sha256')
+      .update(readFileSync(join(out, name)))
+      .digest('hex');
+  expect(Object.fromEntries(Object.keys(hashes).map((name) => [name, hashOf(name)]))).toEqual(hashes);
+  const listed = (await listBreaks({ home, run: id })).breaks;
+  expect(listed.map((each) => `${each.id} ${each.kind} ${each.change} ${each.standing}`).sort()).toEqual(breaks);
+}
+
+test('runs of 0.1.0 export the bytes and list the breaks that they did then', async () => {
+  const home = fixtureHome(FIXTURE);
+  expect(await verify({ home, seals: [seal] })).toMatchObject({ ok: true });
+  for (const run of [first, layered, adyen]) await expectAsReleased(home, run);
+});
+
+test('they are explained, compared and queried as they were sealed', async () => {
+  const home = fixtureHome(FIXTURE);
+  const statusOf = async (id: string) => (await explain(id, { home, run: layered.id })).orders[0]?.status;
+  expect(await statusOf('7001002')).toBe('unpaid');
+  expect(await statusOf('7001003')).toBe('fully_refunded');
+  for (const id of ['7001001', '7001004', 'ch_05', 'po_0109', 'po_0120']) {
+    expect(inspect(await explain(id, { home, run: layered.id }), { depth: null })).toMatch(/file: 'downloads\//);
+  }
+  expect((await explain('A-1', { home, run: adyen.id })).orders[0].status).toBe('paid');
+  expect(await diff(first.id, layered.id, { home })).toMatchObject({ identical: false });
+  const { rows } = await query('SELECT count(*) AS rows FROM ledger', { home, run: layered.id });
+  expect(rows).toEqual([{ rows: 16n }]);
+});
+
+test('a new run builds on none of them, keeps their acceptance, and compares its breaks with theirs', async () => {
+  const home = fixtureHome(FIXTURE);
+  const cwd = scratchFolder();
+  cpSync(join(FIXTURE, 'inputs'), cwd, { recursive: true });
+  const run = await reconcile({ cwd, home, name: 'shop', input: 'downloads', bank: 'bank.csv', cutoff: '2026-02-02' });
+  expect(run.summary.breaks.comparedWith).toBe('2026-02-01T00:00:00Z');
+  expect(await inHome(home, ({ steps }) => steps.checkpoint(run.id, 'aggregate').facts.below)).toEqual([]);
+
+  const breakOf = async (id: string, options = {}) =>
+    (await listBreaks({ home, run: run.id, ...options })).breaks.find((each) => each.id === id);
+  expect(await breakOf('order:7001008')).toMatchObject({ change: 'persisting' });
+  expect(await breakOf('order:7001005', { standing: ['accepted'] })).toMatchObject({ standing: 'accepted' });
+  expect(await diff(layered.id, run.id, { home })).toMatchObject({ identical: false });
+  await expectAsReleased(home, layered);
+});
+
+test('a replay that differs names the release and the newer rules, from the store or a bundle', async () => {
+  const home = fixtureHome(FIXTURE);
+  const { file } = await bundle(layered.id, { home, out: join(scratchFolder(), 'new.zip') });
+  const stored = await replay(layered.id, { home });
+  expect(stored).toMatchObject({ ok: false, alterations: [], versions: { run: '0.1.0' } });
+  expect(stored.newerRules.map(({ rule }) => rule).join()).toMatch(/cancel/i);
+  expect(stored.newerRules.map(({ rule }) => rule).join()).not.toMatch(/Adyen|PayPal/);
+  expect(stored.tables.map(({ table }) => `${table}.csv`).sort()).toEqual(Object.keys(layered.hashes));
+
+  const counts = ({ tables }) => tables.map(({ table, removed, added }) => [table, removed, added]);
+  for (const zip of [file, join(FIXTURE, 'bundle.zip')]) {
+    const replayed = await replay(zip);
+    expect(replayed).toMatchObject({ alterations: [], newerRules: stored.newerRules });
+    expect(counts(replayed)).toEqual(counts(stored));
+  }
+
+  const { status, stdout } = await daybook(['replay', layered.id, '--home', home], { cwd: scratchFolder() });
+  expect(status).toBe(3);
+  expect(stdout).toContain('It was made by daybook 0.1.0.');
+  expect(stdout).toContain(`${stored.newerRules[0].rule} (since 0.2.0)`);
+  expect(stdout).not.toContain('does not replay');
+});
+
+test('damage is never mended with the results of newer rules', async () => {
+  const home = fixtureHome(FIXTURE);
+  await damageCheckpoint(home, first.id, 'aggregate', 'orders');
+  await expect(exportRun(first.id, { home, out: join(scratchFolder(), 'out') })).rejects.toThrow(
+    /other rules than daybook 0\.1\.0.*\nRestore a backup/,
+  );
+  expect(await verify({ home, repair: true })).toMatchObject({ ok: false, seal });
+  await expectAsReleased(home, adyen);
+});
+
+test('a checkpoint reads as any later schema', async () => {
+  await inHome(fixtureHome(FIXTURE), async ({ steps, checkpoints, tables }) => {
+    const layer = steps.checkpoint(adyen.id, 'aggregate');
+    const read = async (table: string) => {
+      const rows = await checkpoints.readAs(layer, table, { order_id: 'VARCHAR', later: 'BIGINT' });
+      return tables.withSession((session) => session.all(sql`SELECT order_id, later FROM ${rows}`));
+    };
+    expect(await read('orders')).toEqual([{ order_id: 'A-1', later: null }]);
+    expect(await read('later')).toEqual([]);
+  });
+});
+
+test('only under newer rules does a replay pass over tables and columns that the run lacks', async () => {
+  await inHome(fixtureHome(FIXTURE), ({ runSeals, tables }) =>
+    tables.withSession(async (session) => {
+      const table = (name: string, rows = sql`SELECT 1 AS old, 2 AS later`) => ({ name, rows, count: 1 });
+      const older = new Narrowing(runSeals.basis(first.id));
+      const narrowed = await older.toStored(session, table('orders'), table('orders', sql`SELECT 1 AS old`));
+      expect(await session.all(narrowed.rows)).toEqual([{ old: 1 }]);
+      expect(await older.toStored(session, table('later'))).toBeUndefined();
+      expect(await older.toStored(session, table('ledger'))).toBeDefined();
+      expect(older.leftOut).toEqual(['orders.later', 'later']);
+
+      const current = new Narrowing({ job: 'reconcile', rules: { parse: versionOf('parse') } });
+      expect(await current.toStored(session, table('later'))).toBeDefined();
+    }),
+  );
+});
+
+test('each change of rules is one sentence', () => {
+  for (const { rule } of RULE_CHANGES) expect(rule).toMatch(/^[A-Z].*\.$/);
+});
