@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { daybook, flags, inProject, MAIN, node, pathsIn, remove } from './processes.mjs';
@@ -64,14 +64,17 @@ export async function withService(args, ready, work) {
 export function withConsole(folder, jobs, work) {
   const [home, config] = pathsIn(folder, 'home', 'daybook.yaml');
   writeFileSync(config, JSON.stringify({ jobs }));
-  return withService(['serve', ...flags({ home, config, port: '0' })], '"event":"ready"', (line) =>
-    work((path, body) => request(`${JSON.parse(line).url}/api${path}`, body)),
-  );
+  return withService(['serve', ...flags({ home, config, port: '0' })], '"event":"ready"', (line) => {
+    const { url, tokenFile } = JSON.parse(line);
+    const token = tokenFile ? readFileSync(tokenFile, 'utf8').trim() : process.env.DAYBOOK_TOKEN;
+    return work((path, body) => request(`${url}/api${path}`, token, body));
+  });
 }
 
-async function request(url, body) {
+async function request(url, token, body) {
+  const headers = { authorization: `Bearer ${token}` };
   const started = performance.now();
-  const response = await fetch(url, body && { method: 'POST', body: JSON.stringify(body) });
+  const response = await fetch(url, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
   if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
   const isJson = response.headers.get('content-type').includes('json');
   const answer = await (isJson ? response.json() : response.body.pipeTo(new WritableStream()));

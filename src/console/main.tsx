@@ -21,7 +21,7 @@ import { Page } from './parts/layout.js';
 import { Navigation } from './parts/navigation.js';
 import { Empty, Loaded, Problem } from './parts/states.js';
 import { useAddress } from './route.js';
-import { Session, SignIn } from './session.js';
+import { linkedToken, Session, SignIn } from './session.js';
 
 const PAGES: Record<string, () => JSX.Element> = {
   '/': TodayPage,
@@ -56,7 +56,7 @@ function App(): JSX.Element {
   useAddress();
   const session = useApi<SessionInfo>('/session');
   useEffect(() => addEventListener(SIGNED_OUT, session.reload), []);
-  if (hasCode(session.error, 'token_needed')) return <SignIn onDone={session.reload} />;
+  if (linkedToken() !== null || hasCode(session.error, 'token_needed')) return <SignIn onDone={session.reload} />;
   return (
     <Loaded answer={session}>
       {(info) => (

@@ -8,7 +8,7 @@ export interface AccessOptions {
   host?: string | undefined;
   /** More names that the server may be reached by, such as a proxy's. Default: `DAYBOOK_ALLOWED_HOSTS`. */
   allowHost?: readonly string[] | undefined;
-  /** Lets its holder do everything. Default: `DAYBOOK_TOKEN`. */
+  /** Lets its holder do everything. Default: `DAYBOOK_TOKEN`, or else one that is kept in the home. */
   token?: string | undefined;
   /** Lets its holder see everything and change nothing. Default: `DAYBOOK_READ_TOKEN`. */
   readToken?: string | undefined;
@@ -62,8 +62,12 @@ export class Access {
     if (allowed.length > 0) this.#assertGuarded('another host is allowed');
   }
 
-  get needsToken(): boolean {
-    return this.#keys.length > 0;
+  get hasOperatorToken(): boolean {
+    return this.#keys.some(({ role }) => role === 'operator');
+  }
+
+  addOperatorToken(token: string): void {
+    this.#addKey('operator', 'the token in the home', token);
   }
 
   /** Any port will do, since a container's is published under another. `arrivedAt` is the connection's own address. */
@@ -80,7 +84,7 @@ export class Access {
 
   #assertGuarded(exposure: string): void {
     const random = 'a long random text, such as "openssl rand -hex 32" prints';
-    if (!this.#keys.some(({ role }) => role === 'operator')) {
+    if (!this.hasOperatorToken) {
       refuse('token_needed', `${exposure}, and no token is set`, `Set DAYBOOK_TOKEN to ${random}.`);
     }
     const short = this.#keys.find(({ token }) => token.length < MIN_TOKEN_LENGTH);

@@ -53,7 +53,9 @@ export const ownSiteOnly =
 export const signedIn: MiddlewareHandler<Env> = (context, next) => {
   if (context.var.role) return next();
   context.header('www-authenticate', 'Bearer');
-  return refuse('token_needed', 'this server needs a token', 'Send it as "Authorization: Bearer TOKEN".');
+  const remedy =
+    'Send it as "Authorization: Bearer TOKEN". It is DAYBOOK_TOKEN, or else the file "token" in the home folder.';
+  return refuse('token_needed', 'this server needs a token', remedy);
 };
 
 export const operatorOnly: MiddlewareHandler<Env> = (context, next) => {

@@ -8,12 +8,15 @@ import { runService, type ServiceOptions } from '../jobs/service/run-service.js'
 import { Access, type AccessOptions, inUrl } from './access.js';
 import { createApp } from './app.js';
 import { ownSiteOnly } from './guards.js';
+import { homeToken, tokenFile } from './home-token.js';
 import { Metrics } from './metrics.js';
 import { startReaders } from './readers/index.js';
 
 export interface ServeOptions extends ServiceOptions, AccessOptions {
   /** 0 takes any free port. Default: 8480, or any free one if that is taken. */
   port?: number | undefined;
+  /** Called with a link that signs a browser in, if the token is the home's own. No event holds it. */
+  onSignInLink?: ((link: string) => void) | undefined;
 }
 
 const USUAL_PORT = 8480;
@@ -31,6 +34,10 @@ export async function serve(options: ServeOptions): Promise<void> {
   };
 
   await runService({ ...options, log }, async (operator) => {
+    const home = operator.home.path;
+    const ownToken = access.hasOperatorToken ? undefined : homeToken(home);
+    if (ownToken) access.addOperatorToken(ownToken);
+
     const server = createServer();
     await (options.port === undefined
       ? listen(server, host, USUAL_PORT).catch(() => listen(server, host, 0))
@@ -41,7 +48,17 @@ export async function serve(options: ServeOptions): Promise<void> {
 
     const url = `http://${inUrl(REACHED_AT[host] ?? host)}:${(server.address() as AddressInfo).port}`;
     const jobs = operator.jobs().map((job) => job.name);
-    log({ level: 'info', event: 'ready', message: `daybook is at ${url}`, url, home: operator.home.path, jobs });
+    log({
+      level: 'info',
+      event: 'ready',
+      message: `daybook is at ${url}`,
+      url,
+      home,
+      jobs,
+      ...(ownToken && { tokenFile: tokenFile(home) }),
+    });
+    // A browser does not send what follows the #, so no log of requests can hold the token.
+    if (ownToken) options.onSignInLink?.(`${url}/#token=${ownToken}`);
     return () => close(server).finally(readers.close);
   });
   log({ level: 'info', event: 'stopped', message: 'daybook has stopped.' });

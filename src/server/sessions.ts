@@ -8,8 +8,7 @@ import { bodyOf, type Env, json, type Role, refuse, shortText } from './http.js'
 
 export interface SessionInfo {
   role: Role;
-  /** Whether the server asks for a token at all. */
-  needsToken: boolean;
+  needsToken: true;
 }
 
 const MAX_PASSES = 1000;
@@ -41,12 +40,10 @@ export class Passes {
 export function sessions(access: Access, homeId: string): Hono<Env> {
   // Cookies know nothing of ports, and two servers may share a host.
   const cookie = `daybook-${homeId.slice(0, 8)}`;
-  const { needsToken } = access;
   const passes = new Passes();
   const passOf = (context: Context): string => getCookie(context, cookie) ?? '';
 
   function roleOf(context: Context): Role | undefined {
-    if (!needsToken) return 'operator';
     const token = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
     return token ? access.roleOf(token) : passes.roleOf(passOf(context));
   }
@@ -57,14 +54,14 @@ export function sessions(access: Access, homeId: string): Hono<Env> {
       context.header('cache-control', 'no-store');
       return next();
     })
-    .get('/api/session', signedIn, (context) => json(context, { role: context.var.role, needsToken }))
+    .get('/api/session', signedIn, (context) => json(context, { role: context.var.role, needsToken: true }))
     .post('/api/session', async (context) => {
       const { token } = await bodyOf(context, z.strictObject({ token: shortText }));
       const role = access.roleOf(token) ?? refuse('token_needed', 'that token is not right', 'Try again.');
       const secure = context.req.header('origin')?.startsWith('https:') ?? false;
       passes.revoke(passOf(context));
       setCookie(context, cookie, passes.issue(role), { httpOnly: true, sameSite: 'Strict', secure });
-      return json(context, { role, needsToken });
+      return json(context, { role, needsToken: true });
     })
     .delete('/api/session', (context) => {
       passes.revoke(passOf(context));

@@ -5,7 +5,7 @@ import { showRun } from '../../dist/index.js';
 import { shop, startServe } from '../serve/support.js';
 import { ROOT } from '../support/daybook.js';
 import { capturesCsv, ordersCsv } from '../support/shop.js';
-import { apiAt, send } from './support.js';
+import { apiAt, bearer, send, TOKEN } from './support.js';
 
 const ENDLESS = { sql: 'SELECT count(*) FROM range(1000000000000) WHERE range % 7 = 9' };
 
@@ -100,7 +100,12 @@ test('slow queries are bounded, stall neither a run nor a page, and stop when th
   const leaving = new AbortController();
   const answered: unknown[] = [];
   const slow = Array.from({ length: 7 }, () =>
-    fetch(`${url}/api/runs/${run}/query`, { method: 'POST', body: JSON.stringify(ENDLESS), signal: leaving.signal })
+    fetch(`${url}/api/runs/${run}/query`, {
+      method: 'POST',
+      headers: bearer(TOKEN),
+      body: JSON.stringify(ENDLESS),
+      signal: leaving.signal,
+    })
       .then(({ status }) => answered.push(status))
       .catch(() => {}),
   );

@@ -74,7 +74,7 @@ test('another address needs a token before anything starts', async () => {
     expect(new Access({ host, token: '' }).isOwnHost(host)).toBe(true);
   expect(() => new Access({ allowHost: ['books.example'], token: '' })).toThrow('no token');
   const exposed = { host: '0.0.0.0', token: 'x'.repeat(16) };
-  expect(new Access(exposed).needsToken).toBe(true);
+  expect(new Access(exposed).roleOf(exposed.token)).toBe('operator');
   expect(() => new Access({ ...exposed, token: 'x'.repeat(15) })).toThrow('DAYBOOK_TOKEN has fewer than 16');
   expect(() => new Access({ ...exposed, readToken: 'short' })).toThrow('DAYBOOK_READ_TOKEN has fewer than 16');
   expect(() => new Access({ token: 'same', readToken: 'same' })).toThrow('the same');
@@ -84,7 +84,7 @@ test('a token is needed for all data, the read-only one changes nothing, and nei
   const { url, output } = await startServe(scratchFolder(), { ...TOKENS, DAYBOOK_ALLOWED_HOSTS: 'books.example' });
   const [operator, auditor] = [bearer(TOKENS.DAYBOOK_TOKEN), bearer(TOKENS.DAYBOOK_READ_TOKEN)];
   const statusOf = async (path: string, headers = {}, method = 'GET') =>
-    (await send(url, path, { method, headers })).status;
+    (await send(url, path, { method, headers, token: null })).status;
 
   for (const path of ['/', '/metrics', '/api/today', '/api/runs']) {
     expect([await statusOf(path), await statusOf(path, bearer('the-operator-secre'))]).toEqual([401, 401]);
@@ -92,7 +92,7 @@ test('a token is needed for all data, the read-only one changes nothing, and nei
     expect(await statusOf(path, { ...operator, host: 'books.example' })).toBe(200);
     expect(await statusOf(path, { ...operator, host: 'other.example' })).toBe(403);
   }
-  expect((await send(url, '/healthz')).text).toBe('{"status":"ok"}');
+  expect((await send(url, '/healthz', { token: null })).text).toBe('{"status":"ok"}');
 
   const changes = [
     '/demo',

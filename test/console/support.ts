@@ -3,14 +3,20 @@ import { type IncomingHttpHeaders, request } from 'node:http';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 
+/** The operator's token of the servers that tests start. */
+export const TOKEN = 'the-token-of-these-tests';
+
 export interface Sent {
+  /** Default: `TOKEN`. Null sends none. */
+  token?: string | null;
   method?: string;
   headers?: Record<string, string>;
   body?: object | string;
 }
 
 /** Unlike `fetch`, it sends any Host, and a path as it is written. */
-export function send(url: string, path: string, { method, headers, body }: Sent = {}) {
+export function send(url: string, path: string, { method, token = TOKEN, body, ...sent }: Sent = {}) {
+  const headers = { ...(token && bearer(token)), ...sent.headers };
   const { hostname, port } = new URL(url);
   const options = { hostname, port, path, headers, agent: false, method: method ?? (body ? 'POST' : 'GET') };
   return new Promise<{ status?: number; headers: IncomingHttpHeaders; text: string }>((resolve, reject) => {

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { listAcceptances, reconcile } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
-import { scratchFiles } from '../console/support.js';
+import { scratchFiles, TOKEN } from '../console/support.js';
 import { eventually, startServe } from '../serve/support.js';
 import { daybook, startDaybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -42,6 +42,8 @@ async function visit(url: string) {
   return page;
 }
 
+const visitSignedIn = async (cwd: string, path = '/') => visit(`${(await startServe(cwd)).url}${path}#token=${TOKEN}`);
+
 const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).first().click();
 const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
@@ -51,8 +53,12 @@ test('a first visit goes from dropped files to a traced order and an accepted br
     'orders.csv': ordersCsv('o1,USD,1250', `${MARKUP},KWD,1234567`),
     'captures.csv': capturesCsv('c1,o1,USD,1250'),
   });
-  const page = await visit((await startServe(cwd)).url);
+  const { url } = await startServe(cwd, { DAYBOOK_TOKEN: '' });
+  const page = await visit(`${url}/#token=wrong`);
+  await sees(page, 'that token is not right');
+  await page.goto(`${url}/#token=${readFileSync(join(cwd, '.daybook/token'), 'utf8').trim()}`);
   await sees(page, 'Welcome to daybook');
+  expect(page.url()).toBe(`${url}/`);
   await page.setInputFiles('input[type=file]', [join(cwd, 'orders.csv'), join(cwd, 'captures.csv')]);
   await page.getByRole('cell', { name: 'c1' }).waitFor();
   await page.locator('[name=cutoff]').fill('2026-02-01T00:00');
@@ -106,7 +112,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
 
 test("a file in the user's own layout is mapped in the page, and its break is accepted from its story", async () => {
   const cwd = scratchFolder({ 'sales.csv': 'Order No,Total,Date,Clerk\n1001,12.50,01/02/2026,K2\n' });
-  const page = await visit((await startServe(cwd)).url);
+  const page = await visitSignedIn(cwd);
   await page.setInputFiles('input[type=file]', join(cwd, 'sales.csv'));
   await page.getByLabel('Read sales.csv as').selectOption('orders');
   await sees(page, 'Choose its columns below.');
@@ -144,7 +150,7 @@ test('a failed run shows its cause, and is retried', async () => {
   const options = { cwd, home: join(cwd, '.daybook'), orders: 'orders.csv', cutoff: '2026-02-01', out: 'out', onStart };
   await expect(reconcile(options)).rejects.toThrow('notes.txt');
 
-  const page = await visit((await startServe(cwd)).url);
+  const page = await visitSignedIn(cwd);
   await follow(page, 'See the run');
   await page.getByRole('alert').getByText('notes.txt').waitFor();
   await page.locator('.node.failed').getByText('Publish').waitFor();
@@ -156,7 +162,7 @@ test('a failed run shows its cause, and is retried', async () => {
 
 test('a run of another process is watched, and cancelled', async () => {
   const cwd = shopFolder();
-  const page = await visit(`${(await startServe(cwd)).url}/runs`);
+  const page = await visitSignedIn(cwd, '/runs');
   const home = await Home.open(join(cwd, '.daybook'));
   onTestFinished(() => home.close());
   const run = home.runs.start({ job: 'normalize', cwd, inputs: [], settings: {}, full: false }, 'direct');

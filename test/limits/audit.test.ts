@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { demoHome, inHome } from '../audit/homes.js';
-import { apiAt, send } from '../console/support.js';
+import { apiAt, send, TOKEN } from '../console/support.js';
 import { eventually } from '../serve/support.js';
 import { scratchFolder } from '../support/scratch.js';
 import { refusal, startCapped } from './capped.js';
@@ -35,7 +35,12 @@ test('a bundle that would unpack past its limit is refused before anything is un
 
 test('the server refuses a body, a page, a query, uploads and runs that are past their limits', async () => {
   const { cwd, home } = await demoHome('2026-02-01');
-  const { child, output, done } = startCapped(['serve', '--port', '0'], { cwd, megabytes: 800, cpuSeconds: 30 });
+  const { child, output, done } = startCapped(['serve', '--port', '0'], {
+    cwd,
+    env: { DAYBOOK_TOKEN: TOKEN },
+    megabytes: 800,
+    cpuSeconds: 30,
+  });
   const url = await eventually(() => /"url":"([^"]*)"/.exec(output.stderr)?.[1] ?? Promise.reject(output.stderr));
   const { api, refusal: refused } = apiAt(url);
 

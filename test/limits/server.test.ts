@@ -8,7 +8,7 @@ import { statusOf } from '../../dist/server/http.js';
 import { Reader } from '../../dist/server/readers/reader.js';
 import { UPLOAD_LIMITS, Uploads } from '../../dist/server/uploads.js';
 import { demoHome, inHome } from '../audit/homes.js';
-import { scratchFiles } from '../console/support.js';
+import { bearer, scratchFiles, TOKEN } from '../console/support.js';
 import { scratchFolder } from '../support/scratch.js';
 
 test('a request that takes too long gets 504, and the reader goes on serving', async () => {
@@ -54,10 +54,19 @@ test('an upload that stalls gets 408, and leaves no file', async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   const stop = new AbortController();
   const events = [];
-  const serving = serve({ home: `${cwd}/.daybook`, port: 0, signal: stop.signal, log: (event) => events.push(event) });
+  const serving = serve({
+    home: `${cwd}/.daybook`,
+    port: 0,
+    token: TOKEN,
+    signal: stop.signal,
+    log: (event) => events.push(event),
+  });
   try {
     const url = await vi.waitUntil(() => events.find(({ event }) => event === 'ready')?.url, { timeout: 100_000 });
-    const upload = request(`${url}/api/uploads?name=slow.csv`, { method: 'POST' }).on('error', () => {});
+    const upload = request(`${url}/api/uploads?name=slow.csv`, { method: 'POST', headers: bearer(TOKEN) }).on(
+      'error',
+      () => {},
+    );
     upload.write('order_id');
     const [response] = await once(upload, 'response');
     expect([allowedMs, response.statusCode]).toEqual([5 * 60_000, 408]);

@@ -8,6 +8,7 @@ import type { Operator } from '../../dist/jobs/service/operator.js';
 import { runService } from '../../dist/jobs/service/run-service.js';
 import { listRuns } from '../../dist/library/runs.js';
 import { scheduleId } from '../../dist/worker/temporal/schedules.js';
+import { bearer, TOKEN } from '../console/support.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';
@@ -50,7 +51,7 @@ test('a schedule fires on the embedded server, and the service reports it and st
   expect(await cutoffsIn(home)).toEqual([Date.parse(`${day}T00:00+05:30`)]);
 
   expect(await (await fetch(`${serve.url}/healthz`)).json()).toMatchObject({ status: 'ok' });
-  const metrics = await (await fetch(`${serve.url}/metrics`)).text();
+  const metrics = await (await fetch(`${serve.url}/metrics`, { headers: bearer(TOKEN) })).text();
   expect(metrics).toContain('daybook_days_total{name="daily",status="completed"} 1');
   expect(metrics).toContain('daybook_job_last_rows{name="daily",table="orders"} 1');
   expect((await daybook(['worker', '--check'], { cwd })).status).toBe(0);

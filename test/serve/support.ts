@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { daysBetween } from '../../dist/jobs/calendar.js';
 import { Home } from '../../dist/store/home.js';
+import { TOKEN } from '../console/support.js';
 import { startDaybook } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -60,7 +61,10 @@ export async function startWebhook(...statuses: number[]) {
 }
 
 export async function startServe(cwd: string, env: Record<string, string> = {}) {
-  const { child, output, done } = startDaybook(['serve', '--port', '0'], { cwd, env });
+  const { child, output, done } = startDaybook(['serve', '--port', '0'], {
+    cwd,
+    env: { DAYBOOK_TOKEN: TOKEN, ...env },
+  });
   function stop(signal: NodeJS.Signals = 'SIGTERM') {
     child.kill(signal);
     return done;

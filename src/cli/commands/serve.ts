@@ -27,7 +27,8 @@ export function addServeCommand(program: Command): void {
     .description(
       'Serve the web console and its API, and run the schedules of daybook.yaml, until Ctrl-C.\n' +
         'It logs JSON lines to stderr, and answers /healthz and /metrics.\n' +
-        'With DAYBOOK_TOKEN set it asks for that token, or for DAYBOOK_READ_TOKEN, which can change nothing.',
+        'It always asks for a token: DAYBOOK_TOKEN, or else one that it keeps in the file "token" in the home and\n' +
+        'shows on a terminal as a link. DAYBOOK_READ_TOKEN is a second one, which can change nothing.',
     )
     .addOption(configOption())
     .option('--port <n>', 'the port to listen on (default: 8480, or a free one)', portNumber)
@@ -42,11 +43,16 @@ function log(event: ServiceEvent): void {
   console.error(JSON.stringify({ time: new Date().toISOString(), ...event }));
 }
 
+/** The link holds the token, so it goes to a person's terminal and never to a file, a pipe or a journal. */
+export function showSignInLink(link: string, streams = [process.stdout, process.stderr]): void {
+  streams.find((stream) => stream.isTTY)?.write(`\nTo sign in, open this link and keep it to yourself:\n  ${link}\n\n`);
+}
+
 async function runServe(flags: ServeFlags): Promise<void> {
   try {
     await interruptible(async (signal) => {
       const { serve } = await import('../../server/serve.js');
-      await serve({ ...flags, signal, log });
+      await serve({ ...flags, signal, log, onSignInLink: showSignInLink });
     });
   } catch (error) {
     // What stops it from starting is for the person who started it.

@@ -52,7 +52,7 @@ function IdSearch({ run }: { run: string | undefined }): JSX.Element {
 }
 
 export function Navigation(): JSX.Element {
-  const { role, needsToken } = useContext(Session);
+  const { role } = useContext(Session);
   const [, section, runOfPage] = location.pathname.split('/');
   const { run = runOfPage } = currentParams();
   const signOut = (): Promise<void> => call('/session', { method: 'DELETE' }).then(() => location.reload());
@@ -78,11 +78,9 @@ export function Navigation(): JSX.Element {
       </nav>
       <div class="side-foot">
         {role === 'reader' && <span class="badge">Read-only</span>}
-        {needsToken && (
-          <button type="button" onClick={signOut}>
-            Sign out
-          </button>
-        )}
+        <button type="button" onClick={signOut}>
+          Sign out
+        </button>
         <ThemeChoice />
       </div>
     </header>
