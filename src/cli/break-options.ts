@@ -5,6 +5,7 @@ import type { RunReport } from '../library/report.js';
 import type { JobName } from '../store/request.js';
 import { EXIT } from './exit.js';
 import { days, listOption, wordsOf } from './options.js';
+import { printableLines } from './text.js';
 
 function tolerances(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const pairs = wordsOf(text).map((word) => word.split('='));
@@ -22,7 +23,7 @@ export const failOnOption = (job?: JobName): Option =>
 /** Says which checks a completed run does not pass, and sets the exit status. */
 export function applyFailOn(report: RunReport, failOn: readonly FailOn[] | undefined): void {
   for (const failure of failedChecks(report, failOn)) {
-    console.error(failure);
+    console.error(printableLines(failure));
     process.exitCode = EXIT.checkFailed;
   }
 }

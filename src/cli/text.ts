@@ -10,9 +10,25 @@ export function style(name: Style, text: string, stream: NodeJS.WriteStream = pr
   return stream.isTTY && stream.hasColors() ? styleText(name, text, { validateStream: false }) : text;
 }
 
-/** Text from a file must not be able to move the cursor or recolour the terminal. */
-export const printable = (text: string): string =>
-  text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+/** Characters that cannot be seen, and can hide or reorder the text around them, such as a right-to-left override. */
+const INVISIBLE = /[\p{Cf}\p{Zl}\p{Zp}\x7f-\x9f]/gu;
+
+function speltOut(character: string): string {
+  const code = (character.codePointAt(0) as number).toString(16);
+  if (code.length <= 2) return `\\x${code.padStart(2, '0')}`;
+  return code.length <= 4 ? `\\u${code.padStart(4, '0')}` : `\\u{${code}}`;
+}
+
+/** Text from a file must not be able to move the cursor, recolour the terminal or pass for other text. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, speltOut).replace(INVISIBLE, speltOut);
+
+export const printableLines = (text: string): string => text.split('\n').map(printable).join('\n');
+
+/** JSON may be shown on a terminal too. Its escapes change nothing for a program. */
+export function printableJson(json: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return json.replace(INVISIBLE, (character) => character.split('').map(escaped).join(''));
+}
 
 export const printNote = (message: string): void => console.error(`note: ${printable(message)}`);
 
@@ -53,5 +69,6 @@ export function table(header: readonly string[], rows: readonly (readonly string
 /** Prints a command's result: as JSON for programs, or as paragraphs for people. */
 export function print(flags: { json?: boolean }, value: unknown, paragraphs: () => string[]): void {
   const withDigitsKept = (_key: string, item: unknown): unknown => (typeof item === 'bigint' ? String(item) : item);
-  console.log(flags.json ? JSON.stringify(value, withDigitsKept) : paragraphs().filter(Boolean).join('\n\n'));
+  if (flags.json) console.log(printableJson(JSON.stringify(value, withDigitsKept)));
+  else console.log(paragraphs().filter(Boolean).join('\n\n').replace(INVISIBLE, speltOut));
 }

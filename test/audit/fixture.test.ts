@@ -13,13 +13,19 @@ const expected = JSON.parse(readFileSync(join(FIXTURE, 'expected.json'), 'utf8')
 test('a store and a bundle of format 1 open, verify and replay', async () => {
   const home = fixtureHome(FIXTURE);
   expect(await verify({ home, seals: [expected.seal] })).toMatchObject({ ok: true, pruned: [expected.pruned] });
-  for (const { id, counts } of expected.runs) {
+  for (const { id, job, counts } of expected.runs) {
     expect((await exportRun(id, { home, out: join(scratchFolder(), 'out') })).counts).toEqual(counts);
-    expect((await replay(id, { home })).identical).toBe(true);
+    const { identical, newerRules } = await replay(id, { home });
+    expect(identical || (job === 'reconcile' && newerRules.length > 0), id).toBe(true);
   }
   expect((await explain('A-1005', { home, run: expected.runs[1].id })).orders[0].status).toBe('under_captured');
   expect(await inHome(home, ({ acceptances }) => acceptances.list())).toMatchObject([{ reason: 'goodwill' }]);
-  expect((await replay(join(FIXTURE, 'bundle.zip'))).ok).toBe(true);
+
+  // The one row that today's rules read otherwise is order "A 1012", whose id was invalid.
+  const { alterations, tables } = await replay(join(FIXTURE, 'bundle.zip'));
+  const differing = tables.filter(({ table }) => table !== 'accounting').flatMap(({ rows }) => rows);
+  expect(alterations).toEqual([]);
+  expect(new Set(differing.map(({ row }) => row.order_id ?? row.record_id))).toEqual(new Set(['A 1012']));
 });
 
 test('the chain can be checked from docs/storage.md alone', async () => {

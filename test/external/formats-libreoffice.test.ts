@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { writeCsv } from '../../dist/formats/write/text.js';
+import { sql } from '../../dist/tables/sql.js';
+import { inHome } from '../audit/homes.js';
 import { read } from '../formats/support.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -37,4 +40,21 @@ test('a sheet that LibreOffice saved, as XLSX and then as CSV, reads right', asy
     ]);
     expect(found.notices).toEqual(['line 7 is a totals row, and was left out']);
   }
+});
+
+test('LibreOffice, splitting at semicolons and tabs, runs nothing in a CSV file that daybook wrote', async () => {
+  const folder = scratchFolder();
+  const rows = sql`SELECT 1 AS n, unnest(${['a;=300+33;', 'a\t=300+33\t', 'a,\n=300+33;']}) AS note`;
+  await inHome(join(folder, 'home'), ({ tables }) =>
+    tables.withSession((session) => writeCsv(session, rows, join(folder, 'inert.csv'))),
+  );
+  writeFileSync(join(folder, 'bare.csv'), readFileSync(join(folder, 'inert.csv'), 'utf8').replaceAll("'", ''));
+
+  const results = (name: string) => {
+    const splitting = '--infilter=CSV:59/9,34,76,1,,1033,false,true,false,false,false,0,true';
+    savedAgain(folder, name, splitting, '--convert-to', 'csv');
+    return readFileSync(join(folder, 'saved', name), 'utf8').match(/333/g) ?? [];
+  };
+  expect(results('bare.csv')).toHaveLength(3);
+  expect(results('inert.csv')).toHaveLength(0);
 });

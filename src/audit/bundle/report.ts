@@ -4,7 +4,7 @@ import type { RunReport } from '../../library/report.js';
 import { CHECKSUMS_ENTRY, resultEntry } from './layout.js';
 
 // A file's name must not be able to pass for another line of the report.
-const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '?');
 
 const textOf = (figure: Figure): string =>
   typeof figure === 'object' ? formatMoney(figure.minor, figure.currency) : oneLine(String(figure));

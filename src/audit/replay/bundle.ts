@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { messageOf } from '../../errors.js';
 import { type Output, writeOutput } from '../../formats/write/output.js';
+import { inertAfterSplits } from '../../formats/write/text.js';
 import { hashFile } from '../../store/files.js';
 import { withTemporaryFolder } from '../../store/workspaces.js';
 import type { Session } from '../../tables/session.js';
-import { literalPath, type Relation, sql } from '../../tables/sql.js';
+import { identifier, joinSql, literalPath, type Relation, sql } from '../../tables/sql.js';
 import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, openBundle } from '../bundle/read.js';
 import { badBundle } from '../bundle/unzip.js';
@@ -38,6 +39,13 @@ const csvRows = (path: string): Relation => sql`
     delim = ',', quote = '"', escape = '"', compression = 'none', hive_partitioning = false
   )`;
 
+/** A bundle of 0.1.0 has no apostrophe after a semicolon or a tab, which is no difference in its results. */
+async function bundledRows(session: Session, path: string): Promise<Relation> {
+  const columns = (await session.columns(csvRows(path))).map(({ name }) => identifier(name));
+  const cells = columns.map((column) => sql`${inertAfterSplits(column)} AS ${column}`);
+  return sql`SELECT ${joinSql(cells)} FROM ${csvRows(path)}`;
+}
+
 /** A bundle's results are the CSV files that a person opens, so the replay's are written the same way. */
 async function compareAsCsv(
   session: Session,
@@ -59,7 +67,7 @@ async function compareAsCsv(
       continue;
     }
     try {
-      const before = stored ? [await counted(session, name, csvRows(stored.path))] : [];
+      const before = stored ? [await counted(session, name, await bundledRows(session, stored.path))] : [];
       const replayed = count === undefined ? undefined : { name, count, rows: csvRows(path) };
       const after = replayed && (await narrowing.toStored(session, replayed, before[0]));
       differences.push(...(await compareTables(session, before, after ? [after] : [], limit)));

@@ -6,7 +6,7 @@ import type { Break, ListBreaksOptions } from '../../library/breaks/list.js';
 import { CHANGES, STANDINGS } from '../../rules/breaks/model.js';
 import { type CommonFlags, days, example, flagsOf, jsonOption, listOption, positiveInteger } from '../options.js';
 import { describeAcceptanceLog, describeAccepted, describeBreakList } from '../summaries/breaks.js';
-import { print, printable } from '../text.js';
+import { print, printable, printableJson } from '../text.js';
 
 const BREAKS_SHOWN = 20;
 
@@ -48,9 +48,10 @@ async function list(flags: ListFlags): Promise<void> {
 
 /** Prints the same object as `listBreaks` gives, without holding all its breaks at once. */
 async function printJsonList(overview: object, batches: AsyncIterable<Break[]>): Promise<void> {
-  const asJson = (each: Break): string => JSON.stringify({ ...each, amount: each.amount?.toString() ?? null });
+  const asJson = (each: Break): string =>
+    printableJson(JSON.stringify({ ...each, amount: each.amount?.toString() ?? null }));
   async function* text(): AsyncGenerator<string> {
-    yield `${JSON.stringify(overview).slice(0, -1)},"breaks":[`;
+    yield `${printableJson(JSON.stringify(overview)).slice(0, -1)},"breaks":[`;
     let separator = '';
     for await (const batch of batches) {
       yield separator + batch.map(asJson).join();

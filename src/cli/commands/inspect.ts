@@ -5,7 +5,7 @@ import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { type CommonFlags, example, flagsOf, jsonOption, positiveInteger } from '../options.js';
 import { addReadingOptions, mappingFrom, mappingOption, readOptionsFrom } from '../reading-options.js';
-import { count, plural, print, printable, style, table } from '../text.js';
+import { count, plural, print, printable, printableLines, style, table } from '../text.js';
 
 const MAX_CELL_WIDTH = 40;
 const MAX_COLUMNS_SHOWN = 12;
@@ -43,7 +43,9 @@ async function runInspect(file: string, flags: InspectFlags): Promise<void> {
   print(flags, found, () => [facts(found), firstRows(found), ...remarks(found)]);
   if (found.problem === null) return;
   // Here the mapping's flag has no feed in its name.
-  console.error(`\nerror: ${found.problem.replace(/--(orders|captures|refunds)-mapping/g, '--mapping')}`);
+  console.error(
+    `\nerror: ${printableLines(found.problem.replace(/--(orders|captures|refunds)-mapping/g, '--mapping'))}`,
+  );
   process.exitCode = EXIT.badInput;
 }
 

@@ -5,6 +5,7 @@ import type { ServiceEvent } from '../../jobs/service/events.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { type CommonFlags, example, flagsOf, repeatable } from '../options.js';
+import { printableJson } from '../text.js';
 import { configOption } from './jobs.js';
 
 interface ServeFlags extends CommonFlags {
@@ -40,7 +41,7 @@ export function addServeCommand(program: Command): void {
 }
 
 function log(event: ServiceEvent): void {
-  console.error(JSON.stringify({ time: new Date().toISOString(), ...event }));
+  console.error(printableJson(JSON.stringify({ time: new Date().toISOString(), ...event })));
 }
 
 /** The link holds the token, so it goes to a person's terminal and never to a file, a pipe or a journal. */

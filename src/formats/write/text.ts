@@ -3,19 +3,50 @@ import type { Session } from '../../tables/session.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { csvCell } from '../read/records.js';
 import { distinctNames } from './names.js';
-import { isNumeric, jsonObject, plainText, typedColumns, typeName } from './text-values.js';
+import { isNumeric, jsonObject, plainText, type TypedValue, typedColumns, typeName } from './text-values.js';
 
 const FORMULA_STARTS = ['=', '+', '-', '@', '\t', '\r'].map((character) => character.charCodeAt(0));
 
 /** Such as `-1.234,50 €` or `-1e-3`. It starts like a formula, but can call nothing, and must stay an amount. */
 const SIGNED_NUMBER = "[+-]\\p{Sc}?[.,]?[0-9][0-9.,'’\\p{Zs}]*([eE][+-]?[0-9]+)?\\p{Sc}?";
 
-/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-const inertText = (text: Sql): Sql => sql`
-  CASE WHEN ascii(${text}) IN (${joinSql(FORMULA_STARTS)}) AND NOT regexp_full_match(${text}, ${SIGNED_NUMBER})
-  THEN '''' || ${text} ELSE ${text} END`;
+/**
+ * A spreadsheet that splits on semicolons or tabs starts a cell after each of these. Quoting does not stop it, since to
+ * that spreadsheet the quote is not at the start of a cell.
+ */
+const SPLITS = [';', '\t', '\n', '\r'];
+const FORMULA_AFTER_SPLIT = /([;\t\n\r])("*[=+@-])/g;
 
-const headerCell = (name: string): string => csvCell(FORMULA_STARTS.includes(name.charCodeAt(0)) ? `'${name}` : name);
+export const inertAfterSplits = (text: Sql): Sql =>
+  sql`regexp_replace(${text}, ${FORMULA_AFTER_SPLIT.source}, ${"\\1'\\2"}, 'g')`;
+
+/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+const inertText = (text: Sql, hasSplit: Sql): Sql => sql`
+  CASE WHEN ascii(${text}) IN (${joinSql(FORMULA_STARTS)}) AND NOT regexp_full_match(${text}, ${SIGNED_NUMBER})
+  THEN '''' || ${inertAfterSplits(text)}
+  WHEN ${hasSplit} THEN ${inertAfterSplits(text)} ELSE ${text} END`;
+
+/** Nearly no row has a split. Looking for one in the whole row costs a fraction of looking in each cell. */
+function inertRows(rows: Relation, columns: readonly TypedValue[]): Relation {
+  const cells = columns.map((column, position) => ({
+    name: identifier(`cell_${position}`),
+    text: plainText(column),
+    isHarmless: isNumeric(column.type) || /^(DATE|TIMESTAMP)/.test(typeName(column.type)),
+  }));
+  const texts = cells.filter(({ isHarmless }) => !isHarmless).map(({ name }) => name);
+  const hasSplit = SPLITS.map((split) => sql`contains(all_text, ${split})`);
+  return sql`
+    SELECT ${joinSql(cells.map(({ name, isHarmless }) => (isHarmless ? name : inertText(name, sql`has_split`))))}
+    FROM (
+      SELECT *, concat(${joinSql(['', ...texts])}) AS all_text, ${joinSql(hasSplit, ' OR ')} AS has_split
+      FROM (SELECT ${joinSql(cells.map(({ name, text }) => sql`${text} AS ${name}`))} FROM ${rows})
+    )`;
+}
+
+function headerCell(name: string): string {
+  const inert = name.replace(FORMULA_AFTER_SPLIT, "$1'$2");
+  return csvCell(FORMULA_STARTS.includes(name.charCodeAt(0)) ? `'${inert}` : inert);
+}
 
 /** DuckDB gathers rows into groups for text too, and a group of wide rows can exhaust its memory. */
 const bounded = (maxGroupBytes?: number): Sql => (maxGroupBytes ? sql`, ROW_GROUP_SIZE_BYTES ${maxGroupBytes}` : sql``);
@@ -30,12 +61,8 @@ export async function writeCsv(
 ): Promise<number> {
   const columns = await typedColumns(session, rows);
   const header = `${(names ?? columns.map(({ name }) => name)).map(headerCell).join(',')}\n`;
-  const cells = columns.map((column) => {
-    const isHarmless = isNumeric(column.type) || /^(DATE|TIMESTAMP)/.test(typeName(column.type));
-    return isHarmless ? plainText(column) : inertText(plainText(column));
-  });
   const written = await session.run(sql`
-    COPY (SELECT ${joinSql(cells)} FROM ${rows}) TO ${path} (
+    COPY ${inertRows(rows, columns)} TO ${path} (
       FORMAT csv, HEADER false, PREFIX ${header}, SUFFIX ${'\n'} ${bounded(maxGroupBytes)}
     )`);
   // With no row to end, the suffix would be an empty line.
