@@ -160,6 +160,7 @@ function unknownDirection(table: Table, { cell, values }: Column): InputError {
     code: 'bad_mapping',
     at: { file: table.file.name, line: table.headerLine ?? 1 },
     problem: `no amount of this bank statement has a sign, so which lines are credits? ${holds}`,
+    problemWithoutCells: `no amount of this bank statement has a sign, so which values of ${quoted(cell.name)} mark its credits?`,
     remedy:
       `Name the value that marks money in, as in --bank-mapping "where.${cell.name}=VALUE". ` +
       'If every line is money in, say so with --bank-mapping sign=keep.',
