@@ -1,10 +1,9 @@
 // Loaded into a command or a worker with `node --import`, to bring on the fault that FAULT describes.
 import { readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { addMigration } from './migration.mjs';
 import { at, watch } from './operations.mjs';
 
-const { action, moment, folder, migrates } = JSON.parse(process.env.FAULT);
+const { action, moment, folder } = JSON.parse(process.env.FAULT);
 
 const ACTIONS = {
   kill: () => process.kill(process.pid, 'SIGKILL'),
@@ -20,5 +19,4 @@ function strike() {
   ACTIONS[action]();
 }
 
-if (migrates) addMigration();
 if (action) watch(folder, at(moment, strike));

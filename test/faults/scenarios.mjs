@@ -1,12 +1,14 @@
 // What the faults interrupt. Each scenario has a folder with its inputs in `in`, its home in `home`, its output in `out`.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
-import { cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
+import { acceptBreaks, cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
 import { alerts } from './alerts.mjs';
-import { addMigration } from './migration.mjs';
 
 const EXAMPLES = new URL('../../examples/', import.meta.url);
+const FORMAT_1 = new URL('../fixtures/store-1/', import.meta.url);
+const BREAKS = ['order:A-1006', 'order:A-1010'];
 const FEEDS = { orders: 'in/orders.csv', captures: 'in/captures.csv', refunds: 'in/refunds.csv', cutoff: '2026-02-01' };
 const CARDS = { input: 'in/cards.csv', profile: 'in/profile.json' };
 const LATE_CAPTURE = 'ch_99,A-1005,USD,100,2026-01-30T09:00:00Z,2026-01-30T09:01:00Z\n';
@@ -85,6 +87,7 @@ function contentsOf(folder) {
       format: column('PRAGMA user_version'),
       schema: column('SELECT sql FROM sqlite_schema ORDER BY name'),
       runs: column('SELECT id FROM runs ORDER BY 1'),
+      files: column('SELECT run || position || name || sha256 FROM run_files ORDER BY 1'),
       seals: column('SELECT kind || subject FROM seals ORDER BY position'),
       checkpoints: column('SELECT digest FROM checkpoints ORDER BY id'),
       parts: column('SELECT sha256 FROM part_chunks ORDER BY 1'),
@@ -93,6 +96,28 @@ function contentsOf(folder) {
   } finally {
     store.close();
   }
+}
+
+/** A repeated command adds its decisions again, so this gives what was decided, and whether each time it was all. */
+function decisionsIn(folder) {
+  const store = new Sqlite(join(folder, 'home/daybook.sqlite'));
+  try {
+    const query =
+      'SELECT kind, subject, details, decided_by, reason, count(*) AS times FROM decisions GROUP BY 1, 2, 3, 4, 5';
+    const rows = store.prepare(query).all();
+    return {
+      decided: rows.map(({ times: _times, ...row }) => row),
+      isWhole: rows.every(({ times }) => times === rows[0].times),
+    };
+  } finally {
+    store.close();
+  }
+}
+
+/** A home as the first release left it, with layered runs, a prune and an acceptance. */
+function copyFormat1(folder) {
+  cpSync(new URL('evidence', FORMAT_1), join(folder, 'home/evidence'), { recursive: true });
+  writeFileSync(join(folder, 'home/daybook.sqlite'), gunzipSync(readFileSync(new URL('daybook.sqlite.gz', FORMAT_1))));
 }
 
 export const SCENARIOS = {
@@ -117,9 +142,14 @@ export const SCENARIOS = {
     run: (folder) => prune({ home: join(folder, 'home'), keepLast: 1 }),
     result: contentsOf,
   },
-  migration: {
+  decisions: {
     prepare: yesterday,
-    upgrade: addMigration,
+    args: ['accept', ...BREAKS, '--reason', 'written off', '--by', 'finance'],
+    run: (folder) => acceptBreaks(BREAKS, { home: join(folder, 'home'), reason: 'written off', by: 'finance' }),
+    result: decisionsIn,
+  },
+  migration: {
+    prepare: copyFormat1,
     args: ['runs'],
     run: (folder) => listRuns({ home: join(folder, 'home') }),
     result: contentsOf,

@@ -15,6 +15,7 @@ const SLICE = {
   'card redate': { 'store write fails': 2 },
   alerts: { ...FAILURES, 'command killed': 1 },
   prune: { ...FAILURES, 'command killed': 1 },
+  decisions: { ...FAILURES, 'command killed': 1 },
   migration: { ...FAILURES, 'command killed': 1 },
 };
 

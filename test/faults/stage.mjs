@@ -32,7 +32,6 @@ export class Stage {
   moments = [];
   #root = realpathSync(mkdtempSync(join(tmpdir(), 'daybook-faults-')));
   #commands = [];
-  #downgrade;
 
   constructor(name) {
     this.name = name;
@@ -44,9 +43,9 @@ export class Stage {
   async open() {
     mkdirSync(this.folder);
     await this.scenario.prepare(this.folder);
-    this.earlierRun = (await listRuns({ home: this.home }))[0]?.id;
+    // Opening the home would migrate it, which one scenario is about.
+    if (this.scenario.isJob) this.earlierRun = (await listRuns({ home: this.home }))[0]?.id;
     cpSync(this.folder, join(this.#root, 'prepared'), { recursive: true });
-    this.#downgrade = this.scenario.upgrade?.();
     await this.reset();
     this.before = this.result();
 
@@ -86,8 +85,7 @@ export class Stage {
 
   /** Starts a real command. `fault` is for preload.mjs, and `fileBlocks` limits the size of the files that it writes. */
   start({ args = this.scenario.args, engine = 'direct', fault, fileBlocks } = {}) {
-    const migrates = Boolean(this.scenario.upgrade);
-    const preload = fault || migrates ? ['--import', PRELOAD] : [];
+    const preload = fault ? ['--import', PRELOAD] : [];
     const limit = fileBlocks ? ['sh', '-c', `ulimit -f ${fileBlocks} && exec "$@"`, 'sh'] : [];
     const [program, ...words] = [...limit, process.execPath, ...preload, MAIN, ...args];
     const env = {
@@ -95,7 +93,7 @@ export class Stage {
       DAYBOOK_HOME: this.home,
       DAYBOOK_ENGINE: engine,
       TEMPORAL_CONFIG_FILE: join(this.folder, 'temporal.toml'),
-      FAULT: JSON.stringify({ ...fault, migrates, folder: this.folder }),
+      FAULT: JSON.stringify({ ...fault, folder: this.folder }),
     };
     const stdio = ['ignore', 'ignore', 'pipe'];
     const child = spawn(program, words, { cwd: this.folder, env, stdio, timeout: PATIENCE_MS, killSignal: 'SIGKILL' });
@@ -113,7 +111,6 @@ export class Stage {
 
   async close() {
     await this.#endCommands();
-    this.#downgrade?.();
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
 
