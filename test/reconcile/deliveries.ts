@@ -13,7 +13,7 @@ const mostly = (usual, rare, weight = 20) =>
   fc.oneof({ arbitrary: fc.constantFrom(...usual), weight }, { arbitrary: fc.constantFrom(...rare), weight: 1 });
 
 // The feeds draw on one small pool of ids, so that ids collide within a feed and across feeds.
-const id = mostly([...'abcdefghijkl'], [null, 'not an id']);
+const id = mostly([...'abcdefghijkl'], [null, 'not=an=id']);
 const fields = {
   currency: mostly(['USD', 'USD', 'USD', 'USD', 'USD', 'EUR'], [null, 'US$']),
   amount_minor: mostly([1n, 2n, 3n, 10n ** 12n], [null, 0n, -1n, 10n ** 12n + 1n]),

@@ -63,7 +63,7 @@ test('a person reads every cutoff in its zone, and a program in UTC', async () =
 
   outputs.push(readFileSync(join(cwd, 'out', 'report.html'), 'utf8'));
   outputs.push(await said('runs'), await said('breaks'), await said('explain', 'late'));
-  outputs.push(await said('diff', earlier.id, latest.id));
+  outputs.push(await said('diff', earlier.id, latest.id), await said('replay', earlier.id, '--cutoff', '2026-02-01'));
   for (const output of outputs) {
     expect(output).toContain('2026-02-01 00:00 Europe/Berlin');
     expect(output).not.toMatch(/2026-01-3[01]T23:00/);

@@ -1,4 +1,5 @@
 import { formatMoney } from '../../formats/currencies.js';
+import { cutoffInZone } from '../../formats/time.js';
 import type { Figure, Overview, Section } from '../../formats/write/overview.js';
 import type { RunReport } from '../../library/report.js';
 import { CHECKSUMS_ENTRY, resultEntry } from './layout.js';
@@ -22,11 +23,13 @@ function columns({ header, rows, total }: Section): string {
 
 /** What a bundle holds and how to check it, for a person who may not have daybook. */
 export function bundleReport(report: RunReport, overview: Overview, evidence: ReadonlyMap<string, string>): string {
-  const { id, name, cutoff, startedAt, version, rules, seal, counts, files, notices } = report;
+  const { id, name, cutoff, timezone, startedAt, version, rules, seal, counts, files, notices } = report;
   const versions = Object.entries(rules).map(([step, rule]) => `${step} ${rule}`);
   const paragraphs = [
     [
-      oneLine(`${overview.title}${name ? ` (${name})` : ''}${cutoff ? ` as of ${cutoff}` : ''}`),
+      oneLine(
+        `${overview.title}${name ? ` (${name})` : ''}${cutoff ? ` as of ${cutoffInZone(cutoff, timezone)}` : ''}`,
+      ),
       `Run ${id}, started ${startedAt} by daybook ${version} (rules: ${versions.join(', ')})`,
       `Seal: ${seal}`,
     ].join('\n'),

@@ -36,6 +36,8 @@ export interface Replay {
   identical: boolean;
   /** The other cutoff that was asked about, if there was one. */
   otherCutoff: string | null;
+  /** The zone in which the run's cutoffs are given. */
+  timezone: string | null;
   seal: string;
   /** Null if no seal was given. */
   givenSeal: GivenSeal | null;
@@ -89,6 +91,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
     ok: false,
     identical: false,
     otherCutoff: cutoff === undefined ? null : formatInstant(cutoff),
+    timezone: (basis.settings as { timezone?: string }).timezone ?? null,
     seal,
     givenSeal,
     versions: { run: basis.version, replay: VERSION },

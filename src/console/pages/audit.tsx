@@ -11,10 +11,11 @@ import { Notices } from '../parts/states.js';
 import { TaskForm } from '../parts/task-form.js';
 import { plural, time, words } from '../words.js';
 
-function verdictOf({ ok, identical, otherCutoff, alterations, newerRules }: Wire<Replay>): string {
+function verdictOf({ ok, identical, otherCutoff, timezone, alterations, newerRules }: Wire<Replay>): string {
   if (!ok && alterations.length === 0 && newerRules.length > 0) return "Today's rules give other rows";
   if (!ok) return 'The replay does not match the record';
-  if (otherCutoff) return `As of ${time(otherCutoff)}, the same files give ${identical ? 'the same' : 'other'} rows`;
+  if (otherCutoff)
+    return `As of ${time(otherCutoff, timezone)}, the same files give ${identical ? 'the same' : 'other'} rows`;
   return 'Identical: every row was reproduced';
 }
 
@@ -61,7 +62,6 @@ const Verified = ({ ok, damage, seal }: Wire<Verification>): JSX.Element => (
 
 function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
   const isReconciliation = run.job === 'reconcile';
-  const zone = (run.settings as { timezone?: string }).timezone;
   return (
     <>
       <Card title="Seal" about="It covers this run and everything sealed before it. Keep a copy somewhere else.">
@@ -74,7 +74,7 @@ function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
           body={({ cutoff }) => ({ cutoff: cutoff || undefined })}
           fields={
             isReconciliation && (
-              <Field label={`At another cutoff, ${zone} (optional)`}>
+              <Field label={`At another cutoff, ${run.timezone} (optional)`}>
                 <input name="cutoff" type="datetime-local" />
               </Field>
             )

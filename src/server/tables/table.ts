@@ -1,5 +1,6 @@
 import { collect } from '../../collect.js';
 import { badOption } from '../../errors.js';
+import { searchedId } from '../../formats/read/values/ids.js';
 import { objectBatches } from '../../formats/write/objects.js';
 import { resultTable } from '../../library/tables.js';
 import type { Home } from '../../store/home.js';
@@ -23,7 +24,8 @@ export function columnNamed({ columns }: Table, name: string): Sql {
   throw badOption(`the table has no column named "${name}"`, remedy);
 }
 
-export const holds = (column: Sql, text: string): Sql => sql`contains(lower(${column}::VARCHAR), lower(${text}))`;
+export const holds = (column: Sql, text: string): Sql =>
+  sql`contains(lower(${column}::VARCHAR), lower(${searchedId(text)}))`;
 
 /** One of a run's tables, computed from its checkpoints each time that it is read. */
 export async function derivedTable(home: Home, session: Session, run: string, name: string): Promise<Table> {

@@ -1,4 +1,5 @@
 import type { Replay } from '../../../audit/replay/replay.js';
+import { cutoffInZone } from '../../../formats/time.js';
 import { plural, printable, shortPath, style } from '../../text.js';
 import { describeSummary } from '../index.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';
@@ -6,12 +7,15 @@ import { describeDifferingRows, describeTableCounts } from './rows.js';
 const SIDES = ['Stored', 'Replayed'] as const;
 const REBUILT = 'The stored rows were rebuilt from the evidence after damage. A bundle from before has the originals.';
 
-function verdict({ run, identical, otherCutoff, alterations, tables, newerRules, versions }: Replay): string {
+function verdict({ run, identical, otherCutoff, timezone, alterations, tables, newerRules, versions }: Replay): string {
   if (alterations.length > 0) {
     const lines = alterations.map((alteration) => `  ${printable(alteration)}`);
     return [style('red', `Run ${run} is not as it was sealed:`), ...lines].join('\n');
   }
-  if (otherCutoff) return `That is what the evidence of run ${run} says about ${otherCutoff}. Beside the run itself:`;
+  if (otherCutoff) {
+    const moment = cutoffInZone(otherCutoff, timezone);
+    return `That is what the evidence of run ${run} says about ${moment}. Beside the run itself:`;
+  }
   const rows = tables.reduce((sum, table) => sum + (table.after ?? 0), 0);
   if (identical) return style('green', `Run ${run} replays exactly: all ${plural(rows, 'row')} are the same.`);
   if (newerRules.length > 0) {

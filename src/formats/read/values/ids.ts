@@ -30,6 +30,9 @@ export function tidyId(text: Sql): Sql {
       THEN nullif(${tidied}, '') ELSE ${text} END`;
 }
 
+/** What to look for when somebody searches for an id as the shop prints it. */
+export const searchedId = (text: string): string => text.replace(/^#(?=.)/, '');
+
 /** A long id that a spreadsheet took for a number, such as `8.83612E+15`. */
 export const ROUNDED_ID = '[0-9]([.,][0-9]+)?[Ee][+][0-9]+';
 
