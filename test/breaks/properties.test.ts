@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DELIVERY, FEEDS, TIMES } from '../reconcile/deliveries.js';
 import { referenceBreaks, referenceLines } from './reference.js';
+import { addLosses } from './reference-losses.js';
 import { EVERYTHING, openShop } from './support.js';
 
 const edit = fc.constantFrom(...FEEDS).chain((feed) =>
@@ -36,7 +37,8 @@ test('whatever happens to files, cutoffs, policies and acceptances, the breaks e
       for (const { name, rows } of edits) shop.put({ [name]: rows });
       const options = { full, graceDays: policy.graceDays, tolerance: { USD: `0.0${policy.cents}` } };
       const { id, summary } = await shop.run(cutoff, options);
-      const run = { id, cutoff, policy, breaks: referenceBreaks(shop.deliveries(), cutoff) };
+      const run = { id, cutoff, policy, files: shop.files(), breaks: referenceBreaks(shop.deliveries(), cutoff) };
+      addLosses(run, runs);
 
       const expected = referenceLines(run, runs, accepted);
       const counted = (pattern) => expected.filter((line) => pattern.test(line)).length;
@@ -44,6 +46,7 @@ test('whatever happens to files, cutoffs, policies and acceptances, the breaks e
         new: counted(/open new$/),
         persisting: counted(/open persisting$/),
         resolved: counted(/resolved$/),
+        gone: counted(/gone$/),
         young: counted(/young (new|persisting)$/),
         small: counted(/small (new|persisting)$/),
         accepted: counted(/accepted (new|persisting)$/),

@@ -2,7 +2,7 @@
 
 import { reference } from '../reconcile/reference.js';
 
-const micros = (time) => (time === null ? null : BigInt(Date.parse(`${time.slice(0, 19)}Z`)) * 1000n + fraction(time));
+export const micros = (time) => (time === null ? null : BigInt(Date.parse(`${time.slice(0, 19)}Z`)) * 1000n + fraction(time));
 const fraction = (time) => BigInt(time.slice(20, -1) || 0);
 const sum = (rows) => rows.reduce((total, row) => total + row.amount_minor, 0n);
 const extreme = (values, isBetter) =>
@@ -77,12 +77,13 @@ export function referenceBreaks(deliveries, cutoff) {
 
 function standingOf(id, found, { cutoff, policy }, accepted) {
   if (accepted.has(`${id} ${found.facts}`)) return 'accepted';
+  if (found.kind === 'records_missing') return 'open';
   if (found.currency === 'USD' && found.amount <= policy.cents) return 'small';
   const isYoung = found.since !== null && micros(cutoff) - found.since < BigInt(policy.graceDays) * 86_400_000_000n;
   return isYoung ? 'young' : 'open';
 }
 
-/** A line for each break of a run, and for each that it resolved. `earlier` is every run before it, oldest first. */
+/** A line for each break of a run, and for each that ended with it. `earlier` is every run before it, oldest first. */
 export function referenceLines(run, earlier, accepted) {
   const lower = earlier.filter(({ cutoff }) => micros(cutoff) < micros(run.cutoff));
   const greatestCutoff = greatest(lower.map(({ cutoff }) => micros(cutoff)));
@@ -96,7 +97,8 @@ export function referenceLines(run, earlier, accepted) {
     lines.push(line(id, found, standing, isNew ? 'new' : 'persisting'));
   }
   for (const [id, found] of before?.breaks ?? []) {
-    if (!run.breaks.has(id)) lines.push(line(id, found, standingOf(id, found, before, accepted), 'resolved'));
+    const ending = run.isGone(id, before) ? 'gone' : 'resolved';
+    if (!run.breaks.has(id)) lines.push(line(id, found, standingOf(id, found, before, accepted), ending));
   }
   return lines;
 }

@@ -21,7 +21,7 @@ export const refund = (refund_id, capture_id, amount, on = 1, rest = {}) =>
 
 export const EVERYTHING = {
   standing: ['open', 'young', 'small', 'accepted'],
-  change: ['new', 'persisting', 'resolved'],
+  change: ['new', 'persisting', 'resolved', 'gone'],
   sort: 'id',
   estimate: false,
 } as const;
@@ -42,6 +42,7 @@ export function openShop(first = {}) {
       }
     },
     deliveries: () => mapFeeds((feed) => [...files].flatMap(([name, rows]) => (name.startsWith(feed) ? rows : []))),
+    files: () => new Map(files),
     run: (cutoff, options = {}) =>
       reconcile({
         ...mapFeeds((feed) => feed),

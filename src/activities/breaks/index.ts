@@ -1,7 +1,7 @@
 import { formatInstant } from '../../formats/time.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from '../../results/breaks/stored.js';
 import { triaged } from '../../rules/breaks/memory.js';
-import { breakTally, largestOpen, type NamedBreak, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
+import { breakTally, largestOpen, type NamedBreak, openLosses, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { versionOf } from '../../rules/versions.js';
 import type { Run } from '../../store/runs.js';
@@ -11,6 +11,8 @@ import { watchFeeds } from '../reconcile/watch-feeds.js';
 import { runStep, type StepContext } from '../step.js';
 import { saveComparison } from './compare.js';
 import { findEarlier, momentOfRun, originalOf, resultsOf, wasKnownTo } from './earlier.js';
+import { Losses } from './losses.js';
+import { describeRestatement, findReported } from './restatement.js';
 
 const LARGEST_REPORTED = 20;
 const LARGEST_NEW_NAMED = 5;
@@ -41,21 +43,27 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     .list({ series: run.series })
     .filter(({ acceptedAt }) => wasKnownTo(run, acceptedAt))
     .map(({ breakId, facts }) => ({ breakId, facts }));
+  const losses = await Losses.of(context, run);
+  const reported = await findReported(home, context.run, run);
   const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
-  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted];
+  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted, losses.identity, reported?.id];
   const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
 
   await runStep(context, step, async (work): Promise<BreakFacts> => {
-    const { below, ...comparison } = await saveComparison(context, work, earlier);
-    const breaks = triaged({ ...comparison, ...momentsOf(moments), accepted });
+    const lost = await losses.save(work);
+    const { below, ...comparison } = await saveComparison(context, work, earlier, lost?.breaks);
+    const gone = earlier && (await losses.saveGone(work, earlier, comparison.closed));
+    const breaks = triaged({ ...comparison, gone, ...momentsOf(moments), accepted });
     const cutoff = BigInt(moments.now.cutoff);
     const { largest, largestNew } = await nameLargest(work.session, breaks, cutoff);
     const summary: BreakSummary = {
       comparedWith: moments.before && formatInstant(BigInt(moments.before.cutoff)),
       ...breakTally(await work.session.all<TallyLine>(tallyLines(breaks, cutoff))),
       largestNew,
+      losses: lost ? await work.session.all(openLosses(breaks, cutoff, LARGEST_REPORTED)) : [],
     };
+    const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
     work.needs(below);
-    return { ...moments, below, summary, largest };
+    return { ...moments, below, summary, largest, lostFiles: lost?.files, restatement };
   });
 }

@@ -2,6 +2,7 @@ import { formatMoney } from '../../formats/currencies.js';
 import { cutoffInZone } from '../../formats/time.js';
 import type { LoggedAcceptance } from '../../library/breaks/accept.js';
 import type { ArrivalEstimate, Break, BreakList, BreakSummary } from '../../library/breaks/list.js';
+import { hasEnded } from '../../rules/breaks/model.js';
 import { type BreakTally, GROUPS } from '../../rules/breaks/tally.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
@@ -15,7 +16,9 @@ function headline(tally: BreakTally, comparedWith: string | null, timezone: stri
   const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
   if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
   const since = cutoffInZone(comparedWith, timezone);
-  return `${style('bold', open)}: ${count(tally.new)} new and ${count(tally.resolved)} resolved since ${since}`;
+  const [added, resolved] = [`${count(tally.new)} new`, `${count(tally.resolved)} resolved`];
+  const changes = tally.gone > 0 ? `${added}, ${resolved} and ${count(tally.gone)} gone` : `${added} and ${resolved}`;
+  return `${style('bold', open)}: ${changes} since ${since}`;
 }
 
 function groupsTable(tally: BreakTally): string {
@@ -34,10 +37,11 @@ export function describeBreakSummary(summary: BreakSummary, timezone: string): s
   return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary)];
 }
 
-function noteOn({ standing, change, outlook, acceptance }: Break): string {
+function noteOn({ standing, change, outlook, acceptance, records }: Break): string {
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
+  if (records !== null) notes.push(plural(records, 'record'));
   if (acceptance && standing === 'accepted') notes.push(`accepted by ${acceptance.by}: ${acceptance.reason}`);
-  else if (acceptance && change !== 'resolved') notes.push(`changed since ${acceptance.by} accepted it`);
+  else if (acceptance && !hasEnded(change)) notes.push(`changed since ${acceptance.by} accepted it`);
   if (outlook) notes.push(outlook === 'expected' ? 'still expected (estimate)' : 'overdue (estimate)');
   return notes.filter(Boolean).join('; ');
 }
@@ -82,13 +86,13 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
 }
 
 function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFlags): string {
-  const aside = tally.young + tally.small + tally.accepted + tally.resolved;
-  const open = breaks.find((each) => each.standing === 'open' && each.change !== 'resolved');
+  const aside = tally.young + tally.small + tally.accepted + tally.resolved + tally.gone;
+  const open = breaks.find((each) => each.standing === 'open' && !hasEnded(each.change));
   const kinds = tally.kinds.map(({ kind }) => kind).join(', ');
   const lines = [
     breaks.length === 0 && tally.open > 0 && `No break matches. The open ones are of these kinds: ${kinds}.`,
     matching > breaks.length && `${count(breaks.length)} of ${count(matching)} are shown; --limit shows more.`,
-    aside > 0 && !('all' in flags) && '--all also lists those that are set aside or resolved.',
+    aside > 0 && !('all' in flags) && '--all also lists those that are set aside, resolved or gone.',
     open && `To trace one: ${commandLine(flags, 'explain', open.id, '--run', run)}`,
     open && `To accept it: ${commandLine(flags, 'accept', open.id, '--run', run, '--reason', 'WHY')}`,
   ];

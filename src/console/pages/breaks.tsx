@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Break, BreakList, BreakSort } from '../../library/breaks/list.js';
+import { hasEnded } from '../../rules/breaks/model.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
 import { ACCEPTANCE, AGE, AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';
@@ -21,6 +22,7 @@ const VIEWS = {
   small: 'Within tolerance',
   accepted: 'Accepted',
   resolved: 'Resolved',
+  gone: 'Gone from the inputs',
 };
 type View = keyof typeof VIEWS;
 
@@ -39,14 +41,14 @@ function sortedBy(column: GridColumn<Row>, first: BreakSort, second?: BreakSort)
 
 function Breaks({ run }: { run: string }): JSX.Element {
   const { view = 'open', change, kind, currency, outlook, search, minAgeDays, sort, offset } = currentParams();
-  const chosen = view === 'resolved' ? { change: view } : { standing: view, change };
+  const chosen = hasEnded(view) ? { change: view } : { standing: view, change };
   const filter = { ...chosen, kind, currency, outlook, search, minAgeDays, sort };
   const estimate = useApi<BreakList['estimate']>(ofRun(run, '/arrivals')).data?.unavailable === null;
   const path = ofRun(run, '/breaks', { ...filter, offset, estimate, limit: PAGE_ROWS });
   const answer = useApi<BreakList>(path);
   const [ticked, setTicked] = useState<string[]>([]);
   const [accepting, setAccepting] = useState<Row[]>();
-  const canAccept = useIsOperator() && view !== 'accepted' && view !== 'resolved';
+  const canAccept = useIsOperator() && view !== 'accepted' && !hasEnded(view);
   useEffect(() => setTicked([]), [location.search]);
 
   const { tally, breaks = [] } = answer.data ?? {};
@@ -104,7 +106,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
           <Filter label="Kind" param="kind" options={anyOf('kind', [...kinds].sort())} />
           <Filter label="Currency" param="currency" options={anyOf('currency', [...currencies].sort())} />
           <Filter label="Age" param="minAgeDays" options={AGES} />
-          {view !== 'resolved' && (
+          {!hasEnded(view) && (
             <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />
           )}
           {estimate && <Filter label="Outlook" param="outlook" options={anyOf('outlook', ['expected', 'overdue'])} />}

@@ -136,6 +136,7 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
             { label: 'New', value: count(tally.new), href: link({ change: 'new' }) },
             { label: 'Persisting', value: count(tally.persisting), href: link({ change: 'persisting' }) },
             { label: 'Resolved', value: count(tally.resolved), href: link({ view: 'resolved' }) },
+            ...(tally.gone > 0 ? [{ label: 'Gone', value: count(tally.gone), href: link({ view: 'gone' }) }] : []),
             { label: 'Accepted', value: count(tally.accepted), href: link({ view: 'accepted' }) },
           ]}
         />

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { hasEnded } from '../../rules/breaks/model.js';
 import { useEffect, useState } from 'preact/hooks';
 import type { Explanation } from '../../audit/index.js';
 import { hasCode } from '../../errors.js';
@@ -27,7 +28,7 @@ function Breaks({ run, breaks, onAccepted }: BreaksProps): JSX.Element {
   const [accepting, setAccepting] = useState<Wire<Break>>();
   const accept = (each: Wire<Break>): JSX.Element | false =>
     each.standing !== 'accepted' &&
-    each.change !== 'resolved' && <AcceptButton id={each.id} onClick={() => setAccepting(each)} />;
+    !hasEnded(each.change) && <AcceptButton id={each.id} onClick={() => setAccepting(each)} />;
   const columns = [subjectColumn(run), KIND, AMOUNT, CURRENCY, AGE, STANDING];
   return (
     <Card title="Breaks">

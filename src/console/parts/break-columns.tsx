@@ -1,4 +1,5 @@
 import type { Break } from '../../library/breaks/list.js';
+import { hasEnded } from '../../rules/breaks/model.js';
 import type { Wire } from '../api.js';
 import { tracePath } from '../route.js';
 import { plural, time, words } from '../words.js';
@@ -9,13 +10,14 @@ type Column = GridColumn<Wire<Break>>;
 
 /** A break's id always leads to its story, but an order's own id leads there sooner. */
 const tracedBy = ({ id, source, subject, kind, change }: Wire<Break>): string =>
-  source === 'order' && kind !== 'invalid_id' && change !== 'resolved' ? subject : id;
+  source === 'order' && kind !== 'invalid_id' && !hasEnded(change) ? subject : id;
 
 export const subjectColumn = (run: string): Column => ({
   title: 'About',
   cell: (each) => (
     <>
       <span class="faint">{words(each.source)}</span> <a href={tracePath(run, tracedBy(each))}>{each.subject}</a>
+      {each.records !== null && <span class="faint"> {plural(each.records, 'record')}</span>}
     </>
   ),
 });
@@ -32,7 +34,7 @@ export const AGE: Column = {
 
 export const STANDING: Column = {
   title: 'Standing',
-  cell: ({ change, standing }) => <Badge label={change === 'resolved' ? change : standing} />,
+  cell: ({ change, standing }) => <Badge label={hasEnded(change) ? change : standing} />,
 };
 
 export const ACCEPTANCE: Column = {

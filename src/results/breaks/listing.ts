@@ -6,6 +6,9 @@ import {
   type BreakChange,
   type BreakStanding,
   FACTS,
+  HAS_ENDED,
+  hasEnded,
+  MISSING_RECORDS,
   STANDINGS,
 } from '../../rules/breaks/model.js';
 import { LARGEST_FIRST, withSize } from '../../rules/breaks/size.js';
@@ -25,7 +28,7 @@ export interface Break {
   /** `source:subject`. It stays the same from run to run, whatever happens to the break. */
   id: string;
   source: string;
-  /** The id of the order, transaction, batch or payout. */
+  /** The id of the order, transaction, batch or payout; or a file's name and a currency. */
   subject: string;
   kind: string;
   /** The order or capture that a transaction names. */
@@ -34,11 +37,13 @@ export interface Break {
   currency: string | null;
   /** The money in question, in minor units. */
   amount: bigint | null;
+  /** How many records are missing, for the break of a file. */
+  records: number | null;
   /** ISO 8601, in UTC. Null, like the age, if the row has no readable time. */
   since: string | null;
   ageDays: number | null;
   change: BreakChange;
-  /** A resolved break has the standing that it last had. */
+  /** A break that is resolved or gone has the standing that it last had. */
   standing: BreakStanding;
   /** An estimate, for an unpaid order. */
   outlook: Outlook | null;
@@ -49,7 +54,7 @@ export interface Break {
 }
 
 export interface BreakFilter {
-  /** Default: `open`, or any if resolved breaks are asked for. */
+  /** Default: `open`, or any if breaks that are resolved or gone are asked for. */
   standing?: readonly BreakStanding[] | undefined;
   /** Default: `new` and `persisting`. */
   change?: readonly BreakChange[] | undefined;
@@ -79,7 +84,7 @@ export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEst
   const expected = estimate?.days.filter((day) => day.outlook === 'expected').map((day) => day.lag) ?? [];
   return sql`
     SELECT *, ${ageInDays(cutoff)} AS age,
-      CASE WHEN ${estimate?.unavailable === null} AND kind = 'unpaid' AND change <> 'resolved' THEN
+      CASE WHEN ${estimate?.unavailable === null} AND kind = 'unpaid' AND NOT ${HAS_ENDED} THEN
         if(list_contains(${expected}::INTEGER[], ${lagOf(sql`since`, cutoff)}), 'expected', 'overdue')
       END AS outlook
     FROM ${breaks}`;
@@ -87,7 +92,7 @@ export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEst
 
 export function filtered(breaks: Relation, filter: BreakFilter): Relation {
   const { change = ['new', 'persisting'], kind, currency, outlook, search } = filter;
-  const { standing = change.includes('resolved') ? STANDINGS : ['open'], minAgeDays, maxAgeDays } = filter;
+  const { standing = change.some(hasEnded) ? STANDINGS : ['open'], minAgeDays, maxAgeDays } = filter;
   const among = (column: Sql, values: readonly string[]): Sql => sql`${column} IN (${joinSql([...values, null])})`;
   const conditions = [
     among(sql`standing`, standing),
@@ -103,9 +108,9 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
   return sql`FROM ${breaks} WHERE ${joinSql(given, ' AND ')}`;
 }
 
-const KNOWN_BY_PARENT = ['batch', 'payout'];
+const KNOWN_BY_PARENT = ['batch', 'payout', 'file'];
 
-/** What a person may call a break: its id, its subject, or the processor's own id for a batch or payout. */
+/** What a person may call a break: its id, its subject, the processor's id for a batch or payout, or a file. */
 export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
   KNOWN_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
@@ -121,7 +126,7 @@ export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | 
 export function page(breaks: Relation, sort: BreakSort, limit: number | null = null, offset = 0): Relation {
   return sql`
     SELECT ${BREAK_ID} AS id, source, subject, kind, parent_id AS parent, currency, amount_minor AS amount,
-      epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts
+      ${MISSING_RECORDS} AS records, epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts
     FROM (FROM ${withSize(breaks)} ORDER BY ${ORDERS[sort]} LIMIT ${limit} OFFSET ${offset})`;
 }
 

@@ -1,3 +1,4 @@
+import { LOST_RECORD } from '../../rules/breaks/losses/rows.js';
 import { type History, type Moment, triaged } from '../../rules/breaks/memory.js';
 import { BREAK, BREAK_COLUMNS, type BreakPolicy } from '../../rules/breaks/model.js';
 import type { BreakTally, NamedBreak } from '../../rules/breaks/tally.js';
@@ -7,14 +8,21 @@ import { parquetFiles, type Relation, sql, unionAll, withAllColumns } from '../.
 
 /** A run's breaks as they stood when it finished. */
 export interface BreakSummary extends BreakTally {
-  /** The earlier cutoff that `new`, `persisting` and `resolved` refer to. Null in a job's first run. */
+  /** The earlier cutoff that `new`, `persisting`, `resolved` and `gone` refer to. Null in a job's first run. */
   comparedWith: string | null;
   largestNew: NamedBreak[];
+  /** The largest open breaks of files whose records are missing. */
+  losses: NamedBreak[];
 }
 
 export interface StoredMoment {
   cutoff: string;
   policy: BreakPolicy;
+}
+
+export interface LostFile {
+  role: string;
+  name: string;
 }
 
 export interface BreakFacts {
@@ -25,17 +33,35 @@ export interface BreakFacts {
   summary: BreakSummary;
   /** The largest open breaks, for the run's report. */
   largest: NamedBreak[];
+  /** The files whose records are in the table `lost`, if there are any. */
+  lostFiles?: LostFile[] | undefined;
+  /** What the run changed in the figures that its job had reported for the same cutoff, in a sentence. */
+  restatement?: string | undefined;
 }
 
 /**
  * The breaks step's checkpoint: what `opened` and what `closed` since the job's earlier cutoff. The breaks that stayed
- * as they were are in the checkpoints below it or, if there are none, in its own table `kept`.
+ * as they were are in the checkpoints below it or, if there are none, in its own table `kept`. Where records
+ * have left the inputs, they are in `lost`, and `gone` names the breaks that closed for that reason.
  */
 export type StoredBreaks = Checkpoint<BreakFacts>;
 
 export const storedBreaks = (home: Home, run: string): StoredBreaks => home.steps.checkpoint(run, 'breaks');
 
-export const breakSummary = (home: Home, run: string): BreakSummary => storedBreaks(home, run).facts.summary;
+export function breakSummary(home: Home, run: string): BreakSummary {
+  const { summary } = storedBreaks(home, run).facts;
+  // A run of daybook 0.1.0 knew nothing of missing records.
+  const { gone = 0, losses = [], money } = summary;
+  return { ...summary, gone, losses, money: { ...money, gone: money.gone ?? {} } };
+}
+
+/** A sentence, if a run's figures differ from those that its job had reported for the same cutoff. */
+export const restatementOf = (home: Home, run: string): string | undefined =>
+  home.steps.checkpoints<BreakFacts>(run, 'breaks')[0]?.facts.restatement;
+
+/** The records that the job once counted, and that the checkpoint's run lacked. */
+export const lostRecords = (home: Home, stored: StoredBreaks): Promise<Relation> =>
+  home.checkpoints.readAs(stored, 'lost', LOST_RECORD);
 
 const stackOf = (home: Home, stored: StoredBreaks): Checkpoint[] => [
   ...home.checkpoints.getAll(stored.facts.below),
@@ -71,13 +97,14 @@ export const momentsOf = ({ now, before }: Pick<BreakFacts, 'now' | 'before'>): 
   before: momentOf(before ?? now),
 });
 
-/** A run's breaks, and those that it resolved, under the given acceptances. */
+/** A run's breaks, and those that ended with it, under the given acceptances. */
 export async function triagedIn(home: Home, stored: StoredBreaks, accepted: History['accepted']): Promise<Relation> {
   const standing = await standingIn(home, stackOf(home, stored));
   return triaged({
     kept: sql`SELECT ${BREAK_COLUMNS} FROM ${standing} WHERE depth < ${stored.facts.below.length}`,
     opened: await home.checkpoints.readAs(stored, 'opened', BREAK),
     closed: await home.checkpoints.readAs(stored, 'closed', BREAK),
+    gone: 'gone' in stored.tables ? await home.checkpoints.read(stored, 'gone') : undefined,
     ...momentsOf(stored.facts),
     accepted,
   });

@@ -5,7 +5,8 @@ import type { Tally } from '../../rules/reconcile/summary.js';
 import { accounting } from '../../rules/reconcile/totals.js';
 import type { Home } from '../../store/home.js';
 import { sql } from '../../tables/sql.js';
-import { type BreakSummary, breakSummary } from '../breaks/stored.js';
+import { describeLoss } from '../breaks/missing.js';
+import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';
 import type { JobResults } from '../job-results.js';
 import { booksOf, layerOf } from './layers.js';
 import { readingNotices } from './notices.js';
@@ -48,7 +49,9 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       ...settlement,
       ...(settlement.setAside && { setAside: { ...setAside, ...settlement.setAside } }),
     };
-    return { counts: countsOf(home, run.id), summary, notices: [...readingNotices(home, run.id), ...notices] };
+    const restatement = restatementOf(home, run.id);
+    const changes = [...(restatement ? [restatement] : []), ...summary.breaks.losses.map(describeLoss)];
+    return { counts: countsOf(home, run.id), summary, notices: [...changes, ...readingNotices(home, run.id), ...notices] };
   },
 
   async output(home, run) {

@@ -54,11 +54,12 @@ function breakCharts({ open, ages, kinds }: BreakSummary): Chart[] {
 
 function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<ReconcileSummary>): ReportPage {
   const breaks = storedBreaks(home, run.id).facts;
-  const { open, comparedWith, resolved } = breaks.summary;
+  const { open, comparedWith, resolved, gone } = breaks.summary;
   const sections = reconciliationSections(summary);
   const changes = [
     { label: 'New', figure: breaks.summary.new },
     { label: 'Resolved', figure: resolved },
+    ...(gone > 0 ? [{ label: 'Gone from the inputs', figure: gone }] : []),
   ];
   return {
     title: run.request.name === undefined ? 'Reconciliation' : `Reconciliation: ${run.request.name}`,

@@ -1,11 +1,11 @@
 import { joinSql, type Relation, type Sql, sql, timestamp } from '../../tables/sql.js';
-import { BREAK_COLUMNS, BREAK_ID, type BreakPolicy, DAY_MICROS, FACTS } from './model.js';
+import { BREAK_COLUMNS, BREAK_ID, type BreakPolicy, DAY_MICROS, FACTS, IS_LOSS } from './model.js';
 
 /** How the breaks at one cutoff differ from those at the one before. A break whose facts changed is in both. */
 interface Difference {
   /** The breaks that were not there before, or not with these facts. */
   opened: Relation;
-  /** The earlier breaks that are gone, or whose facts changed. */
+  /** The earlier breaks that have ended, or whose facts changed. */
   closed: Relation;
 }
 
@@ -18,6 +18,8 @@ export interface Moment {
 export interface History extends Difference {
   /** The breaks that are exactly as they were. */
   kept: Relation;
+  /** The (source, subject) of each closed break whose records left the inputs, if there are any. */
+  gone: Relation | undefined;
   now: Moment;
   before: Moment;
   accepted: readonly { breakId: string; facts: string }[];
@@ -40,7 +42,10 @@ function withAcceptance(breaks: Relation, accepted: History['accepted']): Relati
     FROM ${breaks} LEFT JOIN ${acceptances} ON id = ${BREAK_ID}`;
 }
 
-/** The first rule that applies decides. A break with no amount is never small, and one with no date never young. */
+/**
+ * The first rule that applies decides. A break with no amount is never small, and one with no date never young. Missing
+ * records are neither, since no amount of them is expected and waiting brings none back.
+ */
 function standingAt({ cutoff, policy }: Moment): Sql {
   const isSmall = Object.entries(policy.tolerance).map(
     ([currency, minor]) => sql`currency = ${currency} AND amount_minor <= ${BigInt(minor)}`,
@@ -48,6 +53,7 @@ function standingAt({ cutoff, policy }: Moment): Sql {
   return sql`
     CASE
       WHEN is_accepted THEN 'accepted'
+      WHEN ${IS_LOSS} THEN 'open'
       WHEN ${joinSql([false, ...isSmall], ' OR ')} THEN 'small'
       WHEN since > ${timestamp(cutoff - BigInt(policy.graceDays) * DAY_MICROS)} THEN 'young'
       ELSE 'open'
@@ -58,7 +64,8 @@ function standingAt({ cutoff, policy }: Moment): Sql {
  * Every break with its `standing` and its `change`. A break is also new when it comes into the open, because it has
  * outgrown its grace, its tolerance or its acceptance: otherwise nobody would ever be told of it.
  */
-export function triaged({ kept, opened, closed, now, before, accepted }: History): Relation {
+export function triaged({ kept, opened, closed, gone, now, before, accepted }: History): Relation {
+  const isGone = gone ? sql`${BREAK_ID} IN (SELECT ${BREAK_ID} FROM ${gone})` : false;
   const judged = (breaks: Relation, moment: Moment): Relation =>
     sql`SELECT *, ${standingAt(moment)} AS standing FROM ${withAcceptance(breaks, accepted)}`;
   return sql`
@@ -72,5 +79,6 @@ export function triaged({ kept, opened, closed, now, before, accepted }: History
       if(earlier IS NULL OR standing = 'open' AND earlier <> 'open', 'new', 'persisting') AS change
     FROM standing
     UNION ALL
-    SELECT ${BREAK_COLUMNS}, standing, 'resolved' FROM ${judged(closed, before)} ANTI JOIN ${opened} USING (source, subject)`;
+    SELECT ${BREAK_COLUMNS}, standing, if(${isGone}, 'gone', 'resolved')
+    FROM ${judged(closed, before)} ANTI JOIN ${opened} USING (source, subject)`;
 }

@@ -21,8 +21,20 @@ export const BREAK_ID = sql`(source || ':' || subject)`;
 /** What an acceptance vouches for. */
 export const FACTS = sql`md5(json_array(kind, parent_id, currency, amount_minor, figures))`;
 
-export const CHANGES = ['new', 'persisting', 'resolved'] as const;
+/** The break of a file whose records are missing. */
+export const IS_LOSS = sql`source = 'file'`;
+
+/** How many records such a break is about. */
+export const MISSING_RECORDS = sql`CASE WHEN ${IS_LOSS} THEN split_part(figures, ' ', 1)::INTEGER END`;
+
+/** A break that has ended is `resolved` if it was put right, and `gone` if its records left the inputs. */
+export const ENDINGS = ['resolved', 'gone'] as const;
+export const HAS_ENDED = sql`change IN ${ENDINGS}`;
+
+export const CHANGES = ['new', 'persisting', ...ENDINGS] as const;
 export type BreakChange = (typeof CHANGES)[number];
+
+export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((ending) => ending === change);
 
 /** Only an `open` break needs a person. */
 export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;

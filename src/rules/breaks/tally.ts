@@ -1,5 +1,5 @@
 import { joinSql, type Relation, sql } from '../../tables/sql.js';
-import { ageInDays, BREAK_ID, type BreakChange, type BreakStanding } from './model.js';
+import { ageInDays, BREAK_ID, type BreakChange, type BreakStanding, ENDINGS, HAS_ENDED, hasEnded, IS_LOSS, MISSING_RECORDS } from './model.js';
 import { LARGEST_FIRST, withSize } from './size.js';
 
 const AGE_BUCKETS = [
@@ -20,14 +20,20 @@ export interface NamedBreak {
   currency: string | null;
   /** Minor units as text. */
   amount: string | null;
+  /** How many records are missing, for the break of a file. */
+  records?: number | null;
   ageDays: number | null;
   change: BreakChange;
 }
 
 export const largestOpen = (triaged: Relation, cutoff: bigint, limit: number): Relation => sql`
   SELECT ${BREAK_ID} AS id, kind, subject, currency, amount_minor::VARCHAR AS amount,
-    ${ageInDays(cutoff)} AS "ageDays", change
-  FROM ${withSize(triaged)} WHERE standing = 'open' AND change <> 'resolved' ORDER BY ${LARGEST_FIRST} LIMIT ${limit}`;
+    ${MISSING_RECORDS} AS records, ${ageInDays(cutoff)} AS "ageDays", change
+  FROM ${withSize(triaged)} WHERE standing = 'open' AND NOT ${HAS_ENDED} ORDER BY ${LARGEST_FIRST} LIMIT ${limit}`;
+
+/** The open breaks of files whose records are missing. */
+export const openLosses = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
+  largestOpen(sql`FROM ${triaged} WHERE ${IS_LOSS}`, cutoff, limit);
 
 export interface TallyLine {
   change: BreakChange;
@@ -55,7 +61,7 @@ interface BreakTotal {
 }
 
 /** `new` and `persisting` are the open breaks. With `young`, `small` and `accepted` they are all that there are. */
-export const GROUPS = ['new', 'persisting', 'young', 'small', 'accepted', 'resolved'] as const;
+export const GROUPS = ['new', 'persisting', 'young', 'small', 'accepted', ...ENDINGS] as const;
 type BreakGroup = (typeof GROUPS)[number];
 
 export interface BreakTally extends Record<BreakGroup | 'open', number> {
@@ -68,7 +74,7 @@ export interface BreakTally extends Record<BreakGroup | 'open', number> {
 }
 
 function groupOf({ change, standing }: TallyLine): BreakGroup {
-  return change === 'resolved' || standing === 'open' ? change : standing;
+  return hasEnded(change) || standing === 'open' ? change : standing;
 }
 
 function totalOf(lines: readonly TallyLine[]): BreakTotal {
@@ -83,7 +89,7 @@ function totalOf(lines: readonly TallyLine[]): BreakTotal {
 }
 
 export function breakTally(lines: readonly TallyLine[]): BreakTally {
-  const open = lines.filter((line) => line.standing === 'open' && line.change !== 'resolved');
+  const open = lines.filter((line) => line.standing === 'open' && !hasEnded(line.change));
   const totals = [
     ['open', totalOf(open)] as const,
     ...GROUPS.map((group) => [group, totalOf(lines.filter((line) => groupOf(line) === group))] as const),

@@ -61,6 +61,7 @@ const BREAK_CELLS: Record<string, (each: Break) => string | number | bigint | nu
   accepted_by: (each) => each.acceptance?.by,
   accepted_at: (each) => each.acceptance?.at,
   accepted_reason: (each) => each.acceptance?.reason,
+  missing_records: (each) => each.records,
 };
 
 async function* linesOf(batches: AsyncIterable<Break[]>): AsyncGenerator<string> {

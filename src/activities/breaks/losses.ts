@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type LostFile, lostRecords, type StoredBreaks } from '../../results/breaks/stored.js';
+import { parsedFiles } from '../../results/reconcile/deliveries.js';
+import { booksOf } from '../../results/reconcile/layers.js';
+import { goneBreaks, goneWithTheBank, lossBreaks, onceEach } from '../../rules/breaks/losses/breaks.js';
+import { LOST_RECORD } from '../../rules/breaks/losses/rows.js';
+import { columnsOf } from '../../rules/reconcile/exports/entries.js';
+import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+import { forgottenSince } from '../../store/forgotten-files.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import { type Relation, sql, timestamp, unionAll } from '../../tables/sql.js';
+import type { StepContext, StepWork } from '../step.js';
+import { cutoffOf, type Departure, departureBetween, RowSearch } from './departures.js';
+import { type Earlier, resultsOf, wasKnownTo } from './earlier.js';
+import { hasIntactResults, isSound } from './soundness.js';
+
+type Reconciliation = Run<ReconcileSettings>;
+
+/** A run before this one, whose records this one answers for. */
+interface Witness extends Departure {
+  breaks: StoredBreaks;
+  /** The files whose records it had, or was still missing, and that nobody has told the job to forget. */
+  answeredFor: LostFile[];
+}
+
+/** Nothing, if the run does not match its seal or is too damaged to read. */
+async function witnessOf(home: Home, from: Reconciliation, to: Reconciliation, original: Run): Promise<Witness | undefined> {
+  const breaks: StoredBreaks | undefined = home.steps.lookUp(from.id, 'breaks');
+  if (!breaks) return undefined;
+  const departure = departureBetween(home, from, to);
+  const files = [...departure.removed, ...(breaks.facts.lostFiles ?? [])];
+  if (files.length === 0) return { ...departure, breaks, answeredFor: [] };
+  const isReadable = isSound(home, from) && (await home.checkpoints.isIntact(breaks));
+  if (!isReadable || !(await hasIntactResults(home, from))) return undefined;
+
+  const isForgotten = forgottenSince(home, from, original.finishedAt);
+  const answeredFor = files.filter((file) => !isForgotten(file)).map(({ role, name }) => ({ role, name }));
+  return { ...departure, breaks, answeredFor };
+}
+
+/**
+ * The job's previous run and, where that was a backfill, also the one that came nearest to this cutoff. A later day
+ * that read other paths, as with `{date}`, had other files by design.
+ */
+async function findWitnesses({ home, run }: StepContext<ReconcileSettings>, original: Reconciliation): Promise<Witness[]> {
+  const isNoLater = (other: Reconciliation): boolean => cutoffOf(other) <= cutoffOf(run);
+  const readsTheSame = (other: Run): boolean => isDeepStrictEqual(other.request.inputs, original.request.inputs);
+  const before = home.runs
+    .list<ReconcileSettings>({ job: run.job, series: original.series, status: 'completed' })
+    .filter((other) => other.position < original.position && wasKnownTo(original, other.finishedAt));
+  const latestFirst = before.filter((other) => isNoLater(other) || readsTheSame(other));
+  const nearestFirst = before.filter(isNoLater).sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
+
+  const witnesses = new Map<string, Witness>();
+  // A run that is rebuilt still knows what it had lost, though the runs before it may have been pruned.
+  const own = original.id === run.id ? undefined : await witnessOf(home, original, run, original);
+  if (own) return [own];
+  for (const candidates of [latestFirst, nearestFirst]) {
+    for (const candidate of candidates) {
+      const witness = witnesses.get(candidate.id) ?? (await witnessOf(home, candidate, run, original));
+      if (!witness) continue;
+      witnesses.set(candidate.id, witness);
+      break;
+    }
+  }
+  return [...witnesses.values()];
+}
+
+/** What a run lacks that the job counted before. When no file has left or changed, it runs no query. */
+export class Losses {
+  readonly #context: StepContext<ReconcileSettings>;
+  readonly #witnesses: readonly Witness[];
+  readonly #vanished = new Map<string, Relation | undefined>();
+
+  private constructor(context: StepContext<ReconcileSettings>, witnesses: readonly Witness[]) {
+    this.#context = context;
+    this.#witnesses = witnesses;
+  }
+
+  /** `original` is the context's run, or the run that it rebuilds. */
+  static async of(context: StepContext<ReconcileSettings>, original: Reconciliation): Promise<Losses> {
+    const witnesses = await findWitnesses(context, original);
+    return new Losses(context, witnesses.filter(({ answeredFor }) => answeredFor.length > 0));
+  }
+
+  /** JSON for all that they depend on, besides the run's own results. */
+  get identity(): unknown {
+    return this.#witnesses.map(({ from, breaks, removed, answeredFor }) => [
+      resultsOf(this.#context.home, from).map(({ key }) => key),
+      breaks.tables.lost?.sha256,
+      removed.map(({ name, sha256 }) => [name, sha256]),
+      answeredFor,
+    ]);
+  }
+
+  /** Saves the lost records, for the next run to go on looking for. Nothing, if there are none. */
+  async save(work: StepWork): Promise<{ breaks: Relation; files: LostFile[] } | undefined> {
+    const { home, run } = this.#context;
+    const cutoff = cutoffOf(run);
+    const parts: Relation[] = [];
+    for (const witness of this.#witnesses) {
+      const search = new RowSearch(home, work.session, witness);
+      const earlier = 'lost' in witness.breaks.tables ? await lostRecords(home, witness.breaks) : undefined;
+      const vanished = await this.#vanishedIn(work, witness);
+      const found = [
+        earlier && (await search.stillLost(earlier)),
+        vanished && sql`SELECT *, ${timestamp(cutoff)} AS lost_at FROM ${vanished} WHERE is_money`,
+      ];
+      const names = witness.answeredFor.map(({ name }) => name);
+      for (const rows of found) {
+        if (rows) parts.push(sql`SELECT ${columnsOf(LOST_RECORD)} FROM ${rows} WHERE file IN (SELECT unnest(${names}))`);
+      }
+    }
+    if (parts.length === 0) return undefined;
+
+    const lost = await work.session.materialize(onceEach(unionAll(parts)));
+    const files = await work.session.all<LostFile>(sql`SELECT DISTINCT role, file AS name FROM ${lost} ORDER BY ALL`);
+    if (files.length === 0) return undefined;
+    return { breaks: lossBreaks(await work.save('lost', sql`FROM ${lost} ORDER BY ALL`), cutoff), files };
+  }
+
+  /** Saves which of the earlier cutoff's closed breaks were not put right, but left with their rows. */
+  async saveGone(work: StepWork, earlier: Earlier, closed: Relation): Promise<Relation | undefined> {
+    const { home, run } = this.#context;
+    const departure = departureBetween(home, earlier.run, run);
+    if (departure.removed.length === 0 || !(await hasIntactResults(home, earlier.run))) return undefined;
+
+    const vanished = await this.#vanishedIn(work, departure);
+    const hasBank = ({ id }: Run): boolean => parsedFiles(home, id).some(({ tables }) => 'credits' in tables);
+    const parts = [
+      ...(vanished ? [goneBreaks(closed, vanished, await booksOf(home, earlier.layer))] : []),
+      ...(hasBank(earlier.run) && !hasBank(run) ? [goneWithTheBank(closed)] : []),
+    ];
+    return parts.length > 0 ? work.save('gone', sql`SELECT DISTINCT * FROM ${unionAll(parts)} ORDER BY ALL`) : undefined;
+  }
+
+  /** The previous run is mostly the earlier cutoff's too, and is searched once. */
+  async #vanishedIn({ session }: StepWork, departure: Departure): Promise<Relation | undefined> {
+    const { id } = departure.from;
+    if (!this.#vanished.has(id)) this.#vanished.set(id, await new RowSearch(this.#context.home, session, departure).vanished());
+    return this.#vanished.get(id);
+  }
+}
