@@ -46,24 +46,23 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
   const losses = await Losses.of(context, run);
   const reported = await findReported(home, context.run, run);
   const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
-  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted, losses.identity, reported?.id];
+  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted, losses.identity, earlier?.breaks?.tables.losses?.sha256, reported?.id];
   const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
 
   await runStep(context, step, async (work): Promise<BreakFacts> => {
-    const lost = await losses.save(work);
-    const { below, ...comparison } = await saveComparison(context, work, earlier, lost?.breaks);
-    const gone = earlier && (await losses.saveGone(work, earlier, comparison.closed));
-    const breaks = triaged({ ...comparison, gone, ...momentsOf(moments), accepted });
+    const { below, ...comparison } = await saveComparison(context, work, earlier);
+    const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
+    const breaks = triaged({ ...comparison, ...lost, ...momentsOf(moments), accepted });
     const cutoff = BigInt(moments.now.cutoff);
     const { largest, largestNew } = await nameLargest(work.session, breaks, cutoff);
     const summary: BreakSummary = {
       comparedWith: moments.before && formatInstant(BigInt(moments.before.cutoff)),
       ...breakTally(await work.session.all<TallyLine>(tallyLines(breaks, cutoff))),
       largestNew,
-      losses: lost ? await work.session.all(openLosses(breaks, cutoff, LARGEST_REPORTED)) : [],
+      losses: lostFiles ? await work.session.all(openLosses(breaks, cutoff, LARGEST_REPORTED)) : [],
     };
     const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
     work.needs(below);
-    return { ...moments, below, summary, largest, lostFiles: lost?.files, restatement };
+    return { ...moments, below, summary, largest, lostFiles, restatement };
   });
 }

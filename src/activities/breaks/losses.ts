@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type LostFile, lostRecords, type StoredBreaks } from '../../results/breaks/stored.js';
+import { type LostFile, lostRecords, type StoredBreaks, tableIfAny } from '../../results/breaks/stored.js';
 import { parsedFiles } from '../../results/reconcile/deliveries.js';
 import { booksOf } from '../../results/reconcile/layers.js';
 import { goneBreaks, goneWithTheBank, lossBreaks, onceEach } from '../../rules/breaks/losses/breaks.js';
 import { LOST_RECORD } from '../../rules/breaks/losses/rows.js';
+import type { LossHistory } from '../../rules/breaks/memory.js';
 import { columnsOf } from '../../rules/reconcile/exports/entries.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { forgottenSince } from '../../store/forgotten-files.js';
@@ -16,6 +17,8 @@ import { type Earlier, resultsOf, wasKnownTo } from './earlier.js';
 import { hasIntactResults, isSound } from './soundness.js';
 
 type Reconciliation = Run<ReconcileSettings>;
+
+type SavedLosses = LossHistory & { lostFiles: LostFile[] | undefined };
 
 /** A run before this one, whose records this one answers for. */
 interface Witness extends Departure {
@@ -94,8 +97,20 @@ export class Losses {
     ]);
   }
 
+  /** `closed` are the earlier cutoff's breaks that the run no longer has. */
+  async save(work: StepWork, earlier: Earlier | undefined, closed: Relation): Promise<SavedLosses> {
+    const lost = await this.#saveLost(work);
+    const before = earlier?.breaks && (await tableIfAny(this.#context.home, earlier.breaks, 'losses'));
+    return {
+      lostFiles: lost?.files,
+      losses: lost && (await work.save('losses', sql`FROM ${lost.breaks} ORDER BY subject`)),
+      earlierLosses: before && (await work.save('earlier_losses', before)),
+      gone: earlier && (await this.#saveGone(work, earlier, closed)),
+    };
+  }
+
   /** Saves the lost records, for the next run to go on looking for. Nothing, if there are none. */
-  async save(work: StepWork): Promise<{ breaks: Relation; files: LostFile[] } | undefined> {
+  async #saveLost(work: StepWork): Promise<{ breaks: Relation; files: LostFile[] } | undefined> {
     const { home, run } = this.#context;
     const cutoff = cutoffOf(run);
     const parts: Relation[] = [];
@@ -121,7 +136,7 @@ export class Losses {
   }
 
   /** Saves which of the earlier cutoff's closed breaks were not put right, but left with their rows. */
-  async saveGone(work: StepWork, earlier: Earlier, closed: Relation): Promise<Relation | undefined> {
+  async #saveGone(work: StepWork, earlier: Earlier, closed: Relation): Promise<Relation | undefined> {
     const { home, run } = this.#context;
     const departure = departureBetween(home, earlier.run, run);
     if (departure.removed.length === 0 || !(await hasIntactResults(home, earlier.run))) return undefined;

@@ -42,7 +42,7 @@ export interface BreakFacts {
 /**
  * The breaks step's checkpoint: what `opened` and what `closed` since the job's earlier cutoff. The breaks that stayed
  * as they were are in the checkpoints below it or, if there are none, in its own table `kept`. Where records
- * have left the inputs, they are in `lost`, and `gone` names the breaks that closed for that reason.
+ * have left the inputs, they are in `lost`, and the tables `losses`, `earlier_losses` and `gone` are a `LossHistory`.
  */
 export type StoredBreaks = Checkpoint<BreakFacts>;
 
@@ -62,6 +62,9 @@ export const restatementOf = (home: Home, run: string): string | undefined =>
 /** The records that the job once counted, and that the checkpoint's run lacked. */
 export const lostRecords = (home: Home, stored: StoredBreaks): Promise<Relation> =>
   home.checkpoints.readAs(stored, 'lost', LOST_RECORD);
+
+export const tableIfAny = async (home: Home, stored: StoredBreaks, table: string): Promise<Relation | undefined> =>
+  table in stored.tables ? home.checkpoints.read(stored, table) : undefined;
 
 const stackOf = (home: Home, stored: StoredBreaks): Checkpoint[] => [
   ...home.checkpoints.getAll(stored.facts.below),
@@ -86,7 +89,7 @@ async function standingIn(home: Home, stack: readonly Checkpoint[]): Promise<Rel
       ON closed.subject = break.subject AND closed.source = break.source AND closed.depth > break.depth`;
 }
 
-/** Every break at a checkpoint's cutoff. */
+/** Every break at a checkpoint's cutoff, but for those of missing records. */
 export const breaksIn = async (home: Home, stored: StoredBreaks): Promise<Relation> =>
   sql`SELECT ${BREAK_COLUMNS} FROM ${await standingIn(home, stackOf(home, stored))}`;
 
@@ -104,7 +107,9 @@ export async function triagedIn(home: Home, stored: StoredBreaks, accepted: Hist
     kept: sql`SELECT ${BREAK_COLUMNS} FROM ${standing} WHERE depth < ${stored.facts.below.length}`,
     opened: await home.checkpoints.readAs(stored, 'opened', BREAK),
     closed: await home.checkpoints.readAs(stored, 'closed', BREAK),
-    gone: 'gone' in stored.tables ? await home.checkpoints.read(stored, 'gone') : undefined,
+    losses: await tableIfAny(home, stored, 'losses'),
+    earlierLosses: await tableIfAny(home, stored, 'earlier_losses'),
+    gone: await tableIfAny(home, stored, 'gone'),
     ...momentsOf(stored.facts),
     accepted,
   });

@@ -15,11 +15,19 @@ export interface Moment {
   policy: BreakPolicy;
 }
 
-export interface History extends Difference {
+/** What became of records that left the inputs. Most runs have none of these. */
+export interface LossHistory {
+  /** The breaks of the files whose records are missing. */
+  losses?: Relation | undefined;
+  /** The same at the earlier cutoff. */
+  earlierLosses?: Relation | undefined;
+  /** The (source, subject) of each closed break whose records left the inputs. */
+  gone?: Relation | undefined;
+}
+
+export interface History extends Difference, LossHistory {
   /** The breaks that are exactly as they were. */
   kept: Relation;
-  /** The (source, subject) of each closed break whose records left the inputs, if there are any. */
-  gone: Relation | undefined;
   now: Moment;
   before: Moment;
   accepted: readonly { breakId: string; facts: string }[];
@@ -30,6 +38,9 @@ export const without = (breaks: Relation, others: Relation): Relation => sql`
   ANTI JOIN ${others} AS other ON break.source = other.source AND break.subject = other.subject
     AND (break.kind, break.parent_id, break.currency, break.amount_minor, break.since, break.figures)
       IS NOT DISTINCT FROM (other.kind, other.parent_id, other.currency, other.amount_minor, other.since, other.figures)`;
+
+const along = (breaks: Relation, more: Relation | undefined): Relation =>
+  more ? sql`FROM (FROM ${breaks} UNION ALL BY NAME FROM ${more})` : breaks;
 
 function withAcceptance(breaks: Relation, accepted: History['accepted']): Relation {
   if (accepted.length === 0) return sql`SELECT *, false AS is_accepted FROM ${breaks}`;
@@ -64,7 +75,10 @@ function standingAt({ cutoff, policy }: Moment): Sql {
  * Every break with its `standing` and its `change`. A break is also new when it comes into the open, because it has
  * outgrown its grace, its tolerance or its acceptance: otherwise nobody would ever be told of it.
  */
-export function triaged({ kept, opened, closed, gone, now, before, accepted }: History): Relation {
+export function triaged(history: History): Relation {
+  const { kept, gone, now, before, accepted } = history;
+  const opened = along(history.opened, history.losses);
+  const closed = along(history.closed, history.earlierLosses);
   const isGone = gone ? sql`${BREAK_ID} IN (SELECT ${BREAK_ID} FROM ${gone})` : false;
   const judged = (breaks: Relation, moment: Moment): Relation =>
     sql`SELECT *, ${standingAt(moment)} AS standing FROM ${withAcceptance(breaks, accepted)}`;

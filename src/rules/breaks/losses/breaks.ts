@@ -1,7 +1,6 @@
 import { type Relation, sql, timestamp, unionAll } from '../../../tables/sql.js';
 import { type Books, ledgerOf } from '../../reconcile/books.js';
 import { columnsOf } from '../../reconcile/exports/entries.js';
-import { IS_LOSS } from '../model.js';
 import { breaksOfRecords } from '../records.js';
 import { LOST_RECORD } from './rows.js';
 
@@ -35,9 +34,6 @@ export const lossBreaks = (lost: Relation, cutoff: bigint): Relation => sql`
     concat_ws(' ', sum(records), bit_xor(ids)) AS figures
   FROM stage GROUP BY file, currency`;
 
-/** Like the settlement's, these belong to no family, so every run finds them all. */
-export const amongLosses = (breaks: Relation): Relation => sql`FROM ${breaks} WHERE ${IS_LOSS}`;
-
 /** The orders and captures that had vanished money counted towards them. */
 function parentsOf(vanished: Relation, books: Books): Relation {
   const idsOf = (source: string): Relation => sql`SELECT record_id FROM ${vanished} WHERE source = ${source}`;
@@ -58,7 +54,7 @@ const settlementBreaksOf = (breaks: Relation, vanished: Relation): Relation => s
     UNION
     SELECT unnest(list_distinct([payment_id, order_ref])), true FROM ${vanished} WHERE kind = 'dispute'
   )
-  SELECT break.* FROM (FROM ${breaks} WHERE source NOT IN ('order', 'capture', 'refund', 'file')) AS break
+  SELECT break.* FROM (FROM ${breaks} WHERE source NOT IN ('order', 'capture', 'refund')) AS break
   SEMI JOIN named ON name = parent_id AND (source = 'dispute' OR NOT is_dispute)`;
 
 /** Which of the closed breaks ended only because rows vanished. `books` are those of the run that had the rows. */
