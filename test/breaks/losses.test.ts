@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explain, listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
+import { listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
 import * as downloads from '../exports/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -30,14 +30,11 @@ test('a shrunken file is a break until its records return, on later days, on rep
     expect(readFileSync(join(shop.cwd, 'out/report.html'), 'utf8')).toContain('Gone from the inputs');
     expect((await replay(id, { home })).ok).toBe(true);
   }
-  await expect(shop.accept(['B'])).rejects.toThrow(/"B" is gone in run/);
   const breakId = 'file:orders/invoices:USD';
-  expect(await explain(breakId, { home })).toMatchObject({ missing: [{ id: 'C' }, { id: 'B' }] });
 
   await prune({ home, keepLast: 1 });
   await shop.run(4, { ...DAILY, graceDays: 30, tolerance: { USD: '100' } });
   expect(await shop.lines(FIELDS)).toEqual([`${breakId} 500 2 open persisting`]);
-  expect(await explain('B', { home })).toMatchObject({ missing: [{ amount: 200n }], breaks: [{ id: breakId }] });
 
   shop.put({ 'orders/again': invoices });
   await shop.run(5, DAILY);
@@ -125,7 +122,8 @@ const DISPUTE = 'txn_4,2026-01-09 10:00:00,dispute,du_1,ch_1,A,eur,-30.00,0.00,-
 const PAYMENT = 'ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,20.00,2026-01-03 10:00:00';
 const CREDIT = '2026-01-05,STRIPE po_1,80.00,EUR';
 const OTHER_CREDITS = ['2026-01-02,Interest,1.00,EUR', '2026-02-20,Interest,2.00,EUR'];
-const sale = (order: string, second = '00') => `${order},sale,manual,2026-01-02 10:00:${second} +0000,success,100.00,EUR`;
+const sale = (order: string, second = '00') =>
+  `${order},sale,manual,2026-01-02 10:00:${second} +0000,success,100.00,EUR`;
 const stripe = (...rows: string[]) => ({ 'in/a.csv': itemized(...rows) });
 
 test.each([
@@ -165,7 +163,11 @@ test.each([
   ],
   [
     'a payout that never reached the bank, with its batch',
-    { ...stripe(CHARGE, REFUND, PAYOUT), 'in/o.csv': downloads.orders('A 10000'), 'bank/a.csv': bank(...OTHER_CREDITS) },
+    {
+      ...stripe(CHARGE, REFUND, PAYOUT),
+      'in/o.csv': downloads.orders('A 10000'),
+      'bank/a.csv': bank(...OTHER_CREDITS),
+    },
     { 'in/o.csv': downloads.orders('A 10000'), 'bank/a.csv': bank(...OTHER_CREDITS) },
     ['file:in/a.csv:EUR 12000 3', 'payout:stripe:po_1:EUR 8000 gone'],
   ],

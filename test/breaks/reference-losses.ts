@@ -5,7 +5,8 @@ import { reference } from '../reconcile/reference.js';
 import { micros } from './reference.js';
 
 const END_OF_TIME = '2999-01-01T00:00:00Z';
-const deliveriesIn = (files) => mapFeeds((feed) => files.flatMap(([name, rows]) => (name.startsWith(feed) ? rows : [])));
+const deliveriesIn = (files) =>
+  mapFeeds((feed) => files.flatMap(([name, rows]) => (name.startsWith(feed) ? rows : [])));
 
 /** Each row of each file, as the contract reads it when it stands alone. */
 const rowsOf = ({ files }) =>
@@ -41,7 +42,11 @@ function isGone(id, before, run) {
 }
 
 const inOrder = (a, b) =>
-  Number(a.lostAt - b.lostAt) || a.file.localeCompare(b.file) || Number(a.knownAt - b.knownAt) || Number(b.amount - a.amount) || a.currency.localeCompare(b.currency);
+  Number(a.lostAt - b.lostAt) ||
+  a.file.localeCompare(b.file) ||
+  Number(a.knownAt - b.knownAt) ||
+  Number(b.amount - a.amount) ||
+  a.currency.localeCompare(b.currency);
 
 /** Gives a run its `lost` records and their breaks. `earlier` is every run before it, oldest first. */
 export function addLosses(run, earlier) {

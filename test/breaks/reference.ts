@@ -2,7 +2,8 @@
 
 import { reference } from '../reconcile/reference.js';
 
-export const micros = (time) => (time === null ? null : BigInt(Date.parse(`${time.slice(0, 19)}Z`)) * 1000n + fraction(time));
+export const micros = (time) =>
+  time === null ? null : BigInt(Date.parse(`${time.slice(0, 19)}Z`)) * 1000n + fraction(time);
 const fraction = (time) => BigInt(time.slice(20, -1) || 0);
 const sum = (rows) => rows.reduce((total, row) => total + row.amount_minor, 0n);
 const extreme = (values, isBetter) =>

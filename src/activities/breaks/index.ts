@@ -1,7 +1,14 @@
 import { formatInstant } from '../../formats/time.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from '../../results/breaks/stored.js';
 import { triaged } from '../../rules/breaks/memory.js';
-import { breakTally, largestOpen, type NamedBreak, openLosses, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
+import {
+  breakTally,
+  largestOpen,
+  type NamedBreak,
+  openLosses,
+  type TallyLine,
+  tallyLines,
+} from '../../rules/breaks/tally.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { versionOf } from '../../rules/versions.js';
 import type { Run } from '../../store/runs.js';
@@ -46,7 +53,15 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
   const losses = await Losses.of(context, run);
   const reported = await findReported(home, context.run, run);
   const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
-  const dependsOn = [keysOf(context.run), earlier && keysOf(earlier.run), moments, accepted, losses.identity, earlier?.breaks?.tables.losses?.sha256, reported?.id];
+  const dependsOn = [
+    keysOf(context.run),
+    earlier && keysOf(earlier.run),
+    moments,
+    accepted,
+    losses.identity,
+    earlier?.breaks?.tables.losses?.sha256,
+    reported?.id,
+  ];
   const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
 
   await runStep(context, step, async (work): Promise<BreakFacts> => {

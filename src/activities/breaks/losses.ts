@@ -28,14 +28,20 @@ interface Witness extends Departure {
 }
 
 /** Nothing, if the run does not match its seal or is too damaged to read. */
-async function witnessOf(home: Home, from: Reconciliation, to: Reconciliation, original: Run): Promise<Witness | undefined> {
+async function witnessOf(
+  home: Home,
+  from: Reconciliation,
+  to: Reconciliation,
+  original: Run,
+): Promise<Witness | undefined> {
   const breaks: StoredBreaks | undefined = home.steps.lookUp(from.id, 'breaks');
   if (!breaks) return undefined;
   const departure = departureBetween(home, from, to);
   const files = [...departure.removed, ...(breaks.facts.lostFiles ?? [])];
   if (files.length === 0) return { ...departure, breaks, answeredFor: [] };
-  const isReadable = isSound(home, from) && (await home.checkpoints.isIntact(breaks));
-  if (!isReadable || !(await hasIntactResults(home, from))) return undefined;
+  if (home.runSeals.condition(from.id) !== 'intact' || !(await home.checkpoints.isIntact(breaks))) return undefined;
+  const hasSameFiles = departure.removed.length + departure.added.length === 0;
+  if (!hasSameFiles && !(isSound(home, from) && (await hasIntactResults(home, from)))) return undefined;
 
   const isForgotten = forgottenSince(home, from, original.finishedAt);
   const answeredFor = files.filter((file) => !isForgotten(file)).map(({ role, name }) => ({ role, name }));
@@ -46,7 +52,10 @@ async function witnessOf(home: Home, from: Reconciliation, to: Reconciliation, o
  * The job's previous run and, where that was a backfill, also the one that came nearest to this cutoff. A later day
  * that read other paths, as with `{date}`, had other files by design.
  */
-async function findWitnesses({ home, run }: StepContext<ReconcileSettings>, original: Reconciliation): Promise<Witness[]> {
+async function findWitnesses(
+  { home, run }: StepContext<ReconcileSettings>,
+  original: Reconciliation,
+): Promise<Witness[]> {
   const isNoLater = (other: Reconciliation): boolean => cutoffOf(other) <= cutoffOf(run);
   const readsTheSame = (other: Run): boolean => isDeepStrictEqual(other.request.inputs, original.request.inputs);
   const before = home.runs
@@ -84,7 +93,10 @@ export class Losses {
   /** `original` is the context's run, or the run that it rebuilds. */
   static async of(context: StepContext<ReconcileSettings>, original: Reconciliation): Promise<Losses> {
     const witnesses = await findWitnesses(context, original);
-    return new Losses(context, witnesses.filter(({ answeredFor }) => answeredFor.length > 0));
+    return new Losses(
+      context,
+      witnesses.filter(({ answeredFor }) => answeredFor.length > 0),
+    );
   }
 
   /** JSON for all that they depend on, besides the run's own results. */
@@ -124,7 +136,8 @@ export class Losses {
       ];
       const names = witness.answeredFor.map(({ name }) => name);
       for (const rows of found) {
-        if (rows) parts.push(sql`SELECT ${columnsOf(LOST_RECORD)} FROM ${rows} WHERE file IN (SELECT unnest(${names}))`);
+        if (rows)
+          parts.push(sql`SELECT ${columnsOf(LOST_RECORD)} FROM ${rows} WHERE file IN (SELECT unnest(${names}))`);
       }
     }
     if (parts.length === 0) return undefined;
@@ -147,13 +160,16 @@ export class Losses {
       ...(vanished ? [goneBreaks(closed, vanished, await booksOf(home, earlier.layer))] : []),
       ...(hasBank(earlier.run) && !hasBank(run) ? [goneWithTheBank(closed)] : []),
     ];
-    return parts.length > 0 ? work.save('gone', sql`SELECT DISTINCT * FROM ${unionAll(parts)} ORDER BY ALL`) : undefined;
+    return parts.length > 0
+      ? work.save('gone', sql`SELECT DISTINCT * FROM ${unionAll(parts)} ORDER BY ALL`)
+      : undefined;
   }
 
   /** The previous run is mostly the earlier cutoff's too, and is searched once. */
   async #vanishedIn({ session }: StepWork, departure: Departure): Promise<Relation | undefined> {
     const { id } = departure.from;
-    if (!this.#vanished.has(id)) this.#vanished.set(id, await new RowSearch(this.#context.home, session, departure).vanished());
+    if (!this.#vanished.has(id))
+      this.#vanished.set(id, await new RowSearch(this.#context.home, session, departure).vanished());
     return this.#vanished.get(id);
   }
 }

@@ -106,9 +106,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
           <Filter label="Kind" param="kind" options={anyOf('kind', [...kinds].sort())} />
           <Filter label="Currency" param="currency" options={anyOf('currency', [...currencies].sort())} />
           <Filter label="Age" param="minAgeDays" options={AGES} />
-          {!hasEnded(view) && (
-            <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />
-          )}
+          {!hasEnded(view) && <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />}
           {estimate && <Filter label="Outlook" param="outlook" options={anyOf('outlook', ['expected', 'overdue'])} />}
           <span class="row end">
             {ticked.length > 0 && (

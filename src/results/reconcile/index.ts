@@ -51,7 +51,11 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
     };
     const restatement = restatementOf(home, run.id);
     const changes = [...(restatement ? [restatement] : []), ...summary.breaks.losses.map(describeLoss)];
-    return { counts: countsOf(home, run.id), summary, notices: [...changes, ...readingNotices(home, run.id), ...notices] };
+    return {
+      counts: countsOf(home, run.id),
+      summary,
+      notices: [...changes, ...readingNotices(home, run.id), ...notices],
+    };
   },
 
   async output(home, run) {

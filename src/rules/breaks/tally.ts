@@ -1,5 +1,15 @@
 import { joinSql, type Relation, sql } from '../../tables/sql.js';
-import { ageInDays, BREAK_ID, type BreakChange, type BreakStanding, ENDINGS, HAS_ENDED, hasEnded, IS_LOSS, MISSING_RECORDS } from './model.js';
+import {
+  ageInDays,
+  BREAK_ID,
+  type BreakChange,
+  type BreakStanding,
+  ENDINGS,
+  HAS_ENDED,
+  hasEnded,
+  IS_LOSS,
+  MISSING_RECORDS,
+} from './model.js';
 import { LARGEST_FIRST, withSize } from './size.js';
 
 const AGE_BUCKETS = [
