@@ -30,6 +30,7 @@ test('a shrunken file is a break until its records return, on later days, on rep
     expect(readFileSync(join(shop.cwd, 'out/report.html'), 'utf8')).toContain('Gone from the inputs');
     expect((await replay(id, { home })).ok).toBe(true);
   }
+  await expect(shop.accept(['B'])).rejects.toThrow(/"B" is gone in run/);
   const breakId = 'file:orders/invoices:USD';
 
   await prune({ home, keepLast: 1 });

@@ -109,7 +109,8 @@ test('a day stores only what changed, and a month of them survives compaction an
   const shop = openShop({ 'orders/a': [order('old', 9), order('older', 9)] });
   const stored = [];
   for (let today = 1; today <= 33; today++) {
-    shop.put({ 'orders/today': [order(`day${today}`, 1, today)] });
+    shop.put({ [`orders/${today}`]: [order(`day${today}`, 1, today)] });
+    if (today > 1) shop.put({ [`captures/${today}`]: [capture(`paid${today}`, `day${today - 1}`, 1, today)] });
     stored.push((await shop.run(today + 1)).steps.find((step) => step.name === 'breaks').rows);
   }
   expect(stored).toEqual([3, ...Array(29).fill(2), 4, 2, 2]);

@@ -55,7 +55,7 @@ export function addLosses(run, earlier) {
   run.isGone = (id, before) => isGone(id, before, run);
   const byCutoff = earlier.toSorted((a, b) => Number(micros(a.cutoff) - micros(b.cutoff)));
   const witnesses = [earlier.at(-1), byCutoff.findLast((other) => micros(other.cutoff) <= cutoff)].filter(Boolean);
-  const lost = witnesses
+  const lost = [...new Set(witnesses)]
     .flatMap((before) => [...before.lost, ...countedAndLacked(before, run).map((row) => ({ ...row, lostAt: cutoff }))])
     .filter((row) => !isHeld(row, run))
     .sort(inOrder);

@@ -72,7 +72,7 @@ function addListCommand(program: Command): void {
     .argument('[run]', 'the same as --run')
     .addOption(listOption('--change <change>', 'only these', CHANGES))
     .addOption(listOption('--standing <standing>', 'these, and not just the open ones', STANDINGS))
-    .option('--all', 'also those that are young, small, accepted or resolved')
+    .option('--all', 'also those that are young, small, accepted, resolved or gone')
     .addOption(listOption('--kind <kind>', 'only these kinds, such as unpaid or missing_order'))
     .addOption(listOption('--currency <code>', 'only these currencies'))
     .option('--outlook <outlook>', 'only the unpaid orders estimated to be expected, or overdue')

@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.js';
 import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../../results/breaks/listing.js';
+import { hasEnded } from '../../rules/breaks/model.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { type DecisionOptions, whoAndWhy } from '../decider.js';
@@ -16,18 +17,19 @@ export interface LoggedAcceptance extends BreakAcceptance {
   facts: string;
 }
 
-function chosen(id: string, found: readonly Break[], run: string): Break {
+function chosen(id: string, found: readonly Break[], run: string): Break[] {
   const exact = found.filter((each) => each.id === id);
   const matches = exact.length > 0 ? exact : found;
-  const [match, ...others] = matches.filter((each) => each.change !== 'resolved');
-  if (match && others.length === 0) return match;
+  const [match, ...others] = matches.filter((each) => !hasEnded(each.change));
+  // A file has a break for each of its currencies.
+  if (match && others.every(({ source }) => source === 'file' && match.source === 'file')) return [match, ...others];
   if (match) {
     const remedy = `Give one of ${[match, ...others].map((each) => each.id).join(', ')}.`;
     throw new InputError({ code: 'unknown_break', problem: `several breaks are about "${id}"`, remedy });
   }
   throw new InputError({
     code: 'unknown_break',
-    problem: matches.length > 0 ? `"${id}" is resolved in run ${run}` : `run ${run} has no break "${id}"`,
+    problem: matches[0] ? `"${id}" is ${matches[0].change} in run ${run}` : `run ${run} has no break "${id}"`,
     remedy: 'Nothing was accepted. "daybook breaks" lists the breaks; --job or --run chooses whose.',
   });
 }
@@ -70,7 +72,7 @@ export async function acceptBreaksIn(home: Home, ids: readonly string[], options
   const { by, reason } = whoAndWhy(options, 'the break can be left');
   const run = await reconciliationIn(home, options);
   const candidates = await candidatesFor(home, run, ids, options.signal);
-  const breaks = [...new Set(ids.map((id) => chosen(id, candidates.get(id) ?? [], run.id)))];
+  const breaks = [...new Set(ids.flatMap((id) => chosen(id, candidates.get(id) ?? [], run.id)))];
   const entries = home.acceptances.addAll(
     breaks.map(({ id, facts }) => ({ series: run.series, breakId: id, facts, by, reason, run: run.id })),
   );

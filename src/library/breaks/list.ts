@@ -160,7 +160,7 @@ export async function streamBreaksIn<Result>(
   }, options.signal);
 }
 
-/** A run's breaks, resolved ones too, that go by one of these names. They have no `outlook`. */
+/** A run's breaks, also those that have ended, that go by one of these names. They have no `outlook`. */
 export async function findBreaksIn(
   home: Home,
   run: Run,
