@@ -20,7 +20,7 @@ const forgetLink = (): void => go(location.pathname + location.search, 'replaceS
 export function SignIn({ onDone }: { onDone(): void }): JSX.Element {
   const signIn = useAction();
   const submit = (token?: string): void =>
-    signIn.start(() => post('/session', { token: token?.trim() }).finally(forgetLink).then(onDone));
+    signIn.start(() => post('/session', { token: token?.trim() }).then(forgetLink).then(onDone));
   const linked = linkedToken();
   useEffect(() => {
     if (linked !== null) submit(linked);
