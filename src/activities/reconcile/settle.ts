@@ -8,6 +8,7 @@ import { rowsSetAside } from '../../rules/reconcile/exports/set-aside.js';
 import { mayHaveUnlinkedTwins, refuseUnlinkedTwins } from '../../rules/reconcile/exports/unlinked.js';
 import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { batched, payouts, settlement } from '../../rules/settlement/batches.js';
+import { checkAgainstLedger } from '../../rules/settlement/checks.js';
 import { deposits, withWindows } from '../../rules/settlement/deposits.js';
 import { disputes, movementSums, movements, withDisputeObjects } from '../../rules/settlement/movements.js';
 import { countsBy, settledMoney } from '../../rules/settlement/summary.js';
@@ -66,6 +67,7 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const reports = files.flatMap(({ facts }) => facts.export?.report ?? []);
   const moved = movements(await entriesOf(home, files, DESTINATIONS), reports, cutoff);
   const sums = await session.materialize(movementSums(moved));
+  await checkAgainstLedger(session, sums);
   const lines = await session.materialize(batched(sums));
   const batches = await save('settlement', sql`FROM ${settlement(lines)} ORDER BY ALL NULLS FIRST`);
   const otherRows = await entriesOf(home, files, ['aside']);

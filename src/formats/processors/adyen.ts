@@ -15,9 +15,11 @@ const feesIn = (unit: string, currency: string): Money => ({
   plus: ['Commission', 'Markup', 'Scheme Fees', 'Interchange'].map((fee) => `${fee} (${unit})`),
 });
 
-const disputes = (fields: Overrides = {}): KindRule[] => [
-  { kind: 'dispute', when: { type: ['chargeback', 'secondchargeback'] }, fields },
-  { kind: 'dispute_reversal', when: { type: ['chargebackreversed'] }, fields },
+/** A first chargeback can still be defended, and a second is final. */
+const disputes = (taken: Overrides = {}, returned: Overrides = {}): KindRule[] => [
+  { kind: 'dispute', when: { type: ['chargeback'] }, fields: taken },
+  { kind: 'dispute', when: { type: ['secondchargeback'] }, fields: { ...taken, disputeStatus: { value: 'lost' } } },
+  { kind: 'dispute_reversal', when: { type: ['chargebackreversed'] }, fields: returned },
 ];
 
 const CAPTURE_REVERSALS = ['capturefailed', 'settledreversed'];
@@ -72,6 +74,9 @@ const settlement: Layout = {
 };
 
 const payable = { net: [money('Payable (SC)', 'Settlement Currency')] };
+// Main Amount has no sign and includes the fees. Without Captured, it is Payable that says what a row took back.
+const undoing = { ...payable, amount: [money('Captured (PC)', 'Payment Currency')] };
+const chargedBack = (main: Money): Overrides => ({ amount: null, net: [...payable.net, main] });
 const booked = first('Modification Psp Reference', 'Psp Reference');
 const processingFee = [negated('Processing Fee (FC)', 'Processing Fee Currency')];
 const mainAmount = { amount: [money('Main Amount', 'Main Currency')] };
@@ -94,6 +99,7 @@ const accounting: Layout = {
     parent: 'Psp Reference',
     payment: 'Psp Reference',
     amount: [money('Captured (PC)', 'Payment Currency'), ...mainAmount.amount],
+    buyerCurrency: 'Payment Currency',
     postedAt: inZone('Booking Date'),
     stateAt: inZone('Booking Date'),
     account: 'Merchant Account',
@@ -101,10 +107,13 @@ const accounting: Layout = {
   },
   kinds: [
     { kind: 'capture', when: { type: ['sentforsettle'] }, fields: { ...payable, id: booked } },
-    { kind: 'refund', when: { type: ['sentforrefund'] }, fields: { ...payable, id: 'Modification Psp Reference' } },
-    { kind: 'capture_reversal', when: { type: CAPTURE_REVERSALS }, fields: { ...payable, undoes: booked } },
-    { kind: 'refund_reversal', when: { type: REFUND_REVERSALS }, fields: { ...payable, undoes: booked } },
-    ...disputes(payable),
+    { kind: 'refund', when: { type: ['sentforrefund'] }, fields: { ...undoing, id: 'Modification Psp Reference' } },
+    { kind: 'capture_reversal', when: { type: CAPTURE_REVERSALS }, fields: { ...undoing, undoes: booked } },
+    { kind: 'refund_reversal', when: { type: REFUND_REVERSALS }, fields: { ...undoing, undoes: booked } },
+    ...disputes(
+      chargedBack(negated('Main Amount', 'Main Currency')),
+      chargedBack(money('Main Amount', 'Main Currency')),
+    ),
     { kind: 'attempt', when: { type: ['received', 'refused', 'error', 'retried'] }, fields: mainAmount },
     { kind: 'authorization', when: { type: /(refund)?authorised(pending)?|cancelled|expired/ }, fields: mainAmount },
     { kind: 'later_stage', when: { type: /(settled|refunded)(bulk)?/ } },

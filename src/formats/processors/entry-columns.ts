@@ -3,7 +3,7 @@ import { preferringIntact, type Source } from '../mapping/mapping.js';
 import { tidyId } from '../read/values/ids.js';
 import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
 import { withoutPersonalText } from './order-references.js';
-import { NOTHING, type Values } from './values.js';
+import { type Amount, NOTHING, type Values } from './values.js';
 
 const isAmong = (kinds: readonly Kind[], kind: Kind): boolean => kinds.includes(kind);
 
@@ -23,10 +23,15 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   // The shop names its own orders. Anywhere else, the order is in a field that can hold anything.
   const isFromShop = layout.processor.startsWith('shopify');
   const order = isFromShop ? orderId(fields.order) : values.derive(orderId(fields.order), withoutPersonalText);
-  const amount = values.amount(fields.amount);
+  const amount = amountOf(fields, values);
   const stem = fields.idStem?.map(name);
-  const reference = text(fields.reference);
-  const pattern = layout.referencePattern?.source;
+  const partOf = (source: Source | null | undefined, pattern: RegExp | undefined): Sql =>
+    pattern
+      ? values.derive(text(source), (whole) => sql`nullif(regexp_extract(${whole}, ${pattern.source}), '')`)
+      : text(source);
+  const word = (source: Source | null | undefined): Sql => values.derive(text(source), (cell) => sql`lower(${cell})`);
+  const payment = id(isRefund ? null : fields.payment);
+  const payoutStatus = word(fields.payoutStatus);
 
   return {
     record_id: kind === 'order' ? orderId(fields.id) : id(fields.id),
@@ -35,7 +40,9 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     order_ref: isCapture ? NOTHING : order,
     order_name: kind === 'order' ? values.derive(name(fields.orderName), withoutPersonalText) : name(fields.orderName),
     alias: id(fields.alias),
-    payment_id: id(isRefund ? null : fields.payment),
+    payment_id: fields.paymentIn
+      ? sql`coalesce(${partOf(fields.paymentIn, layout.paymentPattern)}, ${payment})`
+      : payment,
     undoes: id(fields.undoes),
     currency: amount.currency,
     amount_minor: isUnsigned ? sql`abs(${amount.minor})` : amount.minor,
@@ -44,22 +51,42 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     received_at: time(fields.receivedAt ?? fields.postedAt),
     state_at: time(fields.stateAt),
     account: text(fields.account),
-    batch: text(fields.batch),
-    reference: pattern
-      ? values.derive(reference, (whole) => sql`nullif(regexp_extract(${whole}, ${pattern}), '')`)
-      : reference,
+    buyer_currency: fields.buyerCurrency
+      ? values.derive(text(fields.buyerCurrency), (code) => sql`upper(${code})`)
+      : sql`CASE WHEN NOT (${amount.isStandIn}) THEN ${amount.currency} END`,
+    dispute_status: word(fields.disputeStatus),
+    // The payout date of a pending row is only a forecast.
+    batch: fields.payoutStatus ? sql`if(${payoutStatus} = 'pending', NULL, ${text(fields.batch)})` : text(fields.batch),
+    payout_status: payoutStatus,
+    reference: partOf(fields.reference, layout.referencePattern),
     due_on: fields.dueAt ? values.derive(time(fields.dueAt), nearestDay) : values.of(fields.dueOn, 'date'),
     ...movementColumns(fields, values),
   };
 }
 
+function feeOf(fields: Overrides, values: Values): Sql {
+  const { isFilled, minor } = values.amount(fields.fee);
+  return sql`CASE WHEN ${isFilled} THEN ${minor} ELSE 0 END`;
+}
+
+function amountOf(fields: Overrides, values: Values): Amount {
+  const stated = values.amount(fields.amount);
+  if (!fields.net || fields.gross) return stated;
+  const net = values.amount(fields.net);
+  const isNetAlone = sql`${net.isFilled} AND NOT ${stated.isFilled}`;
+  return {
+    ...stated,
+    currency: sql`if(${isNetAlone}, ${net.currency}, ${stated.currency})`,
+    minor: sql`if(${isNetAlone}, ${net.minor} + ${feeOf(fields, values)}, ${stated.minor})`,
+  };
+}
+
 /** What a report does not state of gross, fee and net follows from the rest. */
 function movementColumns(fields: Overrides, values: Values): Record<string, Sql> {
-  const amount = values.amount(fields.amount);
+  const amount = amountOf(fields, values);
   const gross = values.amount(fields.gross);
   const net = values.amount(fields.net);
-  const statedFee = values.amount(fields.fee);
-  const fee = sql`CASE WHEN ${statedFee.isFilled} THEN ${statedFee.minor} ELSE 0 END`;
+  const fee = feeOf(fields, values);
   const grossOfNet = sql`
     CASE WHEN ${amount.currency} = ${net.currency} THEN ${amount.minor} ELSE ${net.minor} + ${fee} END`;
   return {

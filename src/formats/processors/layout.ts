@@ -6,7 +6,7 @@ import type { Source } from '../mapping/mapping.js';
 /** The kinds of row that deliver to each feed. Only the first of each, and a `refund_total`, can count as money. */
 export const DELIVERED_KINDS = {
   order: ['order'],
-  capture: ['capture', 'capture_reversal', 'partial_capture_reversal'],
+  capture: ['capture', 'capture_reversal', 'partial_capture_reversal', 'change', 'capture_share'],
   refund: ['refund', 'refund_reversal', 'refund_total', 'capture_refund_check', 'order_refund_check'],
 } as const satisfies Record<Feed, readonly string[]>;
 
@@ -19,7 +19,7 @@ export type Kind =
   | ('fee' | 'dispute' | 'dispute_reversal' | 'payout' | 'payout_reversal')
   | ('reserve' | 'transfer' | 'adjustment' | 'conversion' | 'hold' | 'release' | 'deposit')
   | ('purchase' | 'purchase_refund' | 'authorization' | 'attempt' | 'later_stage')
-  | ('line_item' | 'free_order' | 'change' | 'memo' | 'test' | 'unknown');
+  | ('line_item' | 'free_order' | 'memo' | 'test' | 'unknown');
 
 /** States from which money never comes to count. */
 export const FINAL_STATES = ['failed', 'canceled', 'denied'] as const;
@@ -32,12 +32,20 @@ export interface Money {
   currency: Source;
   plus?: Source[];
   minus?: Source[];
+  /** It gives way to the last choice, if that has an amount in the same currency. */
+  onlyIfConverted?: boolean;
 }
 
 export const money = (amount: Source, currency: Source): Money => ({ currency, plus: [amount] });
 
 /** The same with its sign turned. */
 export const negated = (amount: Source, currency: Source): Money => ({ currency, minus: [amount] });
+
+/** What the buyer paid before a conversion. Without one, the row's own amount is the surer. */
+export const beforeConversion = (amount: Source, currency: Source): Money => ({
+  ...money(amount, currency),
+  onlyIfConverted: true,
+});
 
 /** A pattern that any of these fits. */
 export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
@@ -59,10 +67,16 @@ interface Fields {
   parent: Source;
   /** The payment that a capture or dispute belongs to. */
   payment: Source;
-  /** The id that a reversal names. */
+  /** A text in which `paymentPattern` finds that payment. It comes before `payment`. */
+  paymentIn: Source;
+  /** The id that a reversal names, or of the capture that a share is part of. */
   undoes: Source;
-  /** In the buyer's currency. */
+  /** In the order's currency. Where a row has only a `net`, that and its fee stand in. */
   amount: Money[];
+  /** The currency that the buyer paid in. Default: that of the first `amount`. */
+  buyerCurrency: Source;
+  /** `lost`, if the row says that its dispute was decided against the shop. */
+  disputeStatus: Source;
   postedAt: Source;
   /** Default: `postedAt`. */
   receivedAt: Source;
@@ -72,6 +86,8 @@ interface Fields {
   account: Source;
   /** The payout or batch that settles the row. */
   batch: Source;
+  /** Of that payout: `pending` until the row is in one, and `failed` or `canceled` if it never reached the bank. */
+  payoutStatus: Source;
   /** What the bank may quote of a payout. */
   reference: Source;
   /** The day on which the payout is due at the bank. */
@@ -108,6 +124,8 @@ export interface Layout {
   precedence: number;
   /** The columns without which it cannot be read. It is recognised by them. */
   needs: Source[];
+  /** The one of them that sets it apart. A file without it is some other layout, whatever else it has. */
+  knownBy?: Source;
   /** How to get a download that has them. */
   remedy: string;
   /** The columns that `--order-key KEY` may mean. */
@@ -124,6 +142,8 @@ export interface Layout {
   noAmount?: string;
   /** The part of `reference` that is one. */
   referencePattern?: RegExp;
+  /** The part of `paymentIn` that is the payment's id. */
+  paymentPattern?: RegExp;
   /** The cells that rules test. `type` is the processor's own word for the row. */
   cells: { type?: Source; gateway?: Source } & Record<string, Source>;
   /** The processor behind each `gateway` that has reports of its own. */
@@ -140,6 +160,8 @@ export interface Layout {
    * their seconds, a row without an id is known by its minute.
    */
   isJournal?: boolean;
+  /** One of its captures may list several orders. */
+  sharesCaptures?: boolean;
   /** Its batches are payouts that were made, whether or not a row states them. */
   namesPayouts?: boolean;
   /** It has no batches, and is left out of the settlement beside a report that has. */

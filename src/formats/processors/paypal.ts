@@ -49,7 +49,16 @@ const kinds: KindRule[] = [
   { kind: 'refund', when: { type: types.REFUND, sign: ['-', ''] } },
   { kind: 'purchase_refund', when: { type: types.REFUND } },
   { kind: 'dispute', when: { type: types.DISPUTE, sign: ['-'] }, fields: { payment: reference } },
-  { kind: 'dispute_reversal', when: { type: types.DISPUTE }, fields: { payment: reference } },
+  {
+    kind: 'dispute',
+    when: { type: types.LOST_DISPUTE, sign: ['-'] },
+    fields: { payment: reference, disputeStatus: { value: 'lost' } },
+  },
+  {
+    kind: 'dispute_reversal',
+    when: { type: anyOf(types.DISPUTE.source, types.LOST_DISPUTE.source) },
+    fields: { payment: reference },
+  },
   { kind: 'fee', when: { type: types.FEE } },
   { kind: 'payout', when: { type: types.WITHDRAWAL, sign: ['-'] } },
   { kind: 'payout_reversal', when: { type: types.WITHDRAWAL }, fields: { undoes: reference } },

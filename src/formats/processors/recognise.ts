@@ -43,7 +43,7 @@ const lacking = (names: Set<string>, layout: Layout): Source[] => layout.needs.f
 export function recognise(table: Table): Layout | undefined {
   const names = namesOf(table);
   const fitsFormat = (layout: Layout): boolean => layout.times !== 'unix' || table.format === 'jsonl';
-  const [best] = LAYOUTS.filter(fitsFormat)
+  const [best] = LAYOUTS.filter((layout) => fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
     .map((layout) => ({ layout, share: 1 - lacking(names, layout).length / layout.needs.length }))
     .sort((one, other) => other.share - one.share);
   return best && best.share >= NEARLY_ALL ? best.layout : undefined;

@@ -12,7 +12,7 @@ const transactions: Layout = {
   remedy,
   cells: { type: 'Kind', status: 'Status', gateway: 'Gateway' },
   gateways: {
-    shopify_payments: /shopify.(payments|installments)/,
+    shopify_payments: /shopify.(payments|installments)|shop.cash/,
     stripe: /.*stripe.*/,
     paypal: /.*paypal.*/,
     adyen: /.*adyen.*/,
@@ -26,7 +26,7 @@ const transactions: Layout = {
     postedAt: 'Created At',
   },
   kinds: [
-    { kind: 'free_order', when: { type: ['sale', 'capture', 'refund'], sign: ['0'] } },
+    { kind: 'free_order', when: { type: ['sale', 'capture', 'refund', 'change'], sign: ['0'] } },
     { kind: 'capture', when: { type: ['sale', 'capture'] } },
     { kind: 'refund', when: { type: ['refund'] } },
     { kind: 'authorization', when: { type: ['authorization', 'emv_authorization', 'void'] } },
@@ -41,7 +41,10 @@ const transactions: Layout = {
   ],
 };
 
-const DISPUTES = /chargeback(.won)?|dispute(_withdrawal|_reversal)?/;
+/** The export spells some types with underscores, and others with spaces. */
+const typed = (pattern: string): RegExp => new RegExp(pattern.replaceAll('_', '[_ ]'));
+
+const DISPUTES = typed('chargeback(_won|_reversal)?|dispute(_withdrawal|_reversal)?');
 
 const payments: Layout = {
   report: 'shopify-payments',
@@ -51,14 +54,18 @@ const payments: Layout = {
   needs: ['Transaction Date', 'Type', 'Order', 'Payout Status', 'Amount', 'Fee', 'Net', 'Currency'],
   remedy,
   namesPayouts: true,
+  sharesCaptures: true,
   cells: { type: 'Type', amount: 'Amount' },
   fields: {
     idStem: ['Order', 'Type'],
     order: 'Order',
     orderName: 'Order',
-    amount: [money('Presentment Amount', 'Presentment Currency'), money('Amount', 'Currency')],
+    // Orders are exported in the shop's currency, and Presentment Amount may be that of the order and not of the row.
+    amount: [money('Amount', 'Currency')],
+    buyerCurrency: 'Presentment Currency',
     postedAt: 'Transaction Date',
     batch: first('Payout ID', 'Payout Date'),
+    payoutStatus: 'Payout Status',
     dueOn: 'Payout Date',
     gross: [money('Amount', 'Currency')],
     fee: [money('Fee', 'Currency')],
@@ -66,16 +73,19 @@ const payments: Layout = {
   },
   kinds: [
     { kind: 'capture', when: { type: ['charge'] } },
-    { kind: 'refund', when: { type: ['refund'] } },
-    { kind: 'refund_reversal', when: { type: ['refund_failure'] } },
-    { kind: 'fee', when: { type: /.*fee(_refund)?|.*billing.*|shipping_label.*/ } },
+    { kind: 'capture', when: { type: typed('shop_cash_credit') }, fields: { payment: 'Order' } },
+    { kind: 'capture_reversal', when: { type: typed('shop_cash_credit_reversal') }, fields: { payment: 'Order' } },
+    { kind: 'refund', when: { type: typed('refund|shop_cash_refund(_debit)?') } },
+    { kind: 'refund_reversal', when: { type: typed('refund_failure|shop_cash_refund(_debit)?_reversal') } },
+    { kind: 'fee', when: { type: typed('.*fee(_refund|_tax)?|.*billing.*|shipping_label.*') } },
     { kind: 'dispute', when: { type: DISPUTES, amount: /-.*/ } },
     { kind: 'dispute_reversal', when: { type: DISPUTES } },
     { kind: 'payout', when: { type: ['payout', 'transfer'] } },
-    { kind: 'payout_reversal', when: { type: /(payout|transfer)_(failure|cancel(lation)?)/ } },
-    { kind: 'reserve', when: { type: /reserve.*|chargeback_hold.*|risk_.*/ } },
-    { kind: 'transfer', when: { type: /balance_transfer_.*|transfer_refund|advance(_funding)?|lending_.*/ } },
-    { kind: 'adjustment', when: { type: /.*(adjustment|credit|debit)(_reversal)?|customs_duty|import_tax.*/ } },
+    { kind: 'payout_reversal', when: { type: typed('(payout|transfer)_(failure|cancel(lation)?)') } },
+    { kind: 'reserve', when: { type: typed('reserve.*|chargeback_hold.*|risk_.*') } },
+    { kind: 'transfer', when: { type: typed('balance_transfer_.*|transfer_refund|advance(_funding)?|lending_.*') } },
+    { kind: 'adjustment', when: { type: typed('.*(adjustment|credit|debit)(_reversal)?') } },
+    { kind: 'adjustment', when: { type: typed('marketplace_(sales_)?tax.*|customs_duty|import_tax.*') } },
   ],
 };
 

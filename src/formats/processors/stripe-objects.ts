@@ -68,7 +68,11 @@ export const STRIPE_OBJECTS: Layout = {
     ...bareOrInEvent({ kind: 'capture', when: SUCCEEDED, fields: captured }),
     ...bareOrInEvent({ kind: 'capture', when: { object: ['charge'] } }),
     ...bareOrInEvent({ kind: 'refund', when: { object: ['refund'] } }),
-    { kind: 'dispute', when: { object: ['dispute'] }, fields: { payment: field('charge.id', 'charge') } },
+    {
+      kind: 'dispute',
+      when: { object: ['dispute'] },
+      fields: { payment: field('charge.id', 'charge'), disputeStatus: field('status') },
+    },
     { kind: 'payout', when: { object: ['payout'] } },
     { kind: 'transfer', when: { object: TRANSFERS } },
     { kind: 'memo', when: { object: SAME_MONEY } },
@@ -79,7 +83,7 @@ export const STRIPE_OBJECTS: Layout = {
     { state: 'canceled', when: { status: ['canceled'] } },
     { state: 'won', when: { kind: ['dispute'], status: ['won'] } },
     // An inquiry takes no money.
-    { state: 'memo', when: { kind: ['dispute'], status: /warning_.*|prevented/ } },
+    { state: 'memo', when: { kind: ['dispute'], status: /warning_.*|prevented|charge_refunded/ } },
     { state: 'pending', when: { status: ['pending', 'requires_action'] } },
     { state: 'authorized', when: { kind: ['capture'], status: ['succeeded'], captured: ['false'] } },
     { state: null, when: SUCCEEDED },

@@ -29,6 +29,11 @@ function anyFilled(parts: readonly { isFilled: Sql }[]): Sql {
   return tests.length === 0 ? sql`false` : sql`(${joinSql(tests, ' OR ')})`;
 }
 
+function givingWayTo(own: Sum, amount: Sum): Sum {
+  const isSameCurrency = sql`${own.currency} = ${amount.currency} AND ${own.minor} <> 0`;
+  return { ...amount, isFilled: sql`(${amount.isFilled} AND (${isSameCurrency}) IS NOT TRUE)` };
+}
+
 type Spelling = Pick<Layout, 'times' | 'exponents' | 'noAmount'>;
 
 /** Gathers the fields that a layout asks of a table, each once, and gives the SQL that stands for their values. */
@@ -71,7 +76,10 @@ export class Values {
   /** The first of the amounts that is filled. */
   amount(choices: readonly Money[] | null | undefined): Amount {
     const amounts = (choices ?? []).map((choice) => this.#sum(choice));
-    const found = amounts.filter((amount) => amount !== undefined);
+    const own = amounts.at(-1);
+    const found = amounts.flatMap((amount, index) =>
+      amount && own && choices?.[index]?.onlyIfConverted ? givingWayTo(own, amount) : (amount ?? []),
+    );
     const firstFilled = (value: (amount: Sum) => Sql): Sql => {
       const [last, ...earlier] = found.toReversed();
       if (!last) return NOTHING;

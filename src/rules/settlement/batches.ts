@@ -8,6 +8,32 @@ export const BATCH_STATUSES = ['closed', 'differs', 'open', 'unstated'] as const
 const sumOf = (value: Sql, kinds: readonly string[]): Sql =>
   sql`coalesce(sum(${value}) FILTER (${isOneOf(sql`kind`, kinds)}), 0)::BIGINT`;
 
+/** A list of payouts may lack the id by which its rows are known as the same movements as another report's. */
+const withEachPayoutOnce = (sums: Relation): Relation => sql`
+  FROM ${sums}
+  QUALIFY kind NOT IN ('payout', 'payout_reversal') OR item IS NULL
+    OR rank() OVER (PARTITION BY processor, account, kind, item ORDER BY precedence, report) = 1`;
+
+/**
+ * An instant or manual payout stands among the rows of the automatic payout that it lessens. It has an id of its own, and
+ * does not pay the whole batch. Its money is moved from there to a batch of its own, which it closes.
+ */
+const withEarlyPayoutsApart = (sums: Relation): Relation => sql`
+  WITH judged AS (
+    SELECT *, sum(net_minor) FILTER (kind <> 'payout') OVER (PARTITION BY processor, account, batch, currency) AS due_minor,
+      kind = 'payout' AND has_own_id AND item <> batch AND abs(net_minor) IS DISTINCT FROM due_minor AS is_early
+    FROM ${sums}
+  ),
+  early AS (SELECT * EXCLUDE (due_minor, is_early) FROM judged WHERE is_early),
+  apart AS (
+    SELECT * REPLACE (item AS batch, NULL::DATE AS due_on, 0::BIGINT AS fee_minor, net_minor + fee_minor AS net_minor) FROM early
+  )
+  SELECT * EXCLUDE (due_minor, is_early) REPLACE (if(is_early, 'transfer', kind) AS kind) FROM judged
+  UNION ALL
+  FROM apart
+  UNION ALL
+  SELECT * REPLACE ('transfer' AS kind, -net_minor AS gross_minor, -net_minor AS net_minor) FROM apart`;
+
 /**
  * Puts each payout in the batch that names it, and gives it `paid_minor`. A batch with money to pay cannot draw on the
  * bank, so there the payout's sign is not trusted.
@@ -15,7 +41,7 @@ const sumOf = (value: Sql, kinds: readonly string[]): Sql =>
 export const batched = (sums: Relation): Relation => sql`
   WITH placed AS (
     SELECT line.* REPLACE (coalesce(line.batch, named.batch) AS batch)
-    FROM ${sums} AS line
+    FROM ${withEarlyPayoutsApart(withEachPayoutOnce(sums))} AS line
     LEFT JOIN (SELECT DISTINCT processor, batch FROM ${sums}) AS named
       ON line.kind = 'payout' AND named.processor = line.processor AND named.batch = line.item
   )
@@ -73,7 +99,7 @@ function returnedByAmount(payouts: Relation, reversals: Relation): Relation {
 /**
  * The payouts that the bank should show: those that a report states, and those that its rows only name.
  * `sent_on` is the first day on which one can arrive, and `due_on` the day from which the wait is counted.
- * One `has_failed` if its money came back to the balance.
+ * One `has_failed` if its rows say so, or if its money came back to the balance.
  */
 export function payouts(lines: Relation, batches: Relation, timezone: string): Relation {
   const dayOf = (time: Sql): Sql => sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
@@ -81,11 +107,11 @@ export function payouts(lines: Relation, batches: Relation, timezone: string): R
     WITH payout AS MATERIALIZED (
       SELECT processor, account, coalesce(batch, item) AS payout_id, min(reference) AS reference, currency,
         sum(paid_minor)::BIGINT AS amount_minor, ${dayOf(sql`max(posted_at)`)} AS sent_on, max(due_on) AS due_on,
-        item AS own_id, max(posted_at) AS made_at
+        item AS own_id, max(posted_at) AS made_at, bool_or(has_failed) AS has_failed
       FROM ${lines} WHERE kind = 'payout' GROUP BY processor, account, batch, item, currency
       UNION ALL
       SELECT batch.processor, batch.account, payout_id, min(reference), batch.currency, batch.net_minor,
-        coalesce(max(due_on), ${dayOf(sql`last_posted_at`)}), max(due_on), payout_id, last_posted_at
+        coalesce(max(due_on), ${dayOf(sql`last_posted_at`)}), max(due_on), payout_id, last_posted_at, bool_or(has_failed)
       FROM ${batches} AS batch
       JOIN ${lines} AS line
         ON line.processor = batch.processor AND line.batch = payout_id AND line.currency = batch.currency
@@ -98,7 +124,10 @@ export function payouts(lines: Relation, batches: Relation, timezone: string): R
       UNION ALL
       ${returnedByAmount(sql`FROM payout`, sql`FROM reversal WHERE item IS NULL`)}
     )
-    SELECT * EXCLUDE (own_id, made_at) REPLACE (greatest(due_on, sent_on) AS due_on),
-      EXISTS (FROM returned WHERE returned.processor = payout.processor AND returned.own_id = payout.own_id) AS has_failed
+    SELECT * EXCLUDE (own_id, made_at) REPLACE (
+      greatest(due_on, sent_on) AS due_on,
+      has_failed
+        OR EXISTS (FROM returned WHERE returned.processor = payout.processor AND returned.own_id = payout.own_id) AS has_failed
+    )
     FROM payout WHERE amount_minor > 0`;
 }

@@ -3,6 +3,9 @@ import { type Relation, sql, timestamp } from '../../tables/sql.js';
 import { isCurrency } from '../reconcile/deliveries.js';
 import { isOneOf } from '../reconcile/exports/entries.js';
 import { STAGE } from '../reconcile/exports/revisions.js';
+import { DISAGREES_WITH_LEDGER } from './checks.js';
+
+const PAYOUT_FAILED = sql`coalesce(payout_status IN ('failed', 'canceled', 'cancelled'), false)`;
 
 /** The reports whose rows are left out of the settlement, because another of their processor has the batches. */
 function outranked(reports: readonly string[]): string[] {
@@ -32,8 +35,8 @@ export const movements = (entries: Relation, reports: readonly string[], cutoff:
     QUALIFY 1 = row_number() OVER (
       PARTITION BY processor, movement_id
       ORDER BY ${STAGE} DESC, batch IS NULL, batch GLOB '????-??-??', precedence, abs(net_minor) DESC,
-        due_on DESC NULLS LAST, batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
-        record_id, reference, account, payment_id, order_ref, undoes, state
+        due_on DESC NULLS LAST, ${PAYOUT_FAILED} DESC, batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
+        record_id, reference, account, payment_id, order_ref, undoes, state, currency, amount_minor, buyer_currency
     )
   )
   FROM (FROM listed ANTI JOIN repeated_hash ON hash(movement_id) = id_hash UNION ALL FROM fullest)
@@ -50,8 +53,10 @@ export const movementSums = (moved: Relation): Relation => sql`
     if(kind = 'payout_reversal', record_id, NULL) AS reversal_id,
     min(if(kind = 'dispute', order_ref, NULL)) AS order_ref, list(record_id) FILTER (kind = 'dispute') AS dispute_ids,
     sum(gross_minor)::BIGINT AS gross_minor, sum(fee_minor)::BIGINT AS fee_minor, sum(net_minor)::BIGINT AS net_minor,
-    max(posted_at) AS posted_at, max(due_on) AS due_on, min(reference) AS reference
-  FROM ${moved} GROUP BY ALL`;
+    max(posted_at) AS posted_at, max(due_on) AS due_on, min(reference) AS reference, min(precedence) AS precedence,
+    bool_or(${PAYOUT_FAILED}) AS has_failed, bool_or(kind = 'payout' AND record_id <> alias) AS has_own_id,
+    min(record_id) FILTER (${DISAGREES_WITH_LEDGER}) AS disagreeing_id
+  FROM ${moved} AS moved GROUP BY ALL`;
 
 /** The money that each disputed payment has lost, net of what was won back. A reversal may name the dispute instead. */
 export const disputes = (sums: Relation): Relation => sql`

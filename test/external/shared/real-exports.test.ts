@@ -31,10 +31,10 @@ const CONTROLS: Record<string, Control> = {
     ...{ aside: { reserve: 6 }, sums: { reserve: 9382 } },
   },
   'stripe/all-transactions-decimal-comma.csv': {
-    ...{ rows: 18, money: ['capture POR 5 40788'], fees: ['POR 1775'] },
+    ...{ rows: 18, money: ['capture POR 5 40263'], fees: ['POR 1775'] },
     ...{ aside: { payout: 5, reserve: 8 }, sums: { payout: -29106, reserve: 0 } },
   },
-  'stripe/payments-all-columns.csv': { rows: 1, money: ['capture USD 1 1500'], fees: ['THB 3540'], aside: {} },
+  'stripe/payments-all-columns.csv': { rows: 1, money: ['capture USD 1 1500'], fees: [`THB ${3540 + 248}`], aside: {} },
   'stripe/payout-itemized-mixed.csv': {
     ...{ rows: 7, zone: 'UTC', money: ['capture USD 2 3500', 'refund USD 1 1000'], fees: ['USD 195'] },
     ...{ aside: { fee: 2, dispute_reversal: 1, payout: 1 }, sums: { fee: -100, dispute_reversal: 335, payout: 2400 } },

@@ -26,6 +26,9 @@ export const DETAILS: Schema = {
 const MOVEMENT: Schema = {
   account: 'VARCHAR',
   batch: 'VARCHAR',
+  payout_status: 'VARCHAR',
+  dispute_status: 'VARCHAR',
+  buyer_currency: 'VARCHAR',
   reference: 'VARCHAR',
   due_on: 'DATE',
   settled_currency: 'VARCHAR',

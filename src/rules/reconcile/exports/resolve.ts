@@ -14,8 +14,9 @@ import {
 } from './overlap.js';
 import { anchored, type Pools, poolDraws, poolMembers } from './pools.js';
 import { checkedCaptureTotals, checkedOrderTotals, netOfItemized } from './refund-totals.js';
-import { reversed } from './reversals.js';
+import { netOfChange, reversed } from './reversals.js';
 import { asRecords, counted } from './revisions.js';
+import { splitAmongOrders } from './shares.js';
 
 export interface Resolution {
   /** The records that are not simply their one delivery. */
@@ -81,6 +82,8 @@ export async function resolve(
     await amend(feed, has(feed, `${feed}_reversal`, 'partial_capture_reversal'), reversed(records(feed), feed));
   }
   await amend('capture', has('capture', 'whole payment'), coveredByPayment(records('capture'), eligible.capture));
+  await amend('capture', has('capture', 'change'), netOfChange(records('capture')));
+  await amend('capture', has('capture', 'capture_share'), splitAmongOrders(records('capture'), records('order')));
   const capturesWithOrders = sql`SELECT *, parent_id AS order_id FROM ${records('capture')}`;
   await amend(
     'capture',

@@ -55,3 +55,25 @@ export const reversed = (records: Relation, feed: MoneyFeed): Relation => sql`
     if(minor > 0, minor, amount_minor)::BIGINT AS amount_minor, if(minor > 0, NULL, 'reversed') AS left_out
   )
   FROM ${records} AS record JOIN remainder USING (record_id)`;
+
+/** Change lessens the payment that it was given on: the nearest in time that is larger, of its order and gateway. */
+export const netOfChange = (captures: Relation): Relation => sql`
+  WITH change AS MATERIALIZED (${counted(captures, ['change'])}),
+  given AS MATERIALIZED (
+    SELECT change.record_id AS change_id, payment.record_id, change.amount_minor
+    FROM change JOIN ${counted(captures, ['capture'])} AS payment USING (parent_id, gateway, currency)
+    WHERE payment.amount_minor > change.amount_minor
+    QUALIFY 1 = row_number() OVER (
+      PARTITION BY change.record_id
+      ORDER BY abs(epoch_us(change.posted_at) - epoch_us(payment.posted_at)), payment.record_id
+    )
+  ),
+  handed_back AS (SELECT record_id, sum(amount_minor) AS minor FROM given GROUP BY record_id)
+  SELECT * REPLACE (if(record_id IN (SELECT change_id FROM given), 'applied', 'unmatched_reversal') AS left_out)
+  FROM change
+  UNION ALL
+  SELECT payment.* REPLACE (
+    if(amount_minor > minor, amount_minor - minor, amount_minor)::BIGINT AS amount_minor,
+    if(amount_minor > minor, NULL, 'reversed') AS left_out
+  )
+  FROM ${captures} AS payment JOIN handed_back USING (record_id)`;
