@@ -24,4 +24,30 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   { step: 'feeds', release: '0.2.0', rule: 'A feed that was never given, or had not begun, is not silent.' },
   { step: 'parse', release: '0.2.0', rule: 'A last row with no line end is left out if its last cell was cut short.' },
   { step: 'parse', release: '0.2.0', rule: 'If every refund in a mapped file is negative, that is their sign.' },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: "A Shopify Payments row counts for its Amount, and elsewhere the buyer's amount counts only if it was converted.",
+  },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: 'Shop Cash is a payment, and more of the ordinary types of Shopify, Stripe and PayPal are known.',
+  },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: "A chargeback in Adyen's payment accounting takes from the balance what Payable says.",
+  },
+  { step: 'parse', release: '0.2.0', rule: "Stripe's Taxes On Fee are fees." },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    rule: 'Change lessens a cash payment, and a payment for several orders is split by what each lacks.',
+  },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    rule: "An instant payout is a payout of its own, and Shopify's Payout Status says if a payout is pending or failed.",
+  },
 ];

@@ -52,7 +52,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     state_at: time(fields.stateAt),
     account: text(fields.account),
     buyer_currency: fields.buyerCurrency
-      ? values.derive(text(fields.buyerCurrency), (code) => sql`upper(${code})`)
+      ? values.of(fields.buyerCurrency, 'currency')
       : sql`CASE WHEN NOT (${amount.isStandIn}) THEN ${amount.currency} END`,
     dispute_status: word(fields.disputeStatus),
     // The payout date of a pending row is only a forecast.

@@ -66,7 +66,9 @@ export class Values {
   }
 
   /** `NOTHING` if the table lacks the source. */
-  of(source: Source | null | undefined, kind: 'text' | 'id' | 'time' | 'date'): Sql {
+  of(source: Source | null | undefined, kind: 'text' | 'id' | 'currency' | 'time' | 'date'): Sql {
+    // As a field, a constant would be filled in every row, and a totals row is known by its empty ones.
+    if (source && typeof source === 'object' && 'value' in source) return sql`${source.value}`;
     const cell = source ? this.#cells.find(source) : undefined;
     if (!cell) return NOTHING;
     const epoch = this.#spelling.times === 'unix' ? 'seconds' : undefined;
