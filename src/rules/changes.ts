@@ -14,11 +14,13 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   {
     step: 'parse',
     release: '0.2.0',
+    only: 'bank',
     rule: 'A bank line without a sign is a credit only if the statement shows that it is.',
   },
   {
     step: 'settle',
     release: '0.2.0',
+    only: 'bank',
     rule: 'A credit whose text points to someone else matches no payout by its amount.',
   },
   { step: 'feeds', release: '0.2.0', rule: 'A feed that was never given, or had not begun, is not silent.' },
@@ -27,27 +29,32 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   {
     step: 'parse',
     release: '0.2.0',
+    only: 'exports',
     rule: "A Shopify Payments row counts for its Amount, and elsewhere the buyer's amount counts only if it was converted.",
   },
   {
     step: 'parse',
     release: '0.2.0',
+    only: 'exports',
     rule: 'Shop Cash is a payment, and more of the ordinary types of Shopify, Stripe and PayPal are known.',
   },
   {
     step: 'parse',
     release: '0.2.0',
+    only: 'adyen',
     rule: "A chargeback in Adyen's payment accounting takes from the balance what Payable says.",
   },
-  { step: 'parse', release: '0.2.0', rule: "Stripe's Taxes On Fee are fees." },
+  { step: 'parse', release: '0.2.0', only: 'stripe', rule: "Stripe's Taxes On Fee are fees." },
   {
     step: 'classify',
     release: '0.2.0',
+    only: 'exports',
     rule: 'Change lessens a cash payment, and a payment for several orders is split by what each lacks.',
   },
   {
     step: 'settle',
     release: '0.2.0',
+    only: 'exports',
     rule: "An instant payout is a payout of its own, and Shopify's Payout Status says if a payout is pending or failed.",
   },
 ];
