@@ -2,11 +2,12 @@ import { resolve } from 'node:path';
 import { CancelledError } from '../errors.js';
 import { discreetMessage } from '../failure.js';
 import type { ExecuteOptions } from '../library/execute.js';
-import { listingOf, type RunReport, reportOf } from '../library/report.js';
+import { type RunReport, reportOf } from '../library/report.js';
 import type { JobOptions, OutputOptions } from '../library/run-job.js';
 import { retryRun } from '../library/runs.js';
 import { silencesOf } from '../results/reconcile/notices.js';
 import type { Home } from '../store/home.js';
+import { hasLaterCutoff } from '../store/later-results.js';
 import { waitForLock } from '../store/locks.js';
 import { announceIfNoResult } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
@@ -109,21 +110,14 @@ function started(home: Home, job: NamedJob, request: DayRequest): Promise<RunRep
   return startJob(job, day, cutoff, options);
 }
 
-/** A folder without a date in its name holds the newest result, which an older day must not replace. */
+/** A folder without a date in its name holds the job's current result: that of its latest day that has come. */
 function outputFolder(home: Home, job: NamedJob, { cutoff, onNotice }: DayRequest): string | undefined {
   if (job.out === undefined) return undefined;
   const folder = withDay(job.out, dayAt(cutoff, job.timezone));
-  if (folder !== job.out || !hasLaterResult(home, job, cutoff)) return folder;
-  onNotice?.(`${job.out} keeps its later result, so this one stays in the store.`);
+  if (folder !== job.out) return folder;
+  const isFuture = cutoff > Date.now();
+  if (!isFuture && !hasLaterCutoff(home.store, `name:${job.name}`, BigInt(cutoff) * 1000n)) return folder;
+  const why = isFuture ? 'takes no result for a cutoff in the future' : 'keeps its later result';
+  onNotice?.(`${job.out} ${why}, so this one stays in the store.`);
   return undefined;
-}
-
-function hasLaterResult(home: Home, job: NamedJob, cutoff: number): boolean {
-  const days = new JobDays(home, job.name).list().filter((day) => day.cutoff > cutoff);
-  if (days.length === 0) return false;
-  if (days.some(hasResult)) return true;
-  // A day shows only its last attempt, and one that failed has left the result of an earlier one in place.
-  const completed = home.runs.list({ series: `name:${job.name}`, status: 'completed' });
-  const cutoffs = new Set(completed.map((run) => Date.parse(listingOf(run).cutoff ?? '')));
-  return days.some((day) => cutoffs.has(day.cutoff));
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
+import { forgetFile, listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
 import * as downloads from '../exports/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -81,6 +81,18 @@ test('records that move, grow, are corrected or were not yet counted are no loss
   const home = await Home.open(shop.home);
   expect(Object.keys(home.steps.checkpoint(id, 'breaks').tables).sort()).toEqual(['closed', 'kept', 'opened']);
   await home.close();
+});
+
+test('a kept file is no loss, and neither is one that was forgotten, whose breaks are gone', async () => {
+  const shop = openShop({ 'orders/a': [order('A', 100)] });
+  const keeping = { ...DAILY, keepFiles: true };
+  await shop.run(2, keeping);
+  shop.put({ 'orders/a': undefined });
+  await shop.run(3, keeping);
+  expect(await shop.lines(['change'])).toEqual(['order:A persisting']);
+  await forgetFile('orders/a', { home: shop.home, job: 'daily', reason: 'test orders', by: 'finance' });
+  await shop.run(4, keeping);
+  expect(await shop.lines(['change'])).toEqual(['order:A gone']);
 });
 
 test('a run that is rebuilt after the one before it was pruned still knows what is missing', async () => {

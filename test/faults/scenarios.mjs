@@ -10,6 +10,7 @@ const EXAMPLES = new URL('../../examples/', import.meta.url);
 const FORMAT_1 = new URL('../fixtures/store-1/', import.meta.url);
 const BREAKS = ['order:A-1006', 'order:A-1010'];
 const FEEDS = { orders: 'in/orders.csv', captures: 'in/captures.csv', refunds: 'in/refunds.csv', cutoff: '2026-02-01' };
+const SHRINKING = { ...FEEDS, orders: 'in/orders*.csv', name: 'daily' };
 const CARDS = { input: 'in/cards.csv', profile: 'in/profile.json' };
 const LATE_CAPTURE = 'ch_99,A-1005,USD,100,2026-01-30T09:00:00Z,2026-01-30T09:01:00Z\n';
 
@@ -62,6 +63,30 @@ async function yesterday(folder) {
   await reconcile({ ...FEEDS, captures: 'in/captures*.csv', ...placeIn(folder) });
   const [header] = readFileSync(join(folder, FEEDS.captures), 'utf8').split('\n');
   writeFileSync(join(folder, 'in/captures-late.csv'), `${header}\n${LATE_CAPTURE}`);
+}
+
+/** A named job has lost one file's order already, and another's leaves today. */
+async function shrinking(folder) {
+  copyExample('demo', folder);
+  const [header, first] = readFileSync(join(folder, FEEDS.orders), 'utf8').split('\n');
+  for (const letter of 'BC') {
+    writeFileSync(join(folder, `in/orders-${letter}.csv`), `${header}\n${first.replace('A-', `${letter}-`)}\n`);
+  }
+  for (const [letter, cutoff] of Object.entries({ B: '2026-01-30', C: '2026-01-31' })) {
+    await reconcile({ ...SHRINKING, cutoff, ...placeIn(folder) });
+    rmSync(join(folder, `in/orders-${letter}.csv`));
+  }
+}
+
+/** The tables, with what the report says is missing. */
+function lossesIn(folder) {
+  const tables = tablesIn(folder);
+  return (
+    tables && {
+      ...tables,
+      missing: readFileSync(join(folder, 'out/report.html'), 'utf8').match(/[\w.-]+: \d+ records? [^<]*/g),
+    }
+  );
 }
 
 /** Two runs to lose and one to keep, which is a layer on one of the lost. */
@@ -124,6 +149,7 @@ export const SCENARIOS = {
   reconcile: job('reconcile', reconcile, FEEDS, (folder) => copyExample('demo', folder)),
   'small files': job('reconcile', reconcile, { ...FEEDS, captures: 'in/captures' }, scatterCaptures),
   incremental: job('reconcile', reconcile, { ...FEEDS, captures: 'in/captures*.csv' }, yesterday),
+  'missing records': { ...job('reconcile', reconcile, SHRINKING, shrinking), result: lossesIn },
   settlement: job(
     'reconcile',
     reconcile,

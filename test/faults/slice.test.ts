@@ -9,6 +9,7 @@ const FAILURES = { 'store write fails': 2, 'file operation fails': 2, 'disk fill
 const SLICE = {
   reconcile: { 'input changes': 1, 'commands at once': 1, 'Temporal: server killed': 1 },
   incremental: { ...FAILURES, 'command killed': 2, 'cache deleted': 2, 'calls at once': 2, 'file size limit': 1 },
+  'missing records': { 'store write fails': 2, 'command killed': 1 },
   settlement: { 'disk fills': 1 },
   normalize: { ...FAILURES, 'command paused and replaced': 1, 'Temporal: worker killed': 1 },
   'card lag': { 'file operation fails': 2 },

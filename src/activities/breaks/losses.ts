@@ -101,8 +101,9 @@ export class Losses {
 
   /** JSON for all that they depend on, besides the run's own results. */
   get identity(): unknown {
-    return this.#witnesses.map(({ from, breaks, removed, answeredFor }) => [
-      resultsOf(this.#context.home, from).map(({ key }) => key),
+    return this.#witnesses.map(({ from, breaks, removed, added, answeredFor }) => [
+      // With the same files they are not read, and may be what is being rebuilt.
+      removed.length + added.length > 0 && resultsOf(this.#context.home, from).map(({ key }) => key),
       breaks.tables.lost?.sha256,
       removed.map(({ name, sha256 }) => [name, sha256]),
       answeredFor,

@@ -1,5 +1,5 @@
 // Turns what became of a day into alerts that are owed.
-import { breakSummary } from '../../results/breaks/stored.js';
+import { breakSummary, restatementOf } from '../../results/breaks/stored.js';
 import { silencesOf } from '../../results/reconcile/notices.js';
 import type { Home } from '../../store/home.js';
 import { throwIfSystemError } from '../../system-errors.js';
@@ -47,7 +47,8 @@ function alertsOfRun(
     const isRecorded = recorded?.run === run && hasResult(recorded);
     const problem = isRecorded ? recorded.problem : silencesOf(home, run).join('\n') || null;
     const day: AlertedDay = { ...about, status: problem ? 'silent' : 'completed', problem };
-    const breaks = home.runs.get(run).job === 'reconcile' ? breakAlerts(day, breakSummary(home, run)) : [];
+    const breaks =
+      home.runs.get(run).job === 'reconcile' ? breakAlerts(day, breakSummary(home, run), restatementOf(home, run)) : [];
     return { day, wordings: [...troubleAlerts(day), ...breaks] };
   } catch (error) {
     // A run that cannot be read must not hold up the alerts of the runs after it.

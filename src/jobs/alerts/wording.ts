@@ -1,6 +1,8 @@
 // What each alert says.
 import { formatMoney } from '../../formats/currencies.js';
+import { counted } from '../../formats/read/words.js';
 import type { BreakSummary } from '../../results/breaks/stored.js';
+import type { NamedBreak } from '../../rules/breaks/tally.js';
 import type { NamedJob } from '../config/load.js';
 import type { DayOutcome } from '../run-day.js';
 
@@ -15,6 +17,7 @@ export interface Wording {
 
 /** Leaves room for the rest of a message within Discord's 2,000 characters. */
 const MAX_DETAIL_CHARACTERS = 1300;
+const MAX_RESTATEMENT_CHARACTERS = 700;
 const MAX_ID_CHARACTERS = 100;
 
 function shortened(detail: string): string {
@@ -40,14 +43,24 @@ export function troubleAlerts({ job, day, status, problem }: AlertedDay): Wordin
   }
 }
 
-export function breakAlerts({ job, day, run }: AlertedDay, breaks: BreakSummary): Wording[] {
-  if (breaks.new === 0) return [];
-  const largest = breaks.largestNew.map(({ kind, subject, currency, amount }) => {
-    const money = currency && amount ? ` ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
-    return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${kind}${money}`;
-  });
-  const count = `${breaks.new} new ${breaks.new === 1 ? 'break' : 'breaks'} (${breaks.open} open in all)`;
-  const lines = [`${job} has, for ${day}, ${count}.`, ...largest, `To list them: daybook breaks ${run} --change new`];
+function describeBreak({ kind, subject, currency, amount, records }: NamedBreak): string {
+  const money = currency && amount ? ` ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
+  const missing = records ? ` in ${counted(records, 'record')}` : '';
+  return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${kind}${money}${missing}`;
+}
+
+/** `restatement` says how the run differs from what was reported for its day before. */
+export function breakAlerts({ job, day, run }: AlertedDay, breaks: BreakSummary, restatement?: string): Wording[] {
+  const restated = restatement ? [restatement.slice(0, MAX_RESTATEMENT_CHARACTERS).toWellFormed()] : [];
+  if (breaks.new === 0)
+    return restated.map((detail) => ({ kind: 'breaks', text: `${job} has changed its result for ${day}.\n${detail}` }));
+  const lines = [
+    `${job} has, for ${day}, ${counted(breaks.new, 'new break')} (${breaks.open} open in all).`,
+    ...breaks.largestNew.map(describeBreak),
+    ...(breaks.gone > 0 ? [`Gone from the inputs, and not resolved: ${counted(breaks.gone, 'break')}.`] : []),
+    ...restated,
+    `To list them: daybook breaks ${run} --change new`,
+  ];
   return [{ kind: 'breaks', text: lines.join('\n') }];
 }
 
