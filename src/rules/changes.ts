@@ -57,4 +57,25 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'exports',
     rule: "An instant payout is a payout of its own, and Shopify's Payout Status says if a payout is pending or failed.",
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: "A shop's export gives each order's cancellation, payment method, balance and every payment's name.",
+  },
+  {
+    step: 'stage',
+    release: '0.2.0',
+    rule: 'Of exports that differ on an order, the one that describes the time of the cutoff best decides.',
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    rule: 'A cancelled or voided order owes nothing from the time of its cancellation.',
+  },
+  { step: 'classify', release: '0.2.0', rule: 'A test order is set aside with its payments and refunds.' },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    rule: 'Money that is owed to a customer, and a refund that the shop does not show, are breaks.',
+  },
 ];

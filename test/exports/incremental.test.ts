@@ -1,17 +1,12 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { reconcile } from '../../dist/index.js';
-import { tableBytes } from '../support/daybook.js';
-import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { test } from 'vitest';
+import { checkHistories, HISTORIES_TIMEOUT } from './histories.js';
 import {
   adyenSettlement,
   charge,
   event,
   itemized,
   jsonLines,
-  orders,
   refund,
   shopifyOrders,
   shopifyTransactions,
@@ -75,40 +70,19 @@ const WRITERS = {
   orders: (rows: Draw[]) => shopifyOrders(...rows.map(orderRow)),
 };
 
-const edit = fc.record({
-  layout: fc.constantFrom(...(Object.keys(WRITERS) as (keyof typeof WRITERS)[])),
-  rows: fc.option(fc.array(draw, { minLength: 1, maxLength: 5, size: 'max' }), { freq: 5 }),
-});
+const edit = fc
+  .record({
+    layout: fc.constantFrom(...(Object.keys(WRITERS) as (keyof typeof WRITERS)[])),
+    rows: fc.option(fc.array(draw, { minLength: 1, maxLength: 5, size: 'max' }), { freq: 5 }),
+  })
+  .map(({ layout, rows }) => ({ name: layout, content: rows && WRITERS[layout](rows) }));
 const day = fc.record({
   edits: fc.array(edit, { maxLength: 3, size: 'max' }),
   cutoff: fc.constantFrom('2026-01-03', '2026-01-04', '2026-01-05', '2026-01-09'),
 });
 
-// Enough quiet history that building on the last run is worth it.
-const HISTORY = { 'in/old': orders(...Array.from({ length: 300 }, (_, number) => `old${number} 5`)) };
-const DAYS = 6;
-
-test('an incremental run equals a full one, whatever the processors revise', async () => {
-  const runs = { all: 0, incremental: 0 };
-  await fc.assert(
-    fc.asyncProperty(fc.array(day, { minLength: DAYS, maxLength: DAYS }), async (days) => {
-      const cwd = scratchFolder(HISTORY);
-      const common = { cwd, input: 'in', engine: 'direct' } as const;
-      for (const { edits, cutoff } of days) {
-        for (const { layout, rows } of edits) {
-          if (rows) writeFiles(cwd, { [`in/${layout}`]: WRITERS[layout](rows) });
-          else rmSync(join(cwd, 'in', layout), { force: true });
-        }
-        const daily = await reconcile({ ...common, cutoff, home: join(cwd, 'daily'), out: 'daily-out' });
-        const full = await reconcile({ ...common, cutoff, home: join(cwd, 'full'), out: 'full-out', full: true });
-        expect(tableBytes(join(cwd, 'daily-out'))).toEqual(tableBytes(join(cwd, 'full-out')));
-        expect(daily.summary).toEqual(full.summary);
-        runs.all++;
-        // A full run's scope holds no rows.
-        if (daily.steps.some(({ name, rows, reused }) => name === 'scope' && rows > 0 && !reused)) runs.incremental++;
-      }
-    }),
-    { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.HISTORIES ?? 3), endOnFailure: true },
-  );
-  expect(runs.incremental).toBeGreaterThan(runs.all / 3);
+test('an incremental run equals a full one, whatever the processors revise', {
+  timeout: HISTORIES_TIMEOUT,
+}, async () => {
+  await checkHistories(fc.array(day, { minLength: 6, maxLength: 6 }));
 });

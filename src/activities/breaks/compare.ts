@@ -4,16 +4,19 @@ import { settlementTable } from '../../results/reconcile/settlement.js';
 import { type History, without } from '../../rules/breaks/memory.js';
 import { BREAK } from '../../rules/breaks/model.js';
 import { breaksOfRecords, recordBreaks } from '../../rules/breaks/records.js';
+import { amongRefunds } from '../../rules/breaks/refunds.js';
 import { amongSettlement, settlementBreaks } from '../../rules/breaks/settlement.js';
 import type { Books } from '../../rules/reconcile/books.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { versionOf } from '../../rules/versions.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
 import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../tables/sql.js';
 import { deliveriesInScope, type Scope } from '../reconcile/scope.js';
 import type { StepContext, StepWork } from '../step.js';
 import type { Earlier } from './earlier.js';
+import { refundBreaksOf } from './refunds.js';
 
 type Context = StepContext<ReconcileSettings>;
 
@@ -24,8 +27,8 @@ export interface Comparison extends Pick<History, 'kept' | 'opened' | 'closed'> 
   below: number[];
 }
 
-/** The breaks of a run's settlement, and of all its books or the given part of them. */
-async function foundIn(home: Home, run: Run<ReconcileSettings>, part?: Books): Promise<Relation> {
+/** The breaks of a run's settlement and refunds, and of all its books or the given part of them. */
+async function foundIn(home: Home, session: Session, run: Run<ReconcileSettings>, part?: Books): Promise<Relation> {
   const books = part ?? (await booksOf(home, layerOf(home, run.id)));
   const settled = {
     settlement: await settlementTable(home, run.id, 'settlement'),
@@ -33,7 +36,11 @@ async function foundIn(home: Home, run: Run<ReconcileSettings>, part?: Books): P
     disputes: await settlementTable(home, run.id, 'disputes'),
   };
   const { timezone } = run.request.settings;
-  return unionAll([recordBreaks(books), settlementBreaks(settled, timestamp(books.cutoff), timezone)]);
+  return unionAll([
+    recordBreaks(books),
+    await refundBreaksOf(home, session, run),
+    settlementBreaks(settled, timestamp(books.cutoff), timezone),
+  ]);
 }
 
 /** Saves how a run's breaks differ from the earlier cutoff's. */
@@ -46,7 +53,7 @@ export async function saveComparison(
   const { session, save } = work;
   if (!earlier) {
     const none = await save('closed', emptyRelation(BREAK));
-    const opened = await save('opened', await foundIn(home, run));
+    const opened = await save('opened', await foundIn(home, session, run));
     return { kept: await save('kept', none), opened, closed: none, below: [] };
   }
   const { below } = layerOf(home, run.id).facts;
@@ -56,9 +63,9 @@ export async function saveComparison(
   }
 
   const before = await session.materialize(
-    await (earlier.breaks ? breaksIn(home, earlier.breaks) : foundIn(home, earlier.run)),
+    await (earlier.breaks ? breaksIn(home, earlier.breaks) : foundIn(home, session, earlier.run)),
   );
-  const now = await session.materialize(await foundIn(home, run));
+  const now = await session.materialize(await foundIn(home, session, run));
   const opened = await save('opened', without(now, before));
   const kept = await save('kept', without(now, opened));
   return { kept, opened, closed: await save('closed', without(before, kept)), below: [] };
@@ -83,12 +90,14 @@ async function saveThroughLayers(
   earlier: StoredBreaks,
 ): Promise<Comparison> {
   const { home, run } = context;
-  const now = await session.materialize(await foundIn(home, run, await recomputedBooks(context, between)));
+  const now = await session.materialize(await foundIn(home, session, run, await recomputedBooks(context, between)));
 
   const layers = [...home.checkpoints.getAll(between), layerOf(home, run.id)];
   const superseded = await home.checkpoints.read(layers, 'superseded');
   const all = await session.materialize(await breaksIn(home, earlier));
-  const before = await session.materialize(unionAll([breaksOfRecords(all, superseded), amongSettlement(all)]));
+  const before = await session.materialize(
+    unionAll([breaksOfRecords(all, superseded), amongRefunds(all), amongSettlement(all)]),
+  );
 
   const closed = await save('closed', without(before, now));
   const opened = await save('opened', without(now, before));

@@ -32,7 +32,7 @@ export async function classify(context: Context, staged: Staged): Promise<Classi
     const eligible = await eligibleInScope(context, staged);
     const revised = await stagedTables(context, staged, 'repeated');
     const { repeated, pools } = scope.facts.isDetailed
-      ? await saveResolution(work, eligible, revised)
+      ? await saveResolution(work, eligible, revised, BigInt(context.run.request.settings.cutoff))
       : { repeated: revised };
     const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
 
@@ -52,8 +52,9 @@ async function saveResolution(
   { session, save }: StepWork,
   eligible: ByFeed<Relation>,
   revised: ByFeed<Relation>,
+  cutoff: bigint,
 ): Promise<{ repeated: ByFeed<Relation>; pools?: Pools }> {
-  const { amended, pools } = await resolve(session, eligible, revised);
+  const { amended, pools } = await resolve(session, eligible, revised, cutoff);
   const repeated = await byFeedInTurn((feed) =>
     save(`amended_${feed}s`, sql`SELECT ${REPEATED} FROM ${amended[feed]}`),
   );

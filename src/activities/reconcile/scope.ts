@@ -1,11 +1,14 @@
 import {
   allDeliveries,
+  DELIVERY_COLUMNS,
   deliveryCount,
   feedDeliveries,
   isExport,
+  isShopExport,
   parsedFiles,
 } from '../../results/reconcile/deliveries.js';
 import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
+import { restatedAround } from '../../rules/reconcile/exports/order-life.js';
 import { betweenCutoffs, deliveriesOf, familyKeys, keysOf } from '../../rules/reconcile/families.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import { versionOf } from '../../rules/versions.js';
@@ -55,9 +58,12 @@ async function touchedKeys(
   const cutoffs = [BigInt(layer.facts.cutoff), BigInt(run.request.settings.cutoff)] as const;
   const changed = await allDeliveries(home, [...added, ...removed]);
   const unchanged = await allDeliveries(home, kept);
-  const seeds = await session.materialize(
-    keysOf(byFeed((feed) => unionAll([changed[feed], betweenCutoffs(unchanged[feed], ...cutoffs)]))),
-  );
+  const touched = byFeed((feed) => unionAll([changed[feed], betweenCutoffs(unchanged[feed], ...cutoffs)]));
+  if (kept.some(isShopExport)) {
+    const restated = restatedAround(await feedDeliveries(home, kept.filter(isShopExport), 'order', true), ...cutoffs);
+    touched.order = unionAll([touched.order, sql`SELECT ${DELIVERY_COLUMNS} FROM ${restated}`]);
+  }
+  const seeds = await session.materialize(keysOf(touched));
   const { records } = await session.one<{ records: bigint }>(sql`SELECT count(DISTINCT key) AS records FROM ${seeds}`);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
   const deliveries = await allDeliveries(home, [...kept, ...added, ...removed], isDetailed);

@@ -43,7 +43,7 @@ export async function stage(
     const deliveries = (await deliveriesInScope(context, scope))[feed];
     await save('refused', refused(deliveries, cutoff));
     const settled = scope.facts.isDetailed ? revisedRecords : repeatedRecords;
-    await save('repeated', settled(eligible(deliveries, cutoff)));
+    await save('repeated', settled(eligible(deliveries, cutoff), cutoff));
     return {};
   });
   return checkpoint.id;

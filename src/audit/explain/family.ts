@@ -1,5 +1,5 @@
 import { type ByFeed, byFeed, FEEDS, type Feed } from '../../rules/reconcile/deliveries.js';
-import { type Naming, namings } from '../../rules/reconcile/families.js';
+import { listsNames, type Naming, nameGiven, namesIn, namings } from '../../rules/reconcile/families.js';
 import type { Session } from '../../tables/session.js';
 import { identifier, joinSql, type Relation, type Sql, sql, unionAll } from '../../tables/sql.js';
 import type { Sources } from '../origins.js';
@@ -29,6 +29,11 @@ const MAX_HOPS = 16;
 export const isAmong = (column: Sql, ids: readonly string[]): Sql =>
   ids.length === 0 ? sql`false` : sql`${column} IN (${joinSql(ids)})`;
 
+function givesOneOf(naming: Naming, names: readonly string[]): Sql {
+  const column = identifier(naming[1]);
+  return listsNames(naming) ? sql`list_has_any(${namesIn(column)}, ${names})` : isAmong(column, names);
+}
+
 /**
  * All that is connected to some names, by the links of a family. Unlike `familyKeys` it follows invalid deliveries,
  * which are part of the story, and it filters on literal ids, which for one family is several times quicker.
@@ -54,12 +59,12 @@ export async function familyOf(
     // A scan for each column, since Parquet can skip by a list of values but not by an OR.
     const scans = links
       .filter(([, , named]) => newest[named].length > 0)
-      .map(([feed, column, named]) => scan(feed, isAmong(identifier(column), newest[named])));
+      .map((naming) => scan(naming[0], givesOneOf(naming, newest[naming[2]])));
     if (nameless && found.length === 0) scans.push(scan(nameless.feed, nameless.where));
     const rows = await session.materialize(unionAll(scans));
     found.push(rows);
 
-    const given = await session.all<{ feed: Feed; name: string }>(namesIn(rows, links));
+    const given = await session.all<{ feed: Feed; name: string }>(namesGivenBy(rows, links));
     truncated ||= given.length === MAX_NAMES;
     newest = byFeed(() => []);
     for (const { feed, name } of given.filter(({ feed, name }) => !names[feed].has(name))) {
@@ -76,10 +81,10 @@ export async function familyOf(
 }
 
 /** Orders come first, so that the limit never costs a story its order. */
-function namesIn(rows: Relation, links: readonly Naming[]): Relation {
-  const given = links.map(
-    ([feed, column, named]) =>
-      sql`SELECT ${named} AS feed, ${identifier(column)} AS name FROM ${rows} WHERE source = ${feed}`,
-  );
+function namesGivenBy(rows: Relation, links: readonly Naming[]): Relation {
+  const given = links.map((naming) => {
+    const [feed, , named] = naming;
+    return sql`SELECT ${named} AS feed, ${nameGiven(naming)} AS name FROM ${rows} WHERE source = ${feed}`;
+  });
   return sql`SELECT DISTINCT * FROM ${unionAll(given)} WHERE name <> '' ORDER BY feed <> 'order', feed, name LIMIT ${MAX_NAMES}`;
 }

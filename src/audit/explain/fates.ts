@@ -1,4 +1,4 @@
-import type { ExceptionRow, LedgerRow } from '../../library/reconcile/rows.js';
+import type { ExceptionRow, LedgerRow, OrderRow } from '../../library/reconcile/rows.js';
 import type { Feed } from '../../rules/reconcile/deliveries.js';
 import { ruleOf } from './wording.js';
 
@@ -25,6 +25,7 @@ export interface Judged extends Delivery {
 
 /** The stored rows that account for a family's deliveries. */
 export interface Accounts {
+  orders: OrderRow[];
   ledger: LedgerRow[];
   exceptions: ExceptionRow[];
   /** The records that do not count, with the reason. */
@@ -41,7 +42,8 @@ const agree = (one: object, other: object, fields: readonly string[]): boolean =
 const isOfRecord = (one: object, other: object): boolean => agree(one, other, ['source', 'record_id']);
 
 /** Finds the stored row that accounts for a delivery. `all` is in the order received. */
-export function fateOf(delivery: Judged, all: readonly Judged[], { ledger, exceptions, leftOut }: Accounts): Fate {
+export function fateOf(delivery: Judged, all: readonly Judged[], accounts: Accounts): Fate {
+  const { ledger, exceptions, leftOut } = accounts;
   if (!delivery.is_eligible) {
     const refusal = exceptions.find((row) => agree(row, delivery, [...PAYLOAD, 'received_at']));
     return fate('left_out', refusal?.reason ?? 'not_eligible');
@@ -49,6 +51,7 @@ export function fateOf(delivery: Judged, all: readonly Judged[], { ledger, excep
   const record = ledger.find((row) => isOfRecord(row, delivery));
   if (!record) {
     const reason = leftOut.find((row) => isOfRecord(row, delivery))?.left_out ?? 'not_eligible';
+    if (reason === 'explained' && isExceeded(delivery, accounts)) return fate('set_aside', 'exceeded');
     const isException = exceptions.some((row) => isOfRecord(row, delivery) && row.reason === reason);
     return fate(isException ? 'left_out' : 'set_aside', reason);
   }
@@ -57,9 +60,14 @@ export function fateOf(delivery: Judged, all: readonly Judged[], { ledger, excep
   if (delivery === counted) {
     return fate(['attributed', 'active_order'].includes(record.status) ? 'counted' : 'unmatched', record.status);
   }
-  const label = counted && agree(counted, delivery, [...PAYLOAD, 'state']) ? 'duplicate' : 'superseded';
-  return fate(label, label);
+  if (counted && agree(counted, delivery, [...PAYLOAD, 'state'])) return fate('duplicate', 'duplicate');
+  return fate('superseded', delivery.kind === 'order' && delivery.precedence !== null ? 'restated' : 'superseded');
 }
+
+/** Whether more was refunded on an order than this row of its shop states. */
+const isExceeded = ({ kind, record_id, amount_minor }: Delivery, { orders }: Accounts): boolean =>
+  kind === 'order_refund_check' &&
+  orders.some((order) => record_id === `${order.order_id}:refunded` && order.refunded_minor > (amount_minor ?? 0n));
 
 /** The delivery that a ledger row stands for. A plain record's are all alike, so it is the first. */
 function closestTo(record: LedgerRow, all: readonly Judged[]): Judged | undefined {

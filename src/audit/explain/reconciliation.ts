@@ -8,6 +8,7 @@ import type { Session } from '../../tables/session.js';
 import { sql } from '../../tables/sql.js';
 import { type PayoutStory, payoutStoryOf } from './payout.js';
 import { type RecordStory, storyOf } from './story.js';
+import { refundBreakRuleOf } from './wording.js';
 
 /** A resolved break has no story if its rows have left the inputs. */
 type Story = ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | { kind: 'break' };
@@ -34,12 +35,22 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   const breaksOf = (ids: string[]): Promise<Break[]> => findBreaksIn(home, run, ids, session.signal);
 
   const story = await storyById(context, id);
-  if (story) return { ...story, breaks: await breaksOf([id, ...subjectsIn(story)]) };
+  if (story) return withBreaks(story, await breaksOf([id, ...subjectsIn(story)]));
 
   const named = (await breaksOf([id])).find((each) => each.id === id);
   if (!named) return undefined;
   const itsStory = (await storyOfBreak(context, named)) ?? { kind: 'break' };
-  return { ...itsStory, breaks: await breaksOf([id, ...subjectsIn(itsStory)]) };
+  return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
+}
+
+/** An order's status is only that of its sums, so its rule goes on to say what is wrong with its refunds. */
+function withBreaks(story: Story, breaks: Break[]): ReconciliationStory {
+  if (story.kind !== 'record') return { ...story, breaks };
+  const orders = story.orders.map((order) => {
+    const found = breaks.find(({ id, change }) => id === `refunds:${order.order_id}` && change !== 'resolved');
+    return found ? { ...order, rule: `${order.rule}; ${refundBreakRuleOf(found.kind)}` } : order;
+  });
+  return { ...story, orders, breaks };
 }
 
 async function storyById(context: Context, id: string): Promise<Story | undefined> {
@@ -63,7 +74,10 @@ async function storyOfBreak(context: Context, { source, subject, parent, since }
 
 function subjectsIn(story: Story): string[] {
   if (story.kind === 'break') return [];
-  if (story.kind === 'record') return story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
+  if (story.kind === 'record') {
+    const records = story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
+    return [...records, ...story.orders.map(({ order_id }) => `refunds:${order_id}`)];
+  }
   return [...story.batches, ...story.deposits].map(({ processor, account, payout_id, currency }) =>
     [processor, account, payout_id, currency].filter((part) => part !== null).join(':'),
   );

@@ -73,7 +73,7 @@ export async function storyOf(
   const filtered = await filteredRows(home, run, session, family.names, MAX_DELIVERIES);
   if (deliveries.length + aside.length + filtered.length === 0) return undefined;
 
-  const { orders, ...accounts } = await accountsOf(home, run, session, family);
+  const accounts = await accountsOf(home, run, session, family);
   const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
   const entries = [
     ...listed.map((row) => {
@@ -91,7 +91,7 @@ export async function storyOf(
   return {
     kinds: [...new Set(timeline.filter((entry) => entry.record_id === id).map((entry) => entry.kind))],
     timeline,
-    orders: orders.map((order) => sumsOf(order, accounts.ledger)),
+    orders: accounts.orders.map((order) => sumsOf(order, accounts.ledger)),
     ledger: accounts.ledger,
     exceptions: accounts.exceptions,
     truncated:
@@ -136,12 +136,7 @@ async function asideNaming(session: Session, sources: Sources, columns: string[]
   );
 }
 
-async function accountsOf(
-  home: Home,
-  run: Run,
-  session: Session,
-  { deliveries, names }: Family,
-): Promise<Accounts & { orders: OrderRow[] }> {
+async function accountsOf(home: Home, run: Run, session: Session, { deliveries, names }: Family): Promise<Accounts> {
   const layer = layerOf(home, run.id);
   const findings = await findingsOf(home, layer, sql`SELECT DISTINCT source, record_id FROM ${deliveries}`);
   // Deliveries with no id are not one record.
@@ -178,5 +173,5 @@ function sumsOf(order: OrderRow, ledger: readonly LedgerRow[]): OrderSums {
   const captures = termsUnder('capture', new Set([order.order_id]));
   const refunds = termsUnder('refund', new Set(captures.map((capture) => capture.record_id)));
   const terms = { captures: captures.slice(0, MAX_TERMS), refunds: refunds.slice(0, MAX_TERMS) };
-  return { ...order, ...terms, rule: orderRuleOf(order.status) };
+  return { ...order, ...terms, rule: orderRuleOf(order.status, order.expected_minor === 0n) };
 }

@@ -25,6 +25,10 @@ const RULES: Record<string, string> = {
   unexplained_refund_total: 'it states more refunded than the listed refunds come to',
   unexplained: 'it states more refunded than the refunds that were known before the cutoff',
   explained: 'it is a stated total, and the listed refunds agree with it',
+  exceeded: 'it states less refunded than the refunds that were known before the cutoff',
+  restated: 'another export describes the order at the time of the cutoff better',
+  not_applied: 'the order does not count, or was not void at the cutoff',
+  test: 'it belongs to a test, and no money moved',
   applied: 'it cancels or reduces an earlier record, and does not count itself',
   reversed: 'a later row reverses it',
   covered: 'a more detailed report lists the same money',
@@ -40,6 +44,7 @@ const RULES: Record<string, string> = {
 };
 
 const ORDER_RULES: Record<string, string> = {
+  cancelled: 'it was cancelled before the cutoff, and nothing was captured',
   unpaid: 'nothing was captured',
   over_refunded: 'more was refunded than captured',
   fully_refunded: 'all that was captured was refunded',
@@ -47,6 +52,21 @@ const ORDER_RULES: Record<string, string> = {
   under_captured: 'less was captured than ordered, and nothing was refunded',
   over_captured: 'more was captured than ordered, and nothing was refunded',
   paid: 'what was ordered was captured, and nothing was refunded',
+};
+
+const CANCELLED_ORDER_RULES: Record<string, string> = {
+  over_captured: 'it was cancelled, and nothing of what was captured was refunded',
+  partially_refunded: 'it was cancelled, and only part of what was captured was refunded',
+  fully_refunded: 'it was cancelled, and all that was captured was refunded',
+};
+
+const REFUND_BREAK_RULES: Record<string, string> = {
+  cancelled_not_refunded: 'the customer is still owed money',
+  refund_not_sent: "the shop shows a refund that the processor's report does not have",
+  refund_failed: 'a refund failed, and was not sent again',
+  refund_owed: 'the shop shows that it owes the customer money, which was not refunded',
+  refund_sent_twice: 'the processor sent a refund twice, and the shop shows it once',
+  refund_not_in_shop: 'the processor sent a refund that the shop does not show',
 };
 
 const BATCH_RULES: Record<string, string> = {
@@ -68,7 +88,10 @@ const inWords = (label: string): string => label.replaceAll('_', ' ');
 
 export const ruleOf = (label: string): string => RULES[label] ?? inWords(label);
 
-export const orderRuleOf = (status: string): string => ORDER_RULES[status] ?? inWords(status);
+export const orderRuleOf = (status: string, isCancelled: boolean): string =>
+  (isCancelled ? CANCELLED_ORDER_RULES[status] : undefined) ?? ORDER_RULES[status] ?? inWords(status);
+
+export const refundBreakRuleOf = (kind: string): string => REFUND_BREAK_RULES[kind] ?? inWords(kind);
 
 export const batchRuleOf = (status: string): string => BATCH_RULES[status] ?? inWords(status);
 

@@ -3,6 +3,7 @@ import { withSections } from '../read/csv/repeated-header.js';
 import { entryColumns } from './entry-columns.js';
 import type { KindRule, Layout, Test, When } from './layout.js';
 import { withShares } from './shares.js';
+import { asOfWholeFile } from './snapshots.js';
 import type { Values } from './values.js';
 
 const UNKNOWN: KindRule = { kind: 'unknown', when: {} };
@@ -115,7 +116,8 @@ export function entriesQuery(layout: Layout, values: Values): (rows: Relation) =
     const entries = sql`
       WITH judged AS (${judged(values.over(rows))})
       ${joinSql([sql`SELECT record_number, closer_look, state, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
-    const identified = derivesIds ? withDerivedIds(withSections(entries, values.table), layout) : entries;
+    const dated = layout.snapshotTimes ? asOfWholeFile(withSections(entries, values.table)) : entries;
+    const identified = derivesIds ? withDerivedIds(withSections(dated, values.table), layout) : dated;
     const suffixed =
       parts.length === 0 ? identified : sql`SELECT * REPLACE (record_id || suffix AS record_id) FROM ${identified}`;
     return layout.sharesCaptures ? withShares(suffixed) : suffixed;

@@ -3,6 +3,7 @@ import { preferringIntact, type Source } from '../mapping/mapping.js';
 import { tidyId } from '../read/values/ids.js';
 import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
 import { withoutPersonalText } from './order-references.js';
+import { paymentNames, snapshotColumns } from './snapshots.js';
 import { type Amount, NOTHING, type Values } from './values.js';
 
 const isAmong = (kinds: readonly Kind[], kind: Kind): boolean => kinds.includes(kind);
@@ -23,6 +24,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   // The shop names its own orders. Anywhere else, the order is in a field that can hold anything.
   const isFromShop = layout.processor.startsWith('shopify');
   const order = isFromShop ? orderId(fields.order) : values.derive(orderId(fields.order), withoutPersonalText);
+  const isKnownByOrder = kind === 'order' || fields.id === fields.order;
   const amount = amountOf(fields, values);
   const stem = fields.idStem?.map(name);
   const partOf = (source: Source | null | undefined, pattern: RegExp | undefined): Sql =>
@@ -34,11 +36,11 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   const payoutStatus = word(fields.payoutStatus);
 
   return {
-    record_id: kind === 'order' ? orderId(fields.id) : id(fields.id),
+    record_id: isKnownByOrder ? orderId(fields.id) : id(fields.id),
     id_stem: stem ? sql`concat_ws(':', ${joinSql(stem)})` : NOTHING,
     parent_id: isCapture ? order : id(isRefund ? fields.parent : null),
     order_ref: isCapture ? NOTHING : order,
-    order_name: kind === 'order' ? values.derive(name(fields.orderName), withoutPersonalText) : name(fields.orderName),
+    order_name: kind === 'order' ? paymentNames(fields, values) : name(fields.orderName),
     alias: id(fields.alias),
     payment_id: fields.paymentIn
       ? sql`coalesce(${partOf(fields.paymentIn, layout.paymentPattern)}, ${payment})`
@@ -60,6 +62,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     payout_status: payoutStatus,
     reference: partOf(fields.reference, layout.referencePattern),
     due_on: fields.dueAt ? values.derive(time(fields.dueAt), nearestDay) : values.of(fields.dueOn, 'date'),
+    ...snapshotColumns(layout, fields, values),
     ...movementColumns(fields, values),
   };
 }

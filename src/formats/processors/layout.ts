@@ -3,9 +3,15 @@ import type { Source } from '../mapping/mapping.js';
 
 // The language in which each processor's file describes its exports. Sources are those of a user's mapping.
 
+/** A shop's word that an order owes nothing. A `void` has no time of its own. */
+export const CANCELLATIONS = ['cancellation', 'void'] as const;
+
+/** The `gateway` that moves no money. */
+export const TEST_GATEWAY = 'test';
+
 /** The kinds of row that deliver to each feed. Only the first of each, and a `refund_total`, can count as money. */
 export const DELIVERED_KINDS = {
-  order: ['order'],
+  order: ['order', ...CANCELLATIONS],
   capture: ['capture', 'capture_reversal', 'partial_capture_reversal', 'change', 'capture_share'],
   refund: ['refund', 'refund_reversal', 'refund_total', 'capture_refund_check', 'order_refund_check'],
 } as const satisfies Record<Feed, readonly string[]>;
@@ -61,8 +67,14 @@ interface Fields {
   alias: Source;
   /** The order, unless the user names another column. */
   order: Source;
-  /** The order's name beside its id. Of an order itself, what its gateway was told to call it. */
+  /** The order's name beside its id. */
   orderName: Source;
+  /** What an order's gateways were told to call its payments. A cell may list several. */
+  paymentNames: Source[];
+  /** What the shop says that it has refunded on an order. */
+  statedRefunds: Money[];
+  /** What the shop says that the customer still owes. It is negative if the shop owes the customer. */
+  outstanding: Money[];
   /** The capture or payment that a refund names. */
   parent: Source;
   /** The payment that a capture or dispute belongs to. */
@@ -162,6 +174,8 @@ export interface Layout {
   isJournal?: boolean;
   /** One of its captures may list several orders. */
   sharesCaptures?: boolean;
+  /** It shows orders as they were on the day of the download, which the latest time in these columns stands in for. */
+  snapshotTimes?: Source[];
   /** Its batches are payouts that were made, whether or not a row states them. */
   namesPayouts?: boolean;
   /** It has no batches, and is left out of the settlement beside a report that has. */

@@ -15,7 +15,7 @@ import { STRIPE_OBJECTS } from './stripe-objects.js';
 export const LAYOUTS: readonly Layout[] = [...STRIPE_REPORTS, STRIPE_OBJECTS, ...ADYEN, ...PAYPAL, ...SHOPIFY];
 
 /** The reports whose layout has a trait. */
-export const reportsThat = (trait: 'isJournal' | 'namesPayouts'): string[] =>
+export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
   LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);
 
 const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];

@@ -1,5 +1,5 @@
 import { first, type Layout, money } from './layout.js';
-import { SHOPIFY_ORDERS } from './shopify-orders.js';
+import { SHOPIFY_GATEWAYS, SHOPIFY_ORDERS } from './shopify-orders.js';
 
 const remedy = 'Export it again from Shopify, and leave its columns as they are.';
 
@@ -11,12 +11,7 @@ const transactions: Layout = {
   needs: [first('Order', 'Name'), 'Kind', 'Gateway', 'Created At', 'Status', 'Amount', 'Currency'],
   remedy,
   cells: { type: 'Kind', status: 'Status', gateway: 'Gateway' },
-  gateways: {
-    shopify_payments: /shopify.(payments|installments)|shop.cash/,
-    stripe: /.*stripe.*/,
-    paypal: /.*paypal.*/,
-    adyen: /.*adyen.*/,
-  },
+  gateways: SHOPIFY_GATEWAYS,
   fields: {
     // A pending row stays beside its later success, so the two must not share an id.
     idStem: [first('Order', 'Name'), 'Kind', 'Status', 'Gateway'],

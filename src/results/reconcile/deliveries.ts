@@ -1,3 +1,4 @@
+import { reportsThat } from '../../formats/processors/recognise.js';
 import type { FeedReading } from '../../formats/read/feed.js';
 import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../../rules/reconcile/deliveries.js';
 import type { Span } from '../../rules/reconcile/exports/coverage.js';
@@ -17,6 +18,10 @@ export interface ParseFacts extends FeedReading {
 export type ParsedFile = Checkpoint<ParseFacts>;
 
 export const isExport = (file: Checkpoint): boolean => (file as ParsedFile).facts.export !== undefined;
+
+/** An export in which a shop shows its orders as they were on the day of the download. */
+export const isShopExport = (file: Checkpoint): boolean =>
+  reportsThat('snapshotTimes').includes((file as ParsedFile).facts.export?.report ?? '');
 
 export const hasSettlement = (file: Checkpoint): boolean => isExport(file) || 'credits' in file.tables;
 

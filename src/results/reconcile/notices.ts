@@ -13,13 +13,13 @@ export interface SilenceFacts {
 export const silencesOf = (home: Home, run: string): string[] =>
   home.steps.checkpoints<SilenceFacts>(run, 'feeds').flatMap(({ facts }) => facts.silences);
 
-/** Such a total has no date, so the refund may also lie after the cutoff, and it cannot be an exception. */
+/** Such a total has no date, so it is a break only where the files show that the refund was due and not sent. */
 function unexplainedRefunds(home: Home, run: string): string[] {
   const orders = layerOf(home, run).facts.setAside?.order_refund_check;
   if (!orders) return [];
   return [
     `Shopify shows more refunded on ${counted(orders, 'order')} than the refunds before the cutoff come to; see ` +
-      '"unexplained" in set_aside. Unless those refunds came later, an export that lists them is missing.',
+      '"unexplained" in set_aside. Where that is no break, the refund may have come later, or its report is missing.',
   ];
 }
 

@@ -18,14 +18,15 @@ const MAX_TAIL_SHARE = 0.1;
 export const lagOf = (time: Sql, cutoff: bigint): Sql =>
   sql`((${cutoff - 1n} - epoch_us(${time})) // ${DAY_MICROS})::INTEGER`;
 
-/** Each order's `lag`, and the `paid_lag` of the day on which its first payment was known. */
+/** Each order's `lag`, and the `paid_lag` of the day on which its first payment was known. A cancelled one awaits none. */
 export const orderLags = (orders: Relation, captures: Relation, cutoff: bigint): Relation => sql`
   SELECT ${lagOf(sql`posted_at`, cutoff)} AS lag, ${lagOf(sql`known_at`, cutoff)} AS paid_lag
   FROM ${orders}
   LEFT JOIN (
     SELECT parent_id AS record_id, min(greatest(posted_at, received_at)) AS known_at
     FROM ${attributed(captures)} GROUP BY ALL
-  ) USING (record_id)`;
+  ) USING (record_id)
+  WHERE amount_minor > 0 OR known_at IS NOT NULL`;
 
 export interface OrderDay {
   lag: number;

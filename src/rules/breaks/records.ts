@@ -9,7 +9,10 @@ import { BREAK_COLUMNS } from './model.js';
 const withReason = (exceptions: Relation, source: string, reason: string): Relation =>
   sql`FROM ${exceptions} WHERE source = ${source} AND reason = ${reason}`;
 
-/** The orders whose money is short or over. A refund hides neither, unless it returns the excess or everything. */
+/**
+ * The orders whose money is short or over. A refund hides neither, unless it returns the excess or everything. What is
+ * kept of a cancelled order is a matter for `refundBreaks`.
+ */
 function orderBreaks({ orders, exceptions, deliveries, cutoff }: Books): Relation {
   const conflictingCaptures = sql`
     SELECT parent_id AS order_id, currency, max(amount_minor) AS amount_minor
@@ -21,6 +24,7 @@ function orderBreaks({ orders, exceptions, deliveries, cutoff }: Books): Relatio
         CASE
           WHEN captured_minor = 0         THEN 'unpaid'
           WHEN net_minor < 0              THEN 'over_refunded'
+          WHEN expected_minor = 0         THEN NULL
           WHEN net_minor > expected_minor THEN 'over_captured'
           WHEN net_minor > 0 AND captured_minor < expected_minor THEN 'under_captured'
         END AS kind

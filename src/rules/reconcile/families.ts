@@ -26,6 +26,7 @@ const PARENTS: readonly Naming[] = [
 const NAMES_IN_EXPORTS: readonly Naming[] = [
   ['order', 'alias', 'order'],
   ['order', 'order_name', 'order'],
+  ['order', 'order_ref', 'order'],
   ['capture', 'order_name', 'order'],
   ['capture', 'alias', 'capture'],
   ['capture', 'payment_id', 'capture'],
@@ -42,11 +43,25 @@ export const namings = (isDetailed: boolean): readonly Naming[] => [
   ...(isDetailed ? NAMES_IN_EXPORTS : []),
 ];
 
+/** An order has a name for each of its payments. Its `order_name` lists them with commas, which no id can hold. */
+export const namesIn = (list: Sql): Sql => sql`string_split(${list}, ',')`;
+
+export const listsNames = ([feed, column]: Naming): boolean => feed === 'order' && column === 'order_name';
+
+/** The name that a row gives, as a column to select. A row that gives several becomes as many rows. */
+export function nameGiven(naming: Naming): Sql {
+  const column = identifier(naming[1]);
+  return listsNames(naming) ? sql`unnest(${namesIn(column)})` : column;
+}
+
 /** Who names whom. An invalid delivery affects nothing else, so it links nothing. */
 function links(deliveries: ByFeed<Relation>, isDetailed: boolean): Relation {
-  const from = ([feed, column, named]: Naming): Relation => sql`
-    SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(named, identifier(column))} AS parent
-    FROM ${deliveries[feed]} WHERE fault IS NULL AND ${identifier(column)} IS NOT NULL`;
+  const from = (naming: Naming): Relation => {
+    const [feed, column, named] = naming;
+    return sql`
+      SELECT ${keyOf(feed, sql`record_id`)} AS child, ${keyOf(named, nameGiven(naming))} AS parent
+      FROM ${deliveries[feed]} WHERE fault IS NULL AND ${identifier(column)} IS NOT NULL`;
+  };
   return unionAll(namings(isDetailed).map(from));
 }
 

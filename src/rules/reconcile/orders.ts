@@ -5,13 +5,17 @@ export const ORDER_STATUSES = [
   'paid',
   'partially_refunded',
   'fully_refunded',
+  'cancelled',
   'unpaid',
   'under_captured',
   'over_captured',
   'over_refunded',
 ] as const;
 
-/** One row for each order. Money is summed before it is joined, so that no join can multiply it. */
+/**
+ * One row for each order. Money is summed before it is joined, so that no join can multiply it. Only an order that was
+ * cancelled expects nothing.
+ */
 export const orderBalances = (orders: Relation, captures: Relation, refunds: Relation): Relation => sql`
   WITH captured AS (
     SELECT parent_id AS order_id, sum(amount_minor)::BIGINT AS minor, count(*) AS records
@@ -34,7 +38,7 @@ export const orderBalances = (orders: Relation, captures: Relation, refunds: Rel
     expected_minor - captured_minor + refunded_minor AS balance_minor,
     capture_count, refund_count,
     CASE
-      WHEN captured_minor = 0              THEN 'unpaid'
+      WHEN captured_minor = 0              THEN if(expected_minor = 0, 'cancelled', 'unpaid')
       WHEN refunded_minor > captured_minor THEN 'over_refunded'
       WHEN refunded_minor = captured_minor THEN 'fully_refunded'
       WHEN refunded_minor > 0              THEN 'partially_refunded'

@@ -27,7 +27,8 @@ export const totalsOf = (books: Books): Relation => sql`
     count(*), sum(deliveries)::BIGINT, sum(if(${IS_UNMATCHED}, amount_minor, 0))::BIGINT
   FROM ${books.exceptions} GROUP BY ALL
   UNION ALL
-  SELECT 'set_aside', source, NULL, if(left_out = ${EXPLAINED}, left_out, kind), count(*), sum(deliveries)::BIGINT, 0
+  SELECT 'set_aside', source, NULL, if(left_out IN (${EXPLAINED}, 'test'), left_out, kind),
+    count(*), sum(deliveries)::BIGINT, 0
   FROM ${books.repeated} WHERE ${IS_SET_ASIDE} GROUP BY ALL`;
 
 /** The totals of the whole, after one part of it changed from `before` to `after`. */

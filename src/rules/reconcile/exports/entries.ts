@@ -20,6 +20,9 @@ export const DETAILS: Schema = {
   payment_id: 'VARCHAR',
   undoes: 'VARCHAR',
   gateway: 'VARCHAR',
+  as_of: 'TIMESTAMP',
+  stated_refunds_minor: 'BIGINT',
+  outstanding_minor: 'BIGINT',
 };
 
 /** What an entry did to the processor's balance. */

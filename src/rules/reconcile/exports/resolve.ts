@@ -1,7 +1,9 @@
+import { CANCELLATIONS, TEST_GATEWAY } from '../../../formats/processors/layout.js';
 import type { Session } from '../../../tables/session.js';
 import { type Relation, sql } from '../../../tables/sql.js';
 import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
-import { withOrderIds } from './order-names.js';
+import { cancelledOrders, editedOrders, testMoney, testOrders } from './order-life.js';
+import { namedOrders, withOrderIds } from './order-names.js';
 import {
   coveredByAlias,
   coveredByGateway,
@@ -46,7 +48,8 @@ async function traitsOf(session: Session, deliveries: Relation): Promise<Set<str
     SELECT DISTINCT kind, if(state IS NULL, NULL, 'state') AS state, if(${IS_SECOND_HAND}, 'second-hand', NULL) AS hand,
       if(alias <> record_id, 'alias', NULL) AS aliased, if(${IS_BARE}, 'bare', NULL) AS bare,
       if(order_name IS NULL, NULL, 'order name') AS named, if(record_id = payment_id, 'whole payment', NULL) AS whole,
-      if(${HAS_NAME_ALONE}, 'name alone', NULL) AS alone
+      if(${HAS_NAME_ALONE}, 'name alone', NULL) AS alone, if(gateway = ${TEST_GATEWAY}, 'test gateway', NULL) AS test,
+      if(as_of IS NULL, NULL, 'snapshot') AS snapshot
     FROM ${deliveries}`);
   return new Set(found.flatMap(Object.values));
 }
@@ -59,6 +62,7 @@ export async function resolve(
   session: Session,
   eligible: ByFeed<Relation>,
   revised: ByFeed<Relation>,
+  cutoff: bigint,
 ): Promise<Resolution> {
   const traits = await byFeedInTurn((feed) => traitsOf(session, eligible[feed]));
   const has = (feed: Feed, ...any: string[]): boolean => any.some((trait) => traits[feed].has(trait));
@@ -75,11 +79,17 @@ export async function resolve(
     await amend(feed, has(feed, 'state'), uncounted(feed));
     await amend(feed, has(feed, 'alias') && has(feed, 'bare'), coveredByAlias(records(feed)));
   }
+  const orderNames = namedOrders(eligible.order, amended.order);
   for (const [feed, column] of ORDER_COLUMNS) {
     await amend(feed, has(feed, 'name alone'), coveredByOrderId(records(feed), records('order')));
     const hasNames = has('order', 'alias', 'order name') || has(feed, 'order name');
-    await amend(feed, hasNames, withOrderIds(records(feed), records('order'), column));
+    await amend(feed, hasNames, withOrderIds(records(feed), orderNames, column));
     await amend(feed, has(feed, `${feed}_reversal`, 'partial_capture_reversal'), reversed(records(feed), feed));
+  }
+  const hasTests = FEEDS.some((feed) => has(feed, 'test gateway'));
+  await amend('order', hasTests, testOrders(records('order'), records('capture')));
+  for (const [feed, column] of ORDER_COLUMNS) {
+    await amend(feed, hasTests, testMoney(records(feed), column, amended.order));
   }
   await amend('capture', has('capture', 'whole payment'), coveredByPayment(records('capture'), eligible.capture));
   await amend('capture', has('capture', 'change'), netOfChange(records('capture')));
@@ -90,6 +100,12 @@ export async function resolve(
     has('capture', 'second-hand'),
     coveredByGateway(capturesWithOrders, ['capture'], ['reversed']),
   );
+
+  const edited = editedOrders(records('order'), eligible.order, records('capture'), cutoff);
+  await amend('order', has('order', 'snapshot'), edited);
+  const cancellations = withOrderIds(counted(records('order'), CANCELLATIONS), orderNames, 'order_ref');
+  await amend('order', has('order', ...CANCELLATIONS) && has('order', 'bare'), cancellations);
+  await amend('order', has('order', ...CANCELLATIONS), cancelledOrders(records('order'), records('capture')));
 
   const releases = coveredByRelease(records('refund'), records('capture'));
   await amend('refund', has('capture', 'partial_capture_reversal') && has('refund', 'refund'), releases);

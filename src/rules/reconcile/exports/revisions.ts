@@ -1,6 +1,6 @@
-import { FINAL_STATES, RUNNING_TOTALS } from '../../../formats/processors/layout.js';
+import { CANCELLATIONS, FINAL_STATES, RUNNING_TOTALS } from '../../../formats/processors/layout.js';
 import { reportsThat } from '../../../formats/processors/recognise.js';
-import { type Relation, sql } from '../../../tables/sql.js';
+import { type Relation, type Sql, sql } from '../../../tables/sql.js';
 import { PAYLOAD } from '../deliveries.js';
 import { withRepeatedId } from '../identity.js';
 import { isOneOf } from './entries.js';
@@ -8,7 +8,7 @@ import { isOneOf } from './entries.js';
 /** Every processor's lifecycle: money is first awaited, then it counts, and then it may still fail. */
 export const STAGE = sql`CASE WHEN state IS NULL THEN 1 WHEN ${isOneOf(sql`state`, FINAL_STATES)} THEN 2 ELSE 0 END`;
 
-const RUNNING_TOTAL = sql`if(${isOneOf(sql`kind`, RUNNING_TOTALS)}, amount_minor, 0)`;
+const RUNNING_TOTAL = sql`if(${isOneOf(sql`kind`, [...RUNNING_TOTALS, ...CANCELLATIONS])}, amount_minor, 0)`;
 
 /** Bookings of different amounts do not revise each other, so under one id they conflict. */
 const BOOKED_AMOUNT = sql`if(${isOneOf(sql`report`, reportsThat('isJournal'))}, amount_minor, 0)`;
@@ -16,21 +16,24 @@ const BOOKED_AMOUNT = sql`if(${isOneOf(sql`report`, reportsThat('isJournal'))}, 
 /** An export that a spreadsheet has saved has lost its seconds, and is no conflict beside the original. */
 const COMPARED_TIME = sql`coalesce(state_at, if(report IS NULL, posted_at, date_trunc('minute', posted_at)))`;
 
+/** How far from the cutoff the time lies that a row's export describes. */
+export const distanceFrom = (cutoff: bigint): Sql => sql`abs(epoch_us(as_of) - ${cutoff})`;
+
 /** Deliveries, each taken as a record of its own. */
 export const asRecords = (deliveries: Relation): Relation => sql`
   SELECT * EXCLUDE (record_number, fault, state), 1::BIGINT AS deliveries, state AS left_out FROM ${deliveries}`;
 
 /**
  * The deliveries that have the last word on their id. Within a report, that is the latest state by its own time, then
- * by the lifecycle, then the greatest running total. Between reports, and between a timed state and one without a time,
- * it is the furthest state, then the most detailed.
+ * by the lifecycle, then the greatest running total; for an order, it is the export nearest to the cutoff. Between
+ * reports, and between a timed state and one without a time, it is the furthest state, then the most detailed.
  */
-const lastWords = (deliveries: Relation): Relation => sql`
+const lastWords = (deliveries: Relation, cutoff: bigint): Relation => sql`
   WITH latest AS (
     FROM ${deliveries}
     QUALIFY 1 = rank() OVER (
       PARTITION BY record_id, report, state_at IS NULL, ${BOOKED_AMOUNT}
-      ORDER BY state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
+      ORDER BY if(kind = 'order', ${distanceFrom(cutoff)}, NULL), state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
     )
   )
   FROM latest
@@ -39,7 +42,7 @@ const lastWords = (deliveries: Relation): Relation => sql`
   )`;
 
 /** The record of each id that was delivered more than once; or, where the last words disagree, all its variants. */
-export const revisedRecords = (eligible: Relation): Relation => sql`
+export const revisedRecords = (eligible: Relation, cutoff: bigint): Relation => sql`
   WITH delivery AS MATERIALIZED (${withRepeatedId(eligible)}),
   decision AS (
     SELECT record_id, min(parent_id) AS parent_id, min(currency) AS currency, min(amount_minor) AS amount_minor,
@@ -47,7 +50,7 @@ export const revisedRecords = (eligible: Relation): Relation => sql`
       min(type) AS type, min(gateway) AS gateway, min(state) AS left_out,
       count(DISTINCT parent_id) > 1 OR count(DISTINCT order_ref) > 1
         OR count(DISTINCT (currency, amount_minor, ${COMPARED_TIME})) > 1 AS is_conflicting
-    FROM ${lastWords(sql`FROM delivery`)} GROUP BY record_id
+    FROM ${lastWords(sql`FROM delivery`, cutoff)} GROUP BY record_id
   ),
   record AS (
     -- What the last word leaves unsaid, such as the order, another download may tell.

@@ -1,0 +1,34 @@
+import { allDeliveries, isExport, isShopExport, parsedFiles } from '../../results/reconcile/deliveries.js';
+import { findingsOf, layerOf } from '../../results/reconcile/layers.js';
+import { settlementTable } from '../../results/reconcile/settlement.js';
+import { BREAK } from '../../rules/breaks/model.js';
+import { HAS_FAILED } from '../../rules/breaks/refund-evidence.js';
+import { refundBreaks } from '../../rules/breaks/refunds.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { Session } from '../../tables/session.js';
+import { emptyRelation, type Relation, sql } from '../../tables/sql.js';
+
+/** The breaks among a run's refunds. There can be none without a shop's export of its orders, or a refund that failed. */
+export async function refundBreaksOf(home: Home, session: Session, run: Run): Promise<Relation> {
+  const files = parsedFiles(home, run.id);
+  const exports = files.flatMap(({ facts }) => facts.export ?? []);
+  const disputes = await settlementTable(home, run.id, 'disputes');
+  if (exports.length === 0 || !disputes) return emptyRelation(BREAK);
+
+  const layer = layerOf(home, run.id);
+  const findings = await findingsOf(home, layer);
+  if (!files.some(isShopExport)) {
+    const failed = await session.all(sql`FROM ${findings.repeated} WHERE ${HAS_FAILED} LIMIT 1`);
+    if (failed.length === 0) return emptyRelation(BREAK);
+  }
+
+  const deliveries = await allDeliveries(home, files, true);
+  return refundBreaks({
+    books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },
+    disputes,
+    spans: exports.flatMap(({ processor, spans }) => spans.map(({ first, last }) => ({ processor, first, last }))),
+    hasRefundsFeed: files.some((file) => !isExport(file) && 'refund' in file.tables),
+    materialize: (rows) => session.materialize(rows),
+  });
+}
