@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { Narrowing } from '../../dist/audit/replay/newer-rules.js';
-import { diff, explain, exportRun, listBreaks, query, reconcile, verify } from '../../dist/index.js';
+import { bundle, diff, explain, exportRun, listBreaks, query, reconcile, replay, verify } from '../../dist/index.js';
 import { RULE_CHANGES } from '../../dist/rules/changes.js';
 import { versionOf } from '../../dist/rules/versions.js';
 import { sql } from '../../dist/tables/sql.js';
-import { ROOT } from '../support/daybook.js';
+import { apiAt, send } from '../console/support.js';
+import { startServe } from '../serve/support.js';
+import { daybook, ROOT } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
-import { fixtureHome, inHome } from './homes.js';
+import { damageCheckpoint, fixtureHome, inHome } from './homes.js';
 
 const FIXTURE = join(ROOT, 'test/fixtures/exports-0.1.0');
 const { seal, runs } = JSON.parse(readFileSync(join(FIXTURE, 'expected.json'), 'utf8'));
@@ -65,6 +67,51 @@ test('a new run builds on none of them, keeps their acceptance, and compares its
   expect(await breakOf('order:7001005', { standing: ['accepted'] })).toMatchObject({ standing: 'accepted' });
   expect((await diff(layered.id, run.id, { home })).orders.map(({ order_id }) => order_id)).not.toContain('7001005');
   await expectAsReleased(home, layered);
+});
+
+test('a replay that differs names the release and the newer rules, from the store or a bundle', async () => {
+  const home = fixtureHome(FIXTURE);
+  const { file } = await bundle(layered.id, { home, out: join(scratchFolder(), 'new.zip') });
+  const stored = await replay(layered.id, { home });
+  expect(stored).toMatchObject({ ok: false, alterations: [], versions: { run: '0.1.0' } });
+  expect(stored.newerRules.map(({ rule }) => rule).join()).toMatch(/Shopify Payments row counts for its Amount/);
+  expect(stored.newerRules.map(({ rule }) => rule).join()).not.toMatch(/Adyen's|silent/);
+  expect(stored.tables.map(({ table }) => `${table}.csv`).sort()).toEqual(Object.keys(layered.hashes));
+
+  const counts = ({ tables }) => tables.map(({ table, removed, added }) => [table, removed, added]);
+  for (const zip of [file, join(FIXTURE, 'bundle.zip')]) {
+    const replayed = await replay(zip);
+    expect(replayed).toMatchObject({ alterations: [], newerRules: stored.newerRules });
+    expect(counts(replayed)).toEqual(counts(stored));
+  }
+
+  const { status, stdout } = await daybook(['replay', layered.id, '--home', home], { cwd: scratchFolder() });
+  expect(status).toBe(3);
+  expect(stdout).toContain('It was made by daybook 0.1.0.');
+  expect(stdout).toContain(`${stored.newerRules[0].rule} (since 0.2.0)`);
+  expect(stdout).not.toContain('does not replay');
+});
+
+test('damage is never mended with the results of newer rules', async () => {
+  const home = fixtureHome(FIXTURE);
+  await damageCheckpoint(home, first.id, 'aggregate', 'orders');
+  await expect(exportRun(first.id, { home, out: join(scratchFolder(), 'out') })).rejects.toThrow(
+    /other rules than daybook 0\.1\.0.*\nRestore a backup/,
+  );
+  expect(await verify({ home, repair: true })).toMatchObject({ ok: false, seal });
+  await expectAsReleased(home, adyen);
+});
+
+test('the console shows them', async () => {
+  const { url } = await startServe(scratchFolder(), { DAYBOOK_HOME: fixtureHome(FIXTURE) });
+  const { api } = apiAt(url);
+  const run = `/runs/${layered.id}`;
+  expect((await api('/today')).jobs.map(({ lastRun }) => lastRun.id)).toContain(layered.id);
+  expect((await api(run)).summary.breaks.open).toBe(layered.breaks.length);
+  expect((await api(`${run}/breaks`)).breaks).toHaveLength(layered.breaks.length);
+  expect((await api(`${run}/tables/deposits`)).total).toBe(4);
+  expect((await api(`${run}/explain?id=7001002`)).orders[0].status).toBe('unpaid');
+  expect((await send(url, `/api${run}/report`)).text).toContain('order:7001002');
 });
 
 test('a checkpoint reads as any later schema', async () => {
