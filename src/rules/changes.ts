@@ -60,19 +60,27 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   {
     step: 'parse',
     release: '0.2.0',
+    only: 'shopify',
     rule: "A shop's export gives each order's cancellation, payment method, balance and every payment's name.",
   },
   {
     step: 'stage',
     release: '0.2.0',
+    only: 'exports',
     rule: 'Of exports that differ on an order, the one that describes the time of the cutoff best decides.',
   },
   {
     step: 'classify',
     release: '0.2.0',
+    only: 'exports',
     rule: 'A cancelled or voided order owes nothing from the time of its cancellation.',
   },
-  { step: 'classify', release: '0.2.0', rule: 'A test order is set aside with its payments and refunds.' },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'A test order is set aside with its payments and refunds.',
+  },
   {
     step: 'breaks',
     release: '0.2.0',
