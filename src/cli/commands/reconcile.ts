@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { ReadOptions } from '../../formats/read/options.js';
+import type { ReconcileSummary } from '../../results/reconcile/index.js';
 import { addBreakOptions, applyFailOn, type BreakFlags } from '../break-options.js';
+import { EXIT } from '../exit.js';
 import { runAndPrint } from '../job.js';
 import { addJobOptions, days, example, flagsOf, type JobFlags, pathsOption, repeatable } from '../options.js';
 import {
@@ -63,4 +65,5 @@ async function runReconcile(flags: ReconcileFlags): Promise<void> {
     reconcile({ ...options, ...reading, ...sources, ...policy, cutoff, timezone, orderKey, bankWindow }),
   );
   applyFailOn(report, flags.failOn);
+  if ((report.summary as ReconcileSummary).noUsableOrders) process.exitCode = EXIT.checkFailed;
 }

@@ -19,6 +19,8 @@ export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, '
   /** The zone in which the cutoff was given. */
   timezone: string;
   breaks: BreakSummary;
+  /** There are orders, and every one was left out. */
+  noUsableOrders?: true;
 }
 
 const ROWS_WORTH_SLICING = 200_000;
@@ -39,12 +41,13 @@ function countsOf(home: Home, run: string): Record<string, number> {
 
 export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> = {
   outcome(home, run) {
-    const { cutoff, tally, setAside } = layerOf(home, run.id).facts;
+    const { cutoff, tally, setAside, noUsableOrders } = layerOf(home, run.id).facts;
     const { notices = [], ...settlement }: Partial<SettlementFacts> = settlementOf(home, run.id)?.facts ?? {};
     const summary = {
       cutoff: formatInstant(BigInt(cutoff)),
       timezone: run.request.settings.timezone,
       ...tally,
+      ...(noUsableOrders && { noUsableOrders }),
       breaks: breakSummary(home, run.id),
       ...settlement,
       ...(settlement.setAside && { setAside: { ...setAside, ...settlement.setAside } }),

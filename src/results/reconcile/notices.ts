@@ -3,15 +3,20 @@ import { counted } from '../../formats/read/words.js';
 import { FEEDS } from '../../rules/reconcile/deliveries.js';
 import type { Home } from '../../store/home.js';
 import { parsedFiles } from './deliveries.js';
-import { layerOf } from './layers.js';
+import { type LayerFacts, layerOf } from './layers.js';
+import { NO_USABLE_ORDERS } from './unusable-orders.js';
 
 export interface SilenceFacts {
   silences: string[];
 }
 
-/** A sentence for each feed that had stopped by the run's cutoff. */
-export const silencesOf = (home: Home, run: string): string[] =>
-  home.steps.checkpoints<SilenceFacts>(run, 'feeds').flatMap(({ facts }) => facts.silences);
+/** A sentence for each feed that had stopped by the run's cutoff, or that delivered nothing of use. */
+export const silencesOf = (home: Home, run: string): string[] => [
+  ...home.steps
+    .checkpoints<LayerFacts>(run, 'aggregate')
+    .flatMap(({ facts }) => (facts.noUsableOrders ? NO_USABLE_ORDERS : [])),
+  ...home.steps.checkpoints<SilenceFacts>(run, 'feeds').flatMap(({ facts }) => facts.silences),
+];
 
 /** Such a total has no date, so it is a break only where the files show that the refund was due and not sent. */
 function unexplainedRefunds(home: Home, run: string): string[] {
