@@ -63,6 +63,7 @@ test('a new run builds on none of them, keeps their acceptance, and compares its
 
   const breakOf = async (id: string, options = {}) =>
     (await listBreaks({ home, run: run.id, ...options })).breaks.find((each) => each.id === id);
+  expect(await breakOf('order:7001002', { change: ['resolved'] })).toMatchObject({ kind: 'unpaid' });
   expect(await breakOf('order:7001008')).toMatchObject({ change: 'persisting' });
   expect(await breakOf('order:7001005', { standing: ['accepted'] })).toMatchObject({ standing: 'accepted' });
   expect((await diff(layered.id, run.id, { home })).orders.map(({ order_id }) => order_id)).not.toContain('7001005');
@@ -74,7 +75,9 @@ test('a replay that differs names the release and the newer rules, from the stor
   const { file } = await bundle(layered.id, { home, out: join(scratchFolder(), 'new.zip') });
   const stored = await replay(layered.id, { home });
   expect(stored).toMatchObject({ ok: false, alterations: [], versions: { run: '0.1.0' } });
-  expect(stored.newerRules.map(({ rule }) => rule).join()).toMatch(/Shopify Payments row counts for its Amount/);
+  expect(stored.newerRules.map(({ rule }) => rule).join()).toMatch(
+    /Shopify Payments row counts.*A cancelled or voided order/,
+  );
   expect(stored.newerRules.map(({ rule }) => rule).join()).not.toMatch(/Adyen's|silent/);
   expect(stored.tables.map(({ table }) => `${table}.csv`).sort()).toEqual(Object.keys(layered.hashes));
 
