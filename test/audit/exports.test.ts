@@ -57,7 +57,7 @@ test('the breaks of a payout and of a dispute lead to their stories', async () =
   for (const { id } of breaks) stories.push(await explain(id, { home }));
   expect(stories).toMatchObject([
     { kind: 'payout', deposits: [{ payout_id: 'po_2' }], breaks: [{ kind: 'payout_missing' }] },
-    { kind: 'record', orders: [{ order_id: 'o1' }], breaks: [{ kind: 'dispute_lost' }] },
+    { kind: 'record', orders: [{ order_id: 'o1' }], breaks: [{ kind: 'dispute_open' }] },
   ]);
   expect((await explain('po_2', { home })).breaks).toEqual(stories[0].breaks);
 });

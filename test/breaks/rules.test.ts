@@ -106,7 +106,7 @@ test('batches, payouts and disputes are breaks, and resolve like the others', as
   };
   expect(await linesAt('2026-01-20')).toEqual([
     'batch:stripe:po_d1:EUR batch_differs 200 15 new',
-    'dispute:stripe:ch_a1:EUR dispute_lost 1000 14 new',
+    'dispute:stripe:ch_a1:EUR dispute_open 1000 14 new',
     'payout:stripe:po_b1:EUR payout_missing 2000 15 new',
     'payout:stripe:po_e1:EUR payout_differs 100 15 new',
   ]);
@@ -115,7 +115,7 @@ test('batches, payouts and disputes are breaks, and resolve like the others', as
   writeFiles(cwd, { 'bank/b.csv': bank('2026-01-21,po_b1,20.00,EUR') });
   expect(await linesAt('2026-01-22')).toEqual([
     'batch:stripe:po_d1:EUR batch_differs 200 17 persisting',
-    'dispute:stripe:ch_a1:EUR dispute_lost 1000 16 resolved',
+    'dispute:stripe:ch_a1:EUR dispute_open 1000 16 resolved',
     'payout:stripe:po_b1:EUR payout_missing 2000 17 resolved',
     'payout:stripe:po_e1:EUR payout_differs 100 17 persisting',
   ]);

@@ -165,10 +165,10 @@ test('a PayPal chargeback that was won is no loss, whether its reversal names th
       row('Chargeback', '-7.00', 'D3,P3'),
     ),
   });
-  expect(run.summary.breaks.largestNew).toMatchObject([{ kind: 'dispute_lost', amount: '700' }]);
+  expect(run.summary.breaks.largestNew).toMatchObject([{ kind: 'dispute_open', amount: '700' }]);
 });
 
-test("a dispute that only Stripe's events tell of is a loss until it is won", async () => {
+test("a dispute that only Stripe's events tell of is a break until it is won", async () => {
   const dispute = (day: number, id: string, amount: number, status: string) =>
     event(
       'charge.dispute.updated',

@@ -10,7 +10,8 @@ import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../../rules/reconci
 import { batched, payouts, settlement } from '../../rules/settlement/batches.js';
 import { checkAgainstLedger } from '../../rules/settlement/checks.js';
 import { deposits, withWindows } from '../../rules/settlement/deposits.js';
-import { disputes, movementSums, movements, withDisputeObjects } from '../../rules/settlement/movements.js';
+import { disputeSteps, disputes } from '../../rules/settlement/disputes.js';
+import { movementSums, movements } from '../../rules/settlement/movements.js';
 import { countsBy, settledMoney } from '../../rules/settlement/summary.js';
 import { versionOf } from '../../rules/versions.js';
 import { type Relation, sql } from '../../tables/sql.js';
@@ -71,7 +72,9 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const lines = await session.materialize(batched(sums));
   const batches = await save('settlement', sql`FROM ${settlement(lines)} ORDER BY ALL NULLS FIRST`);
   const otherRows = await entriesOf(home, files, ['aside']);
-  await save('disputes', sql`FROM ${withDisputeObjects(disputes(sums), otherRows, cutoff)} ORDER BY ALL NULLS FIRST`);
+  const steps = await session.materialize(disputeSteps(otherRows, cutoff));
+  const disputed = disputes(steps, await entriesOf(home, files, ['capture']), await entriesOf(home, files, ['order']));
+  await save('disputes', sql`FROM ${disputed} ORDER BY ALL NULLS FIRST`);
 
   const aside = await session.materialize(rowsSetAside(otherRows, cutoff));
   const { rows } = await session.one<{ rows: bigint }>(sql`SELECT coalesce(sum(deliveries), 0) AS rows FROM ${aside}`);

@@ -37,9 +37,10 @@ export function describeBreakSummary(summary: BreakSummary, timezone: string): s
   return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary)];
 }
 
-function noteOn({ standing, change, outlook, acceptance, records }: Break): string {
+function noteOn({ source, parent, standing, change, outlook, acceptance, records }: Break): string {
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
   if (records !== null) notes.push(plural(records, 'record'));
+  if (source === 'dispute' && parent) notes.push(`on ${parent}`);
   if (acceptance && standing === 'accepted') notes.push(`accepted by ${acceptance.by}: ${acceptance.reason}`);
   else if (acceptance && !hasEnded(change)) notes.push(`changed since ${acceptance.by} accepted it`);
   if (outlook) notes.push(outlook === 'expected' ? 'still expected (estimate)' : 'overdue (estimate)');

@@ -17,6 +17,7 @@ export const subjectColumn = (run: string): Column => ({
   cell: (each) => (
     <>
       <span class="faint">{words(each.source)}</span> <a href={tracePath(run, tracedBy(each))}>{each.subject}</a>
+      {each.source === 'dispute' && each.parent && <small> on {each.parent}</small>}
       {each.records !== null && <span class="faint"> {plural(each.records, 'record')}</span>}
     </>
   ),

@@ -60,8 +60,8 @@ export const Figures = ({ figures }: { figures: Figure[] }): JSX.Element => (
 const TONES = {
   good: /^(completed|paid|attributed|counted|closed|matched|resolved|accepted|identical)$/,
   busy: /^(running|waiting|new|in_transit|expected)$/,
-  warn: /^(silent|cancelled|unpaid|(under|over)_captured|late|ambiguous|left_out|not_yet_.*)$/,
-  bad: /^(failed|missed|differs|overdue|gone|rejected|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*(mismatch|_missing|_differs))$/,
+  warn: /^(silent|cancelled|unpaid|(under|over)_captured|late|dispute_open|ambiguous|left_out|not_yet_.*)$/,
+  bad: /^(failed|missed|differs|overdue|gone|rejected|dispute_lost|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*(mismatch|_missing|_differs))$/,
 };
 
 /** A status in words. Its colour only helps the eye. */

@@ -114,12 +114,13 @@ const KNOWN_BY_PARENT = ['batch', 'payout', 'file'];
 export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
   KNOWN_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
-/** The breaks that have one of these among their `namesOf`. */
+/** The breaks that have one of these among their `namesOf`, and the disputes of an `order:ID` or a `capture:ID`. */
 export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
   WITH name AS (SELECT unnest(${names}::VARCHAR[]))
   FROM ${breaks}
   WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
-    OR source IN ${KNOWN_BY_PARENT} AND parent_id IN (FROM name)`;
+    OR source IN ${KNOWN_BY_PARENT} AND parent_id IN (FROM name)
+    OR source = 'dispute' AND ('order:' || parent_id IN (FROM name) OR 'capture:' || split_part(subject, ':', 2) IN (FROM name))`;
 
 export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };
 

@@ -21,10 +21,11 @@ function payoutBreaks(deposits: Relation, startOf: (day: Sql) => Sql): Relation 
     FROM ${deposits} WHERE status IN ('missing', 'ambiguous', 'failed') OR difference_minor <> 0 GROUP BY subject`;
 }
 
+/** A dispute's parent is its order, or its payment if no row names one. */
 const disputeBreaks = (disputes: Relation): Relation => sql`
-  SELECT 'dispute', concat_ws(':', processor, payment_id, currency), 'dispute_lost', coalesce(order_ref, payment_id),
-    currency, lost_minor, posted_at, fees_minor::VARCHAR
-  FROM ${disputes} WHERE lost_minor > 0`;
+  SELECT 'dispute', concat_ws(':', processor, payment_id, currency), 'dispute_' || status, coalesce(order_ref, payment_id),
+    currency, out_minor, posted_at, fees_minor::VARCHAR
+  FROM ${disputes} WHERE status <> 'won'`;
 
 export function settlementBreaks({ settlement, deposits, disputes }: Settled, cutoff: Sql, timezone: string): Relation {
   // A payout can be credited, wrongly, before the day on which it is due.

@@ -18,7 +18,7 @@ function outranked(reports: readonly string[]): string[] {
 
 /**
  * What moved a processor's balance before the cutoff, each once however many downloads list it.
- * A later download knows more: the payout of a row, or that a withdrawal failed.
+ * A later download knows more: the payout of a row, that a withdrawal failed, or that a dispute was lost.
  */
 export const movements = (entries: Relation, reports: readonly string[], cutoff: bigint): Relation => sql`
   WITH listed AS NOT MATERIALIZED (
@@ -35,7 +35,8 @@ export const movements = (entries: Relation, reports: readonly string[], cutoff:
     QUALIFY 1 = row_number() OVER (
       PARTITION BY processor, movement_id
       ORDER BY ${STAGE} DESC, batch IS NULL, batch GLOB '????-??-??', precedence, abs(net_minor) DESC,
-        due_on DESC NULLS LAST, ${PAYOUT_FAILED} DESC, batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
+        due_on DESC NULLS LAST, ${PAYOUT_FAILED} DESC, dispute_status IS DISTINCT FROM 'lost',
+        batch, posted_at, settled_currency, net_minor, gross_minor, fee_minor, kind,
         record_id, reference, account, payment_id, order_ref, undoes, state, currency, amount_minor, buyer_currency
     )
   )
@@ -43,46 +44,15 @@ export const movements = (entries: Relation, reports: readonly string[], cutoff:
   WHERE state IS NULL`;
 
 /**
- * Movements summed within each batch, currency and kind. Payouts, their reversals and disputes stay apart, under their
+ * Movements summed within each batch, currency and kind. Payouts and their reversals stay apart, under their
  * `item`. Everything after this is small.
  */
 export const movementSums = (moved: Relation): Relation => sql`
   SELECT processor, report, account, batch, settled_currency AS currency, kind,
-    CASE WHEN kind = 'payout' THEN record_id WHEN kind = 'payout_reversal' THEN undoes
-      WHEN kind IN ('dispute', 'dispute_reversal') THEN coalesce(payment_id, order_ref, record_id) END AS item,
+    CASE WHEN kind = 'payout' THEN record_id WHEN kind = 'payout_reversal' THEN undoes END AS item,
     if(kind = 'payout_reversal', record_id, NULL) AS reversal_id,
-    min(if(kind = 'dispute', order_ref, NULL)) AS order_ref, list(record_id) FILTER (kind = 'dispute') AS dispute_ids,
     sum(gross_minor)::BIGINT AS gross_minor, sum(fee_minor)::BIGINT AS fee_minor, sum(net_minor)::BIGINT AS net_minor,
     max(posted_at) AS posted_at, max(due_on) AS due_on, min(reference) AS reference, min(precedence) AS precedence,
     bool_or(${PAYOUT_FAILED}) AS has_failed, bool_or(kind = 'payout' AND record_id <> alias) AS has_own_id,
     min(record_id) FILTER (${DISAGREES_WITH_LEDGER}) AS disagreeing_id
   FROM ${moved} AS moved GROUP BY ALL`;
-
-/** The money that each disputed payment has lost, net of what was won back. A reversal may name the dispute instead. */
-export const disputes = (sums: Relation): Relation => sql`
-  WITH named AS (
-    SELECT processor, dispute_id AS item, min(payment) AS payment
-    FROM (SELECT processor, item AS payment, unnest(dispute_ids) AS dispute_id FROM ${sums}) GROUP BY processor, dispute_id
-  )
-  SELECT processor, coalesce(payment, item) AS payment_id, min(order_ref) AS order_ref, currency,
-    -sum(gross_minor)::BIGINT AS lost_minor, sum(fee_minor)::BIGINT AS fees_minor, min(posted_at) AS posted_at
-  FROM ${sums} LEFT JOIN named USING (processor, item) WHERE kind IN ('dispute', 'dispute_reversal')
-  GROUP BY processor, payment_id, currency`;
-
-/** Adds the disputes that only Stripe's objects tell of. An object moves no balance, and is a loss until it is won. */
-export const withDisputeObjects = (reported: Relation, aside: Relation, cutoff: bigint): Relation => sql`
-  WITH reported AS (${reported}),
-  dispute AS (
-    SELECT processor, record_id, coalesce(min(payment_id), record_id) AS charge_id, min(order_ref) AS order_ref, currency,
-      max(amount_minor) AS amount_minor, min(posted_at) AS posted_at
-    FROM ${aside}
-    WHERE report = 'stripe-objects' AND kind = 'dispute' AND greatest(posted_at, received_at) < ${timestamp(cutoff)}
-    GROUP BY processor, record_id, currency
-    HAVING bool_or(state IS NULL) AND count(*) FILTER (state = 'won') = 0
-  )
-  FROM reported
-  UNION ALL
-  SELECT processor, charge_id, min(order_ref), currency, sum(amount_minor)::BIGINT, 0, min(posted_at)
-  FROM dispute
-  ANTI JOIN reported ON reported.processor = dispute.processor AND reported.payment_id IN (charge_id, record_id)
-  GROUP BY processor, charge_id, currency`;

@@ -142,6 +142,11 @@ function describePayout({ timeline, batches, deposits, bank, truncated }: Payout
   ];
 }
 
+const DISPUTES: Record<string, string> = {
+  dispute_open: 'The payment is disputed. The money is withheld, and no file shows a decision yet.',
+  dispute_lost: 'The payment was disputed, and this much of it is lost.',
+};
+
 function describeBreaks(breaks: readonly Break[]): string {
   const lines = breaks.flatMap(({ id, kind, amount, currency, ageDays, change, standing, acceptance }) => {
     const facts = [
@@ -154,6 +159,7 @@ function describeBreaks(breaks: readonly Break[]): string {
     const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
     return [
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
+      ...(kind in DISPUTES && change !== 'resolved' ? [`  ${DISPUTES[kind]}`] : []),
       ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
     ];
   });
