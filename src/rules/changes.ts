@@ -86,4 +86,16 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     rule: 'Money that is owed to a customer, and a refund that the shop does not show, are breaks.',
   },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'A dispute that is won in full is no loss, even at another exchange rate.',
+  },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'A dispute is open until it is decided, and names its order.',
+  },
 ];

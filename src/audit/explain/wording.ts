@@ -30,6 +30,8 @@ const RULES: Record<string, string> = {
   not_applied: 'the order does not count, or was not void at the cutoff',
   test: 'it belongs to a test, and no money moved',
   applied: 'it cancels or reduces an earlier record, and does not count itself',
+  split: 'it pays for several orders, and the share of each counts in its place',
+  not_split: 'what the orders of this payment lack does not add up to it, so it stays whole',
   reversed: 'a later row reverses it',
   covered: 'a more detailed report lists the same money',
   not_a_sale: 'it is no order, capture or refund; only the settlement counts it',

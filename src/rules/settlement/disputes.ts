@@ -1,6 +1,7 @@
 import { LAYOUTS } from '../../formats/processors/recognise.js';
 import { type Relation, sql, timestamp } from '../../tables/sql.js';
 import { isOneOf } from '../reconcile/exports/entries.js';
+import { namesIn } from '../reconcile/families.js';
 import { movements } from './movements.js';
 
 /** How far an exchange rate is taken to move while a dispute lasts, where the buyer's own amounts are not stated. */
@@ -63,7 +64,7 @@ const disputedCaptures = (captures: Relation, disputed: Relation): Relation => s
 /** The id of the one order that goes by each of the names. */
 const orderIds = (orders: Relation, names: Relation): Relation => sql`
   SELECT order_ref, min(order_id) AS order_id
-  FROM (SELECT record_id AS order_id, unnest([record_id, alias, order_name]) AS order_ref FROM ${orders} WHERE kind = 'order')
+  FROM (SELECT record_id AS order_id, unnest([record_id, alias] || coalesce(${namesIn(sql`order_name`)}, [])) AS order_ref FROM ${orders} WHERE kind = 'order')
   SEMI JOIN ${names} USING (order_ref)
   GROUP BY order_ref HAVING count(DISTINCT order_id) = 1`;
 
