@@ -92,7 +92,7 @@ const namelessRefunds = ({ exceptions }: Books): Relation => sql`
 
 /** A dispute has taken the money back to the customer, or holds it, and is reported itself. */
 const disputedOrders = (disputes: Relation, { orders, captures }: Evidence): Relation => sql`
-  WITH disputed AS (SELECT unnest([order_ref, payment_id]) FROM ${disputes} WHERE lost_minor > 0)
+  WITH disputed AS (SELECT unnest([order_ref, payment_id]) FROM ${disputes} WHERE status <> 'won')
   SELECT order_id FROM ${orders} WHERE order_id IN (FROM disputed) OR alias IN (FROM disputed)
   UNION
   SELECT order_id FROM ${captures} WHERE capture_id IN (FROM disputed) OR payment_id IN (FROM disputed)`;

@@ -55,7 +55,7 @@ const settlementBreaksOf = (breaks: Relation, vanished: Relation): Relation => s
     SELECT unnest(list_distinct([payment_id, order_ref])), true FROM ${vanished} WHERE kind = 'dispute'
   )
   SELECT break.* FROM (FROM ${breaks} WHERE source NOT IN ('order', 'capture', 'refund')) AS break
-  SEMI JOIN named ON name = parent_id AND (source = 'dispute' OR NOT is_dispute)`;
+  SEMI JOIN named ON name = if(source = 'dispute', split_part(subject, ':', 2), parent_id) AND (source = 'dispute' OR NOT is_dispute)`;
 
 /** Which of the closed breaks ended only because rows vanished. `books` are those of the run that had the rows. */
 export function goneBreaks(closed: Relation, vanished: Relation, books: Books): Relation {
