@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { acceptBreaks, explain, reconcile } from '../../dist/index.js';
+import { acceptBreaks, explain, listBreaks, reconcile } from '../../dist/index.js';
 import { scratchFolder } from '../support/scratch.js';
 import {
   balances,
@@ -112,6 +112,7 @@ test('such an order is explained and accepted by its id, or as the shop prints i
   const cwd = scratchFolder({ 'o.csv': ordersOf(['RE 2026/002', '#1001', 'M\u00E4rz/7']) });
   const home = join(cwd, 'home');
   await reconcile({ cwd, home, engine: 'direct', orders: 'o.csv', cutoff: '2026-02-01' });
+  expect((await listBreaks({ home, search: '#1001' })).breaks).toMatchObject([{ id: 'order:1001' }]);
   const names = { 'RE\u00A02026/002': 'RE 2026/002', 'order:#1001': '1001', 'Ma\u0308rz/7': 'M\u00E4rz/7' };
   for (const [typed, id] of Object.entries(names)) {
     expect((await explain(typed, { home })).breaks.map((each) => each.id)).toEqual([`order:${id}`]);

@@ -1,3 +1,4 @@
+import { searchedId } from '../../formats/read/values/ids.js';
 import { formatInstant } from '../../formats/time.js';
 import { lagOf } from '../../rules/breaks/arrivals.js';
 import {
@@ -100,7 +101,7 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
     kind && among(sql`kind`, kind),
     currency && among(sql`currency`, currency),
     outlook && sql`outlook = ${outlook}`,
-    search && sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id)), lower(${search.trim()}))`,
+    search && sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id)), lower(${searchedId(search.trim())}))`,
     minAgeDays !== undefined && sql`age >= ${minAgeDays}`,
     maxAgeDays !== undefined && sql`age <= ${maxAgeDays}`,
   ];
