@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { forgetFile, listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
+import { explain, forgetFile, listBreaks, prune, reconcile, replay, verify } from '../../dist/index.js';
 import { Home } from '../../dist/store/home.js';
 import * as downloads from '../exports/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -32,10 +32,14 @@ test('a shrunken file is a break until its records return, on later days, on rep
   }
   await expect(shop.accept(['B'])).rejects.toThrow(/"B" is gone in run/);
   const breakId = 'file:orders/invoices:USD';
+  for (const name of [breakId, 'orders/invoices']) {
+    expect(await explain(name, { home })).toMatchObject({ missing: [{ id: 'C' }, { id: 'B' }], truncated: false });
+  }
 
   await prune({ home, keepLast: 1 });
   await shop.run(4, { ...DAILY, graceDays: 30, tolerance: { USD: '100' } });
   expect(await shop.lines(FIELDS)).toEqual([`${breakId} 500 2 open persisting`]);
+  expect(await explain('B', { home })).toMatchObject({ missing: [{ amount: 200n }], breaks: [{ id: breakId }] });
 
   shop.put({ 'orders/again': invoices });
   await shop.run(5, DAILY);
@@ -189,6 +193,15 @@ test.each([
     { ...stripe(CHARGE, REFUND, PAYOUT), 'bank/a.csv': bank(...OTHER_CREDITS) },
     stripe(CHARGE, REFUND, PAYOUT),
     ['file:bank/a.csv:EUR 300 2', 'payout:stripe:po_1:EUR 8000 gone'],
+  ],
+  [
+    'an order whose refund no processor made',
+    {
+      'in/a.csv': downloads.shopifyOrders('#A,,2026-01-02 09:00:00 +0000,refunded,EUR,100.00,100.00'),
+      'in/b.csv': payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,'),
+    },
+    { 'in/b.csv': payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,') },
+    ['file:in/a.csv:EUR 10000 1', 'refunds:A 10000 gone'],
   ],
   [
     'one of two like payments',

@@ -1,5 +1,7 @@
 import { tidyId } from '../../formats/read/values/ids.js';
 import { type Break, findBreaksIn } from '../../library/breaks/list.js';
+import { type MissingRecord, missingRecords } from '../../results/breaks/missing.js';
+import { hasEnded } from '../../rules/breaks/model.js';
 import type { Feed } from '../../rules/reconcile/deliveries.js';
 import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
 import type { Home } from '../../store/home.js';
@@ -10,8 +12,17 @@ import { type PayoutStory, payoutStoryOf } from './payout.js';
 import { type RecordStory, storyOf } from './story.js';
 import { refundBreakRuleOf } from './wording.js';
 
-/** A resolved break has no story if its rows have left the inputs. */
-type Story = ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | { kind: 'break' };
+/** Rows that have left the inputs have no story, but the job remembers what they were. */
+interface MissingStory {
+  missing: MissingRecord[];
+  /** More records are missing than are listed. */
+  truncated: boolean;
+}
+
+const MISSING_LISTED = 200;
+
+type Story =
+  ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | ({ kind: 'break' } & MissingStory);
 
 export type ReconciliationStory = Story & {
   /** The breaks of what the story tells, with any acceptance. */
@@ -38,8 +49,8 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   if (story) return withBreaks(story, await breaksOf([id, ...subjectsIn(story)]));
 
   const named = (await breaksOf([id])).find((each) => each.id === id);
-  if (!named) return undefined;
-  const itsStory = (await storyOfBreak(context, named)) ?? { kind: 'break' };
+  const itsStory = (named && (await storyOfBreak(context, named))) ?? (await missingStoryOf(context, id));
+  if (!named && itsStory.kind === 'break' && itsStory.missing.length === 0) return undefined;
   return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
 }
 
@@ -47,10 +58,15 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
 function withBreaks(story: Story, breaks: Break[]): ReconciliationStory {
   if (story.kind !== 'record') return { ...story, breaks };
   const orders = story.orders.map((order) => {
-    const found = breaks.find(({ id, change }) => id === `refunds:${order.order_id}` && change !== 'resolved');
+    const found = breaks.find(({ id, change }) => id === `refunds:${order.order_id}` && !hasEnded(change));
     return found ? { ...order, rule: `${order.rule}; ${refundBreakRuleOf(found.kind)}` } : order;
   });
   return { ...story, orders, breaks };
+}
+
+async function missingStoryOf([home, run, session]: Context, name: string): Promise<Story> {
+  const found = await missingRecords(home, run.id, session, { name, limit: MISSING_LISTED + 1 });
+  return { kind: 'break', missing: found.slice(0, MISSING_LISTED), truncated: found.length > MISSING_LISTED };
 }
 
 async function storyById(context: Context, id: string): Promise<Story | undefined> {
@@ -61,6 +77,7 @@ async function storyById(context: Context, id: string): Promise<Story | undefine
 }
 
 async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
+  if (source === 'file') return undefined;
   if (['batch', 'payout', 'dispute'].includes(source)) return parent === null ? undefined : storyById(context, parent);
   if (!subject.startsWith('?')) return storyById(context, subject);
 
@@ -73,7 +90,7 @@ async function storyOfBreak(context: Context, { source, subject, parent, since }
 }
 
 function subjectsIn(story: Story): string[] {
-  if (story.kind === 'break') return [];
+  if (story.kind === 'break') return story.missing.map((record) => record.break);
   if (story.kind === 'record') {
     const records = story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
     return [...records, ...story.orders.map(({ order_id }) => `refunds:${order_id}`)];

@@ -170,10 +170,27 @@ function EventStory({ story: { order, lines, records } }: StoryOf<'event'>): JSX
   );
 }
 
+function MissingStory({ story }: { story: Extract<Wire<Explanation>, { kind: 'break' }> }): JSX.Element {
+  if (story.missing.length === 0) return <Empty title="Its rows are no longer among the inputs" />;
+  const rows = story.missing.map(({ file, kind, id, currency, amount, postedAt }) => ({
+    file,
+    kind,
+    record_id: id,
+    currency,
+    amount_minor: amount,
+    posted_at: postedAt,
+  }));
+  return (
+    <Card title="Missing records" about="An earlier run counted these, and they are no longer among the inputs.">
+      <Records label="Missing records" rows={rows} />
+    </Card>
+  );
+}
+
 export function Story({ story }: { story: Wire<Explanation> }): JSX.Element {
   if (story.kind === 'record') return <RecordStory story={story} />;
   if (story.kind === 'payout') return <PayoutStory story={story} />;
-  if (story.kind === 'break') return <Empty title="Its rows are no longer among the inputs" />;
+  if (story.kind === 'break') return <MissingStory story={story} />;
   if (story.kind === 'event') return <EventStory story={story} />;
   return (
     <>
