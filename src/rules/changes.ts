@@ -98,4 +98,9 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'exports',
     rule: 'A dispute is open until it is decided, and names its order.',
   },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    rule: 'Records that leave the inputs are a break of their file, and their own breaks are gone, not resolved.',
+  },
 ];

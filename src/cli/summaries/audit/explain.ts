@@ -147,6 +147,16 @@ const DISPUTES: Record<string, string> = {
   dispute_lost: 'The payment was disputed, and this much of it is lost.',
 };
 
+function describeMissing({ missing, truncated }: Extract<Explanation, { kind: 'break' }>): string[] {
+  if (missing.length === 0) return ['Its rows are not among the inputs of this run.'];
+  const rows = missing.map((each) => [each.file, each.kind, each.id, money(each.amount, each.currency), each.postedAt]);
+  return [
+    'An earlier run counted these records, and they are not among the inputs of this run.',
+    table(['File', 'Kind', 'Id', 'Amount', 'Posted'], rows),
+    truncated ? `These are the ${count(missing.length)} largest.` : '',
+  ];
+}
+
 function describeBreaks(breaks: readonly Break[]): string {
   const lines = breaks.flatMap(({ id, kind, amount, currency, ageDays, change, standing, acceptance }) => {
     const facts = [
@@ -183,7 +193,7 @@ export function describeExplanation(explanation: Explanation): string[] {
     case 'payout':
       return [heading, ...describePayout(explanation), describeBreaks(explanation.breaks)];
     case 'break':
-      return [heading, 'Its rows are not among the inputs of this run.', describeBreaks(explanation.breaks)];
+      return [heading, ...describeMissing(explanation), describeBreaks(explanation.breaks)];
     case 'event':
       return [heading, ...describeEvents(explanation)];
     case 'transaction':

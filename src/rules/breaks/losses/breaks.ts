@@ -61,9 +61,14 @@ const settlementBreaksOf = (breaks: Relation, vanished: Relation): Relation => s
 export function goneBreaks(closed: Relation, vanished: Relation, books: Books): Relation {
   // Losing a payment never cures a shortfall.
   const ofExcess = sql`FROM ${closed} WHERE kind NOT IN ('unpaid', 'under_captured')`;
+  const touched = sql`
+    FROM ${parentsOf(vanished, books)} UNION ALL SELECT source, record_id FROM ${vanished} WHERE source = 'order'`;
   const gone = unionAll([
     breaksOfRecords(closed, vanished),
-    sql`SELECT break.* FROM ${ofExcess} AS break SEMI JOIN ${parentsOf(vanished, books)} AS parent USING (source, subject)`,
+    // The break of an order's refunds has the order for its subject.
+    sql`
+      SELECT break.* FROM ${ofExcess} AS break SEMI JOIN ${touched} AS record
+        ON record.subject = break.subject AND record.source = if(break.source = 'refunds', 'order', break.source)`,
     settlementBreaksOf(closed, vanished),
     sql`FROM ${closed} WHERE kind = 'payout_ambiguous' AND EXISTS (FROM ${vanished} WHERE kind = 'credit')`,
   ]);
