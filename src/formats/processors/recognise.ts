@@ -12,7 +12,8 @@ import { SHOPIFY } from './shopify.js';
 import { STRIPE_REPORTS } from './stripe.js';
 import { STRIPE_OBJECTS } from './stripe-objects.js';
 
-export const LAYOUTS: readonly Layout[] = [...STRIPE_REPORTS, STRIPE_OBJECTS, ...ADYEN, ...PAYPAL, ...SHOPIFY];
+/** Of two that fit a file equally well, the first is taken. A charge object has every column of the payments export. */
+export const LAYOUTS: readonly Layout[] = [STRIPE_OBJECTS, ...STRIPE_REPORTS, ...ADYEN, ...PAYPAL, ...SHOPIFY];
 
 /** The reports whose layout has a trait. */
 export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
