@@ -62,6 +62,8 @@ test('the service shows a paused schedule and an undelivered alert, and restores
   await serve.seen('run_failed');
   expect(await ask('/api/runs/latest')).toContain('jane@example.com');
   await eventually(() => expect(webhook.requests).toHaveLength(3));
+  // Many checks of the schedule later, Node has not warned of listeners that pile up.
+  expect(serve.output.stderr).not.toContain('Warning');
   for (const text of [serve.output.stderr, webhook.requests[2].body]) {
     expect([text.includes('orders.csv:2'), text.includes('jane')]).toEqual([true, false]);
   }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../errors.js';
 import { withHome } from '../../library/with-home.js';
@@ -56,6 +57,20 @@ export async function runService(options: ServiceOptions, face: Face): Promise<v
   });
 }
 
+/** Each of the client's calls leaves a listener on its signal for good, so it gets a signal that is then dropped. */
+async function refreshSchedules({ scheduler, service: { client }, signal }: ServiceParts): Promise<void> {
+  if (signal.aborted) return;
+  const passing = new AbortController();
+  const abort = (): void => passing.abort();
+  setMaxListeners(0, passing.signal);
+  signal.addEventListener('abort', abort);
+  try {
+    await client.withAbortSignal(passing.signal, () => scheduler.refresh(client));
+  } finally {
+    signal.removeEventListener('abort', abort);
+  }
+}
+
 /** Lasts as long as the service, so that its runs end before the worker that they need. */
 async function operate(parts: ServiceParts, face: Face): Promise<void> {
   const { home, log, scheduler, service } = parts;
@@ -70,7 +85,7 @@ async function operate(parts: ServiceParts, face: Face): Promise<void> {
     findJob: (name) => scheduler.jobs.filter(isScheduled).find((job) => job.name === name),
     signal: activitySignal,
   });
-  const refresh = (): Promise<void> => service.client.withAbortSignal(signal, () => scheduler.refresh(service.client));
+  const refresh = (): Promise<void> => refreshSchedules({ ...parts, signal });
   async function keepInStep(): Promise<void> {
     while (await sleep(REFRESH_MS, true, { signal }).catch(() => false)) {
       await refresh();
