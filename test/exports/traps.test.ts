@@ -112,12 +112,12 @@ describe('two views of the same money', () => {
     ];
     const presented = ['11.00', '-4.40', '4.40'].map((amount, index) => `${rows[index]},${amount},USD`);
     const result = await runOn({
-      'o.csv': shopifyOrders('#1,5,2026-01-01 00:00:00 +0000,paid,USD,11.00,0'),
+      'o.csv': shopifyOrders('#1,5,2026-01-01 00:00:00 +0000,paid,EUR,10.00,0'),
       'old.csv': shopifyPayments(...rows),
       'new.csv': shopifyPayments(...presented).replace('Currency', 'Currency,Presentment Amount,Presentment Currency'),
       't.csv': shopifyTransactions('5,#1,refund,shopify_payments,2026-01-03 09:59:58 +0100,success,4.40,USD'),
     });
-    expect([balances(result), result.exceptions]).toEqual([['5 1100 0 paid'], []]);
+    expect([balances(result), result.exceptions]).toEqual([['5 1000 0 paid'], []]);
     expect(lines(result.settlement, 'net_minor')).toEqual(['500', '400']);
   });
 
