@@ -23,6 +23,8 @@ interface Format {
 }
 
 const START_LENGTH = 16 << 10;
+/** The lines of a small part are let go while they are still cheap to collect. */
+const PART_BYTES = 64 << 10;
 
 const BYTE_ORDER_MARKS = { 'utf-8': '\xEF\xBB\xBF', 'utf-16le': '\xFF\xFE', 'utf-16be': '\xFE\xFF' };
 
@@ -87,10 +89,12 @@ export async function* readStatements(
   const reader = FORMATS[known.format].open(collector);
   let hasLostLetters = false;
   for await (const chunk of chunksOf(file.path)) {
-    const text = decoder.decode(chunk, { stream: true });
-    hasLostLetters ||= text.includes('\uFFFD');
-    reader.write(text);
-    yield collector.take();
+    for (let start = 0; start < chunk.length; start += PART_BYTES) {
+      const text = decoder.decode(chunk.subarray(start, start + PART_BYTES), { stream: true });
+      hasLostLetters ||= text.includes('\uFFFD');
+      reader.write(text);
+      yield collector.take();
+    }
   }
   reader.write(decoder.decode());
   reader.end();

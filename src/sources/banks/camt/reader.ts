@@ -39,7 +39,7 @@ export class CamtReader implements Reader {
   #characters = 0;
   #written = 0;
   #lastTagAt = 0;
-  #hasBegun = false;
+  #blankStart = '';
   #blankLines = 0;
 
   constructor(collector: Collector) {
@@ -59,10 +59,7 @@ export class CamtReader implements Reader {
   }
 
   write(text: string): void {
-    // XML allows nothing before its declaration, but downloads have blank lines there.
-    const content = this.#hasBegun ? text : text.trimStart();
-    this.#blankLines += text.slice(0, text.length - content.length).split(/\r\n?|\n/).length - 1;
-    this.#hasBegun ||= content !== '';
+    const content = this.#written > 0 ? text : this.#withoutBlankStart(text);
     this.#parser.write(content);
     this.#written += content.length;
     this.#collector.checkLength(this.#written - this.#lastTagAt, this.#line);
@@ -71,6 +68,14 @@ export class CamtReader implements Reader {
   end(): void {
     if (this.#open.length > 0) throw this.#collector.cutShort(this.#line);
     this.#parser.close();
+  }
+
+  /** XML allows nothing before its declaration, but downloads have blank lines there. */
+  #withoutBlankStart(text: string): string {
+    const content = text.trimStart();
+    this.#blankStart += text.slice(0, text.length - content.length);
+    this.#blankLines = this.#blankStart.split(/\r\n?|\n/).length - 1;
+    return content;
   }
 
   get #line(): number {
