@@ -3,15 +3,13 @@ import { namingOptions, refusingOthers } from './library/callers.js';
 import * as keptFiles from './library/kept-files.js';
 
 export * from './audit/index.js';
+export { formatMoney } from './core/currencies.js';
+export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './core/errors.js';
 export type { Finding } from './doctor/finding.js';
 export { type Diagnosis, doctor } from './doctor/index.js';
-export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './errors.js';
-export { formatMoney } from './formats/currencies.js';
-export type { Mapping } from './formats/mapping/mapping.js';
-export type { ReadOptions } from './formats/read/options.js';
-export type { Format } from './formats/write/format.js';
-export type { BackfillOptions, DayOutcome, JobStatus, NamedJobOptions } from './jobs/named-jobs.js';
-export type { ServiceEvent } from './jobs/service/events.js';
+export type { Mapping } from './files/mapping/mapping.js';
+export type { ReadOptions } from './files/read/options.js';
+export type { Format } from './files/write/format.js';
 export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks/accept.js';
 export { type FailOn, failedChecks } from './library/breaks/checks.js';
 export {
@@ -29,12 +27,14 @@ export type { ForgetOptions, ForgottenFile } from './library/kept-files.js';
 export type * from './library/normalize/index.js';
 export { cardLag, cardRedate, inspect, normalize, reconcile } from './library/public-jobs.js';
 export type { ReconcileOptions, ReconcileResult } from './library/reconcile/index.js';
-export type * from './library/reconcile/rows.js';
-export type { RunListing, RunReport } from './library/report.js';
-export type { JobOptions, JobResult } from './library/run-job.js';
 export { cancelRun, type ExportOptions, exportRun, listRuns, retryRun, showRun } from './library/runs.js';
-export type { Source } from './library/sources.js';
-export type { ReconcileSummary } from './results/reconcile/index.js';
+export type { ReconcileSummary } from './reconcile/results/index.js';
+export type * from './reconcile/rows.js';
+export type { RunListing, RunReport } from './runs/report.js';
+export type { JobOptions, JobResult } from './runs/run-job.js';
+export type { Source } from './runs/sources.js';
+export type { BackfillOptions, DayOutcome, JobStatus, NamedJobOptions } from './schedule/named-jobs.js';
+export type { ServiceEvent } from './schedule/service/events.js';
 export type { ServeOptions } from './server/serve.js';
 export type { StepProgress, StepRecord } from './store/steps.js';
 
@@ -70,8 +70,8 @@ export const prune = refusingOthers(audit.prune, {
 export const forgetFile = refusingOthers(keptFiles.forgetFile, { job: true, reason: true, by: true, home: true });
 
 // The rest load when they are called. What they need, such as YAML and HTTP, would slow every import down.
-type NamedJobs = typeof import('./jobs/named-jobs.js');
-const namedJobs = (): Promise<NamedJobs> => import('./jobs/named-jobs.js');
+type NamedJobs = typeof import('./schedule/named-jobs.js');
+const namedJobs = (): Promise<NamedJobs> => import('./schedule/named-jobs.js');
 
 /** Checks `daybook.yaml`, and lists its jobs with their latest days and next run. */
 export const listJobs: NamedJobs['listJobs'] = async (...args) => (await namedJobs()).listJobs(...args);
@@ -83,8 +83,8 @@ export const runNamedJob: NamedJobs['runNamedJob'] = async (...args) => (await n
 export const backfill: NamedJobs['backfill'] = async (...args) => (await namedJobs()).backfill(...args);
 
 /** Writes a commented `daybook.yaml`, and gives its path. */
-export const initConfig: typeof import('./jobs/init.js').initConfig = async (...args) =>
-  (await import('./jobs/init.js')).initConfig(...args);
+export const initConfig: typeof import('./schedule/init.js').initConfig = async (...args) =>
+  (await import('./schedule/init.js')).initConfig(...args);
 
 /** Serves the schedules and the console. */
 export const serve: typeof import('./server/serve.js').serve = async (...args) =>

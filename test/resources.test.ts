@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { shareOf } from '../dist/tables/resources.js';
-import { sql } from '../dist/tables/sql.js';
+import { sql } from '../dist/core/sql.js';
+import { shareOf } from '../dist/duckdb/resources.js';
 import { scratchSession } from './support/scratch.js';
 
 const GB = 1e9;

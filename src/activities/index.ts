@@ -1,11 +1,11 @@
+import type { StepContext } from '../steps/step.js';
 import type { Home } from '../store/home.js';
-import * as card from './card/index.js';
+import * as card from './card.js';
 import { buildManifest } from './manifest/index.js';
-import * as normalize from './normalize/index.js';
+import * as normalize from './normalize.js';
 import { publish } from './publish.js';
-import * as reconcile from './reconcile/index.js';
-import * as split from './split/index.js';
-import type { StepContext } from './step.js';
+import * as reconcile from './reconcile.js';
+import * as split from './split.js';
 
 const ACTIVITIES = { buildManifest, ...reconcile, ...split, ...normalize, ...card, publish };
 

@@ -1,10 +1,10 @@
-import { writeOutput } from '../formats/write/output.js';
-import { outcomeOf, outputOf } from '../results/index.js';
+import { writeOutput } from '../files/write/output.js';
+import { outcomeOf, outputOf } from '../jobs/index.js';
+import { attemptStep, type StepContext } from '../steps/step.js';
 import { overtakingRun, withdrawDestination } from '../store/later-results.js';
 import { replaceInFile } from '../store/output-folder.js';
 import type { Destination } from '../store/request.js';
 import { SEAL_TO_COME } from '../store/run-seals.js';
-import { attemptStep, type StepContext } from './step.js';
 
 /** Writes a run's results to a folder, whole or not at all. `complete` seals the run just before the folder appears. */
 export async function publishResults(

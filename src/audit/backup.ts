@@ -1,9 +1,9 @@
 import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { hasCode, InputError, messageOf } from '../errors.js';
-import type { AuditOptions } from '../library/options.js';
-import { withExistingHome } from '../library/with-home.js';
+import { hasCode, InputError, messageOf } from '../core/errors.js';
+import type { AuditOptions } from '../runs/options.js';
+import { withExistingHome } from '../runs/with-home.js';
 import { makeFolderDurably, syncToDisk } from '../store/files.js';
 import { type Home, STORE_FILE } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';

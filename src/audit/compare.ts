@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { withTimesAsText } from '../formats/write/text.js';
-import type { Session } from '../tables/session.js';
-import { identifier, joinSql, type Relation, sql } from '../tables/sql.js';
+import { identifier, joinSql, type Relation, sql } from '../core/sql.js';
+import type { Session } from '../duckdb/session.js';
+import { withTimesAsText } from '../files/write/text.js';
 
 export type Row = Record<string, unknown>;
 

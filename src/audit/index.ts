@@ -1,12 +1,12 @@
-export type { AuditOptions } from '../library/options.js';
+export type { Cause } from '../reconcile/diff/causes.js';
+export type { ChangedOrder, RollForward } from '../reconcile/diff/reconciliations.js';
+export type { OrderSums, TimelineEntry } from '../reconcile/explain/story.js';
+export type { AuditOptions } from '../runs/options.js';
 export { type Backup, backup } from './backup.js';
 export { type Bundle, bundle } from './bundle/write.js';
 export type { TableDifference } from './compare.js';
-export type { Cause } from './diff/causes.js';
-export { type Diff, type DiffOptions, diff } from './diff/index.js';
-export type { ChangedOrder, RollForward } from './diff/reconciliations.js';
-export { type ExplainOptions, type Explanation, explain } from './explain/index.js';
-export type { OrderSums, TimelineEntry } from './explain/story.js';
+export { type Diff, type DiffOptions, diff } from './diff.js';
+export { type ExplainOptions, type Explanation, explain } from './explain.js';
 export { type PruneOptions, type Pruning, prune } from './prune/index.js';
 export { replay } from './replay/index.js';
 export type { Replay, ReplayOptions } from './replay/replay.js';

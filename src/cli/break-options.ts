@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type FailOn, failedChecks, failOnWords } from '../library/breaks/checks.js';
-import type { PolicyOptions } from '../library/breaks/policy.js';
-import type { RunReport } from '../library/report.js';
+import type { PolicyOptions } from '../reconcile/breaks/policy.js';
+import type { RunReport } from '../runs/report.js';
 import type { JobName } from '../store/request.js';
 import { EXIT } from './exit.js';
 import { days, listOption, wordsOf } from './options.js';

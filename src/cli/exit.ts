@@ -1,4 +1,4 @@
-import { hasCode, InputError } from '../errors.js';
+import { hasCode, InputError } from '../core/errors.js';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, checkFailed: 3 } as const;
 

@@ -1,7 +1,7 @@
-import { InputError, InvariantError } from '../errors.js';
-import type { ExecuteOptions } from '../library/execute.js';
-import type { RunReport } from '../library/report.js';
-import type { JobOptions } from '../library/run-job.js';
+import { InputError, InvariantError } from '../core/errors.js';
+import type { ExecuteOptions } from '../runs/execute.js';
+import type { RunReport } from '../runs/report.js';
+import type { JobOptions } from '../runs/run-job.js';
 import { interruptible } from './interrupt.js';
 import type { CommonFlags, JobFlags } from './options.js';
 import { progressView } from './progress.js';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { hasCode, messageOf } from '../errors.js';
-import { explainSystemError } from '../system-errors.js';
+import { hasCode, messageOf } from '../core/errors.js';
+import { explainSystemError } from '../core/system-errors.js';
 import { EXIT, exitStatusOf } from './exit.js';
 import { program } from './program.js';
 import { printable, style } from './text.js';

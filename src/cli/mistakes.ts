@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { Command } from 'commander';
-import { badOption } from '../errors.js';
-import { FORMATS } from '../formats/write/format.js';
+import { badOption } from '../core/errors.js';
+import { FORMATS } from '../files/write/format.js';
 import type { JobFlags } from './options.js';
 
 const hasFlag = (command: Command, flag: string): boolean => command.options.some(({ long }) => long === flag);

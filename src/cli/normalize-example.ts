@@ -1,5 +1,5 @@
 import { type NormalizeOptions, type NormalizeResult, normalize } from '../library/normalize/index.js';
-import type { NormalizeTables } from '../library/normalize/rows.js';
+import type { NormalizeTables } from '../normalize/rows.js';
 import { printResults, withProgress } from './job.js';
 import type { JobFlags } from './options.js';
 import { count, style, table } from './text.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { FORMATS, type Format } from '../formats/write/format.js';
+import { FORMATS, type Format } from '../files/write/format.js';
 import { ENGINES, type Engine } from '../store/request.js';
 
 /** The flags that every command has. */

@@ -1,4 +1,4 @@
-import type { AuditOptions } from '../library/options.js';
+import type { AuditOptions } from '../runs/options.js';
 import { EXIT } from './exit.js';
 import { interruptible } from './interrupt.js';
 import type { CommonFlags } from './options.js';

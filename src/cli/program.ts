@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../version.js';
+import { VERSION } from '../core/version.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBreakCommands } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';

@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
-import { badOption } from '../errors.js';
-import type { Mapping } from '../formats/mapping/mapping.js';
+import { badOption } from '../core/errors.js';
+import type { Mapping } from '../files/mapping/mapping.js';
 import {
   checkReadOptions,
   DATE_ORDERS,
   DECIMAL_MARKS,
   READ_OPTION_NAMES,
   type ReadOptions,
-} from '../formats/read/options.js';
+} from '../files/read/options.js';
 import { repeatable } from './options.js';
 
 const MAPPED_INPUTS = ['orders', 'captures', 'refunds', 'bank'] as const;

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import { styleText } from 'node:util';
-import { groupDigits as count } from '../formats/digits.js';
+import { groupDigits as count } from '../core/digits.js';
 
 export { count };
 

@@ -1,4 +1,4 @@
-import type { StepContext } from '../activities/step.js';
+import type { StepContext } from '../steps/step.js';
 import type { Home } from '../store/home.js';
 import type { HomeSteps } from './messages.js';
 

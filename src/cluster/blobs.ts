@@ -5,11 +5,11 @@ import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import pLimit from 'p-limit';
-import { DaybookError, invariant } from '../errors.js';
+import { DaybookError, invariant } from '../core/errors.js';
+import { together } from '../core/together.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
 import { hasObject, readObject, writeObject } from '../store/s3.js';
-import { together } from '../together.js';
 
 /** Files under their SHA-256: a home's evidence, a home's parts, or a folder in the object store. */
 export interface Blobs {

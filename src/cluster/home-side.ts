@@ -1,6 +1,6 @@
 import { callActivity } from '../activities/index.js';
-import { keyOf, reuseEarlier, type StepContext, type StepDefinition, storeResult } from '../activities/step.js';
-import { reviveFailure } from '../failure.js';
+import { reviveFailure } from '../core/failure.js';
+import { keyOf, reuseEarlier, type StepContext, type StepDefinition, storeResult } from '../steps/step.js';
 import { copyMissing, evidenceOf, partsOf, readJson, writeJson } from './blobs.js';
 import { type Call, type HomeSteps, partsIn, type Receipt, type Ticket, type WorkOrder } from './messages.js';
 import { runFolder } from './run-folder.js';

@@ -1,6 +1,6 @@
 import type { Steps } from '../activities/index.js';
-import type { StepInput } from '../activities/step.js';
-import type { Failure } from '../failure.js';
+import type { Failure } from '../core/failure.js';
+import type { StepInput } from '../steps/step.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import type { ManifestFile } from '../store/manifests.js';
 import type { JobName } from '../store/request.js';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { badOption } from '../errors.js';
+import { badOption } from '../core/errors.js';
 import type { Home } from '../store/home.js';
 import { deleteObject, listObjects, unfinishedUploads } from '../store/s3.js';
 import { ObjectFolder } from './blobs.js';

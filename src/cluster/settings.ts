@@ -1,7 +1,7 @@
-import { badOption } from '../errors.js';
+import { badOption } from '../core/errors.js';
+import { VERSION } from '../core/version.js';
 import { hashJson } from '../store/files.js';
 import { isObjectUrl } from '../store/request.js';
-import { VERSION } from '../version.js';
 
 const DEFAULT_PARTITION_DELIVERIES = 4_000_000;
 

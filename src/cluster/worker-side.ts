@@ -1,8 +1,8 @@
 import { callActivity } from '../activities/index.js';
-import { withPassingRun } from '../activities/passing-run.js';
-import { runStepHere, type StepContext, type StepRunner } from '../activities/step.js';
-import { InputError, InvariantError, invariant } from '../errors.js';
-import { describeFailure, discreetMessage } from '../failure.js';
+import { InputError, InvariantError, invariant } from '../core/errors.js';
+import { describeFailure, discreetMessage } from '../core/failure.js';
+import { withPassingRun } from '../steps/passing-run.js';
+import { runStepHere, type StepContext, type StepRunner } from '../steps/step.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { Fingerprints } from '../store/fingerprints.js';
 import { Home } from '../store/home.js';

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { DaybookError, messageOf } from '../errors.js';
+import { DaybookError, messageOf } from '../core/errors.js';
 import { type Params, withQuery } from './route.js';
 
 /** A library type as the API sends it, with each `bigint` as text. */

@@ -3,7 +3,7 @@ import './styles/parts.css';
 import './styles/pages.css';
 import { type JSX, render } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
-import { hasCode } from '../errors.js';
+import { hasCode } from '../core/errors.js';
 import type { SessionInfo } from '../server/sessions.js';
 import { SIGNED_OUT, useApi } from './api.js';
 import { AuditPage } from './pages/audit.js';

@@ -1,4 +1,4 @@
-import { formatMoney } from '../formats/currencies.js';
+import { formatMoney } from '../core/currencies.js';
 import type { TitledRun } from '../server/api/views.js';
 import type { JobName } from '../store/request.js';
 

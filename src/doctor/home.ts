@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { chainDamage, historyOf } from '../audit/verify/chain.js';
-import { groupDigits } from '../formats/digits.js';
-import { withHome } from '../library/with-home.js';
+import { groupDigits } from '../core/digits.js';
+import { withHome } from '../runs/with-home.js';
 import { type Home, homeExists, STORE_FILE } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';
 import { fine, problem, type Verdict, warning } from './finding.js';

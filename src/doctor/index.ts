@@ -1,7 +1,7 @@
-import { DaybookError, messageOf } from '../errors.js';
-import type { HomeOptions } from '../library/with-home.js';
+import { DaybookError, messageOf } from '../core/errors.js';
+import { explainSystemError } from '../core/system-errors.js';
+import type { HomeOptions } from '../runs/with-home.js';
 import { homePath } from '../store/home.js';
-import { explainSystemError } from '../system-errors.js';
 import { type Finding, problem, type Verdict } from './finding.js';
 import { checkDisk, checkHome, checkStore } from './home.js';
 import { checkInstallation, checkObjectStore, checkTemporal } from './programs.js';

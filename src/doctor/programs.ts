@@ -1,11 +1,11 @@
-import { engineFor } from '../library/execute.js';
-import { withPassingSession } from '../library/passing-session.js';
-import { withHome } from '../library/with-home.js';
+import { sql } from '../core/sql.js';
+import { VERSION } from '../core/version.js';
+import { engineFor } from '../runs/execute.js';
+import { withPassingSession } from '../runs/passing-session.js';
+import { withHome } from '../runs/with-home.js';
 import { homeExists } from '../store/home.js';
 import { openSqlite } from '../store/sqlite.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
-import { sql } from '../tables/sql.js';
-import { VERSION } from '../version.js';
 import { fine, type Verdict, warning } from './finding.js';
 
 /** Both databases are native code, so each is made to answer a query. */

@@ -1,7 +1,7 @@
 // What only a program that calls the library needs. On the command line, the parser does it.
-import { DaybookError } from '../errors.js';
-import { READ_OPTION_NAMES } from '../formats/read/options.js';
-import { checkOptionNames } from './options.js';
+import { DaybookError } from '../core/errors.js';
+import { READ_OPTION_NAMES } from '../files/read/options.js';
+import { checkOptionNames } from '../runs/options.js';
 
 type Call = (...args: never[]) => Promise<unknown>;
 

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { badOption } from '../errors.js';
+import { badOption } from '../core/errors.js';
 
 /** What every decision takes. */
 export interface DecisionOptions {

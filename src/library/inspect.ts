@@ -1,15 +1,15 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { hasCode, InputError, messageOf } from '../errors.js';
-import { loadMapping } from '../formats/mapping/load.js';
-import type { Mapping } from '../formats/mapping/mapping.js';
-import type { SourceFile } from '../formats/read/model.js';
-import { type ReadOptions, readOptionsIn } from '../formats/read/options.js';
-import type { Inspection } from '../formats/read/preview.js';
-import { isZip, unzipped } from '../formats/read/zip.js';
-import type { Session } from '../tables/session.js';
-import { checkedCount } from './options.js';
-import { withPassingSession } from './passing-session.js';
+import { hasCode, InputError, messageOf } from '../core/errors.js';
+import type { Session } from '../duckdb/session.js';
+import { loadMapping } from '../files/mapping/load.js';
+import type { Mapping } from '../files/mapping/mapping.js';
+import type { SourceFile } from '../files/read/model.js';
+import { type ReadOptions, readOptionsIn } from '../files/read/options.js';
+import { isZip, unzipped } from '../files/read/zip.js';
+import { checkedCount } from '../runs/options.js';
+import { withPassingSession } from '../runs/passing-session.js';
+import type { Inspection } from '../sources/preview.js';
 
 export type { Inspection };
 
@@ -39,7 +39,7 @@ export async function inspect(file: string, options: InspectOptions = {}): Promi
     rows: checkedCount('--rows', rows),
   };
   await checkReadable(request.file.path, file);
-  const { preview } = await import('../formats/read/preview.js');
+  const { preview } = await import('../sources/preview.js');
   return withPassingSession(
     async (session) => preview({ ...request, session, file: await firstIn(request.file, session) }),
     options.signal,

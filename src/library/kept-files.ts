@@ -1,14 +1,14 @@
 import { basename, resolve } from 'node:path';
-import { badOption, InputError } from '../errors.js';
-import { someOf } from '../formats/read/words.js';
-import { formatInstant } from '../formats/time.js';
+import { badOption, InputError } from '../core/errors.js';
+import { formatInstant } from '../core/time.js';
+import { someOf } from '../core/words.js';
+import { type HomeOptions, withExistingHome } from '../runs/with-home.js';
 import { forgottenSince } from '../store/forgotten-files.js';
 import type { Home } from '../store/home.js';
 import type { KeptFile } from '../store/manifests.js';
 import type { Run } from '../store/runs.js';
 import { jobIdOf } from '../store/series.js';
 import { type DecisionOptions, whoAndWhy } from './decider.js';
-import { type HomeOptions, withExistingHome } from './with-home.js';
 
 export interface ForgetOptions extends HomeOptions, DecisionOptions {
   /** The job's name, or the id of a job that has none. */

@@ -1,11 +1,11 @@
-import { badOption, InputError } from '../errors.js';
+import { badOption, InputError } from '../core/errors.js';
+import { type ExecuteOptions, engineFor, execute } from '../runs/execute.js';
+import { checkedCount } from '../runs/options.js';
+import { readableRun } from '../runs/readable-run.js';
+import { listingOf, type RunListing, type RunReport, reportOf } from '../runs/report.js';
+import { destinationOf, type OutputOptions } from '../runs/run-job.js';
+import { type HomeOptions, readingHome, withExistingHome } from '../runs/with-home.js';
 import { homeExists, homePath } from '../store/home.js';
-import { type ExecuteOptions, engineFor, execute } from './execute.js';
-import { checkedCount } from './options.js';
-import { readableRun } from './readable-run.js';
-import { listingOf, type RunListing, type RunReport, reportOf } from './report.js';
-import { destinationOf, type OutputOptions } from './run-job.js';
-import { type HomeOptions, readingHome, withExistingHome } from './with-home.js';
 
 // A run is named by its id, a unique prefix of it, or `latest`.
 

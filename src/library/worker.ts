@@ -1,10 +1,10 @@
+import { type HomeOptions, withHome } from '../runs/with-home.js';
 import { homeExists, homePath } from '../store/home.js';
 import { hasWorker } from '../worker/temporal/queues.js';
 import { clusterStore } from '../worker/temporal/server.js';
 import { type Service, serveHome } from '../worker/temporal/service.js';
 import type { startSharedWorker } from '../worker/temporal/shared-worker.js';
 import { aborted } from '../worker/temporal/waiting.js';
-import { type HomeOptions, withHome } from './with-home.js';
 
 export interface WorkerOptions extends HomeOptions {
   /** Stops the worker. */

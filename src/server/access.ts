@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP, isIPv6 } from 'node:net';
-import { badOption } from '../errors.js';
+import { badOption } from '../core/errors.js';
 import { type Role, refuse } from './http.js';
 
 export interface AccessOptions {

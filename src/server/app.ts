@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
-import { DaybookError } from '../errors.js';
-import { discreetMessage } from '../failure.js';
-import type { Operator } from '../jobs/service/operator.js';
+import { DaybookError } from '../core/errors.js';
+import { discreetMessage } from '../core/failure.js';
+import type { Operator } from '../schedule/service/operator.js';
 import type { Access } from './access.js';
 import { changing } from './api/changing.js';
 import { reading } from './api/reading.js';

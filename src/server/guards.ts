@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import type { MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import type { Fault } from '../errors.js';
+import type { Fault } from '../core/errors.js';
 import type { Access } from './access.js';
 import { type Env, JSON_TYPE, refuse } from './http.js';
 

@@ -2,7 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
-import { type DaybookError, InputError } from '../errors.js';
+import { type DaybookError, InputError } from '../core/errors.js';
 
 export type Role = 'operator' | 'reader';
 

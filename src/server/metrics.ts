@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import { hasResult, runOf } from '../jobs/days.js';
-import type { ServiceEvent } from '../jobs/service/events.js';
-import { type Operator, SERVICE_PARTS } from '../jobs/service/operator.js';
-import type { JobStatus } from '../jobs/status.js';
-import { reportOf } from '../library/report.js';
+import { reportOf } from '../runs/report.js';
+import { hasResult, runOf } from '../schedule/days.js';
+import type { ServiceEvent } from '../schedule/service/events.js';
+import { type Operator, SERVICE_PARTS } from '../schedule/service/operator.js';
+import type { JobStatus } from '../schedule/status.js';
 import type { Home } from '../store/home.js';
 
 const STATUSES = ['waiting', 'running', 'completed', 'silent', 'missed', 'failed', 'cancelled'];

@@ -3,7 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { link, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { badOption, InputError } from '../errors.js';
+import { badOption, InputError } from '../core/errors.js';
 import type { Home } from '../store/home.js';
 
 export interface Upload {

@@ -1,4 +1,4 @@
-import type { Fault } from '../errors.js';
+import type { Fault } from '../core/errors.js';
 
 /** The library words its faults for the command line. These flags are parameters here. */
 const PARAMETERS: Record<string, string> = {

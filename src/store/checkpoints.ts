@@ -1,5 +1,5 @@
-import { invariant } from '../errors.js';
-import { emptyRelation, type Relation, type Schema, withAllColumns } from '../tables/sql.js';
+import { invariant } from '../core/errors.js';
+import { emptyRelation, type Relation, type Schema, withAllColumns } from '../core/sql.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
 import { type CachedTable, numberedScanOf, scanOf } from './part-scans.js';

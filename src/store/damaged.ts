@@ -1,4 +1,4 @@
-import { DaybookError } from '../errors.js';
+import { DaybookError } from '../core/errors.js';
 
 export const damaged = (problem: string, remedy = 'Run "daybook verify" to see how to recover.'): DaybookError =>
   new DaybookError({ code: 'damaged', problem, remedy });

@@ -1,4 +1,4 @@
-import { invariant } from '../errors.js';
+import { invariant } from '../core/errors.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
 import { isSound, type Seals } from './seals.js';

@@ -1,7 +1,7 @@
 import { type BigIntStats, chmodSync, constants, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DaybookError } from '../errors.js';
+import { DaybookError } from '../core/errors.js';
 import { hashFile, syncToDisk } from './files.js';
 import { type Fingerprints, stampOf } from './fingerprints.js';
 import type { Workspaces } from './workspaces.js';

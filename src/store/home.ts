@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { hasCode, InputError, invariant, messageOf } from '../errors.js';
-import { TableEngine } from '../tables/engine.js';
+import { hasCode, InputError, invariant, messageOf } from '../core/errors.js';
+import { TableEngine } from '../duckdb/engine.js';
 import { Acceptances } from './acceptances.js';
 import { Checkpoints } from './checkpoints.js';
 import { Decisions } from './decisions.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { hasCode } from '../errors.js';
+import { hasCode } from '../core/errors.js';
 import { openSqlite } from './sqlite.js';
 
 /** A lock on an empty SQLite file. The system releases it when its process dies, even by SIGKILL. */

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../core/errors.js';
 import { jobDays } from './migrations/001-job-days.js';
 import { runsAndCheckpoints } from './migrations/001-runs-and-checkpoints.js';
 import { sealsAndAcceptances } from './migrations/001-seals.js';

@@ -1,4 +1,4 @@
-import { integers, parquetFiles, type Relation, sql } from '../tables/sql.js';
+import { integers, parquetFiles, type Relation, sql } from '../core/sql.js';
 
 /** A table's rows in a cached part: all of them, or in a pool those whose `member` column has this value. */
 export interface CachedTable {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, InputError, messageOf } from '../errors.js';
-import { ifPossible } from '../system-errors.js';
+import { hasCode, InputError, messageOf } from '../core/errors.js';
+import { ifPossible } from '../core/system-errors.js';
 import { makeFolderDurably, syncToDiskNow } from './files.js';
 import { tryLock, waitForLock } from './locks.js';
 import { assertAbsent, assertNoDanglingLink, assertOwnedBy, assertReplaceable, finishFolder } from './output-folder.js';

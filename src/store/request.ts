@@ -1,4 +1,4 @@
-import type { Format } from '../formats/write/format.js';
+import type { Format } from '../files/write/format.js';
 
 export type JobName = 'reconcile' | 'normalize' | 'card-lag' | 'card-redate';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { InputError } from '../errors.js';
-import type { Failure } from '../failure.js';
-import { VERSION } from '../version.js';
+import { InputError } from '../core/errors.js';
+import type { Failure } from '../core/failure.js';
+import { VERSION } from '../core/version.js';
 import { damaged } from './damaged.js';
 import type { Engine, JobName, RunRequest } from './request.js';
 import type { ReusedParses } from './reused-parses.js';

@@ -11,7 +11,7 @@ import {
   S3ServiceException,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { DaybookError, InputError, messageOf } from '../errors.js';
+import { DaybookError, InputError, messageOf } from '../core/errors.js';
 
 export interface ListedObject {
   url: string;

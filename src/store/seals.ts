@@ -1,4 +1,4 @@
-import { invariant } from '../errors.js';
+import { invariant } from '../core/errors.js';
 import { hashJson } from './files.js';
 import { nowMicros, type Store } from './store.js';
 

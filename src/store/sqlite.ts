@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3';
-import { DaybookError, messageOf } from '../errors.js';
+import { DaybookError, messageOf } from '../core/errors.js';
 
 export type Database = Sqlite.Database;
 

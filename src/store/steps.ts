@@ -1,4 +1,4 @@
-import { CancelledError, DaybookError, invariant } from '../errors.js';
+import { CancelledError, DaybookError, invariant } from '../core/errors.js';
 import type { Checkpoint, Checkpoints } from './checkpoints.js';
 import type { ReusedParses } from './reused-parses.js';
 import { nowMicros, type Store } from './store.js';

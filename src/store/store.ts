@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { Statement, Transaction } from 'better-sqlite3';
-import { DaybookError } from '../errors.js';
+import { DaybookError } from '../core/errors.js';
 import { waitForLock } from './locks.js';
 import { migrate } from './migrate.js';
 import { type Database, isCorruption, openSqlite } from './sqlite.js';

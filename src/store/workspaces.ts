@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { invariant } from '../errors.js';
-import { ifPossible } from '../system-errors.js';
+import { invariant } from '../core/errors.js';
+import { ifPossible } from '../core/system-errors.js';
 import { isLocked, type Lock, tryLock } from './locks.js';
 
 // A lock file exists for an instant before it is held.

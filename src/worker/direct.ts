@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { createActivities, type Steps } from '../activities/index.js';
-import { isFinal } from '../failure.js';
+import { isFinal } from '../core/failure.js';
 import { workflows } from '../workflows/index.js';
 import { RETRIES } from '../workflows/retries.js';
 import type { Assignment } from './engine.js';

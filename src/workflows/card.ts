@@ -1,5 +1,5 @@
 import type { Steps } from '../activities/index.js';
-import { together } from '../together.js';
+import { together } from '../core/together.js';
 
 async function readInput(steps: Steps, run: string): Promise<number> {
   const { batches } = await steps.buildManifest(run);

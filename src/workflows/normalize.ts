@@ -1,5 +1,5 @@
 import type { Steps } from '../activities/index.js';
-import { together } from '../together.js';
+import { together } from '../core/together.js';
 
 export async function normalize(steps: Steps, run: string): Promise<void> {
   await steps.buildManifest(run);

@@ -1,5 +1,5 @@
 import type { Steps } from '../activities/index.js';
-import { together } from '../together.js';
+import { together } from '../core/together.js';
 import { reconcileInPartitions } from './split.js';
 
 export async function reconcile(steps: Steps, run: string, partitionDeliveries?: number): Promise<void> {

@@ -1,6 +1,6 @@
-import type { Batch } from '../activities/batches.js';
 import type { Steps } from '../activities/index.js';
-import { together } from '../together.js';
+import { together } from '../core/together.js';
+import type { Batch } from '../steps/batches.js';
 
 interface Split {
   scope: number;

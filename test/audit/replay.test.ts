@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeParquet } from '../../dist/formats/write/parquet.js';
+import { sql } from '../../dist/core/sql.js';
+import { writeParquet } from '../../dist/files/write/parquet.js';
 import { listRuns, replay, verify } from '../../dist/index.js';
-import { sql } from '../../dist/tables/sql.js';
 import { daybook, tableBytes } from '../support/daybook.js';
 import { damageCheckpoint, demoHome, dropCache, inHome } from './homes.js';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { Sql } from '../../dist/core/sql.js';
+import { Session } from '../../dist/duckdb/session.js';
 import { bundle, exportRun, normalize, replay, verify } from '../../dist/index.js';
 import { cardLagDemo, cardRedateDemo } from '../../dist/library/card/demo.js';
-import { Session } from '../../dist/tables/session.js';
-import { Sql } from '../../dist/tables/sql.js';
 import { tableBytes } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { damageCheckpoint, demoHome, dropCache, inHome } from './homes.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { arrivalCurve } from '../../dist/rules/card/arrival-curve.js';
-import { sql } from '../../dist/tables/sql.js';
+import { arrivalCurve } from '../../dist/core/arrival-curve.js';
+import { sql } from '../../dist/core/sql.js';
 import { scratchSession } from '../support/scratch.js';
 
 test('counts early events at lag 0, and leaves out late and missing ones', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plot } from '../../dist/formats/write/plot.js';
+import { plot } from '../../dist/files/write/plot.js';
 import { daybook } from '../support/daybook.js';
 import { workspace } from './support.js';
 

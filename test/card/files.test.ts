@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
 import { scratchSession } from '../support/scratch.js';
 import { lines, workspace } from './support.js';
 

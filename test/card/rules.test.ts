@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { fillDays, isBusinessDay } from '../../dist/rules/card/calendars.js';
-import { checkAdjustments, redatePromises } from '../../dist/rules/card/checks.js';
-import { addFunctions, idHash, roundedShare } from '../../dist/rules/card/functions.js';
-import { hashString } from '../../dist/rules/card/spark-hash.js';
-import { centsOf } from '../../dist/rules/card/values.js';
-import { Sql, sql } from '../../dist/tables/sql.js';
+import { checkAdjustments, redatePromises } from '../../dist/card/rules/checks.js';
+import { addFunctions, idHash, roundedShare } from '../../dist/card/rules/functions.js';
+import { hashString } from '../../dist/card/rules/spark-hash.js';
+import { centsOf } from '../../dist/card/rules/values.js';
+import { fillDays, isBusinessDay } from '../../dist/core/calendars.js';
+import { Sql, sql } from '../../dist/core/sql.js';
 import { scratchSession } from '../support/scratch.js';
 import { dateText, dayNumber } from './support.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Sql, sql } from '../../dist/core/sql.js';
 import { cardLag, cardRedate } from '../../dist/index.js';
-import { Sql, sql } from '../../dist/tables/sql.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 
 /** A folder with the given files, and both jobs set to run in it. */

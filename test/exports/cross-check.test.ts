@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { money } from '../../dist/formats/processors/layout.js';
-import { LAYOUTS } from '../../dist/formats/processors/recognise.js';
+import { money } from '../../dist/sources/layouts/layout.js';
+import { LAYOUTS } from '../../dist/sources/recognise.js';
 import { scratchFolder } from '../support/scratch.js';
 import {
   allTransactions,

@@ -1,7 +1,7 @@
 import { Client, Connection } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
-import { batchesOf } from '../../dist/activities/batches.js';
-import { MAX_PARTITIONS } from '../../dist/activities/split/partitions.js';
+import { MAX_PARTITIONS } from '../../dist/reconcile/steps/split/partitions.js';
+import { batchesOf } from '../../dist/steps/batches.js';
 import { helperFailure } from '../../dist/worker/temporal/failures.js';
 import { startWorker } from '../../dist/worker/temporal/worker.js';
 import { startTemporal } from '../support/temporal.js';

@@ -9,7 +9,7 @@ import { Client, Connection } from '@temporalio/client';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { buildManifest } from '../../dist/activities/manifest/index.js';
-import { withHome } from '../../dist/library/with-home.js';
+import { withHome } from '../../dist/runs/with-home.js';
 import { daybook, daybookJson, ROOT, startDaybook, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
 import { scratchSession } from '../support/scratch.js';
 import { written } from '../writers/support.js';
 

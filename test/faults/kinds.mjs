@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DaybookError, InputError, listRuns, prune, verify } from '../../dist/index.js';
-import { withHome } from '../../dist/library/with-home.js';
+import { withHome } from '../../dist/runs/with-home.js';
 import { isLocked } from '../../dist/store/locks.js';
 import { runDirect } from '../../dist/worker/direct.js';
 import { at, errorOf } from './operations.mjs';

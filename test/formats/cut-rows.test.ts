@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { isCutShort } from '../../dist/formats/read/csv/cut-cell.js';
+import { isCutShort } from '../../dist/files/read/csv/cut-cell.js';
 import { csv, manyOrders, order, read, TIME } from './support.js';
 
 const COLUMNS = {

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readTable } from '../../dist/formats/read/table.js';
-import { joinSql, sql } from '../../dist/tables/sql.js';
+import { joinSql, sql } from '../../dist/core/sql.js';
+import { readTable } from '../../dist/files/read/table.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, fileOf, HEADER, manyOrders, order, read, TIME, zipOf } from './support.js';
 

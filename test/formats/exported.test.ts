@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { readFields } from '../../dist/formats/read/fields.js';
-import { readTable } from '../../dist/formats/read/table.js';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
+import { readFields } from '../../dist/files/read/fields.js';
+import { readTable } from '../../dist/files/read/table.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, fileOf, HEADER, manyOrders, order, read, TIME, workbookOf } from './support.js';
 

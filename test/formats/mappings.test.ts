@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { mappingFrom } from '../../dist/cli/reading-options.js';
-import { loadMapping } from '../../dist/formats/mapping/load.js';
+import { loadMapping } from '../../dist/files/mapping/load.js';
 import { scratchFolder } from '../support/scratch.js';
 import { csv, HEADER, order, read, TIME } from './support.js';
 

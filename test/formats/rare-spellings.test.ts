@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { numberText } from '../../dist/formats/read/xlsx/cells.js';
-import { Sql, sql } from '../../dist/tables/sql.js';
+import { Sql, sql } from '../../dist/core/sql.js';
+import { numberText } from '../../dist/files/read/xlsx/cells.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, HEADER, order, parquetOf, read } from './support.js';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
-import { readFeed } from '../../dist/formats/read/feed.js';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
+import { readFeed } from '../../dist/sources/feeds/read.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 
 export const HEADER = 'order_id,currency,amount_minor,posted_at,received_at';

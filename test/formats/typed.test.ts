@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readFields } from '../../dist/formats/read/fields.js';
-import { nativeColumns } from '../../dist/formats/read/json/native-types.js';
-import { locateRecords, readTable } from '../../dist/formats/read/table.js';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
+import { readFields } from '../../dist/files/read/fields.js';
+import { nativeColumns } from '../../dist/files/read/json/native-types.js';
+import { locateRecords, readTable } from '../../dist/files/read/table.js';
 import { scratchSession } from '../support/scratch.js';
 import { fileOf, parquetOf, read, TIME } from './support.js';
 

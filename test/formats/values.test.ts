@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { exponentOf, formatMoney } from '../../dist/formats/currencies.js';
-import { formatInstant, parseCutoff } from '../../dist/formats/time.js';
+import { exponentOf, formatMoney } from '../../dist/core/currencies.js';
+import { formatInstant, parseCutoff } from '../../dist/core/time.js';
 import { scratchSession } from '../support/scratch.js';
 import { csv, HEADER, manyOrders, order, read, TIME } from './support.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { displayOf, numberText } from '../../dist/formats/read/xlsx/cells.js';
+import { displayOf, numberText } from '../../dist/files/read/xlsx/cells.js';
 import { HEADER, read, STYLE, TIME, workbookOf } from './support.js';
 
 const NAMES = HEADER.split(',');

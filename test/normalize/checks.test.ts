@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { fates, repeatedOrders } from '../../dist/rules/events/tables.js';
-import { checkedTally } from '../../dist/rules/events/tally.js';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
+import { fates, repeatedOrders } from '../../dist/normalize/rules/tables.js';
+import { checkedTally } from '../../dist/normalize/rules/tally.js';
 import { scratchSession } from '../support/scratch.js';
 
 const records = sql`

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { writeOutput } from '../../dist/formats/write/output.js';
+import { sql } from '../../dist/core/sql.js';
+import { writeOutput } from '../../dist/files/write/output.js';
 import { showRun } from '../../dist/index.js';
-import { outputOf } from '../../dist/results/index.js';
+import { outputOf } from '../../dist/jobs/index.js';
 import { Home } from '../../dist/store/home.js';
-import { sql } from '../../dist/tables/sql.js';
 import { daybook, daybookJson, tableBytes } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { line, manyEvents } from './events.js';

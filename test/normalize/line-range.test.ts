@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLines } from '../../dist/activities/normalize/line-range.js';
+import { readLines } from '../../dist/normalize/steps/line-range.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const LIMIT = 8;

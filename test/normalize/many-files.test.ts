@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { normalize } from '../../dist/index.js';
-import { piecesOf } from '../../dist/rules/events/pieces.js';
+import { piecesOf } from '../../dist/normalize/rules/pieces.js';
 import { scratchFolder } from '../support/scratch.js';
 import { line, MIB } from './events.js';
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Validator } from '../../dist/rules/events/validator.js';
+import { Validator } from '../../dist/normalize/rules/validator.js';
 import { line } from './events.js';
 
 // For a longer search: FUZZ_RUNS=500000 FUZZ_SEED=7 npx vitest run test/normalize/validator

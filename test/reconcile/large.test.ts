@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
 import { daybookJson, tableBytes } from '../support/daybook.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { RULE_CHANGES } from '../../dist/rules/changes.js';
+import { RULE_CHANGES } from '../../dist/reconcile/rules/changes.js';
 import { demoHome, inHome } from '../audit/homes.js';
 
 test.each([

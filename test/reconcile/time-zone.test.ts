@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cutoffInZone } from '../../dist/formats/time.js';
+import { cutoffInZone } from '../../dist/core/time.js';
 import { inspect } from '../../dist/index.js';
 import { bank, itemized, lines, orders, runIn, runOn } from '../exports/support.js';
 import { daybook } from '../support/daybook.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseJobs } from '../../dist/jobs/config/load.js';
-import { initConfig } from '../../dist/jobs/init.js';
-import { listJobs } from '../../dist/jobs/named-jobs.js';
+import { parseJobs } from '../../dist/schedule/config/load.js';
+import { initConfig } from '../../dist/schedule/init.js';
+import { listJobs } from '../../dist/schedule/named-jobs.js';
 import { ROOT } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { config } from './support.js';

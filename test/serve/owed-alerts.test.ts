@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { backfill, listJobs, prune, reconcile, retryRun, runNamedJob } from '../../dist/index.js';
-import { payloadFor } from '../../dist/jobs/alerts/payloads.js';
+import { payloadFor } from '../../dist/schedule/alerts/payloads.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { config as configText, feed, inHome, JANUARY, startWebhook } from './support.js';

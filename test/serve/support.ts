@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { daysBetween } from '../../dist/jobs/calendar.js';
+import { daysBetween } from '../../dist/schedule/calendar.js';
 import { Home } from '../../dist/store/home.js';
 import { TOKEN } from '../console/support.js';
 import { startDaybook } from '../support/daybook.js';

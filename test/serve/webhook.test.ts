@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { postWebhook } from '../../dist/jobs/alerts/webhook.js';
+import { postWebhook } from '../../dist/schedule/alerts/webhook.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
 import { capturesCsv, ordersCsv } from '../support/shop.js';

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSy
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportRun, listRuns, retryRun, verify } from '../../dist/index.js';
-import { parseJobs } from '../../dist/jobs/config/load.js';
+import { parseJobs } from '../../dist/schedule/config/load.js';
 import { openShop, order } from '../breaks/support.js';
 
 const published = ({ cwd }, out = 'out') => readFileSync(join(cwd, out, 'orders.csv'), 'utf8');

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { TableEngine } from '../../dist/tables/engine.js';
+import { TableEngine } from '../../dist/duckdb/engine.js';
 
 /** A folder holding the given files, removed when the test ends. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeOutput } from '../../dist/formats/write/output.js';
-import { TableEngine } from '../../dist/tables/engine.js';
-import { sql } from '../../dist/tables/sql.js';
+import { sql } from '../../dist/core/sql.js';
+import { TableEngine } from '../../dist/duckdb/engine.js';
+import { writeOutput } from '../../dist/files/write/output.js';
 import { scratchFolder } from '../support/scratch.js';
 
 test.each(['xlsx', 'sqlite'] as const)('timers run while %s is written, and can stop it', async (format) => {

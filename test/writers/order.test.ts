@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeParquet } from '../../dist/formats/write/parquet.js';
-import { writeCsv, writeJsonl } from '../../dist/formats/write/text.js';
-import { parquetFiles, sql } from '../../dist/tables/sql.js';
+import { parquetFiles, sql } from '../../dist/core/sql.js';
+import { writeParquet } from '../../dist/files/write/parquet.js';
+import { writeCsv, writeJsonl } from '../../dist/files/write/text.js';
 import { scratchSession } from '../support/scratch.js';
 
 const ROWS = 600_000;

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeOutput } from '../../dist/formats/write/output.js';
-import { Sql, sql } from '../../dist/tables/sql.js';
+import { Sql, sql } from '../../dist/core/sql.js';
+import { writeOutput } from '../../dist/files/write/output.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 
 const COUNT = 5000;

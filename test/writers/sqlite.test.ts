@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { identifier, joinSql, sql } from '../../dist/tables/sql.js';
+import { identifier, joinSql, sql } from '../../dist/core/sql.js';
 import { TEXT_FORMS, written } from './support.js';
 
 async function databaseOf(query: Parameters<typeof written>[1]) {

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { SaxesParser } from 'saxes';
 import yauzl from 'yauzl';
-import { type Output, writeOutput } from '../../dist/formats/write/output.js';
-import { Sql, sql } from '../../dist/tables/sql.js';
+import { Sql, sql } from '../../dist/core/sql.js';
+import { type Output, writeOutput } from '../../dist/files/write/output.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 
 /** Writes a query's rows as the table `things`, and gives the file's path. */

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeOutput } from '../../dist/formats/write/output.js';
-import { Styles } from '../../dist/formats/write/xlsx/styles.js';
-import { tableSheets } from '../../dist/formats/write/xlsx/table-sheets.js';
-import { identifier, joinSql, sql } from '../../dist/tables/sql.js';
+import { identifier, joinSql, sql } from '../../dist/core/sql.js';
+import { writeOutput } from '../../dist/files/write/output.js';
+import { Styles } from '../../dist/files/write/xlsx/styles.js';
+import { tableSheets } from '../../dist/files/write/xlsx/table-sheets.js';
 import { scratchFolder, scratchSession } from '../support/scratch.js';
 import { readWorkbook, TEXT_FORMS, written } from './support.js';
 

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../errors.js';
-import { someOf } from '../../formats/read/words.js';
+import { InputError } from '../../core/errors.js';
+import { someOf } from '../../core/words.js';
+import type { StepContext } from '../../steps/step.js';
 import { forgottenSince } from '../../store/forgotten-files.js';
 import type { KeptFile } from '../../store/manifests.js';
 import type { InputPath } from '../../store/request.js';
 import type { Run } from '../../store/runs.js';
-import type { StepContext } from '../step.js';
 import { findInputs } from './find-inputs.js';
 import { gather } from './gather.js';
 

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { hasCode } from '../../errors.js';
+import { hasCode } from '../../core/errors.js';
 
 /** The two ends of a text file. Whichever end a download grows at, the other stays as it was. */
 export interface FileSample {

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
-import { asOneError, hasCode, InputError, messageOf } from '../../errors.js';
+import { asOneError, hasCode, InputError, messageOf } from '../../core/errors.js';
 import { type InputPath, isObjectUrl, type RunRequest } from '../../store/request.js';
 import type { ListedObject } from '../../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
+import { together } from '../../core/together.js';
+import type { StepContext } from '../../steps/step.js';
 import type { KeptFile } from '../../store/manifests.js';
-import { together } from '../../together.js';
-import type { StepContext } from '../step.js';
 import { explainUnreadable, type FoundFile } from './find-inputs.js';
 import { withArchivesUnpacked } from './unpack.js';
 

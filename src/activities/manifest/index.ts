@@ -1,6 +1,6 @@
+import { type Batch, batchesOf } from '../../steps/batches.js';
+import { attemptStep, type StepContext } from '../../steps/step.js';
 import type { KeptFile } from '../../store/manifests.js';
-import { type Batch, batchesOf } from '../batches.js';
-import { attemptStep, type StepContext } from '../step.js';
 import { withDeparted } from './departed.js';
 import { findInputs } from './find-inputs.js';
 import { gather } from './gather.js';

@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { type FileSystemAdapter, globSync } from 'tinyglobby';
-import { hasCode } from '../../errors.js';
+import { hasCode } from '../../core/errors.js';
 
 export { isDynamicPattern } from 'tinyglobby';
 

@@ -2,11 +2,11 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import picomatch from 'picomatch';
-import { DaybookError } from '../../errors.js';
+import { DaybookError } from '../../core/errors.js';
+import type { StepContext } from '../../steps/step.js';
 import type { Content } from '../../store/evidence.js';
 import { Fingerprints } from '../../store/fingerprints.js';
 import { type ListedObject, listObjects, readObject } from '../../store/s3.js';
-import type { StepContext } from '../step.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
 
 /** The objects that an `s3://` path names, in order. As on a disk, it is one file, or else a folder, or else a glob. */

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { InputError } from '../../errors.js';
-import { isZip, unzipped } from '../../formats/read/zip.js';
+import { InputError } from '../../core/errors.js';
+import { isZip, unzipped } from '../../files/read/zip.js';
+import type { StepContext } from '../../steps/step.js';
 import type { KeptFile } from '../../store/manifests.js';
-import type { StepContext } from '../step.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
 import { isDataFile } from './find-inputs.js';
 

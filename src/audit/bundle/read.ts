@@ -1,6 +1,6 @@
 import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DaybookError, messageOf } from '../../errors.js';
+import { DaybookError, messageOf } from '../../core/errors.js';
 import { hashJson } from '../../store/files.js';
 import { isSound, type SealEntry } from '../../store/seals.js';
 import { type BundledRun, CHAIN_ENTRY, CHECKSUMS_ENTRY, RUN_ENTRY } from './layout.js';

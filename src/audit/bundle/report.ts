@@ -1,7 +1,7 @@
-import { formatMoney } from '../../formats/currencies.js';
-import { cutoffInZone } from '../../formats/time.js';
-import type { Figure, Overview, Section } from '../../formats/write/overview.js';
-import type { RunReport } from '../../library/report.js';
+import { formatMoney } from '../../core/currencies.js';
+import { cutoffInZone } from '../../core/time.js';
+import type { Figure, Overview, Section } from '../../files/write/overview.js';
+import type { RunReport } from '../../runs/report.js';
 import { CHECKSUMS_ENTRY, resultEntry } from './layout.js';
 
 // A file's name must not be able to pass for another line of the report.

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { checkMapping } from '../../formats/mapping/schema.js';
-import { checkReadOptions } from '../../formats/read/options.js';
-import { resolveProfile } from '../../rules/card/profiles.js';
+import { resolveProfile } from '../../card/rules/profiles.js';
 import {
   ADJUSTMENT_TYPES,
   type LagSettings,
   type RedateSettings,
   TRANSACTION_TYPES,
-} from '../../rules/card/settings.js';
-import { FEEDS } from '../../rules/reconcile/deliveries.js';
-import { MAX_BANK_WINDOW, type ReconcileSettings, ROLES } from '../../rules/reconcile/settings.js';
+} from '../../card/rules/settings.js';
+import { checkMapping } from '../../files/mapping/schema.js';
+import { checkReadOptions } from '../../files/read/options.js';
+import { FEEDS } from '../../reconcile/rules/deliveries.js';
+import { MAX_BANK_WINDOW, type ReconcileSettings, ROLES } from '../../reconcile/settings.js';
 import type { JobName } from '../../store/request.js';
 
 /** A schema for every key of a type, so that a new setting does not compile until a bundle can carry it. */

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
-import { DaybookError, hasCode, InputError, messageOf } from '../../errors.js';
+import { DaybookError, hasCode, InputError, messageOf } from '../../core/errors.js';
 import { hashFile } from '../../store/files.js';
 
 export interface Unpacked {

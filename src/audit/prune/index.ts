@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { type AuditOptions, checkedCount } from '../../library/options.js';
-import { listingOf, type RunListing } from '../../library/report.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { type AuditOptions, checkedCount } from '../../runs/options.js';
+import { listingOf, type RunListing } from '../../runs/report.js';
+import { withExistingHome } from '../../runs/with-home.js';
 import { damaged } from '../../store/damaged.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { AuditOptions } from '../../library/options.js';
+import type { AuditOptions } from '../../runs/options.js';
 import type { Home } from '../../store/home.js';
 import { tryPruningLock } from '../../store/pruning-lock.js';
 

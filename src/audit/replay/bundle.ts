@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { messageOf } from '../../errors.js';
-import { type Output, writeOutput } from '../../formats/write/output.js';
-import { inertAfterSplits } from '../../formats/write/text.js';
+import { messageOf } from '../../core/errors.js';
+import { identifier, joinSql, literalPath, type Relation, sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import { type Output, writeOutput } from '../../files/write/output.js';
+import { inertAfterSplits } from '../../files/write/text.js';
 import { hashFile } from '../../store/files.js';
 import { withTemporaryFolder } from '../../store/workspaces.js';
-import type { Session } from '../../tables/session.js';
-import { identifier, joinSql, literalPath, type Relation, sql } from '../../tables/sql.js';
 import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, openBundle } from '../bundle/read.js';
 import { badBundle } from '../bundle/unzip.js';

@@ -1,4 +1,4 @@
-import { withHome } from '../../library/with-home.js';
+import { withHome } from '../../runs/with-home.js';
 import { homeExists, homePath } from '../../store/home.js';
 import { isSound, type SealEntry } from '../../store/seals.js';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { checkedCount } from '../../library/options.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { checkedCount } from '../../runs/options.js';
+import { withExistingHome } from '../../runs/with-home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { ROWS_SHOWN } from '../compare.js';
 import { type Replay, type ReplayOptions, replayIn } from './replay.js';

@@ -1,10 +1,10 @@
-import { InputError } from '../../errors.js';
-import { parsedFiles } from '../../results/reconcile/deliveries.js';
-import { changesSince, type RuleChange } from '../../rules/versions.js';
+import { InputError } from '../../core/errors.js';
+import { identifier, joinSql, sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import { changesSince, type RuleChange } from '../../reconcile/rules/versions.js';
+import { parsedFiles } from '../../reconcile/stored/deliveries.js';
 import type { Home } from '../../store/home.js';
 import type { RunBasis } from '../../store/run-seals.js';
-import type { Session } from '../../tables/session.js';
-import { identifier, joinSql, sql } from '../../tables/sql.js';
 import { isSame, type NamedRows, type TableDifference } from '../compare.js';
 
 const BOOKS = ['orders', 'ledger', 'exceptions', 'accounting'];

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { invariant } from '../../errors.js';
-import { readableRun } from '../../library/readable-run.js';
-import { outputOf } from '../../results/index.js';
-import { filesOf, findingsOf, layerOf } from '../../results/reconcile/layers.js';
+import { invariant } from '../../core/errors.js';
+import type { Session } from '../../duckdb/session.js';
+import { outputOf } from '../../jobs/index.js';
+import { filesOf, findingsOf, layerOf } from '../../reconcile/stored/layers.js';
+import { readableRun } from '../../runs/readable-run.js';
 import type { Home } from '../../store/home.js';
-import type { Session } from '../../tables/session.js';
 import { compareTables, haveSameRows, type NamedRows, type TableDifference, unchanged } from '../compare.js';
 import { placeSeal } from './given-seal.js';
 import type { Narrowing } from './newer-rules.js';

@@ -1,11 +1,11 @@
 import { fork } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
-import { CancelledError, InputError } from '../../errors.js';
-import { reviveFailure } from '../../failure.js';
-import { type AuditOptions, checkedCount } from '../../library/options.js';
-import { readableRun } from '../../library/readable-run.js';
-import { readingHome } from '../../library/with-home.js';
-import type { Relation } from '../../tables/sql.js';
+import { CancelledError, InputError } from '../../core/errors.js';
+import { reviveFailure } from '../../core/failure.js';
+import type { Relation } from '../../core/sql.js';
+import { type AuditOptions, checkedCount } from '../../runs/options.js';
+import { readableRun } from '../../runs/readable-run.js';
+import { readingHome } from '../../runs/with-home.js';
 import type { QueryReply, QueryRequest, QueryRows } from './protocol.js';
 import { filesOf, viewsOf } from './views.js';
 

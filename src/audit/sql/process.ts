@@ -8,10 +8,10 @@ import {
   type DuckDBValueConverter,
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
-import { DaybookError, messageOf } from '../../errors.js';
-import { describeFailure } from '../../failure.js';
-import { formatInstant } from '../../formats/time.js';
-import { identifier, Sql, sql } from '../../tables/sql.js';
+import { DaybookError, messageOf } from '../../core/errors.js';
+import { describeFailure } from '../../core/failure.js';
+import { identifier, Sql, sql } from '../../core/sql.js';
+import { formatInstant } from '../../core/time.js';
 import type { QueryReply, QueryRequest, QueryRows } from './protocol.js';
 import { assertReadOnly, badQuery } from './statement.js';
 

@@ -1,5 +1,5 @@
-import type { Failure } from '../../failure.js';
-import type { Column } from '../../tables/session.js';
+import type { Failure } from '../../core/failure.js';
+import type { Column } from '../../duckdb/session.js';
 
 /** All that the query's process is told. It never opens the store. */
 export interface QueryRequest {

@@ -1,5 +1,5 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../core/errors.js';
 
 // Others read files, run text as SQL or switch logging on, and a SELECT can call them all.
 const TABLE_FUNCTIONS = ['range', 'generate_series', 'unnest', 'json_each', 'json_tree'];

@@ -1,8 +1,8 @@
-import { outputOf } from '../../results/index.js';
+import { literalPath, type Relation, sql } from '../../core/sql.js';
+import { outputOf } from '../../jobs/index.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
-import { literalPath, type Relation, sql } from '../../tables/sql.js';
 
 /** A run's result tables by their names, its manifest as `files`, and each step's tables as `<step>_<table>`. */
 export async function viewsOf(home: Home, run: Run): Promise<Map<string, Relation>> {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { someOf } from '../../formats/read/words.js';
+import { someOf } from '../../core/words.js';
 
 import { type Home, STORE_FILE } from '../../store/home.js';
 import { checkAlongside } from './alongside.js';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { collect } from '../../collect.js';
-import { DaybookError, hasCode, messageOf } from '../../errors.js';
-import { type AuditOptions, checkedSeal } from '../../library/options.js';
-import { withExistingHome } from '../../library/with-home.js';
+import { collect } from '../../core/collect.js';
+import { DaybookError, hasCode, messageOf } from '../../core/errors.js';
+import { together } from '../../core/together.js';
+import { type AuditOptions, checkedSeal } from '../../runs/options.js';
+import { withExistingHome } from '../../runs/with-home.js';
 import { type Home, homePath, STORE_FILE } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { isCorruption } from '../../store/sqlite.js';
-import { together } from '../../together.js';
 import { chainDamage, decisionDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
 import { type Checked, cacheDamage, checkpointDamage, fileDamage } from './contents.js';
 import { type Damage, storeDamage } from './damage.js';

@@ -1,7 +1,7 @@
-import { DaybookError } from '../../errors.js';
-import type { AuditOptions } from '../../library/options.js';
-import { readableRun } from '../../library/readable-run.js';
-import { dropUnusedDamage } from '../../library/rebuild.js';
+import { DaybookError } from '../../core/errors.js';
+import type { AuditOptions } from '../../runs/options.js';
+import { readableRun } from '../../runs/readable-run.js';
+import { dropUnusedDamage } from '../../runs/rebuild.js';
 import { hashFile } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import type { Damage } from './damage.js';

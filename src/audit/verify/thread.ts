@@ -1,6 +1,6 @@
 // The half of a verification that runs on a thread of its own.
 import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../core/errors.js';
 import { hashFile } from '../../store/files.js';
 import { isCorruption, openSqlite } from '../../store/sqlite.js';
 import type { ThreadFindings, ThreadTask } from './alongside.js';

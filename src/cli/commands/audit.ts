@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Retention } from '../../audit/prune/retention.js';
-import type { Format } from '../../formats/write/format.js';
+import type { Format } from '../../files/write/format.js';
 import {
   type CommonFlags,
   example,
@@ -100,13 +100,13 @@ export function addAuditCommands(program: Command): void {
 }
 
 async function explain(id: string, flags: CommonFlags & { run?: string }): Promise<void> {
-  const library = await import('../../audit/explain/index.js');
+  const library = await import('../../audit/explain.js');
   const { describeExplanation } = await import('../summaries/audit/explain.js');
   await perform(flags, (options) => library.explain(id, { ...options, run: flags.run }), describeExplanation);
 }
 
 async function diff(before: string, after: string, flags: CommonFlags & { limit?: number }): Promise<void> {
-  const library = await import('../../audit/diff/index.js');
+  const library = await import('../../audit/diff.js');
   const { describeDiff } = await import('../summaries/audit/diff.js');
   const limit = flags.limit ?? (flags.json ? undefined : 20);
   await perform(flags, (options) => library.diff(before, after, { ...options, limit }), describeDiff);

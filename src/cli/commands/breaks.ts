@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { hasCode } from '../../errors.js';
+import { hasCode } from '../../core/errors.js';
 import type { AcceptOptions } from '../../library/breaks/accept.js';
 import type { Break, ListBreaksOptions } from '../../library/breaks/list.js';
-import { CHANGES, STANDINGS } from '../../rules/breaks/model.js';
+import { CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import { type CommonFlags, days, example, flagsOf, jsonOption, listOption, positiveInteger } from '../options.js';
 import { describeAcceptanceLog, describeAccepted, describeBreakList } from '../summaries/breaks.js';
 import { print, printable, printableJson } from '../text.js';
@@ -39,7 +39,7 @@ async function list(flags: ListFlags): Promise<void> {
   };
   const { listBreaks, streamBreaksIn } = await import('../../library/breaks/list.js');
   if (flags.json) {
-    const { readingHome } = await import('../../library/with-home.js');
+    const { readingHome } = await import('../../runs/with-home.js');
     return readingHome(options, (home) => streamBreaksIn(home, options, printJsonList));
   }
   const breaks = await listBreaks({ ...options, limit: flags.limit ?? BREAKS_SHOWN });

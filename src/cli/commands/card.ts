@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ReadOptions } from '../../formats/read/options.js';
-import type { CardLagOptions, CardRedateOptions } from '../../library/card/index.js';
 import {
   ADJUSTMENT_TYPES,
   LAG_DATASETS,
   REDATE_DATASETS,
   SOURCE_COUNTRIES,
   TRANSACTION_TYPES,
-} from '../../rules/card/settings.js';
+} from '../../card/rules/settings.js';
+import type { ReadOptions } from '../../files/read/options.js';
+import type { CardLagOptions, CardRedateOptions } from '../../library/card/index.js';
 import { runAndPrint } from '../job.js';
 import { addJobOptions, example, flagsOf, type JobFlags, pathsOption, repeatable } from '../options.js';
 import { addReadingOptions, readOptionsFrom } from '../reading-options.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ReadOptions } from '../../formats/read/options.js';
+import type { ReadOptions } from '../../files/read/options.js';
 import type { Inspection, InspectOptions } from '../../library/inspect.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { badOption, messageOf } from '../../errors.js';
-import { discreetFailure, reviveFailure } from '../../failure.js';
-import type { DayOutcome, JobStatus } from '../../jobs/named-jobs.js';
+import { badOption, messageOf } from '../../core/errors.js';
+import { discreetFailure, reviveFailure } from '../../core/failure.js';
 import { failOnWords } from '../../library/breaks/checks.js';
+import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';
 import { printResults, withProgress } from '../job.js';
@@ -73,12 +73,12 @@ export function addJobCommands(program: Command): void {
 }
 
 async function init(flags: NamedJobFlags): Promise<void> {
-  const { initConfig } = await import('../../jobs/init.js');
+  const { initConfig } = await import('../../schedule/init.js');
   console.log(`Wrote ${printable(shortPath(await initConfig(flags)))}. Put in your paths, then: daybook run daily`);
 }
 
 async function list(flags: NamedJobFlags): Promise<void> {
-  const jobs = await (await import('../../jobs/named-jobs.js')).listJobs(flags);
+  const jobs = await (await import('../../schedule/named-jobs.js')).listJobs(flags);
   const rows = jobs.map(({ name, job, schedule, timezone, nextRun, paused, days: [latest] }) => [
     name,
     job,
@@ -111,14 +111,14 @@ function withCellsOnlyAtTerminal(error: unknown): never {
 
 /** Names the home wherever another command would not find it, so that the hints that are printed work. */
 async function withJobsHome<Flags extends NamedJobFlags>(flags: Flags): Promise<Flags> {
-  const home = (await import('../../jobs/config/load.js')).homeFor(flags);
+  const home = (await import('../../schedule/config/load.js')).homeFor(flags);
   return home === resolve(process.env.DAYBOOK_HOME || '.daybook') ? flags : { ...flags, home };
 }
 
 async function run(name: string, given: RunFlags): Promise<void> {
   const flags = await withJobsHome(given);
   const { config, cutoff, wait } = flags;
-  const { runNamedJob } = await import('../../jobs/named-jobs.js');
+  const { runNamedJob } = await import('../../schedule/named-jobs.js');
   const failOn = await checksOf(name, flags);
   const outcome = await withProgress(flags, (options) =>
     runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal),
@@ -131,7 +131,7 @@ async function run(name: string, given: RunFlags): Promise<void> {
 
 /** The flag's checks, or else the file's. One that the job can never fail is a mistake. */
 async function checksOf(name: string, flags: RunFlags): Promise<FailOnFlags['failOn']> {
-  const job = (await import('../../jobs/config/load.js')).loadJob(name, flags);
+  const job = (await import('../../schedule/config/load.js')).loadJob(name, flags);
   const words = failOnWords(job.job);
   const foreign = flags.failOn?.find((word) => !words.includes(word));
   if (foreign === undefined) return flags.failOn ?? ('failOn' in job ? job.failOn : undefined);
@@ -142,7 +142,7 @@ async function checksOf(name: string, flags: RunFlags): Promise<FailOnFlags['fai
 async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const flags = await withJobsHome(given);
   const { config, from, to, again } = flags;
-  const { backfill } = await import('../../jobs/named-jobs.js');
+  const { backfill } = await import('../../schedule/named-jobs.js');
   const outcomes = await withProgress(flags, (options) => {
     const onDay = (outcome: DayOutcome): void => options.onNotice?.(describeDay(outcome));
     return backfill(name, { ...options, config, from, to, again, onDay }).catch(withCellsOnlyAtTerminal);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ReadOptions } from '../../formats/read/options.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { ReadOptions } from '../../files/read/options.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import { addBreakOptions, applyFailOn, type BreakFlags } from '../break-options.js';
 import { EXIT } from '../exit.js';
 import { runAndPrint } from '../job.js';

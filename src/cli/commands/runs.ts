@@ -86,7 +86,7 @@ async function retry(run: string, flags: JobFlags): Promise<void> {
     printNote('A retry reads the files as the run copied them, and sees no later edit.');
   await runAndPrint(flags, async (options) => {
     const report = await retryRun(id, options);
-    if (name !== null) await (await import('../../jobs/named-jobs.js')).sendAlertsOf(name, options);
+    if (name !== null) await (await import('../../schedule/named-jobs.js')).sendAlertsOf(name, options);
     return report;
   });
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../../errors.js';
-import { discreetMessage } from '../../failure.js';
-import type { ServiceEvent } from '../../jobs/service/events.js';
+import { InputError } from '../../core/errors.js';
+import { discreetMessage } from '../../core/failure.js';
+import type { ServiceEvent } from '../../schedule/service/events.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { type CommonFlags, example, flagsOf, repeatable } from '../options.js';

@@ -1,9 +1,9 @@
-import { formatMoney } from '../../formats/currencies.js';
-import { cutoffInZone } from '../../formats/time.js';
+import { formatMoney } from '../../core/currencies.js';
+import { cutoffInZone } from '../../core/time.js';
 import type { LoggedAcceptance } from '../../library/breaks/accept.js';
 import type { ArrivalEstimate, Break, BreakList, BreakSummary } from '../../library/breaks/list.js';
-import { hasEnded } from '../../rules/breaks/model.js';
-import { type BreakTally, GROUPS } from '../../rules/breaks/tally.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
+import { type BreakTally, GROUPS } from '../../reconcile/breaks/rules/tally.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
 

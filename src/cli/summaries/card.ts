@@ -1,8 +1,8 @@
-import { formatMoney } from '../../formats/currencies.js';
-import { seriesName, weekdayName } from '../../results/card/charts.js';
-import type { CardLagSummary, CardRedateSummary } from '../../results/card/index.js';
-import type { RecentDay } from '../../rules/card/lag-summary.js';
-import type { CardTotal } from '../../rules/card/redate-summary.js';
+import { seriesName, weekdayName } from '../../card/results/charts.js';
+import type { CardLagSummary, CardRedateSummary } from '../../card/results/index.js';
+import type { RecentDay } from '../../card/rules/lag-summary.js';
+import type { CardTotal } from '../../card/rules/redate-summary.js';
+import { formatMoney } from '../../core/currencies.js';
 import { count, plural, style, table } from '../text.js';
 
 const DAYS_SHOWN = 10;

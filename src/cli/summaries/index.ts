@@ -1,5 +1,5 @@
-import type { RunReport } from '../../library/report.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
+import type { RunReport } from '../../runs/report.js';
 import type { JobName } from '../../store/request.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, duration, plural, printable, shortPath, style } from '../text.js';

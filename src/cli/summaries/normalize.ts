@@ -1,5 +1,5 @@
-import { formatMoney } from '../../formats/currencies.js';
-import type { NormalizeSummary } from '../../results/normalize/index.js';
+import { formatMoney } from '../../core/currencies.js';
+import type { NormalizeSummary } from '../../normalize/results.js';
 import { count, plural, style, table } from '../text.js';
 
 export function describeNormalization({ counts, reasons, money }: NormalizeSummary): string[] {

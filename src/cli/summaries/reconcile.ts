@@ -1,7 +1,7 @@
-import { cutoffInZone } from '../../formats/time.js';
-import { figureText } from '../../formats/write/overview.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
-import { reconciliationSections } from '../../results/reconcile/sections.js';
+import { cutoffInZone } from '../../core/time.js';
+import { figureText } from '../../files/write/overview.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
+import { reconciliationSections } from '../../reconcile/results/sections.js';
 import { plural, style, table } from '../text.js';
 import { describeBreakSummary } from './breaks.js';
 

@@ -1,5 +1,5 @@
-import { cutoffInZone } from '../../formats/time.js';
-import type { RunListing } from '../../library/report.js';
+import { cutoffInZone } from '../../core/time.js';
+import type { RunListing } from '../../runs/report.js';
 import type { StepRecord } from '../../store/steps.js';
 import { count, duration, table } from '../text.js';
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Break, BreakList, BreakSort } from '../../library/breaks/list.js';
-import { hasEnded } from '../../rules/breaks/model.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
 import { ACCEPTANCE, AGE, AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';

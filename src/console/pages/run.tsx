@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { LiveRun } from '../../server/api/views.js';
 import { ofRun, post, useApi, type Wire } from '../api.js';
 import { ActionButton, DownloadButton } from '../parts/controls.js';

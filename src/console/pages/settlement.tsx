@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
-import type { SettledMoney } from '../../rules/settlement/summary.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
+import type { SettledMoney } from '../../reconcile/settlement/rules/summary.js';
 import type { RunView } from '../../server/today.js';
 import type { Wire } from '../api.js';
 import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';

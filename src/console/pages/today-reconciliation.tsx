@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { exponentOf } from '../../formats/currencies.js';
+import { exponentOf } from '../../core/currencies.js';
 import type { ArrivalEstimate, BreakList } from '../../library/breaks/list.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
-import type { BreakTally } from '../../rules/breaks/tally.js';
+import type { BreakTally } from '../../reconcile/breaks/rules/tally.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { RunView, TrendPoint } from '../../server/today.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';

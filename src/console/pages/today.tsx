@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Operator } from '../../jobs/service/operator.js';
-import type { NormalizeSummary } from '../../results/normalize/index.js';
+import type { NormalizeSummary } from '../../normalize/results.js';
+import type { Operator } from '../../schedule/service/operator.js';
 import type { JobToday } from '../../server/today.js';
 import { useApi, type Wire } from '../api.js';
 import { ActionButton, startRun } from '../parts/controls.js';

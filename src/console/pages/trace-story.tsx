@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Fate } from '../../audit/explain/fates.js';
 import type { Explanation, OrderSums } from '../../audit/index.js';
-import type { Origin } from '../../audit/origins.js';
+import type { Fate } from '../../reconcile/explain/fates.js';
+import type { Origin } from '../../reconcile/explain/origins.js';
 import type { Wire } from '../api.js';
 import { Badge, Card, type Figure, Figures } from '../parts/layout.js';
 import { columnTitle, Reasons, Records } from '../parts/records.js';

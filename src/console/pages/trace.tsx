@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Explanation } from '../../audit/index.js';
-import { hasCode } from '../../errors.js';
+import { hasCode } from '../../core/errors.js';
 import type { Break } from '../../library/breaks/list.js';
-import { hasEnded } from '../../rules/breaks/model.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { SearchHit } from '../../server/tables/search.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';

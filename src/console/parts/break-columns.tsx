@@ -1,5 +1,5 @@
 import type { Break } from '../../library/breaks/list.js';
-import { hasEnded } from '../../rules/breaks/model.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { Wire } from '../api.js';
 import { tracePath } from '../route.js';
 import { plural, time, words } from '../words.js';

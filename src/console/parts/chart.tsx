@@ -2,7 +2,7 @@ import 'uplot/dist/uPlot.min.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
-import type { Chart } from '../../formats/write/plot.js';
+import type { Chart } from '../../files/write/plot.js';
 import { Card } from './layout.js';
 import { Empty } from './states.js';
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { RunReport } from '../../library/report.js';
+import type { RunReport } from '../../runs/report.js';
 import type { JobName } from '../../store/request.js';
 import type { StepProgress, StepRecord } from '../../store/steps.js';
 import { count, duration, plural, words } from '../words.js';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Figure, Section } from '../../formats/write/overview.js';
+import type { Figure, Section } from '../../files/write/overview.js';
 import type { RunView } from '../../server/today.js';
 import type { Wire } from '../api.js';
 import { count, words } from '../words.js';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { exponentOf } from '../../formats/currencies.js';
+import { exponentOf } from '../../core/currencies.js';
 import { money } from '../words.js';
 
 export interface GridColumn<Row> {

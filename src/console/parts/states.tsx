@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Fault } from '../../errors.js';
+import type { Fault } from '../../core/errors.js';
 import type { Answer } from '../api.js';
 
 export const Loading = ({ what = 'Loading' }: { what?: string }): JSX.Element => (

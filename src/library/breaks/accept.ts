@@ -1,12 +1,12 @@
-import { InputError } from '../../errors.js';
-import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../../results/breaks/listing.js';
-import { hasEnded } from '../../rules/breaks/model.js';
+import { InputError } from '../../core/errors.js';
+import { acceptanceOf, type Break, type BreakAcceptance, namesOf } from '../../reconcile/breaks/listing.js';
+import { orderBreakIds } from '../../reconcile/breaks/names.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
+import { readingHome } from '../../runs/with-home.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { type DecisionOptions, whoAndWhy } from '../decider.js';
-import { readingHome } from '../with-home.js';
 import { type BreakRunOptions, findBreaksIn, reconciliationIn } from './list.js';
-import { orderBreakIds } from './names.js';
 
 export interface AcceptOptions extends BreakRunOptions, DecisionOptions {}
 

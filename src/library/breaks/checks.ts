@@ -1,6 +1,6 @@
-import type { BreakSummary } from '../../results/breaks/stored.js';
+import type { BreakSummary } from '../../reconcile/breaks/stored.js';
+import type { RunReport } from '../../runs/report.js';
 import type { JobName } from '../../store/request.js';
-import type { RunReport } from '../report.js';
 
 interface Check {
   job: JobName;

@@ -1,7 +1,8 @@
-import { collect } from '../../collect.js';
-import { badOption, InputError } from '../../errors.js';
-import { formatInstant } from '../../formats/time.js';
-import { type ArrivalEstimate, arrivalsOf } from '../../results/breaks/arrivals.js';
+import { collect } from '../../core/collect.js';
+import { badOption, InputError } from '../../core/errors.js';
+import { sql } from '../../core/sql.js';
+import { formatInstant } from '../../core/time.js';
+import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/arrivals.js';
 import {
   type Break,
   type BreakFilter,
@@ -13,23 +14,22 @@ import {
   named,
   page,
   SORTS,
-} from '../../results/breaks/listing.js';
-import { storedBreaks, triagedIn } from '../../results/breaks/stored.js';
-import { type BreakPolicy, CHANGES, STANDINGS } from '../../rules/breaks/model.js';
-import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../../rules/breaks/tally.js';
-import type { ReconcileSettings } from '../../rules/reconcile/settings.js';
+} from '../../reconcile/breaks/listing.js';
+import { checkDays } from '../../reconcile/breaks/policy.js';
+import { type BreakPolicy, CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
+import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../../reconcile/breaks/rules/tally.js';
+import { storedBreaks, triagedIn } from '../../reconcile/breaks/stored.js';
+import type { ReconcileSettings } from '../../reconcile/settings.js';
+import { type AuditOptions, checkedChoice, checkedCount } from '../../runs/options.js';
+import { readableRun } from '../../runs/readable-run.js';
+import { readingHome } from '../../runs/with-home.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { namedSeries } from '../../store/series.js';
-import { sql } from '../../tables/sql.js';
-import { type AuditOptions, checkedChoice, checkedCount } from '../options.js';
-import { readableRun } from '../readable-run.js';
-import { readingHome } from '../with-home.js';
-import { checkDays } from './policy.js';
 
-export type { ArrivalEstimate } from '../../results/breaks/arrivals.js';
-export type { Break, BreakSort } from '../../results/breaks/listing.js';
-export type { BreakSummary } from '../../results/breaks/stored.js';
+export type { ArrivalEstimate } from '../../reconcile/breaks/arrivals.js';
+export type { Break, BreakSort } from '../../reconcile/breaks/listing.js';
+export type { BreakSummary } from '../../reconcile/breaks/stored.js';
 
 /** Whose breaks. Default: those of the latest completed reconciliation. */
 export interface BreakRunOptions extends AuditOptions {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { isBusinessDay } from '../../rules/card/calendars.js';
-import { type JobOptions, runJob } from '../run-job.js';
-import type { Sources } from '../sources.js';
+import { lagSettings, redateSettings } from '../../card/options.js';
+import { isBusinessDay } from '../../core/calendars.js';
+import { type JobOptions, runJob } from '../../runs/run-job.js';
+import type { Sources } from '../../runs/sources.js';
 import type { CardLagResult, CardRedateResult } from './index.js';
-import { lagSettings, redateSettings } from './options.js';
 
 const DAY_MS = 86_400_000;
 const LAST_DAY = Date.UTC(2026, 0, 30) / DAY_MS;

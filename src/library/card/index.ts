@@ -1,10 +1,10 @@
-import { badOption } from '../../errors.js';
-import type { CardLagSummary, CardRedateSummary } from '../../results/card/index.js';
-import { type JobResult, runJob } from '../run-job.js';
-import type { Source } from '../sources.js';
-import { type CardLagOptions, type CardRedateOptions, lagSettings, redateSettings } from './options.js';
+import { type CardLagOptions, type CardRedateOptions, lagSettings, redateSettings } from '../../card/options.js';
+import type { CardLagSummary, CardRedateSummary } from '../../card/results/index.js';
+import { badOption } from '../../core/errors.js';
+import { type JobResult, runJob } from '../../runs/run-job.js';
+import type { Source } from '../../runs/sources.js';
 
-export type { CardProfile } from '../../rules/card/profiles.js';
+export type { CardProfile } from '../../card/rules/profiles.js';
 export type { CardLagOptions, CardLagSummary, CardRedateOptions, CardRedateSummary };
 
 /** The input's own columns. Dates, times and decimals are text, and 64-bit integers are `bigint`. */

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { badOption } from '../../errors.js';
-import type { GeneratedFile } from '../sources.js';
+import { badOption } from '../../core/errors.js';
+import type { GeneratedFile } from '../../runs/sources.js';
 
 const EXAMPLE = new URL('../../../examples/normalize/orders.jsonl', import.meta.url);
 const MAX_COPIES = 1000;

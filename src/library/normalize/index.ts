@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { badOption } from '../../errors.js';
-import type { NormalizeSummary } from '../../results/normalize/index.js';
-import { assertDistinctBaseNames } from '../../rules/events/sources.js';
+import { badOption } from '../../core/errors.js';
+import type { NormalizeSummary } from '../../normalize/results.js';
+import type { NormalizeTables } from '../../normalize/rows.js';
+import { assertDistinctBaseNames } from '../../normalize/rules/sources.js';
+import { type JobOptions, type JobResult, runJob } from '../../runs/run-job.js';
+import type { Source, Sources } from '../../runs/sources.js';
 import type { Destination } from '../../store/request.js';
-import { type JobOptions, type JobResult, runJob } from '../run-job.js';
-import type { Source, Sources } from '../sources.js';
 import { exampleFiles } from './example.js';
-import type { NormalizeTables } from './rows.js';
 
-export type * from './rows.js';
+export type * from '../../normalize/rows.js';
 export type { NormalizeSummary };
 
 export interface NormalizeOptions extends JobOptions {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { JobOptions } from '../run-job.js';
+import type { JobOptions } from '../../runs/run-job.js';
 import { type ReconcileResult, reconcile } from './index.js';
 
 const FOLDER = fileURLToPath(new URL('../../../examples/demo', import.meta.url));

@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
-import { badOption } from '../../errors.js';
-import type { Mapping } from '../../formats/mapping/mapping.js';
-import { type ReadOptions, readOptionsIn } from '../../formats/read/options.js';
-import { parseCutoff } from '../../formats/time.js';
-import type { ReconcileSummary } from '../../results/reconcile/index.js';
-import { byFeed, FEEDS } from '../../rules/reconcile/deliveries.js';
-import { MAX_BANK_WINDOW, type ReconcileSettings, SENDERS } from '../../rules/reconcile/settings.js';
-import { type PolicyOptions, policyOf } from '../breaks/policy.js';
-import { checkOptionNames, cutoffText } from '../options.js';
-import { type JobOptions, type JobResult, runJob } from '../run-job.js';
-import type { Source } from '../sources.js';
-import type { CaptureDelivery, OrderDelivery, ReconcileTables, RefundDelivery } from './rows.js';
+import { badOption } from '../../core/errors.js';
+import { parseCutoff } from '../../core/time.js';
+import type { Mapping } from '../../files/mapping/mapping.js';
+import { type ReadOptions, readOptionsIn } from '../../files/read/options.js';
+import { type PolicyOptions, policyOf } from '../../reconcile/breaks/policy.js';
+import type { ReconcileSummary } from '../../reconcile/results/index.js';
+import type { CaptureDelivery, OrderDelivery, ReconcileTables, RefundDelivery } from '../../reconcile/rows.js';
+import { byFeed, FEEDS } from '../../reconcile/rules/deliveries.js';
+import { MAX_BANK_WINDOW, type ReconcileSettings, SENDERS } from '../../reconcile/settings.js';
+import { checkOptionNames, cutoffText } from '../../runs/options.js';
+import { type JobOptions, type JobResult, runJob } from '../../runs/run-job.js';
+import type { Source } from '../../runs/sources.js';
 
 export interface ReconcileOptions extends JobOptions, PolicyOptions {
   /** A feed that is not given is empty. */
@@ -81,7 +81,7 @@ async function loadMappings({ mappings = {}, cwd = '.' }: ReconcileOptions): Pro
   for (const role of [...FEEDS, 'bank'] as const) {
     const mapping = mappings[role === 'bank' ? role : (`${role}s` as const)];
     if (mapping === undefined) continue;
-    const { loadMapping } = await import('../../formats/mapping/load.js');
+    const { loadMapping } = await import('../../files/mapping/load.js');
     loaded[role] = await loadMapping(typeof mapping === 'string' ? resolve(cwd, mapping) : mapping);
   }
   return loaded;

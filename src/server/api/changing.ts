@@ -1,14 +1,14 @@
 import { type Context, Hono } from 'hono';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { badOption } from '../../errors.js';
-import { DATE_ORDERS, DECIMAL_MARKS } from '../../formats/read/options.js';
-import type { Operator } from '../../jobs/service/operator.js';
+import { badOption } from '../../core/errors.js';
+import { DATE_ORDERS, DECIMAL_MARKS } from '../../files/read/options.js';
 import { cardLagDemo, cardRedateDemo } from '../../library/card/demo.js';
 import { normalize } from '../../library/normalize/index.js';
 import { reconcileDemo } from '../../library/reconcile/demo.js';
 import { reconcile } from '../../library/reconcile/index.js';
 import { cancelRun, retryRun } from '../../library/runs.js';
+import type { Operator } from '../../schedule/service/operator.js';
 import { operatorOnly } from '../guards.js';
 import { bodyOf, contentOf, type Env, json, jsonText, queryOf, refuse, shortText } from '../http.js';
 import type { Readers } from '../readers/index.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Operator } from '../../jobs/service/operator.js';
-import { wholeFailure } from '../../library/recent-failures.js';
-import { listingOf, type RunListing, titleOf } from '../../library/report.js';
+import { wholeFailure } from '../../runs/recent-failures.js';
+import { listingOf, type RunListing, titleOf } from '../../runs/report.js';
+import type { Operator } from '../../schedule/service/operator.js';
 import type { Run } from '../../store/runs.js';
 import type { StepProgress } from '../../store/steps.js';
 import { type RunView, viewOf } from '../today.js';

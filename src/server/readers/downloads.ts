@@ -1,15 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../../errors.js';
-import { formatMoney } from '../../formats/currencies.js';
-import { writeOutput } from '../../formats/write/output.js';
-import { writeCsv } from '../../formats/write/text.js';
+import { formatMoney } from '../../core/currencies.js';
+import { InputError } from '../../core/errors.js';
+import { identifier, joinSql, literalPath, sql } from '../../core/sql.js';
+import { writeOutput } from '../../files/write/output.js';
+import { writeCsv } from '../../files/write/text.js';
+import { outputOf } from '../../jobs/index.js';
 import { type Break, type ListBreaksOptions, streamBreaksIn } from '../../library/breaks/list.js';
-import { readableRun } from '../../library/readable-run.js';
-import { resultTable } from '../../library/tables.js';
-import { outputOf } from '../../results/index.js';
+import { readableRun } from '../../runs/readable-run.js';
+import { resultTable } from '../../runs/tables.js';
 import type { Home } from '../../store/home.js';
-import { identifier, joinSql, literalPath, sql } from '../../tables/sql.js';
 
 // Each of these writes one file into a folder that the caller removes, and gives the file's path.
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors.js';
-import type { Operator } from '../../jobs/service/operator.js';
+import { messageOf } from '../../core/errors.js';
+import type { Operator } from '../../schedule/service/operator.js';
 import { Reader } from './reader.js';
 
 export interface Readers {

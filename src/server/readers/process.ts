@@ -1,6 +1,6 @@
 // A reader's process. It runs tasks on the home that its argument names, until its parent lets go of it.
 import { once } from 'node:events';
-import { describeFailure, type Failure } from '../../failure.js';
+import { describeFailure, type Failure } from '../../core/failure.js';
 import { Home } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { TableCopies } from '../tables/copies.js';

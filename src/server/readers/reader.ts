@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { constants, getPriority, setPriority } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { DaybookError } from '../../errors.js';
-import { reviveFailure } from '../../failure.js';
+import { DaybookError } from '../../core/errors.js';
+import { reviveFailure } from '../../core/failure.js';
 import type { Order, Reply } from './process.js';
 import type { TaskName, TaskRequest, TaskResult } from './tasks.js';
 

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { serialize } from 'node:v8';
-import { explainIn } from '../../audit/explain/index.js';
+import { explainIn } from '../../audit/explain.js';
 import { bundle, diff, query, replay, verify } from '../../audit/index.js';
-import { InputError } from '../../errors.js';
-import type { JobStatus } from '../../jobs/status.js';
+import { InputError } from '../../core/errors.js';
+import { sql } from '../../core/sql.js';
 import { type AcceptOptions, acceptBreaksIn } from '../../library/breaks/accept.js';
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks/list.js';
 import { type InspectOptions, inspect } from '../../library/inspect.js';
+import type { JobStatus } from '../../schedule/status.js';
 import type { Home } from '../../store/home.js';
-import { sql } from '../../tables/sql.js';
 import { abridged } from '../api/views.js';
 import type { TableCopies } from '../tables/copies.js';
 import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tables/pages.js';

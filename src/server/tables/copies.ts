@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
-import { WIDE_GROUP_BYTES } from '../../formats/write/table.js';
+import { parquetFiles, type Relation, type Sql, sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import { WIDE_GROUP_BYTES } from '../../files/write/table.js';
 import type { Home } from '../../store/home.js';
-import type { Session } from '../../tables/session.js';
-import { parquetFiles, type Relation, type Sql, sql } from '../../tables/sql.js';
 import { columnAt, derivedTable, type Table } from './table.js';
 
 export interface TableCopy extends Table {

@@ -1,7 +1,7 @@
-import { sealedRun } from '../../library/readable-run.js';
-import { outcomeOf } from '../../results/index.js';
-import type { Column, Session } from '../../tables/session.js';
-import { joinSql, type Relation, sql } from '../../tables/sql.js';
+import { joinSql, type Relation, sql } from '../../core/sql.js';
+import type { Column, Session } from '../../duckdb/session.js';
+import { outcomeOf } from '../../jobs/index.js';
+import { sealedRun } from '../../runs/readable-run.js';
 import { type Choices, placed, type TableCopies, type TableCopy } from './copies.js';
 import { cellsOf, columnAt, columnNamed, holds } from './table.js';
 

@@ -1,8 +1,8 @@
-import { sealedRun } from '../../library/readable-run.js';
-import { outcomeOf } from '../../results/index.js';
+import { sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import { outcomeOf } from '../../jobs/index.js';
+import { sealedRun } from '../../runs/readable-run.js';
 import type { JobName } from '../../store/request.js';
-import type { Session } from '../../tables/session.js';
-import { sql } from '../../tables/sql.js';
 import type { TableCopies } from './copies.js';
 import { cellsOf, columnNamed, holds } from './table.js';
 

@@ -1,11 +1,11 @@
-import { collect } from '../../collect.js';
-import { badOption } from '../../errors.js';
-import { searchedId } from '../../formats/read/values/ids.js';
-import { objectBatches } from '../../formats/write/objects.js';
-import { resultTable } from '../../library/tables.js';
+import { collect } from '../../core/collect.js';
+import { badOption } from '../../core/errors.js';
+import { identifier, joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
+import type { Column, Session } from '../../duckdb/session.js';
+import { searchedId } from '../../files/read/values/ids.js';
+import { objectBatches } from '../../files/write/objects.js';
+import { resultTable } from '../../runs/tables.js';
 import type { Home } from '../../store/home.js';
-import type { Column, Session } from '../../tables/session.js';
-import { identifier, joinSql, type Relation, type Sql, sql } from '../../tables/sql.js';
 
 export interface Table {
   /** In published order. The columns go by number, since a user's own names can be anything. */

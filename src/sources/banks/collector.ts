@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../core/errors.js';
 import type { BankLine, Day, Statement, StatementPart } from './model.js';
 
 /** The most characters in one line, field or record. Real ones have a few hundred. */

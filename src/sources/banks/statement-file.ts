@@ -1,4 +1,4 @@
-import { chunksOf, readHead } from '../../formats/read/bytes.js';
+import { chunksOf, readHead } from '../../files/read/bytes.js';
 import { Bai2Reader } from './bai2/reader.js';
 import { byLines } from './by-lines.js';
 import { CamtReader } from './camt/reader.js';

@@ -1,4 +1,4 @@
-import { exponentOf } from '../../formats/currencies.js';
+import { exponentOf } from '../../core/currencies.js';
 import type { Day } from './model.js';
 
 /** More would not fit a 64-bit integer. */

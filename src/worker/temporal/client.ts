@@ -6,7 +6,7 @@ import {
   makeGrpcRetryInterceptor,
   ServiceError,
 } from '@temporalio/client';
-import { DaybookError, messageOf } from '../../errors.js';
+import { DaybookError, messageOf } from '../../core/errors.js';
 import type { Endpoint } from './server.js';
 import { unlessAborted } from './waiting.js';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { CancelledError } from '../../errors.js';
+import { CancelledError } from '../../core/errors.js';
 import type { Assignment } from '../engine.js';
 import { hasWorker, homePrefix, workerQueue } from './queues.js';
 import { type Endpoint, holdServer, type Server } from './server.js';

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
-import { asOneError, CancelledError, DaybookError, messageOf } from '../../errors.js';
-import { describeFailure, discreetFailure, type Failure, isFinal, reviveFailure } from '../../failure.js';
+import { asOneError, CancelledError, DaybookError, messageOf } from '../../core/errors.js';
+import { describeFailure, discreetFailure, type Failure, isFinal, reviveFailure } from '../../core/failure.js';
 import type { Home } from '../../store/home.js';
 import { decrypt, encrypt, KEY_BYTES } from './seal.js';
 

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { statSync, utimesSync } from 'node:fs';
+import { ifPossible } from '../../core/system-errors.js';
+import { VERSION } from '../../core/version.js';
 import type { Home } from '../../store/home.js';
 import { isLocked, type Lock, tryLock } from '../../store/locks.js';
-import { ifPossible } from '../../system-errors.js';
-import { VERSION } from '../../version.js';
 import { serverName } from './server.js';
 
 const CLAIM_MS = 200;

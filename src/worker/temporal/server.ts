@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { DataConverter } from '@temporalio/common';
 import type { ClientConnectConfig } from '@temporalio/envconfig';
 import { objectStore } from '../../cluster/settings.js';
-import { badOption } from '../../errors.js';
+import { badOption } from '../../core/errors.js';
 import type { Home } from '../../store/home.js';
 import { ServerLease } from './embedded/lease.js';
 import type { Caller } from './embedded/program.js';

@@ -1,5 +1,5 @@
 import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
-import { InputError, messageOf } from '../../errors.js';
+import { InputError, messageOf } from '../../core/errors.js';
 
 /** The SDK's standard settings: the `TEMPORAL_*` variables, laid over a profile of `temporal.toml`. */
 export function readSettings(): ClientConnectConfig {

@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { partitionDeliveries, sharedQueue } from '../../cluster/settings.js';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../core/errors.js';
 import type { Sharing } from '../../workflows/sharing.js';
 import type { Assignment } from '../engine.js';
 import { homePrefix, workflowId } from './queues.js';

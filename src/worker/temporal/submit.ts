@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, WorkflowFailedError, type WorkflowHandle } from '@temporalio/client';
-import { CancelledError } from '../../errors.js';
+import { CancelledError } from '../../core/errors.js';
 import type { Assignment } from '../engine.js';
 import { errorBehind } from './failures.js';
 import { workflowId } from './queues.js';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { CancelledError } from '../../errors.js';
+import { CancelledError } from '../../core/errors.js';
 
 /** Settles once `signal` has aborted, which it may have already. `over` ends the wait. */
 export async function aborted(signal: AbortSignal, over?: AbortSignal): Promise<void> {

@@ -1,10 +1,10 @@
-import type { Cause } from '../../../audit/diff/causes.js';
-import type { Diff } from '../../../audit/diff/index.js';
-import type { ChangedOrder, RollForward } from '../../../audit/diff/reconciliations.js';
-import { formatMoney } from '../../../formats/currencies.js';
-import { cutoffInZone } from '../../../formats/time.js';
-import type { OrderRow } from '../../../library/reconcile/rows.js';
-import type { RunListing } from '../../../library/report.js';
+import type { Diff } from '../../../audit/diff.js';
+import { formatMoney } from '../../../core/currencies.js';
+import { cutoffInZone } from '../../../core/time.js';
+import type { Cause } from '../../../reconcile/diff/causes.js';
+import type { ChangedOrder, RollForward } from '../../../reconcile/diff/reconciliations.js';
+import type { OrderRow } from '../../../reconcile/rows.js';
+import type { RunListing } from '../../../runs/report.js';
 import { count, plural, printable, style, table } from '../../text.js';
 import { money } from './explain.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';

@@ -1,13 +1,13 @@
-import type { EventStory } from '../../../audit/explain/events.js';
-import type { Fate } from '../../../audit/explain/fates.js';
-import type { Explanation } from '../../../audit/explain/index.js';
-import type { BankLine, MovementEntry, PayoutStory } from '../../../audit/explain/payout.js';
-import type { OrderSums, RecordStory, TimelineEntry } from '../../../audit/explain/story.js';
-import type { TransactionStory } from '../../../audit/explain/transactions.js';
-import type { Origin } from '../../../audit/origins.js';
-import { formatMoney } from '../../../formats/currencies.js';
-import { cutoffInZone } from '../../../formats/time.js';
+import type { Explanation } from '../../../audit/explain.js';
+import type { TransactionStory } from '../../../card/explain.js';
+import { formatMoney } from '../../../core/currencies.js';
+import { cutoffInZone } from '../../../core/time.js';
 import type { Break } from '../../../library/breaks/list.js';
+import type { EventStory } from '../../../normalize/explain.js';
+import type { Fate } from '../../../reconcile/explain/fates.js';
+import type { Origin } from '../../../reconcile/explain/origins.js';
+import type { BankLine, MovementEntry, PayoutStory } from '../../../reconcile/explain/payout.js';
+import type { OrderSums, RecordStory, TimelineEntry } from '../../../reconcile/explain/story.js';
 import { count, plural, printable, style, table } from '../../text.js';
 import { describeRows } from './rows.js';
 

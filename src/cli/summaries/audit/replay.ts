@@ -1,5 +1,5 @@
 import type { Replay } from '../../../audit/replay/replay.js';
-import { cutoffInZone } from '../../../formats/time.js';
+import { cutoffInZone } from '../../../core/time.js';
 import { plural, printable, shortPath, style } from '../../text.js';
 import { describeSummary } from '../index.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';

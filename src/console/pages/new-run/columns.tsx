@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Source } from '../../../formats/mapping/mapping.js';
+import type { Source } from '../../../files/mapping/mapping.js';
 import { Field, Select } from '../../parts/controls.js';
 
 export type Feed = 'orders' | 'captures' | 'refunds';

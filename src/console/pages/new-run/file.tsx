@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Fault } from '../../../errors.js';
+import type { Fault } from '../../../core/errors.js';
 import type { Inspection } from '../../../library/inspect.js';
 import type { UploadedRun } from '../../../server/api/changing.js';
 import type { Upload } from '../../../server/uploads.js';

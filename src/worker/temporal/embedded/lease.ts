@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { DaybookError } from '../../../errors.js';
+import { DaybookError } from '../../../core/errors.js';
 import { isLocked, type Lock, tryLock, waitForLock } from '../../../store/locks.js';
 import { ServerFolder } from './folder.js';
 import { type Caller, findProgram } from './program.js';

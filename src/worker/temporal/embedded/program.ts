@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import which from 'which';
-import { messageOf } from '../../../errors.js';
-import { TemporalUnavailableError } from '../../../failure.js';
+import { messageOf } from '../../../core/errors.js';
+import { TemporalUnavailableError } from '../../../core/failure.js';
 import { waitForLock } from '../../../store/locks.js';
 
 const execute = promisify(execFile);

@@ -1,2 +1,0 @@
-export { countPartitions, mergePartitions, reconcilePartition } from './partitions.js';
-export { deal, regroup } from './shuffle.js';

@@ -1,0 +1,144 @@
+import { invariant } from '../../core/errors.js';
+import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
+import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
+import { type FieldQuery, fieldQuery, isUnread, UNDATED } from './field-query.js';
+import { type Findings, findingsOf, unsettled } from './findings.js';
+import { isUntyped, type Table } from './model.js';
+import { findTotals, mayEndInTotals, withoutTotals } from './totals.js';
+
+const SAMPLED_RECORDS = 100;
+const MAX_SHAPES = 5000;
+const MAX_VALUE_LENGTH = 100;
+
+export interface FieldsRequest {
+  table: Table;
+  /** By the name that each gets in the relation. Avoid `cell_*`, `input_*`, `interim_*`, `json_*` and `record`. */
+  fields: Record<string, Field>;
+  /** Only rows for which this holds are read. */
+  where?: Sql | undefined;
+  /** Fail on a cell that cannot be read, in place of making it `NULL`. Default: in JSONL and Parquet. */
+  mustBeReadable?: boolean;
+}
+
+export interface FieldsReading extends Findings {
+  /** What `save` gave last. */
+  saved: Relation;
+}
+
+/**
+ * Reads typed values from a table's cells, in one scan if the first records show how all are spelled.
+ *
+ * `save` gets the table's rows with each field added. It gives back a relation with their `closer_look` column: what it
+ * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
+ * `hasGaps` tells it that totals rows were left out, so that a row's position is not its record number.
+ */
+export async function readFields(
+  { table, fields, where, mustBeReadable = !isUntyped(table) }: FieldsRequest,
+  save: (rows: Relation, hasGaps: boolean) => Promise<Relation>,
+): Promise<FieldsReading> {
+  const states = statesOf({ table, fields });
+  const source = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
+  await sample(table, source, takeKnownExamples(states, where));
+
+  let query = await settled(table, source, states);
+  // Looking ahead spares a second save.
+  let totals = mayEndInTotals(table) ? await findTotals(table, query.rows, states) : undefined;
+  const firstRows = withoutTotals(query.rows, totals);
+  let saved = await save(firstRows, totals !== undefined);
+  let flags = await flagsIn(table, saved);
+  if (flags === 0n) return { saved, unreadable: [], notices: totals ? [totals.notice] : [] };
+
+  const flagged = (): FieldState[] => states.filter(({ bit }) => flags & bit);
+  for (const state of flagged().filter(hasSpelling)) await survey(table, query, state);
+  query = await settled(table, source, states);
+  if (flags & UNDATED) totals = await findTotals(table, query.rows, states);
+  const rows = withoutTotals(query.rows, totals);
+  if (rows.text !== firstRows.text) {
+    saved = await save(rows, totals !== undefined);
+    flags = await flagsIn(table, saved);
+  }
+  const { unreadable, notices } = await findingsOf(table, rows, flagged(), mustBeReadable);
+  return { saved, unreadable, notices: totals ? [totals.notice, ...notices] : notices };
+}
+
+/** The query that `readFields` saves first, unless it looks for totals. Where that flags no cell, it is final. */
+export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>): Promise<Relation | undefined> {
+  if (mayEndInTotals(table)) return undefined;
+  const states = statesOf({ table, fields });
+  await sample(table, table.rows, takeKnownExamples(states, undefined));
+  return (await settled(table, table.rows, states)).rows;
+}
+
+function statesOf({ table, fields }: FieldsRequest): FieldState[] {
+  const states = Object.entries(fields).map(([name, field], index) => stateOf(table, name, field, index));
+  invariant(
+    states.every(({ bit }) => bit < UNDATED),
+    'each field has a bit of its own',
+  );
+  return states;
+}
+
+async function flagsIn({ session }: Table, saved: Relation): Promise<bigint> {
+  const { flags } = await session.one<{ flags: bigint | null }>(sql`SELECT bit_or(closer_look) AS flags FROM ${saved}`);
+  return flags ?? 0n;
+}
+
+const isShort = ({ length }: string): boolean => length <= MAX_VALUE_LENGTH;
+
+/** Takes the examples that were seen when the table was opened, and gives the fields that are left without. */
+function takeKnownExamples(states: readonly FieldState[], where: Sql | undefined): FieldState[] {
+  const unknown: FieldState[] = [];
+  for (const state of states.filter(hasSpelling)) {
+    const { cell, when } = state.field;
+    if (cell.sample && !when && !where) state.examples = cell.sample.filter(isShort);
+    else unknown.push(state);
+  }
+  return unknown;
+}
+
+/** Takes examples from the first records. */
+async function sample({ session }: Table, source: Relation, states: readonly FieldState[]): Promise<void> {
+  if (states.length === 0) return;
+  const cells = states.map(({ field: { cell, when = true } }) => sql`CASE WHEN ${when} THEN ${cell.text} END`);
+  const records = await session.all<{ cells: (string | null)[] }>(
+    sql`SELECT [${joinSql(cells)}] AS cells FROM ${source} LIMIT ${SAMPLED_RECORDS}`,
+  );
+  for (const [index, state] of states.entries()) {
+    state.examples = records.flatMap(({ cells }) => cells[index] ?? []).filter(isShort);
+  }
+}
+
+/** The query for what is known, once whole columns have answered what the examples leave open. */
+async function settled(table: Table, source: Relation, states: FieldState[]): Promise<FieldQuery> {
+  for (;;) {
+    const query = fieldQuery(table, source, states);
+    const [open] = query.questions;
+    if (!open) return query;
+    const [state, question] = open;
+    const { family } = KINDS[state.field.kind];
+    const kin = states.filter((other) => hasSpelling(other) && KINDS[other.field.kind].family === family);
+    const next = [state, ...kin].find(({ isSurveyed }) => !isSurveyed);
+    if (!next) throw await unsettled(table, query.rows, state, question);
+    await survey(table, query, next);
+  }
+}
+
+/**
+ * Adds examples of every shape among a field's cells. Digits make no difference to a shape, except at the
+ * start of a date, where they show whether the day comes first.
+ */
+async function survey({ session }: Table, { rows }: FieldQuery, state: FieldState): Promise<void> {
+  const { input, field } = state;
+  const isTime = KINDS[field.kind].family === 'time';
+  const start = isTime ? sql`left(ltrim(${input}), 5)` : sql`''`;
+  const isSelfEvident = isTime
+    ? sql`${input} LIKE '____-%'`
+    : sql`NOT contains(${input}, '.') AND NOT contains(${input}, ',')`;
+  const shapes = await session.all<{ least: string; greatest: string }>(sql`
+    SELECT min(${input}) AS least, max(${input}) AS greatest
+    FROM ${rows} WHERE (${isUnread(state)} OR NOT (${isSelfEvident})) AND strlen(${input}) <= ${MAX_VALUE_LENGTH}
+    GROUP BY translate(${input}, '012345678', '999999999'), ${start}
+    ORDER BY count(*) DESC, least LIMIT ${MAX_SHAPES}`);
+  state.examples.push(...shapes.flatMap(({ least, greatest }) => [least, greatest]));
+  state.isSurveyed = true;
+}

@@ -1,0 +1,38 @@
+import { formatMoney } from '../../core/currencies.js';
+import { groupDigits } from '../../core/digits.js';
+
+interface Money {
+  minor: bigint;
+  currency: string;
+}
+
+/** A label, a count or an amount. */
+export type Figure = string | number | Money;
+
+export function figureText(figure: Figure): string {
+  if (typeof figure === 'object') return formatMoney(figure.minor, figure.currency);
+  return typeof figure === 'number' ? groupDigits(figure) : figure;
+}
+
+export interface Section {
+  /** For a page that has room for headings. */
+  title?: string;
+  header: string[];
+  rows: Figure[][];
+  total?: Figure[];
+}
+
+/** What a job found, for a person: the first sheet of a workbook. It names no run, so that reruns give the same bytes. */
+export interface Overview {
+  title: string;
+  /** Sentences under the title. */
+  lead: string[];
+  sections: Section[];
+  notes: string[];
+}
+
+/** Labels stay as the tables spell them, so that a reader can filter by one. */
+export function countsSection(header: string[], counts: Record<string, number>): Section {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  return { header, rows: Object.entries(counts), total: ['Total', total] };
+}

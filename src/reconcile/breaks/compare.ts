@@ -1,0 +1,109 @@
+import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import type { StepContext, StepWork } from '../../steps/step.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { Books } from '../rules/books.js';
+import { versionOf } from '../rules/versions.js';
+import type { ReconcileSettings } from '../settings.js';
+import { settlementTable } from '../settlement/stored.js';
+import { deliveriesInScope, type Scope } from '../steps/scope.js';
+import { booksOf, findingsOf, layerOf } from '../stored/layers.js';
+import type { Earlier } from './earlier.js';
+import { refundBreaksOf } from './refunds.js';
+import { type History, without } from './rules/memory.js';
+import { BREAK } from './rules/model.js';
+import { breaksOfRecords, recordBreaks } from './rules/records.js';
+import { amongRefunds } from './rules/refunds.js';
+import { amongSettlement, settlementBreaks } from './rules/settlement.js';
+import { breaksIn, type StoredBreaks } from './stored.js';
+
+type Context = StepContext<ReconcileSettings>;
+
+// Each checkpoint in a stack makes the next day a little slower, and writing every break again makes the store larger.
+const MAX_STACK = 30;
+
+export interface Comparison extends Pick<History, 'kept' | 'opened' | 'closed'> {
+  below: number[];
+}
+
+/** The breaks of a run's settlement and refunds, and of all its books or the given part of them. */
+async function foundIn(home: Home, session: Session, run: Run<ReconcileSettings>, part?: Books): Promise<Relation> {
+  const books = part ?? (await booksOf(home, layerOf(home, run.id)));
+  const settled = {
+    settlement: await settlementTable(home, run.id, 'settlement'),
+    deposits: await settlementTable(home, run.id, 'deposits'),
+    disputes: await settlementTable(home, run.id, 'disputes'),
+  };
+  const { timezone } = run.request.settings;
+  return unionAll([
+    recordBreaks(books),
+    await refundBreaksOf(home, session, run),
+    settlementBreaks(settled, timestamp(books.cutoff), timezone),
+  ]);
+}
+
+/** Saves how a run's breaks differ from the earlier cutoff's. */
+export async function saveComparison(
+  context: Context,
+  work: StepWork,
+  earlier: Earlier | undefined,
+): Promise<Comparison> {
+  const { home, run } = context;
+  const { session, save } = work;
+  if (!earlier) {
+    const none = await save('closed', emptyRelation(BREAK));
+    const opened = await save('opened', await foundIn(home, session, run));
+    return { kept: await save('kept', none), opened, closed: none, below: [] };
+  }
+  const { below } = layerOf(home, run.id).facts;
+  const depth = below.indexOf(earlier.layer.id);
+  if (earlier.breaks?.version === versionOf('breaks') && depth >= 0) {
+    return saveThroughLayers(context, work, below.slice(depth + 1), earlier.breaks);
+  }
+
+  const before = await session.materialize(
+    await (earlier.breaks ? breaksIn(home, earlier.breaks) : foundIn(home, session, earlier.run)),
+  );
+  const now = await session.materialize(await foundIn(home, session, run));
+  const opened = await save('opened', without(now, before));
+  const kept = await save('kept', without(now, opened));
+  return { kept, opened, closed: await save('closed', without(before, kept)), below: [] };
+}
+
+/** The families that the run's own layer, and those `between` it and the earlier result, recomputed. */
+async function recomputedBooks(context: Context, between: number[]): Promise<Books> {
+  const { home, run } = context;
+  const layer = layerOf(home, run.id);
+  const upper = { ...layer, facts: { ...layer.facts, below: between } };
+  if (between.length > 0) return booksOf(home, upper);
+  const scope: Scope = home.steps.checkpoint(run.id, 'scope');
+  const deliveries = await deliveriesInScope(context, scope);
+  return { cutoff: BigInt(layer.facts.cutoff), deliveries, ...(await findingsOf(home, upper)) };
+}
+
+/** The run's result is built on the earlier one, so only the records that were recomputed since can differ. */
+async function saveThroughLayers(
+  context: Context,
+  { session, save }: StepWork,
+  between: number[],
+  earlier: StoredBreaks,
+): Promise<Comparison> {
+  const { home, run } = context;
+  const now = await session.materialize(await foundIn(home, session, run, await recomputedBooks(context, between)));
+
+  const layers = [...home.checkpoints.getAll(between), layerOf(home, run.id)];
+  const superseded = await home.checkpoints.read(layers, 'superseded');
+  const all = await session.materialize(await breaksIn(home, earlier));
+  const before = await session.materialize(
+    unionAll([breaksOfRecords(all, superseded), amongRefunds(all), amongSettlement(all)]),
+  );
+
+  const closed = await save('closed', without(before, now));
+  const opened = await save('opened', without(now, before));
+  const kept = sql`FROM ${all} ANTI JOIN ${closed} USING (source, subject)`;
+  const below = [...earlier.facts.below, earlier.id];
+  if (below.length >= MAX_STACK) return { kept: await save('kept', kept), opened, closed, below: [] };
+  await save('kept', emptyRelation(BREAK));
+  return { kept, opened, closed, below };
+}

@@ -1,0 +1,148 @@
+import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
+import { formatInstant } from '../../core/time.js';
+import { searchedId } from '../../files/read/values/ids.js';
+import type { Acceptance } from '../../store/acceptances.js';
+import type { ArrivalEstimate, Outlook } from './arrivals.js';
+import { lagOf } from './rules/arrivals.js';
+import {
+  ageInDays,
+  BREAK_ID,
+  type BreakChange,
+  type BreakStanding,
+  FACTS,
+  HAS_ENDED,
+  hasEnded,
+  MISSING_RECORDS,
+  STANDINGS,
+} from './rules/model.js';
+import { LARGEST_FIRST, withSize } from './rules/size.js';
+
+export interface BreakAcceptance {
+  by: string;
+  /** ISO 8601, in UTC. */
+  at: string;
+  reason: string;
+  seal: string;
+}
+
+export interface Break {
+  /** `source:subject`. It stays the same from run to run, whatever happens to the break. */
+  id: string;
+  source: string;
+  /** The id of the order, transaction, batch or payout; or a file's name and a currency. */
+  subject: string;
+  kind: string;
+  /** The order or capture that a transaction names. */
+  parent: string | null;
+  /** Null, like the amount, if the row cannot be read. */
+  currency: string | null;
+  /** The money in question, in minor units. */
+  amount: bigint | null;
+  /** How many records are missing, for the break of a file. */
+  records: number | null;
+  /** ISO 8601, in UTC. Null, like the age, if the row has no readable time. */
+  since: string | null;
+  ageDays: number | null;
+  change: BreakChange;
+  /** A break that is resolved or gone has the standing that it last had. */
+  standing: BreakStanding;
+  /** An estimate, for an unpaid order. */
+  outlook: Outlook | null;
+  /** A hash of what is known about the break. An acceptance holds while it stays the same. */
+  facts: string;
+  /** If there is one and the standing is not `accepted`, the facts have changed since. */
+  acceptance: BreakAcceptance | null;
+}
+
+export interface BreakFilter {
+  /** Default: `open`, or any if breaks that are resolved or gone are asked for. */
+  standing?: readonly BreakStanding[] | undefined;
+  /** Default: `new` and `persisting`. */
+  change?: readonly BreakChange[] | undefined;
+  kind?: readonly string[] | undefined;
+  currency?: readonly string[] | undefined;
+  outlook?: Outlook | undefined;
+  /** Part of the break's id or its parent's, in either case. */
+  search?: string | undefined;
+  minAgeDays?: number | undefined;
+  maxAgeDays?: number | undefined;
+}
+
+export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] as const;
+export type BreakSort = (typeof SORTS)[number];
+
+const ORDERS: Record<BreakSort, Sql> = {
+  largest: LARGEST_FIRST,
+  smallest: sql`size NULLS LAST, source, subject`,
+  oldest: sql`since NULLS LAST, source, subject`,
+  newest: sql`since DESC NULLS LAST, source, subject`,
+  kind: sql`kind, ${LARGEST_FIRST}`,
+  id: sql`source, subject`,
+};
+
+/** Adds each break's `age` and `outlook`. */
+export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEstimate | null): Relation {
+  const expected = estimate?.days.filter((day) => day.outlook === 'expected').map((day) => day.lag) ?? [];
+  return sql`
+    SELECT *, ${ageInDays(cutoff)} AS age,
+      CASE WHEN ${estimate?.unavailable === null} AND kind = 'unpaid' AND NOT ${HAS_ENDED} THEN
+        if(list_contains(${expected}::INTEGER[], ${lagOf(sql`since`, cutoff)}), 'expected', 'overdue')
+      END AS outlook
+    FROM ${breaks}`;
+}
+
+export function filtered(breaks: Relation, filter: BreakFilter): Relation {
+  const { change = ['new', 'persisting'], kind, currency, outlook, search } = filter;
+  const { standing = change.some(hasEnded) ? STANDINGS : ['open'], minAgeDays, maxAgeDays } = filter;
+  const among = (column: Sql, values: readonly string[]): Sql => sql`${column} IN (${joinSql([...values, null])})`;
+  const conditions = [
+    among(sql`standing`, standing),
+    among(sql`change`, change),
+    kind && among(sql`kind`, kind),
+    currency && among(sql`currency`, currency),
+    outlook && sql`outlook = ${outlook}`,
+    search && sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id)), lower(${searchedId(search.trim())}))`,
+    minAgeDays !== undefined && sql`age >= ${minAgeDays}`,
+    maxAgeDays !== undefined && sql`age <= ${maxAgeDays}`,
+  ];
+  const given = conditions.filter((condition): condition is Sql => Boolean(condition));
+  return sql`FROM ${breaks} WHERE ${joinSql(given, ' AND ')}`;
+}
+
+const KNOWN_BY_PARENT = ['batch', 'payout', 'file'];
+
+/** What a person may call a break: its id, its subject, the processor's id for a batch or payout, or a file. */
+export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
+  KNOWN_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
+
+/** The breaks that have one of these among their `namesOf`, and the disputes of an `order:ID` or a `capture:ID`. */
+export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
+  WITH name AS (SELECT unnest(${names}::VARCHAR[]))
+  FROM ${breaks}
+  WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
+    OR source IN ${KNOWN_BY_PARENT} AND parent_id IN (FROM name)
+    OR source = 'dispute' AND ('order:' || parent_id IN (FROM name) OR 'capture:' || split_part(subject, ':', 2) IN (FROM name))`;
+
+export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };
+
+export function page(breaks: Relation, sort: BreakSort, limit: number | null = null, offset = 0): Relation {
+  return sql`
+    SELECT ${BREAK_ID} AS id, source, subject, kind, parent_id AS parent, currency, amount_minor AS amount,
+      ${MISSING_RECORDS} AS records, epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts
+    FROM (FROM ${withSize(breaks)} ORDER BY ${ORDERS[sort]} LIMIT ${limit} OFFSET ${offset})`;
+}
+
+export function acceptanceOf({ by, acceptedAt, reason, seal }: Acceptance): BreakAcceptance {
+  return { by, at: formatInstant(BigInt(acceptedAt)), reason, seal };
+}
+
+/** Makes a break of a row, with the latest acceptance of its facts, or else of its id. `log` is oldest first. */
+export function breakReader(log: readonly Acceptance[]): (row: BreakRow) => Break {
+  const ofId = new Map(log.map((entry) => [entry.breakId, entry]));
+  const ofFacts = new Map(log.map((entry) => [entry.facts + entry.breakId, entry]));
+  return ({ micros, ...row }) => {
+    const entry = ofFacts.get(row.facts + row.id) ?? ofId.get(row.id);
+    const since = micros === null ? null : formatInstant(micros);
+    return Object.assign(row, { since, acceptance: entry ? acceptanceOf(entry) : null });
+  };
+}

@@ -1,0 +1,57 @@
+import { type Schema, type Sql, sql, timestamp } from '../../../core/sql.js';
+
+/** Something that does not agree. A record has one break at most, so `source` and `subject` identify it. */
+export const BREAK: Schema = {
+  source: 'VARCHAR',
+  subject: 'VARCHAR',
+  kind: 'VARCHAR',
+  parent_id: 'VARCHAR',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  since: 'TIMESTAMP',
+  /** The figures behind the amount. They are only ever compared. */
+  figures: 'VARCHAR',
+};
+
+/** A break's columns, in the order of `BREAK`. */
+export const BREAK_COLUMNS = sql`source, subject, kind, parent_id, currency, amount_minor, since, figures`;
+
+export const BREAK_ID = sql`(source || ':' || subject)`;
+
+/** What an acceptance vouches for. */
+export const FACTS = sql`md5(json_array(kind, parent_id, currency, amount_minor, figures))`;
+
+/** The break of a file whose records are missing. */
+export const IS_LOSS = sql`source = 'file'`;
+
+/** How many records such a break is about. */
+export const MISSING_RECORDS = sql`CASE WHEN ${IS_LOSS} THEN split_part(figures, ' ', 1)::INTEGER END`;
+
+/** A break that has ended is `resolved` if it was put right, and `gone` if its records left the inputs. */
+export const ENDINGS = ['resolved', 'gone'] as const;
+export const HAS_ENDED = sql`change IN ${ENDINGS}`;
+
+export const CHANGES = ['new', 'persisting', ...ENDINGS] as const;
+export type BreakChange = (typeof CHANGES)[number];
+
+export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((ending) => ending === change);
+
+/** Only an `open` break needs a person. */
+export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;
+export type BreakStanding = (typeof STANDINGS)[number];
+
+/** What moves breaks out of the way. It alters no result table. */
+export interface BreakPolicy {
+  /** The largest amount of each currency that is `small`, in minor units as text. */
+  tolerance: Record<string, string>;
+  /** A break is `young` until it is this many days old. */
+  graceDays: number;
+}
+
+export const NO_POLICY: BreakPolicy = { tolerance: {}, graceDays: 0 };
+
+export const DAY_MICROS = 86_400_000_000n;
+
+/** The whole days from a break's start to the cutoff. */
+export const ageInDays = (cutoff: bigint): Sql =>
+  sql`((epoch_us(${timestamp(cutoff)}) - epoch_us(since)) // ${DAY_MICROS})::INTEGER`;

@@ -1,0 +1,101 @@
+import { sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import { tidyId } from '../../files/read/values/ids.js';
+import { type Break, findBreaksIn } from '../../library/breaks/list.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import { type MissingRecord, missingRecords } from '../breaks/missing.js';
+import { hasEnded } from '../breaks/rules/model.js';
+import type { Feed } from '../rules/deliveries.js';
+import type { ReconcileSettings } from '../settings.js';
+import { type PayoutStory, payoutStoryOf } from './payout.js';
+import { type RecordStory, storyOf } from './story.js';
+import { refundBreakRuleOf } from './wording.js';
+
+/** Rows that have left the inputs have no story, but the job remembers what they were. */
+interface MissingStory {
+  missing: MissingRecord[];
+  /** More records are missing than are listed. */
+  truncated: boolean;
+}
+
+const MISSING_LISTED = 200;
+
+type Story =
+  ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | ({ kind: 'break' } & MissingStory);
+
+export type ReconciliationStory = Story & {
+  /** The breaks of what the story tells, with any acceptance. */
+  breaks: Break[];
+};
+
+type Context = readonly [home: Home, run: Run<ReconcileSettings>, session: Session];
+
+/** What nothing is called exactly may be an id as a shop prints it, such as `#1001`. */
+export async function reconciliationStoryOf(context: Context, id: string): Promise<ReconciliationStory | undefined> {
+  const exact = await storyNamed(context, id);
+  if (exact) return exact;
+  const [, , session] = context;
+  const { tidied } = await session.one<{ tidied: string | null }>(sql`SELECT ${tidyId(sql`${id}`)} AS tidied`);
+  return tidied && tidied !== id ? storyNamed(context, tidied) : undefined;
+}
+
+/** An id may hold colons, so it is taken for a break's only if no record or payout has it. */
+async function storyNamed(context: Context, id: string): Promise<ReconciliationStory | undefined> {
+  const [home, run, session] = context;
+  const breaksOf = (ids: string[]): Promise<Break[]> => findBreaksIn(home, run, ids, session.signal);
+
+  const story = await storyById(context, id);
+  if (story) return withBreaks(story, await breaksOf([id, ...subjectsIn(story)]));
+
+  const named = (await breaksOf([id])).find((each) => each.id === id);
+  const itsStory = (named && (await storyOfBreak(context, named))) ?? (await missingStoryOf(context, id));
+  if (!named && itsStory.kind === 'break' && itsStory.missing.length === 0) return undefined;
+  return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
+}
+
+/** An order's status is only that of its sums, so its rule goes on to say what is wrong with its refunds. */
+function withBreaks(story: Story, breaks: Break[]): ReconciliationStory {
+  if (story.kind !== 'record') return { ...story, breaks };
+  const orders = story.orders.map((order) => {
+    const found = breaks.find(({ id, change }) => id === `refunds:${order.order_id}` && !hasEnded(change));
+    return found ? { ...order, rule: `${order.rule}; ${refundBreakRuleOf(found.kind)}` } : order;
+  });
+  return { ...story, orders, breaks };
+}
+
+async function missingStoryOf([home, run, session]: Context, name: string): Promise<Story> {
+  const found = await missingRecords(home, run.id, session, { name, limit: MISSING_LISTED + 1 });
+  return { kind: 'break', missing: found.slice(0, MISSING_LISTED), truncated: found.length > MISSING_LISTED };
+}
+
+async function storyById(context: Context, id: string): Promise<Story | undefined> {
+  const payout = await payoutStoryOf(...context, id);
+  if (payout) return { kind: 'payout', ...payout };
+  const story = await storyOf(...context, id);
+  return story && { kind: 'record', ...story };
+}
+
+async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
+  if (source === 'file') return undefined;
+  if (['batch', 'payout', 'dispute'].includes(source)) return parent === null ? undefined : storyById(context, parent);
+  if (!subject.startsWith('?')) return storyById(context, subject);
+
+  // A row with no id is known by what it holds.
+  const where = sql`
+    record_id IS NULL AND parent_id IS NOT DISTINCT FROM ${parent}
+    AND coalesce(posted_at, received_at) IS NOT DISTINCT FROM ${since}::TIMESTAMPTZ::TIMESTAMP`;
+  const story = await storyOf(...context, subject, { feed: source as Feed, where });
+  return story && { kind: 'record', ...story };
+}
+
+function subjectsIn(story: Story): string[] {
+  if (story.kind === 'break') return story.missing.map((record) => record.break);
+  if (story.kind === 'record') {
+    const records = story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
+    return [...records, ...story.orders.map(({ order_id }) => `refunds:${order_id}`)];
+  }
+  return [...story.batches, ...story.deposits].map(({ processor, account, payout_id, currency }) =>
+    [processor, account, payout_id, currency].filter((part) => part !== null).join(':'),
+  );
+}

@@ -1,0 +1,177 @@
+import { identifier, joinSql, type Relation, sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import type { Home } from '../../store/home.js';
+import type { Run } from '../../store/runs.js';
+import type { ExceptionRow, LedgerRow, OrderRow } from '../rows.js';
+import { ledger } from '../rules/books.js';
+import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
+import type { ReconcileSettings } from '../settings.js';
+import { DELIVERY_COLUMNS } from '../stored/deliveries.js';
+import { findingsOf, layerOf } from '../stored/layers.js';
+import { type Family, familyOf, isAmong, MAX_DELIVERIES, type Nameless } from './family.js';
+import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
+import { filteredRows } from './filtered.js';
+import { type Origin, type Place, readRows, Sources } from './origins.js';
+import { orderRuleOf } from './wording.js';
+
+/** One row of one file, and what became of it. A dispute, a fee or the like has no `source`. */
+export interface TimelineEntry extends Omit<Delivery, 'source'>, Fate, Origin {
+  source: Feed | null;
+}
+
+/** An order's row, with the first terms of its sums. Its counts say how many there are. */
+export interface OrderSums extends OrderRow {
+  captures: { record_id: string; amount_minor: bigint }[];
+  refunds: { record_id: string; amount_minor: bigint }[];
+  rule: string;
+}
+
+export interface RecordStory {
+  /** What has the id, such as `order`. One id can be both an order's and a capture's; none, if it is only named. */
+  kinds: string[];
+  /** In the order in which they were received. */
+  timeline: TimelineEntry[];
+  orders: OrderSums[];
+  /** The records as they count, which for an export can differ from any one row. */
+  ledger: LedgerRow[];
+  exceptions: ExceptionRow[];
+  /** Whether some deliveries are not listed. An order's row is always whole. */
+  truncated: boolean;
+}
+
+type Aside = Omit<Delivery, 'source'> & Place & { source: null } & Record<'payment_id' | 'order_ref', string | null>;
+
+const MAX_TERMS = 20;
+
+const UNREAD = { currency: null, amount_minor: null, posted_at: null, received_at: null, state: null };
+
+const SHOWN = sql`${PAYLOAD}, received_at, kind, state, file_position, record_number`;
+
+/** The story of an order, a capture or a refund. Every status in it is the stored one: no rule is applied again. */
+export async function storyOf(
+  home: Home,
+  run: Run<ReconcileSettings>,
+  session: Session,
+  id: string,
+  nameless?: Nameless,
+): Promise<RecordStory | undefined> {
+  const sources = new Sources(home, run);
+  const named = await asideNaming(session, sources, ['record_id'], [id]);
+  const family = await familyOf(
+    session,
+    sources,
+    {
+      order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
+      capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
+      refund: [id],
+    },
+    nameless,
+  );
+  const deliveries = await nearest(session, family, BigInt(run.request.settings.cutoff));
+  const names = FEEDS.flatMap((feed) => [...family.names[feed]]);
+  const aside = await asideNaming(session, sources, ['record_id', 'payment_id', 'order_ref'], names);
+  const filtered = await filteredRows(home, run, session, family.names, MAX_DELIVERIES);
+  if (deliveries.length + aside.length + filtered.length === 0) return undefined;
+
+  const accounts = await accountsOf(home, run, session, family);
+  const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
+  const entries = [
+    ...listed.map((row) => {
+      const { is_eligible: _eligible, precedence: _precedence, ...delivery } = row;
+      return { ...delivery, ...fateOf(row, listed, accounts) };
+    }),
+    ...aside.map(({ payment_id, order_ref, ...row }) => ({
+      ...row,
+      parent_id: row.parent_id ?? payment_id ?? order_ref,
+      ...fate('set_aside', row.state ?? 'not_a_sale'),
+    })),
+    ...filtered.map((row) => ({ ...UNREAD, ...row, kind: row.source, ...fate('set_aside', 'filtered') })),
+  ];
+  const timeline = await sources.withOrigins(entries.sort(byTime), session.signal);
+  return {
+    kinds: [...new Set(timeline.filter((entry) => entry.record_id === id).map((entry) => entry.kind))],
+    timeline,
+    orders: accounts.orders.map((order) => sumsOf(order, accounts.ledger)),
+    ledger: accounts.ledger,
+    exceptions: accounts.exceptions,
+    truncated:
+      family.truncated ||
+      deliveries.length > MAX_DELIVERIES ||
+      Math.max(aside.length, filtered.length) === MAX_DELIVERIES,
+  };
+}
+
+type Timed = Pick<Delivery, 'received_at'> & Place;
+
+/** Rows with no time come last. Times sort as text once the `Z` is gone, which would put a fraction first. */
+function byTime(a: Timed, b: Timed): number {
+  const [one = '~', other = '~'] = [a, b].map((row) => row.received_at?.slice(0, -1));
+  if (one !== other) return one < other ? -1 : 1;
+  return a.file_position - b.file_position || Number(a.record_number - b.record_number);
+}
+
+/** The deliveries closest to the id, and one more than can be listed if there are as many. */
+function nearest(session: Session, { deliveries }: Family, cutoff: bigint): Promise<(Judged & Place)[]> {
+  const judged = sql`
+    SELECT source, ${SHOWN}, precedence, place IN (SELECT place FROM ${eligible(sql`FROM delivery`, cutoff)}) AS is_eligible
+    FROM delivery ORDER BY hops, source <> 'order', source, record_id, place LIMIT ${MAX_DELIVERIES + 1}`;
+  return readRows(
+    session,
+    sql`WITH delivery AS (SELECT *, (file_position, record_number, source, kind) AS place FROM ${deliveries}) FROM ${judged}`,
+  );
+}
+
+/** The exports' disputes, fees and other rows that have one of the names in one of the columns. */
+async function asideNaming(session: Session, sources: Sources, columns: string[], names: string[]): Promise<Aside[]> {
+  if (!sources.hasExports) return [];
+  const isNamed = joinSql(
+    columns.map((column) => isAmong(identifier(column), names)),
+    ' OR ',
+  );
+  return readRows(
+    session,
+    sql`
+      SELECT NULL::VARCHAR AS source, ${SHOWN}, payment_id, order_ref FROM ${await sources.entries('aside')}
+      WHERE ${isNamed} ORDER BY file_position, record_number LIMIT ${MAX_DELIVERIES}`,
+  );
+}
+
+async function accountsOf(home: Home, run: Run, session: Session, { deliveries, names }: Family): Promise<Accounts> {
+  const layer = layerOf(home, run.id);
+  const findings = await findingsOf(home, layer, sql`SELECT DISTINCT source, record_id FROM ${deliveries}`);
+  // Deliveries with no id are not one record.
+  const exceptions = await session.materialize(sql`
+    SELECT exception.* FROM ${findings.exceptions} AS exception SEMI JOIN ${deliveries} AS delivery
+    ON exception.source = delivery.source AND exception.record_id IS NOT DISTINCT FROM delivery.record_id
+      AND (exception.record_id <> '' OR exception.parent_id IS NOT DISTINCT FROM delivery.parent_id
+        AND exception.posted_at IS NOT DISTINCT FROM delivery.posted_at)`);
+  const repeated = await session.materialize(findings.repeated);
+  const ofFeed = (feed: Feed): Relation => sql`SELECT ${DELIVERY_COLUMNS} FROM ${deliveries} WHERE source = ${feed}`;
+  const books = { ...findings, exceptions, repeated, cutoff: BigInt(layer.facts.cutoff), deliveries: byFeed(ofFeed) };
+  const isNamed = isAmong(sql`order_id`, [...names.order]);
+  return {
+    orders: await session.all(sql`FROM ${books.orders} WHERE ${isNamed} ORDER BY order_id`),
+    ledger: await readRows(session, sql`FROM ${ledger(books)} ORDER BY posted_at, source, record_id`),
+    exceptions: await readRows(session, sql`FROM ${worthListing(exceptions, deliveries)} ORDER BY ALL`),
+    leftOut: await session.all(
+      sql`SELECT DISTINCT source, record_id, left_out FROM ${repeated} WHERE left_out IS NOT NULL`,
+    ),
+  };
+}
+
+/** A placeholder id such as "N/A" has an exception for each row that bears it. The family's own are always listed. */
+const worthListing = (exceptions: Relation, deliveries: Relation): Relation => sql`
+  FROM ${exceptions}
+  QUALIFY row_number() OVER (PARTITION BY source, record_id, reason ORDER BY ${PAYLOAD}, received_at) <= ${MAX_TERMS}
+    OR hash(source, ${PAYLOAD}) IN (SELECT hash(source, ${PAYLOAD}) FROM ${deliveries})`;
+
+function sumsOf(order: OrderRow, ledger: readonly LedgerRow[]): OrderSums {
+  const termsUnder = (source: Feed, parents: ReadonlySet<string | null>): OrderSums['captures'] =>
+    ledger
+      .filter((row) => row.source === source && row.status === 'attributed' && parents.has(row.parent_id))
+      .map(({ record_id, amount_minor }) => ({ record_id, amount_minor }));
+  const captures = termsUnder('capture', new Set([order.order_id]));
+  const refunds = termsUnder('refund', new Set(captures.map((capture) => capture.record_id)));
+  const terms = { captures: captures.slice(0, MAX_TERMS), refunds: refunds.slice(0, MAX_TERMS) };
+  return { ...order, ...terms, rule: orderRuleOf(order.status, order.expected_minor === 0n) };
+}

@@ -1,0 +1,100 @@
+/** Each status and reason in words. The rules themselves are in `src/reconcile/rules`. */
+const RULES: Record<string, string> = {
+  active_order: 'the order is valid, and was known before the cutoff',
+  attributed: 'it matches its parent, and was known before the cutoff',
+  duplicate: 'it repeats an earlier delivery, and a record counts once',
+  superseded: 'a later state of the record, or a more detailed report of it, decides',
+
+  invalid_id: 'an id is empty, was rounded by a spreadsheet, or has a character that ids cannot have, such as a quote',
+  invalid_currency: 'the currency is not three capital letters',
+  invalid_amount: 'the amount is not a whole number of minor units from 1 to 1,000,000,000,000',
+  invalid_timestamp: 'a time is empty or cannot be read',
+  filtered: 'the "where" of the mapping leaves it out, so it was not read',
+  not_yet_received: 'it was not received before the cutoff',
+  not_yet_posted: 'it was not posted before the cutoff',
+  conflicting_id: 'deliveries under this id disagree, so none of them counts',
+
+  missing_order: 'no accepted order has the id that it names',
+  missing_capture: 'no accepted capture has the id that it names',
+  currency_mismatch: "its currency is not its parent's",
+  refund_before_capture: 'it was posted before its capture',
+  unmatched_capture_order: 'its capture belongs to no order',
+
+  unknown_kind: 'daybook does not know its type or status',
+  unmatched_reversal: 'it reverses a record that no file has',
+  unexplained_refund_total: 'it states more refunded than the listed refunds come to',
+  unexplained: 'it states more refunded than the refunds that were known before the cutoff',
+  explained: 'it is a stated total, and the listed refunds agree with it',
+  exceeded: 'it states less refunded than the refunds that were known before the cutoff',
+  restated: 'another export describes the order at the time of the cutoff better',
+  not_applied: 'the order does not count, or was not void at the cutoff',
+  test: 'it belongs to a test, and no money moved',
+  applied: 'it cancels or reduces an earlier record, and does not count itself',
+  split: 'it pays for several orders, and the share of each counts in its place',
+  not_split: 'what the orders of this payment lack does not add up to it, so it stays whole',
+  reversed: 'a later row reverses it',
+  covered: 'a more detailed report lists the same money',
+  not_a_sale: 'it is no order, capture or refund; only the settlement counts it',
+  pending: 'the last state known before the cutoff is pending',
+  authorized: 'the money was authorized, and not captured before the cutoff',
+  failed: 'the last state known before the cutoff is failed',
+  canceled: 'the last state known before the cutoff is canceled',
+  won: 'the dispute was won',
+  denied: 'the last state known before the cutoff is denied',
+  settled: "it moved the processor's balance before the cutoff",
+  listed_again: 'another row lists the same movement, and that one decides',
+};
+
+const ORDER_RULES: Record<string, string> = {
+  cancelled: 'it was cancelled before the cutoff, and nothing was captured',
+  unpaid: 'nothing was captured',
+  over_refunded: 'more was refunded than captured',
+  fully_refunded: 'all that was captured was refunded',
+  partially_refunded: 'part of what was captured was refunded',
+  under_captured: 'less was captured than ordered, and nothing was refunded',
+  over_captured: 'more was captured than ordered, and nothing was refunded',
+  paid: 'what was ordered was captured, and nothing was refunded',
+};
+
+const CANCELLED_ORDER_RULES: Record<string, string> = {
+  over_captured: 'it was cancelled, and nothing of what was captured was refunded',
+  partially_refunded: 'it was cancelled, and only part of what was captured was refunded',
+  fully_refunded: 'it was cancelled, and all that was captured was refunded',
+};
+
+const REFUND_BREAK_RULES: Record<string, string> = {
+  cancelled_not_refunded: 'the customer is still owed money',
+  refund_not_sent: "the shop shows a refund that the processor's report does not have",
+  refund_failed: 'a refund failed, and was not sent again',
+  refund_owed: 'the shop shows that it owes the customer money, which was not refunded',
+  refund_sent_twice: 'the processor sent a refund twice, and the shop shows it once',
+  refund_not_in_shop: 'the processor sent a refund that the shop does not show',
+};
+
+const BATCH_RULES: Record<string, string> = {
+  closed: 'what was paid out is exactly the net of its rows',
+  differs: 'what was paid out is not the net of its rows',
+  open: 'no payout for it was known before the cutoff',
+  unstated: 'the report names the payout but does not state its amount',
+};
+
+const DEPOSIT_RULES: Record<string, string> = {
+  matched: 'exactly one credit has its reference, or else its amount within its window',
+  in_transit: 'no credit matches, and its window is still open',
+  missing: 'no credit matches, and its window has passed',
+  failed: "its money came back to the processor's balance",
+  ambiguous: 'several credits fit it, or its credit fits another payout too',
+};
+
+const inWords = (label: string): string => label.replaceAll('_', ' ');
+
+export const ruleOf = (label: string): string => RULES[label] ?? inWords(label);
+
+export const orderRuleOf = (status: string, isCancelled: boolean): string =>
+  (isCancelled ? CANCELLED_ORDER_RULES[status] : undefined) ?? ORDER_RULES[status] ?? inWords(status);
+
+export const refundBreakRuleOf = (kind: string): string => REFUND_BREAK_RULES[kind] ?? inWords(kind);
+
+export const batchRuleOf = (status: string): string => BATCH_RULES[status] ?? inWords(status);
+
+export const depositRuleOf = (status: string): string => DEPOSIT_RULES[status] ?? inWords(status);

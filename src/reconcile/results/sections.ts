@@ -1,0 +1,46 @@
+import { cutoffInZone } from '../../core/time.js';
+import { countsSection, type Figure, type Section } from '../../files/write/overview.js';
+import type { CurrencyTotals } from '../rules/summary.js';
+import type { SettledMoney } from '../settlement/rules/summary.js';
+import type { ReconcileSummary } from './index.js';
+
+const inCurrency = (currency: string, amounts: string[]): Figure[] => [
+  currency,
+  ...amounts.map((minor) => ({ minor: BigInt(minor), currency })),
+];
+
+const moneyRow = ({ currency, expected, captured, refunded, net, ...unmatched }: CurrencyTotals): Figure[] =>
+  inCurrency(currency, [expected, captured, refunded, net, unmatched.unmatchedCaptures, unmatched.unmatchedRefunds]);
+
+const settledRow = ({ processor, currency, gross, refunds, fees, disputes, other, net }: SettledMoney): Figure[] => [
+  processor,
+  ...inCurrency(currency, [gross, refunds, fees, disputes, other, net]),
+];
+
+export function asOf({ cutoff, timezone }: ReconcileSummary): string {
+  const shown = timezone === 'UTC' ? cutoff.replace('T', ' ').replace('Z', ' UTC') : cutoffInZone(cutoff, timezone);
+  return `As of ${shown}.`;
+}
+
+/** A reconciliation's figures, as the terminal, the workbook and the report all show them. */
+export function reconciliationSections(summary: ReconcileSummary): Section[] {
+  const { money, orders, exceptions, settled = [], setAside = {}, batches = {}, deposits = {} } = summary;
+  const sections: Section[] = [
+    {
+      title: 'Money',
+      header: ['Currency', 'Ordered', 'Captured', 'Refunded', 'Net', 'Unmatched captures', 'Unmatched refunds'],
+      rows: money.map(moneyRow),
+    },
+    { title: 'Orders', ...countsSection(['Status', 'Orders'], orders) },
+    { title: 'Exceptions', ...countsSection(['Reason', 'Exceptions'], exceptions) },
+    { title: 'Rows that do not count', ...countsSection(['Set aside', 'Rows'], setAside) },
+    {
+      title: 'Settlement',
+      header: ['Processor', 'Currency', 'Gross', 'Refunds', 'Fees', 'Disputes', 'Other', 'Net'],
+      rows: settled.map(settledRow),
+    },
+    { title: 'Batches', ...countsSection(['Batch', 'Count'], batches) },
+    { title: 'Payouts at the bank', ...countsSection(['At the bank', 'Payouts'], deposits) },
+  ];
+  return sections.filter(({ rows }) => rows.length > 0);
+}

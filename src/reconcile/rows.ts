@@ -1,0 +1,153 @@
+import type { Kind } from '../sources/layouts/layout.js';
+import type { UNMATCHED_STATUSES } from './rules/classify.js';
+import type { Feed } from './rules/deliveries.js';
+import type { ORDER_STATUSES } from './rules/orders.js';
+import type { BATCH_STATUSES } from './settlement/rules/batches.js';
+import type { DEPOSIT_STATUSES } from './settlement/rules/deposits.js';
+
+/** A null or an out-of-range value is allowed here, and becomes an exception. */
+interface DeliveryFields {
+  currency: string | null;
+  amount_minor: bigint | number | null;
+  /** ISO 8601 text keeps microseconds. */
+  posted_at: string | Date | null;
+  received_at: string | Date | null;
+}
+
+export interface OrderDelivery extends DeliveryFields {
+  order_id: string | null;
+}
+
+export interface CaptureDelivery extends DeliveryFields {
+  capture_id: string | null;
+  order_id: string | null;
+}
+
+export interface RefundDelivery extends DeliveryFields {
+  refund_id: string | null;
+  capture_id: string | null;
+}
+
+export type OrderStatus = (typeof ORDER_STATUSES)[number];
+type UnmatchedStatus = (typeof UNMATCHED_STATUSES)[number];
+export type LedgerStatus = 'active_order' | 'attributed' | UnmatchedStatus;
+export type ExceptionReason =
+  | `invalid_${'id' | 'currency' | 'amount' | 'timestamp'}`
+  | 'not_yet_received'
+  | 'not_yet_posted'
+  | 'conflicting_id'
+  | 'over_refunded'
+  | 'unknown_kind'
+  | 'unmatched_reversal'
+  | 'unexplained_refund_total'
+  | UnmatchedStatus;
+
+export interface OrderRow {
+  order_id: string;
+  currency: string;
+  expected_minor: bigint;
+  captured_minor: bigint;
+  refunded_minor: bigint;
+  net_minor: bigint;
+  balance_minor: bigint;
+  capture_count: bigint;
+  refund_count: bigint;
+  status: OrderStatus;
+}
+
+export interface LedgerRow {
+  source: Feed;
+  record_id: string;
+  parent_id: string | null;
+  currency: string;
+  amount_minor: bigint;
+  posted_at: string;
+  received_at: string;
+  deliveries: bigint;
+  status: LedgerStatus;
+}
+
+export interface ExceptionRow {
+  source: Feed;
+  record_id: string | null;
+  parent_id: string | null;
+  currency: string | null;
+  amount_minor: bigint | null;
+  posted_at: string | null;
+  received_at: string | null;
+  deliveries: bigint;
+  reason: ExceptionReason;
+}
+
+export interface AccountingRow {
+  source: 'capture' | 'refund';
+  currency: string;
+  records: bigint;
+  deliveries: bigint;
+  total_minor: bigint;
+  attributed_minor: bigint;
+  unmatched_minor: bigint;
+}
+
+export interface SetAsideRow {
+  processor: string;
+  report: string;
+  kind: Kind;
+  /** The processor's own word for the row. */
+  type: string | null;
+  reason: string;
+  record_id: string | null;
+  parent_id: string | null;
+  currency: string | null;
+  amount_minor: bigint | null;
+  posted_at: string | null;
+  deliveries: bigint;
+}
+
+export interface SettlementRow {
+  processor: string;
+  account: string | null;
+  payout_id: string | null;
+  currency: string;
+  gross_minor: bigint;
+  refunds_minor: bigint;
+  fees_minor: bigint;
+  disputes_minor: bigint;
+  other_minor: bigint;
+  net_minor: bigint;
+  paid_out_minor: bigint | null;
+  difference_minor: bigint | null;
+  status: (typeof BATCH_STATUSES)[number];
+  last_posted_at: string;
+}
+
+export interface DepositRow {
+  processor: string;
+  account: string | null;
+  payout_id: string;
+  reference: string | null;
+  currency: string;
+  amount_minor: bigint;
+  due_on: string;
+  expected_by: string;
+  status: (typeof DEPOSIT_STATUSES)[number];
+  matched_by: 'reference' | 'amount' | null;
+  candidates: bigint;
+  credit_id: string | null;
+  credited_on: string | null;
+  credited_currency: string | null;
+  credited_minor: bigint | null;
+  difference_minor: bigint | null;
+}
+
+export interface ReconcileTables {
+  orders: OrderRow;
+  ledger: LedgerRow;
+  exceptions: ExceptionRow;
+  accounting: AccountingRow;
+  /** These two are there if an export or a bank statement was given. */
+  set_aside: SetAsideRow;
+  settlement: SettlementRow;
+  /** There if a bank statement was given. */
+  deposits: DepositRow;
+}

@@ -1,0 +1,118 @@
+import { InputError, invariant } from '../../core/errors.js';
+import { type Relation, sql } from '../../core/sql.js';
+import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import { FEEDS } from '../rules/deliveries.js';
+import { checkOverlaps } from '../rules/exports/coverage.js';
+import { DESTINATIONS } from '../rules/exports/entries.js';
+import { rowsSetAside } from '../rules/exports/set-aside.js';
+import { mayHaveUnlinkedTwins, refuseUnlinkedTwins } from '../rules/exports/unlinked.js';
+import { versionOf } from '../rules/versions.js';
+import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../settings.js';
+import { explainOverflow } from '../steps/aggregate.js';
+import { type ParsedFile, type ParseFacts, parsedFiles } from '../stored/deliveries.js';
+import { batched, payouts, settlement } from './rules/batches.js';
+import { checkAgainstLedger } from './rules/checks.js';
+import { deposits, withWindows } from './rules/deposits.js';
+import { disputeSteps, disputes } from './rules/disputes.js';
+import { movementSums, movements } from './rules/movements.js';
+import { countsBy, settledMoney } from './rules/summary.js';
+import { creditsOf, entriesOf, type SettlementFacts } from './stored.js';
+
+type Context = StepContext<ReconcileSettings>;
+type NamedExport = NonNullable<ParseFacts['export']> & { file: string };
+
+/**
+ * Totals each batch, and looks for each payout at the bank. A batch cuts across families, so this reads the whole
+ * history; but it stores only a row for each batch, payout and dispute.
+ */
+export async function settle(context: Context): Promise<void> {
+  const { cutoff, timezone, bankWindow } = context.run.request.settings;
+  const files = parsedFiles(context.home, context.run.id);
+  const exports = exportsAmong(context, files);
+  const spans = exports.flatMap(({ spans, file, report, processor }) =>
+    spans.map((span) => ({ ...span, file, report, processor })),
+  );
+  checkOverlaps(spans);
+  checkSomeRows(exports);
+  const dependsOn = { files: files.map((file) => file.key).sort(), cutoff, timezone, bankWindow };
+  const step = { name: 'settle', version: versionOf('settle'), dependsOn, compress: true };
+  await runStep(context, step, async (work) => {
+    if (mayHaveUnlinkedTwins(spans)) {
+      await refuseUnlinkedTwins(work.session, await entriesOf(context.home, files, FEEDS), spans);
+    }
+    return settleFiles(context, work, files);
+  }).catch(explainOverflow);
+}
+
+const exportsAmong = ({ home, run }: Context, files: readonly ParsedFile[]): NamedExport[] =>
+  home.manifests.files(run.id).flatMap(({ name, position }) => {
+    const facts = files[position]?.facts.export;
+    return facts ? [{ file: name, ...facts }] : [];
+  });
+
+function checkSomeRows(exports: readonly NamedExport[]): void {
+  const [first] = exports;
+  if (!first || exports.some(({ rows }) => rows > 0)) return;
+  throw new InputError({
+    code: 'no_recognised_rows',
+    at: { file: first.file },
+    problem: `it has a header and no rows${exports.length > 1 ? ', like every other export' : ''}`,
+    remedy: 'Check the dates and filters of the download.',
+  });
+}
+
+async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]): Promise<SettlementFacts> {
+  const { home } = context;
+  const { session, save } = work;
+  const cutoff = BigInt(context.run.request.settings.cutoff);
+  const reports = files.flatMap(({ facts }) => facts.export?.report ?? []);
+  const moved = movements(await entriesOf(home, files, DESTINATIONS), reports, cutoff);
+  const sums = await session.materialize(movementSums(moved));
+  await checkAgainstLedger(session, sums);
+  const lines = await session.materialize(batched(sums));
+  const batches = await save('settlement', sql`FROM ${settlement(lines)} ORDER BY ALL NULLS FIRST`);
+  const otherRows = await entriesOf(home, files, ['aside']);
+  const steps = await session.materialize(disputeSteps(otherRows, cutoff));
+  const disputed = disputes(steps, await entriesOf(home, files, ['capture']), await entriesOf(home, files, ['order']));
+  await save('disputes', sql`FROM ${disputed} ORDER BY ALL NULLS FIRST`);
+
+  const aside = await session.materialize(rowsSetAside(otherRows, cutoff));
+  const { rows } = await session.one<{ rows: bigint }>(sql`SELECT coalesce(sum(deliveries), 0) AS rows FROM ${aside}`);
+  const listed = files.reduce((sum, file) => sum + (file.tables.aside?.rows ?? 0), 0);
+  invariant(Number(rows) === listed, 'each row that is set aside is listed once');
+
+  const hasBank = files.some((file) => 'credits' in file.tables);
+  return {
+    setAside: await countsBy(session, aside, 'kind'),
+    batches: await countsBy(session, batches, 'status'),
+    settled: await settledMoney(session, batches),
+    ...(hasBank ? await matchPayouts(context, work, files, { lines, batches }) : { notices: [] }),
+  };
+}
+
+async function matchPayouts(
+  { home, run }: Context,
+  { session, save }: StepWork,
+  files: readonly ParsedFile[],
+  { lines, batches }: { lines: Relation; batches: Relation },
+): Promise<Pick<SettlementFacts, 'deposits' | 'notices'>> {
+  const { cutoff, timezone, bankWindow = DEFAULT_BANK_WINDOW } = run.request.settings;
+  const credits = await creditsOf(home, files);
+  const due = await withWindows(session, await session.materialize(payouts(lines, batches, timezone)), bankWindow);
+  const matched = await save(
+    'deposits',
+    sql`FROM ${deposits(due, credits, BigInt(cutoff), timezone)} ORDER BY ALL NULLS FIRST`,
+  );
+  const counts = await countsBy(session, matched, 'status');
+  const { outside } = await session.one<{ outside: bigint }>(sql`
+    SELECT count(*) AS outside FROM ${matched}, (SELECT min(day) AS first, max(day) AS last FROM ${credits})
+    WHERE status = 'missing' AND (expected_by < first OR due_on > last OR first IS NULL)`);
+  const notices = [];
+  if (Object.keys(counts).length === 0) notices.push('The exports show no payout to look for at the bank.');
+  if (outside > 0n) {
+    notices.push(
+      `Missing payouts due before the bank's first credit or after its last: ${outside}. Check that the statements cover their days.`,
+    );
+  }
+  return { deposits: counts, notices };
+}

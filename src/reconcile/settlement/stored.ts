@@ -1,0 +1,63 @@
+import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
+import type { Checkpoint } from '../../store/checkpoints.js';
+import type { Home } from '../../store/home.js';
+import type { Books } from '../rules/books.js';
+import { columnsOf, type Destination, ENTRY } from '../rules/exports/entries.js';
+import { recordsSetAside, rowsSetAside } from '../rules/exports/set-aside.js';
+import { isExport, parsedFiles } from '../stored/deliveries.js';
+import { CREDIT } from './rules/credits.js';
+import type { SettledMoney } from './rules/summary.js';
+
+export interface SettlementFacts {
+  /** The number of rows of each kind that are no order, capture or refund. */
+  setAside: Record<string, number>;
+  /** The number of batches with each status. */
+  batches: Record<string, number>;
+  settled: SettledMoney[];
+  /** The number of payouts with each status, if a bank statement was given. */
+  deposits?: Record<string, number>;
+  notices: string[];
+}
+
+/** The settle step's checkpoint. It holds `settlement`, `disputes` and, with a bank statement, `deposits`. */
+export type Settlement = Checkpoint<SettlementFacts>;
+
+/** Nothing for a run without an export or a bank statement. */
+export const settlementOf = (home: Home, run: string): Settlement | undefined =>
+  home.steps.checkpoints<SettlementFacts>(run, 'settle')[0];
+
+/** One of a run's settlement tables, in published order; or nothing, if the run has no such table. */
+export async function settlementTable(
+  home: Home,
+  run: string,
+  table: 'settlement' | 'deposits' | 'disputes',
+): Promise<Relation | undefined> {
+  const settlement = settlementOf(home, run);
+  if (!settlement || !(table in settlement.tables)) return undefined;
+  return sql`FROM ${await home.checkpoints.read(settlement, table)} ORDER BY ALL NULLS FIRST`;
+}
+
+/** The exports' rows that went to these tables. */
+export async function entriesOf(
+  home: Home,
+  files: readonly Checkpoint[],
+  tables: readonly Destination[],
+): Promise<Relation> {
+  const parts = [emptyRelation(ENTRY)];
+  for (const table of tables) {
+    const having = files.filter((file) => isExport(file) && table in file.tables);
+    if (having.length > 0)
+      parts.push(sql`SELECT ${columnsOf(ENTRY)} FROM ${await home.checkpoints.readAs(having, table, ENTRY)}`);
+  }
+  return unionAll(parts);
+}
+
+export const creditsOf = (home: Home, files: readonly Checkpoint[]): Promise<Relation> =>
+  home.checkpoints.readAs(files, 'credits', CREDIT);
+
+/** All that an export lists and that neither counts nor is an exception. */
+export async function setAsideOf(home: Home, run: string, books: Books): Promise<Relation> {
+  const aside = await entriesOf(home, parsedFiles(home, run), ['aside']);
+  return sql`
+    FROM ${unionAll([rowsSetAside(aside, books.cutoff), recordsSetAside(books.repeated)])} ORDER BY ALL NULLS FIRST`;
+}

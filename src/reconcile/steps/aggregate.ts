@@ -1,0 +1,140 @@
+import { InputError, messageOf } from '../../core/errors.js';
+import { emptyRelation, type Relation, sql } from '../../core/sql.js';
+import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import { allFeeds, type Books, exceptions } from '../rules/books.js';
+import { checkTotals } from '../rules/checks.js';
+import { unmatched, withStatus } from '../rules/classify.js';
+import { byFeed } from '../rules/deliveries.js';
+import { acceptedRecords } from '../rules/identity.js';
+import { orderBalances } from '../rules/orders.js';
+import { recordsSetAsideByKind, tally } from '../rules/summary.js';
+import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../rules/totals.js';
+import { versionOf } from '../rules/versions.js';
+import type { ReconcileSettings } from '../settings.js';
+import { deliveryCount, deliveryCounts, parsedFiles } from '../stored/deliveries.js';
+import { findingsOf, type Layer, type LayerFacts } from '../stored/layers.js';
+import { hasNoUsableOrders } from '../stored/unusable-orders.js';
+import { type Classified, repeatedOf } from './classify.js';
+import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
+import { eligibleInScope, stagedTables } from './stage.js';
+
+type Context = StepContext<ReconcileSettings>;
+
+/** Totals each order, gathers the exceptions, and checks that the books balance. Its checkpoint is a `Layer`. */
+export function aggregate(context: Context, input: Classified): Promise<void> {
+  return saveLayer(context, input.scope, async (work, scope, base) => {
+    const books = await saveFindings(context, work, input);
+    return base ? saveCorrection(context, work, books, scope, base) : saveWhole(work, books);
+  });
+}
+
+/** `saveTables` saves the layer's tables, and gives the totals of the whole. */
+export async function saveLayer(
+  context: Context,
+  scopeId: number,
+  saveTables: (work: StepWork, scope: Scope, base: Layer | null) => Promise<Relation>,
+): Promise<void> {
+  const { home, run } = context;
+  const scope: Scope = home.checkpoints.get(scopeId);
+  const base: Layer | null = scope.facts.base && home.checkpoints.get(scope.facts.base.id);
+  const step = {
+    name: 'aggregate',
+    version: versionOf('aggregate'),
+    dependsOn: scopeIdentity(scope),
+    compress: base !== null,
+  };
+
+  await runStep(context, step, async (work): Promise<LayerFacts> => {
+    const totals = await saveTables(work, scope, base);
+    const lines = await work.session.all<Total>(totals);
+    const files = parsedFiles(home, run.id);
+    checkTotals(lines, deliveryCounts(files));
+
+    const rowsOf = (topic: Total['topic']): number => Number(sumOf(lines, 'records', { topic }));
+    const accounts = await work.session.all(accounting(totals));
+    const facts: LayerFacts = {
+      cutoff: run.request.settings.cutoff,
+      files: files.map((file) => file.id),
+      below: base ? [...base.facts.below, base.id] : [],
+      recomputed: base ? base.facts.recomputed + deliveryCount([scope]) : 0,
+      counts: {
+        orders: rowsOf('orders'),
+        ledger: rowsOf('ledger'),
+        exceptions: rowsOf('exceptions'),
+        accounting: accounts.length,
+      },
+      tally: tally(lines),
+      setAside: recordsSetAsideByKind(lines),
+      ...(hasNoUsableOrders(lines, files) && { noUsableOrders: true }),
+    };
+    work.needs([...facts.files, ...facts.below]);
+    return facts;
+  }).catch(explainOverflow);
+}
+
+async function saveFindings(context: Context, { save }: StepWork, input: Classified): Promise<Books> {
+  const { checkpoints } = context.home;
+  const classified = (table: string): Promise<Relation> => checkpoints.read(checkpoints.get(input.classified), table);
+  const eligible = await eligibleInScope(context, input);
+  const repeated = await repeatedOf(context, input);
+  const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
+  const refunds = await classified('refunds');
+  const leftovers = {
+    refused: await stagedTables(context, input, 'refused'),
+    repeated,
+    unmatchedCaptures: await classified('unmatched_captures'),
+    unmatchedRefunds: unmatched(refunds),
+    overRefunded: await classified('over_refunded'),
+  };
+  const captures = withStatus(records.capture, leftovers.unmatchedCaptures);
+  return {
+    cutoff: BigInt(context.run.request.settings.cutoff),
+    deliveries: await deliveriesInScope(context, checkpoints.get(input.scope)),
+    orders: await save('orders', orderBalances(records.order, captures, refunds)),
+    exceptions: await save('exceptions', exceptions(leftovers)),
+    repeated: await save(
+      'repeated',
+      allFeeds((feed) => leftovers.repeated[feed]),
+    ),
+  };
+}
+
+async function saveWhole({ save }: StepWork, books: Books): Promise<Relation> {
+  await save('superseded', emptyRelation({ source: 'VARCHAR', record_id: 'VARCHAR' }));
+  return save('totals', totalsOf(books));
+}
+
+/** Takes the recomputed families' old totals out of the base's, and puts their new ones in. */
+async function saveCorrection(
+  context: Context,
+  work: StepWork,
+  after: Books,
+  scope: Scope,
+  base: Layer,
+): Promise<Relation> {
+  const { home } = context;
+  const deliveries = await deliveriesBefore(home, scope);
+  const superseded = await work.save(
+    'superseded',
+    allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
+  );
+  const findings = await findingsOf(home, base, superseded);
+  const before = {
+    cutoff: BigInt(base.facts.cutoff),
+    deliveries,
+    orders: findings.orders,
+    exceptions: await work.session.materialize(findings.exceptions),
+    repeated: await work.session.materialize(findings.repeated),
+  };
+  const whole = await home.checkpoints.read(base, 'totals');
+  return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
+}
+
+export function explainOverflow(error: unknown): never {
+  if (!/INT128.*out of range|Overflow in (addition|subtraction) of INT64/.test(messageOf(error))) throw error;
+  throw new InputError({
+    code: 'sum_too_large',
+    problem: 'a total is past 9,223,372,036,854,775,807 minor units, the most that the results can hold exactly',
+    remedy: 'Check that the amounts are in minor units, or reconcile fewer records at a time.',
+  });
+}

@@ -1,0 +1,115 @@
+import { InputError, invariant } from '../../core/errors.js';
+import { type Relation, sql } from '../../core/sql.js';
+import { counted, quoted } from '../../core/words.js';
+import type { Findings } from '../../files/read/findings.js';
+import { lineOf, type Table } from '../../files/read/model.js';
+import type { Layout } from '../../sources/layouts/layout.js';
+import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
+import type { PoolMember } from '../../steps/parse/parser.js';
+import type { StepWork } from '../../steps/step.js';
+import { type Span, spansOf } from '../rules/exports/coverage.js';
+import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
+import type { ParseFacts } from '../stored/deliveries.js';
+
+const UNKNOWN_TYPES_SHOWN = 5;
+
+interface UnknownType {
+  type: string | null;
+  rows: bigint;
+  first: bigint;
+}
+
+/** How many of an export's rows go to one table. */
+interface Share {
+  destination: Destination;
+  rows: bigint;
+  hasUnknown: boolean;
+}
+
+const sharesOf = ({ session }: Table, entries: Relation): Promise<Share[]> =>
+  session.all(sql`
+    SELECT destination, count(*) FILTER (suffix = '') AS rows, bool_or(kind = 'unknown') AS "hasUnknown"
+    FROM ${entries} GROUP BY ALL ORDER BY destination`);
+
+const goingTo = (entries: Relation, destination: Destination): Relation =>
+  sql`FROM ${entries} WHERE destination = ${destination}`;
+
+/** Reads a processor's export into a table for each feed that it delivers to, and one for the rows set aside. */
+export async function parseExport({ session, save }: StepWork, request: ExportRequest): Promise<ParseFacts> {
+  const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
+  const shares = await sharesOf(request.table, entries);
+  for (const { destination } of shares) {
+    await save(destination, sql`SELECT ${columnsOf(ENTRY)} FROM ${goingTo(entries, destination)}`);
+  }
+  return factsOf(request, entries, shares, findings);
+}
+
+export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMember<ParseFacts> | undefined> {
+  const { table } = request;
+  const first = await firstEntries(request);
+  if (!first) return undefined;
+  const tableOf = (entries: Relation, destination: Destination): Relation =>
+    sql`SELECT ${columnsOf(ENTRY)}, member FROM ${goingTo(entries, destination)}`;
+  return {
+    table,
+    rows: routed(first),
+    tablesOf: (entries) => Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
+    factsOf: async (entries) =>
+      factsOf(request, entries, await sharesOf(table, entries), { unreadable: [], notices: [] }),
+  };
+}
+
+async function factsOf(
+  { table, layout }: ExportRequest,
+  entries: Relation,
+  shares: readonly Share[],
+  findings: Findings,
+): Promise<ParseFacts> {
+  invariant(
+    shares.every(({ destination }) => DESTINATIONS.includes(destination)),
+    'each row of an export has a table to go to',
+  );
+  const rows = shares.reduce((sum, each) => sum + Number(each.rows), 0);
+  const spans = await table.session.all<Span>(spansOf(entries));
+  const hasUnknown = shares.some((each) => each.hasUnknown);
+  const delivers = shares.some(({ destination }) => destination !== 'aside');
+  const notices = [
+    ...(hasUnknown ? await unknownKindNotices(table, layout, entries, rows) : []),
+    ...contentNotices(layout, spans, rows, delivers),
+  ];
+  return {
+    how: `${table.how}; ${layout.title}`,
+    unreadable: findings.unreadable,
+    notices: [...table.notices, ...findings.notices, ...notices],
+    export: { report: layout.report, processor: layout.processor, rows, spans },
+  };
+}
+
+async function unknownKindNotices(table: Table, layout: Layout, entries: Relation, rows: number): Promise<string[]> {
+  const unknown = await table.session.all<UnknownType>(sql`
+    SELECT type, count(*) AS rows, min(record_number) AS first
+    FROM ${entries} WHERE kind = 'unknown' GROUP BY type ORDER BY first`);
+  const describe = async ({ type, rows, first }: UnknownType): Promise<string> =>
+    `${counted(rows, 'row')} of type ${quoted(type ?? '')}, the first on line ${await lineOf(table, first)}`;
+  const described: string[] = [];
+  for (const each of unknown.slice(0, UNKNOWN_TYPES_SHOWN)) described.push(await describe(each));
+  if (unknown.reduce((sum, each) => sum + Number(each.rows), 0) < rows) {
+    return described.map((text) => `${text}: the type or status is not known, so see the exceptions for unknown_kind`);
+  }
+  throw new InputError({
+    code: 'no_recognised_rows',
+    at: { file: table.file.name },
+    problem: `this is ${layout.title}, but no row has a type and status that daybook knows: ${described.join('; ')}`,
+    problemWithoutCells: `this is ${layout.title}, but no row has a type and status that daybook knows`,
+    remedy: 'If the account is set to another language, download the report in English.',
+  });
+}
+
+function contentNotices(layout: Layout, spans: readonly Span[], rows: number, delivers: boolean): string[] {
+  if (rows === 0) return [`this is ${layout.title} with no rows`];
+  if (!delivers) return [`none of its ${counted(rows, 'row')} is an order, a capture or a refund; see set_aside`];
+  const orderless = spans.find(({ kind, referenced }) => kind === 'capture' && referenced === 0);
+  if (!orderless || !layout.orderRemedy) return [];
+  const remedy = `${layout.orderRemedy}, or name the key that holds the order with --order-key`;
+  return [`no capture names an order, so there are only totals; ${remedy}`];
+}

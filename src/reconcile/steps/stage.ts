@@ -1,0 +1,60 @@
+import type { Relation } from '../../core/sql.js';
+import { runStep, type StepContext } from '../../steps/step.js';
+import { type ByFeed, byFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
+import { revisedRecords } from '../rules/exports/revisions.js';
+import { repeatedRecords } from '../rules/identity.js';
+import { versionOf } from '../rules/versions.js';
+import type { ReconcileSettings } from '../settings.js';
+import { deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
+
+/** The checkpoints of the scope and of each feed's stage. */
+export interface Staged {
+  scope: number;
+  feeds: ByFeed<number>;
+}
+
+/**
+ * Applies the cutoff and settles each id. Most ids arrive once and pass as they are, so only the others are kept:
+ * writing every accepted record again would cost more than all the later steps spend on deriving them.
+ */
+export async function stage(
+  context: StepContext<ReconcileSettings>,
+  input: { scope: number; feed: Feed },
+): Promise<number> {
+  const { feed } = input;
+  const scope: Scope = context.home.checkpoints.get(input.scope);
+  const cutoff = BigInt(context.run.request.settings.cutoff);
+  const step = {
+    name: 'stage',
+    position: FEEDS.indexOf(feed),
+    item: `${feed}s`,
+    version: versionOf('stage'),
+    dependsOn: [scopeIdentity(scope), feed],
+  };
+  const checkpoint = await runStep(context, step, async ({ save }) => {
+    const deliveries = (await deliveriesInScope(context, scope))[feed];
+    await save('refused', refused(deliveries, cutoff));
+    const settled = scope.facts.isDetailed ? revisedRecords : repeatedRecords;
+    await save('repeated', settled(eligible(deliveries, cutoff), cutoff));
+    return {};
+  });
+  return checkpoint.id;
+}
+
+export function stagedTables(
+  { home }: StepContext,
+  staged: Staged,
+  table: 'refused' | 'repeated',
+): Promise<ByFeed<Relation>> {
+  return byFeedInTurn((feed) => home.checkpoints.read(home.checkpoints.get(staged.feeds[feed]), table));
+}
+
+export async function eligibleInScope(
+  context: StepContext<ReconcileSettings>,
+  staged: Staged,
+): Promise<ByFeed<Relation>> {
+  const scope: Scope = context.home.checkpoints.get(staged.scope);
+  const cutoff = BigInt(context.run.request.settings.cutoff);
+  const deliveries = await deliveriesInScope(context, scope);
+  return byFeed((feed) => eligible(deliveries[feed], cutoff));
+}

@@ -1,0 +1,104 @@
+import { resolve } from 'node:path';
+import { collect } from '../core/collect.js';
+import { badOption } from '../core/errors.js';
+import { FORMATS, type Format } from '../files/write/format.js';
+import { homePath } from '../store/home.js';
+import type { Destination, JobName } from '../store/request.js';
+import { namedSeries } from '../store/series.js';
+import { withTemporaryFolder } from '../store/workspaces.js';
+import { type ExecuteOptions, engineFor, execute } from './execute.js';
+import { checkedChoice } from './options.js';
+import { type RunReport, reportOf } from './report.js';
+import { inputPaths, namesPaths, type Sources } from './sources.js';
+import { refuseTable, rowBatches } from './tables.js';
+import { type HomeOptions, withHome } from './with-home.js';
+
+export interface OutputOptions {
+  /** A folder to write the tables to. Without it, they stay in the store. */
+  out?: string | undefined;
+  /** Default: `csv`. */
+  format?: Format | undefined;
+}
+
+/** What every job takes. */
+export interface JobOptions extends HomeOptions, ExecuteOptions, OutputOptions {
+  /** Reuses no earlier work. */
+  full?: boolean | undefined;
+  /** Makes runs one job, whatever their input paths. */
+  name?: string | undefined;
+  /**
+   * Goes on counting the files that the job's earlier runs saw and that have since left its inputs.
+   * Default: as in the last run under the same name.
+   */
+  keepFiles?: boolean | undefined;
+  /** The folder that input paths and `out` are relative to. Default: the current one. */
+  cwd?: string | undefined;
+}
+
+export interface JobResult<Tables, Summary> extends RunReport<Summary> {
+  summary: Summary;
+  /** All the rows of a table, in published order. */
+  table<Name extends keyof Tables & string>(name: Name): Promise<Tables[Name][]>;
+  /** The same rows, without holding them all in memory. */
+  rows<Name extends keyof Tables & string>(name: Name): AsyncIterable<Tables[Name]>;
+}
+
+export interface Job {
+  job: JobName;
+  sources: Sources;
+  /** JSON. */
+  settings: unknown;
+  /** Takes the place of `out` and `format`. */
+  destination?: Destination | undefined;
+}
+
+type Batches = (table: string) => AsyncIterable<unknown[]> | Iterable<unknown[]>;
+
+export function destinationOf({ out, format = 'csv' }: OutputOptions, cwd = '.'): Destination | undefined {
+  checkedChoice('--format', format, FORMATS);
+  if (out === '') throw badOption('--out is empty', 'Name a folder.');
+  return out === undefined ? undefined : { folder: resolve(cwd, out), format };
+}
+
+/** Runs a job to its end. With neither a path to read nor a `home`, it leaves no file behind. */
+export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Promise<JobResult<Tables, Summary>> {
+  if (options.home !== undefined || namesPaths(job.sources)) {
+    const home = homePath(options.home);
+    const report = await startRun(job, { ...options, home });
+    return resultOf(report, (table) => rowBatches(report.id, table, { home }));
+  }
+
+  return withTemporaryFolder(async (home) => {
+    const report = await startRun(job, { ...options, home });
+    const tables = new Map<string, unknown[][]>();
+    for (const table of Object.keys(report.counts)) {
+      tables.set(table, await collect(rowBatches(report.id, table, { home })));
+    }
+    return resultOf(report, (table) => tables.get(table) ?? refuseTable(table, [...tables.keys()]));
+  });
+}
+
+async function startRun({ job, sources, settings, destination }: Job, options: JobOptions): Promise<RunReport> {
+  const { name, full = false } = options;
+  if (name?.trim() === '') throw badOption('--name is empty', 'Give the job a name, or leave it out.');
+  const cwd = resolve(options.cwd ?? '.');
+  const out = destination ?? destinationOf(options, cwd);
+  const engine = engineFor(options);
+  return withHome(options, async (home) => {
+    if (out) await home.publisher.check(out, name);
+    const inputs = await inputPaths(home, sources);
+    // One run by hand must not make a named job lose the files that it keeps.
+    const [last] = name === undefined ? [] : home.runs.list({ job, series: namedSeries(name), limit: 1 });
+    const keepFiles = options.keepFiles ?? last?.request.keepFiles;
+    const run = home.runs.start({ job, name, cwd, inputs, keepFiles, settings, out, full }, engine);
+    await execute(home, run, options);
+    return reportOf(home, home.runs.get(run));
+  });
+}
+
+function resultOf<Tables, Summary>(report: RunReport, batches: Batches): JobResult<Tables, Summary> {
+  async function* rows<Row>(table: string): AsyncGenerator<Row> {
+    for await (const batch of batches(table)) yield* batch as Row[];
+  }
+  return { ...report, summary: report.summary as Summary, rows, table: (name) => collect(rows(name)) };
+}

@@ -1,0 +1,76 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { badOption, InputError } from '../core/errors.js';
+import type { Home } from '../store/home.js';
+import type { InputPath } from '../store/request.js';
+
+/** A path, several paths, or rows. A path is a file, a folder or a glob. */
+export type Source<Row = object> = string | readonly string[] | readonly Row[];
+
+/** A file that is made for one run, such as an example. */
+export interface GeneratedFile {
+  name: string;
+  content: string | Uint8Array;
+}
+
+export type Sources = Record<string, Source | { generated: readonly GeneratedFile[] } | undefined>;
+
+const ROWS_PER_WRITE = 4096;
+
+const isPath = (item: unknown): item is string => typeof item === 'string';
+
+export function namesPaths(sources: Sources): boolean {
+  return Object.values(sources).some((source) => [source].flat().some(isPath));
+}
+
+/** The paths that a run reads. Rows become a file, so that they are evidence like any other. */
+export async function inputPaths(home: Home, sources: Sources): Promise<InputPath[]> {
+  const inputs: InputPath[] = [];
+  const write = async (role: string, name: string, content: Iterable<string | Uint8Array>): Promise<void> => {
+    const path = home.workspaces.scratchFile();
+    await pipeline(content, createWriteStream(path));
+    inputs.push({ role, path, name });
+  };
+
+  for (const [role, source] of Object.entries(sources)) {
+    if (source === undefined) continue;
+    const items = isPath(source) ? [source] : source;
+    checkShape(items, role);
+    if ('generated' in items) {
+      for (const { name, content } of items.generated) await write(role, name, [content]);
+    } else if (items.length > 0 && items.every(isPath)) {
+      inputs.push(...items.map((path) => ({ role, path })));
+    } else {
+      await write(role, `${role} rows`, jsonLines(items, `${role} rows`));
+    }
+  }
+  return inputs;
+}
+
+/** A caller without types could give one row, or a set of them, which would pass for no rows at all. */
+function checkShape(items: unknown, role: string): void {
+  const isGenerated = typeof items === 'object' && items !== null && 'generated' in items;
+  const isOfOneKind = Array.isArray(items) && (items.every(isPath) || !items.some(isPath));
+  if (isGenerated || isOfOneKind) return;
+  throw badOption(`the ${role} input is neither paths nor rows`, 'Give a path, an array of paths or an array of rows.');
+}
+
+function* jsonLines(rows: readonly unknown[], file: string): Generator<string> {
+  for (let start = 0; start < rows.length; start += ROWS_PER_WRITE) {
+    const batch = rows.slice(start, start + ROWS_PER_WRITE);
+    yield batch.map((row, index) => `${exactJson(row, { file, line: start + index + 1 })}\n`).join('');
+  }
+}
+
+/** JSON that keeps every digit of a `bigint`, and refuses a number that has lost some. */
+function exactJson(value: unknown, at: { file: string; line: number }, column = 'the row'): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value === 'number' && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    const remedy = 'Give a finite number, and a bigint for any integer past 2^53.';
+    throw new InputError({ code: 'wrong_type', at, problem: `${column} is ${value}, which is not exact`, remedy });
+  }
+  if (typeof value !== 'object' || value === null || value instanceof Date) return JSON.stringify(value) ?? 'null';
+  if (Array.isArray(value)) return `[${value.map((item) => exactJson(item, at, column)).join(',')}]`;
+  const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${exactJson(item, at, key)}`);
+  return `{${members.join(',')}}`;
+}

@@ -1,0 +1,79 @@
+// What each alert says.
+import { formatMoney } from '../../core/currencies.js';
+import { counted } from '../../core/words.js';
+import type { NamedBreak } from '../../reconcile/breaks/rules/tally.js';
+import type { BreakSummary } from '../../reconcile/breaks/stored.js';
+import type { NamedJob } from '../config/load.js';
+import type { DayOutcome } from '../run-day.js';
+
+export type AlertKind = NamedJob['notify'][number];
+
+export type AlertedDay = Omit<DayOutcome, 'report' | 'error'>;
+
+export interface Wording {
+  kind: AlertKind;
+  text: string;
+}
+
+/** Leaves room for the rest of a message within Discord's 2,000 characters. */
+const MAX_DETAIL_CHARACTERS = 1300;
+const MAX_RESTATEMENT_CHARACTERS = 700;
+const MAX_ID_CHARACTERS = 100;
+
+function shortened(detail: string): string {
+  if (detail.length <= MAX_DETAIL_CHARACTERS) return detail;
+  return `${detail.slice(0, MAX_DETAIL_CHARACTERS).toWellFormed()}…\n"daybook jobs --json" has the rest.`;
+}
+
+/** Nothing, if the day went well or somebody cancelled it. */
+export function troubleAlerts({ job, day, status, problem }: AlertedDay): Wording[] {
+  const detail = shortened(problem ?? '');
+  const again = `daybook run ${job} --cutoff ${day}`;
+  switch (status) {
+    case 'failed':
+      return [{ kind: 'failed', text: `${job} failed for ${day}.\n${detail}\nOnce it is put right: ${again}` }];
+    case 'missed':
+      return [{ kind: 'feed', text: `${job} did not run for ${day}.\n${detail}\nOnce it is there: ${again}` }];
+    case 'silent': {
+      const text = `${job} ran for ${day}, but its result may be incomplete.\n${detail}\nOnce it is back: ${again}`;
+      return [{ kind: 'feed', text }];
+    }
+    default:
+      return [];
+  }
+}
+
+function describeBreak({ kind, subject, currency, amount, records }: NamedBreak): string {
+  const money = currency && amount ? ` ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
+  const missing = records ? ` in ${counted(records, 'record')}` : '';
+  return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${kind}${money}${missing}`;
+}
+
+/** `restatement` says how the run differs from what was reported for its day before. */
+export function breakAlerts({ job, day, run }: AlertedDay, breaks: BreakSummary, restatement?: string): Wording[] {
+  const restated = restatement ? [restatement.slice(0, MAX_RESTATEMENT_CHARACTERS).toWellFormed()] : [];
+  if (breaks.new === 0)
+    return restated.map((detail) => ({ kind: 'breaks', text: `${job} has changed its result for ${day}.\n${detail}` }));
+  const lines = [
+    `${job} has, for ${day}, ${counted(breaks.new, 'new break')} (${breaks.open} open in all).`,
+    ...breaks.largestNew.map(describeBreak),
+    ...(breaks.gone > 0 ? [`Gone from the inputs, and not resolved: ${counted(breaks.gone, 'break')}.`] : []),
+    ...restated,
+    `To list them: daybook breaks ${run} --change new`,
+  ];
+  return [{ kind: 'breaks', text: lines.join('\n') }];
+}
+
+export const unreadableRunAlert = ({ job, day, run }: AlertedDay): Wording => ({
+  kind: 'breaks',
+  text:
+    `${job} may have new breaks for ${day}, but run ${run} was pruned or damaged before they were counted.\n` +
+    `To list what is open: daybook breaks --job ${job}`,
+});
+
+/** Stands for many alerts of one kind, which are about these days. */
+export function digestText(job: string, kind: AlertKind, days: readonly string[]): string {
+  const inOrder = days.toSorted();
+  const list = kind === 'breaks' ? `what is open: daybook breaks --job ${job}` : 'the days: daybook jobs --json';
+  return `${job} had ${days.length} earlier "${kind}" alerts, for ${inOrder[0]} to ${inOrder.at(-1)}.\nTo list ${list}`;
+}

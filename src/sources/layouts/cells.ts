@@ -1,0 +1,33 @@
+import type { Source } from '../../files/mapping/mapping.js';
+import { findSource, namesIn } from '../../files/mapping/sources.js';
+import type { Cell, Table } from '../../files/read/model.js';
+import { SharedColumns } from '../../files/read/shared-columns.js';
+
+/** Finds sources in a table, and makes a column of each that takes work: fields inside JSON, and combined ones. */
+export class Cells {
+  readonly #table: Table;
+  readonly #nested = new SharedColumns('nested');
+  readonly #combined = new SharedColumns('combined');
+
+  constructor(table: Table) {
+    this.#table = { ...table, columns: [...table.columns] };
+  }
+
+  get table(): Table {
+    return { ...this.#table, rows: this.#combined.over(this.#nested.over(this.#table.rows)) };
+  }
+
+  find(source: Source): Cell | undefined {
+    for (const name of namesIn(source)) {
+      const cell = findSource(this.#table, name);
+      if (cell?.isNested) this.#table.columns.push(asColumn({ ...cell, name }, this.#nested));
+    }
+    const cell = findSource(this.#table, source);
+    return cell && cell.columns.length > 1 ? asColumn(cell, this.#combined) : cell;
+  }
+}
+
+function asColumn({ name, text, fractions, hasTrueNumbers = false }: Cell, shared: SharedColumns): Cell {
+  const column = shared.column(text);
+  return { name, type: 'VARCHAR', value: column, text: column, fractions, hasTrueNumbers };
+}

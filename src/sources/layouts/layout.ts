@@ -1,0 +1,183 @@
+import type { Source } from '../../files/mapping/mapping.js';
+import type { Feed } from '../feeds/feed-layout.js';
+
+// The language in which each processor's file describes its exports. Sources are those of a user's mapping.
+
+/** A shop's word that an order owes nothing. A `void` has no time of its own. */
+export const CANCELLATIONS = ['cancellation', 'void'] as const;
+
+/** The `gateway` that moves no money. */
+export const TEST_GATEWAY = 'test';
+
+/** The kinds of row that deliver to each feed. Only the first of each, and a `refund_total`, can count as money. */
+export const DELIVERED_KINDS = {
+  order: ['order', ...CANCELLATIONS],
+  capture: ['capture', 'capture_reversal', 'partial_capture_reversal', 'change', 'capture_share'],
+  refund: ['refund', 'refund_reversal', 'refund_total', 'capture_refund_check', 'order_refund_check'],
+} as const satisfies Record<Feed, readonly string[]>;
+
+/** Stated totals, which are only held against the refunds. */
+const CHECKS = ['capture_refund_check', 'order_refund_check'] as const;
+export const RUNNING_TOTALS = ['refund_total', ...CHECKS] as const;
+
+export type Kind =
+  | (typeof DELIVERED_KINDS)[Feed][number]
+  | ('fee' | 'dispute' | 'dispute_reversal' | 'payout' | 'payout_reversal')
+  | ('reserve' | 'transfer' | 'adjustment' | 'conversion' | 'hold' | 'release' | 'deposit')
+  | ('purchase' | 'purchase_refund' | 'authorization' | 'attempt' | 'later_stage')
+  | ('line_item' | 'free_order' | 'memo' | 'test' | 'unknown');
+
+/** States from which money never comes to count. */
+export const FINAL_STATES = ['failed', 'canceled', 'denied'] as const;
+
+/** Why money does not count. A row in an `unknown` state is of an unknown kind. */
+type State = (typeof FINAL_STATES)[number] | 'pending' | 'authorized' | 'won' | 'memo' | 'unknown';
+
+/** The sum of the filled cells. It is empty if all are. */
+export interface Money {
+  currency: Source;
+  plus?: Source[];
+  minus?: Source[];
+  /** It gives way to the last choice, if that has an amount in the same currency. */
+  onlyIfConverted?: boolean;
+}
+
+export const money = (amount: Source, currency: Source): Money => ({ currency, plus: [amount] });
+
+/** The same with its sign turned. */
+export const negated = (amount: Source, currency: Source): Money => ({ currency, minus: [amount] });
+
+/** What the buyer paid before a conversion. Without one, the row's own amount is the surer. */
+export const beforeConversion = (amount: Source, currency: Source): Money => ({
+  ...money(amount, currency),
+  onlyIfConverted: true,
+});
+
+/** A pattern that any of these fits. */
+export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
+
+export const first = (...sources: Source[]): Source => ({ first: sources });
+
+/** Where an entry's values come from. Of several `Money`, the first that is filled is taken. */
+interface Fields {
+  id: Source;
+  /** For a row without an id: the start of one that goes on with its time, amount and occurrence in the file. */
+  idStem: Source[];
+  /** What other downloads may call the row: a balance transaction's id, or an order's name. */
+  alias: Source;
+  /** The order, unless the user names another column. */
+  order: Source;
+  /** The order's name beside its id. */
+  orderName: Source;
+  /** What an order's gateways were told to call its payments. A cell may list several. */
+  paymentNames: Source[];
+  /** What the shop says that it has refunded on an order. */
+  statedRefunds: Money[];
+  /** What the shop says that the customer still owes. It is negative if the shop owes the customer. */
+  outstanding: Money[];
+  /** The capture or payment that a refund names. */
+  parent: Source;
+  /** The payment that a capture or dispute belongs to. */
+  payment: Source;
+  /** A text in which `paymentPattern` finds that payment. It comes before `payment`. */
+  paymentIn: Source;
+  /** The id that a reversal names, or of the capture that a share is part of. */
+  undoes: Source;
+  /** In the order's currency. Where a row has only a `net`, that and its fee stand in. */
+  amount: Money[];
+  /** The currency that the buyer paid in. Default: that of the first `amount`. */
+  buyerCurrency: Source;
+  /** `lost`, if the row says that its dispute was decided against the shop. */
+  disputeStatus: Source;
+  postedAt: Source;
+  /** Default: `postedAt`. */
+  receivedAt: Source;
+  /** When the row's state began, where later rows under its id revise it. */
+  stateAt: Source;
+
+  account: Source;
+  /** The payout or batch that settles the row. */
+  batch: Source;
+  /** Of that payout: `pending` until the row is in one, and `failed` or `canceled` if it never reached the bank. */
+  payoutStatus: Source;
+  /** What the bank may quote of a payout. */
+  reference: Source;
+  /** The day on which the payout is due at the bank. */
+  dueOn: Source;
+  /** The same as a time: midnight UTC, printed in the zone of the download. */
+  dueAt: Source;
+  /** In the processor's balance. A row with neither `gross` nor `net` does not move it. A fee is positive if a cost. */
+  gross: Money[];
+  fee: Money[];
+  net: Money[];
+}
+
+/** `null` takes a field of the layout away. */
+export type Overrides = { [Name in keyof Fields]?: Fields[Name] | null };
+
+/** Lower-case texts, of which `''` is an empty or absent cell; or a pattern for the whole lower-case text. */
+export type Test = readonly string[] | RegExp;
+
+/** Tests that must all hold, of the layout's `cells`, of `sign` (`+`, `-`, `0` or empty) and, for states, of `kind`. */
+export type When = Readonly<Record<string, Test>>;
+
+export interface KindRule {
+  kind: Kind;
+  when: When;
+  fields?: Overrides;
+}
+
+export interface Layout {
+  report: string;
+  /** In a sentence: "a Stripe itemized report". */
+  title: string;
+  processor: string;
+  /** Where reports have the same id, the lowest decides. */
+  precedence: number;
+  /** The columns without which it cannot be read. It is recognised by them. */
+  needs: Source[];
+  /** The one of them that sets it apart. A file without it is some other layout, whatever else it has. */
+  knownBy?: Source;
+  /** How to get a download that has them. */
+  remedy: string;
+  /** The columns that `--order-key KEY` may mean. */
+  orderKeys?: string[];
+  /** How to get the order into a download that lacks it. */
+  orderRemedy?: string;
+  /** Times are UTC, or in a zone that the user must give. Default: each states its own. */
+  times?: 'utc' | 'unix' | 'local';
+  /** Amounts are integers, with these exponents in place of ISO 4217's. Default: decimals in major units. */
+  exponents?: Readonly<Record<string, number>>;
+  /** A column of amounts that never have three decimals, so that `1,500` shows how the file groups digits. */
+  groupedColumn?: Source;
+  /** What it prints in place of an amount. */
+  noAmount?: string;
+  /** The part of `reference` that is one. */
+  referencePattern?: RegExp;
+  /** The part of `paymentIn` that is the payment's id. */
+  paymentPattern?: RegExp;
+  /** The cells that rules test. `type` is the processor's own word for the row. */
+  cells: { type?: Source; gateway?: Source } & Record<string, Source>;
+  /** The processor behind each `gateway` that has reports of its own. */
+  gateways?: Readonly<Record<string, RegExp>>;
+  fields: Partial<Fields>;
+  /** The first rule that applies decides. A row that none fits is of an unknown kind. */
+  kinds: KindRule[];
+  /** The first rule that applies decides. A row that none fits, or one with a null state, stands. */
+  states?: { state: State | null; when: When }[];
+  /** Further entries that a standing row gives, if their amount is not zero. Each id is the row's, with the suffix. */
+  also?: (KindRule & { suffix: string })[];
+  /**
+   * Its rows are bookings. A later one may repeat an id but never revises its amount, and since a spreadsheet drops
+   * their seconds, a row without an id is known by its minute.
+   */
+  isJournal?: boolean;
+  /** One of its captures may list several orders. */
+  sharesCaptures?: boolean;
+  /** It shows orders as they were on the day of the download, which the latest time in these columns stands in for. */
+  snapshotTimes?: Source[];
+  /** Its batches are payouts that were made, whether or not a row states them. */
+  namesPayouts?: boolean;
+  /** It has no batches, and is left out of the settlement beside a report that has. */
+  isUnbatched?: boolean;
+}

@@ -1,0 +1,140 @@
+import { InputError } from '../core/errors.js';
+import { identifier, joinSql, type Relation, type Sql, sql } from '../core/sql.js';
+import type { Mapping } from '../files/mapping/mapping.js';
+import { findColumn } from '../files/read/columns.js';
+import type { Findings } from '../files/read/findings.js';
+import type { Table, TableRequest } from '../files/read/model.js';
+import { readTable } from '../files/read/table.js';
+import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from './feeds/feed-layout.js';
+import { type FeedRequest, readDeliveries, tableRequestOf } from './feeds/read.js';
+import type { Layout } from './layouts/layout.js';
+import { readExport } from './read-export.js';
+import { inputRequest, recognise } from './recognise.js';
+
+/** How a file would be read. */
+export interface Inspection extends Findings {
+  /** The dialect in words. */
+  how: string;
+  /** As the file names them. */
+  columns: string[];
+  /** What the columns were recognised as, or `null`. */
+  layout: string | null;
+  /** The column behind each field. */
+  fields: Record<string, string>;
+  records: number;
+  /** The first rows: as daybook's fields if it can read them, and otherwise as they stand. */
+  header: string[];
+  rows: (string | null)[][];
+  /** Why a run would refuse the file, or `null`. */
+  problem: string | null;
+}
+
+export interface PreviewRequest extends Omit<FeedRequest, 'feed'> {
+  feed: Feed | undefined;
+  rows: number;
+}
+
+/** Refunds come first, because a feed's id is also a column of the feed below it. */
+const FEEDS: readonly Feed[] = ['refund', 'capture', 'order'];
+
+export function preview(request: PreviewRequest): Promise<Inspection> {
+  const { mapping } = request;
+  const asked =
+    request.feed ?? FEEDS.find((feed) => feed !== 'order' && mapping?.columns?.[`${feed}_id`] !== undefined);
+  return readTable(tableRequest(request, asked), async (table) => {
+    const feed = asked ?? feedShownBy(table, mapping);
+    const found = {
+      how: table.how,
+      columns: table.columns.map(({ name }) => name),
+      layout: null,
+      fields: {},
+      unreadable: [],
+      notices: table.notices,
+      problem: null,
+    };
+    const layout = feed ? undefined : recognise(table);
+    try {
+      if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request.rows)) };
+      if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
+      return { ...found, ...(await asFeed(table, { ...request, feed }, request.rows)) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const standing = await asTheyStand(table, request.rows);
+      return { ...found, ...standing, layout: layout?.title ?? null, problem: error.message };
+    }
+  });
+}
+
+function tableRequest(request: PreviewRequest, feed: Feed | undefined): TableRequest {
+  if (feed) return tableRequestOf({ ...request, feed });
+  if (!request.mapping) return inputRequest(request);
+  return tableRequestOf({ ...request, feed: 'order' });
+}
+
+function feedShownBy(table: Table, mapping: Mapping | undefined): Feed | undefined {
+  const has = (name: string): boolean =>
+    mapping?.columns?.[name] !== undefined || findColumn(table, name, true) !== undefined;
+  const feed = FEEDS.find((possible) => has(`${possible}_id`));
+  // Many other tables have an order_id.
+  return mapping || has('amount_minor') || has('gross_minor') ? (feed ?? 'order') : undefined;
+}
+
+type Shown = Pick<Inspection, 'records' | 'header' | 'rows'>;
+
+async function shown({ session }: Table, rows: Relation, cells: [string, Sql][], limit: number): Promise<Shown> {
+  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${rows}`);
+  const first = await session.all<{ cells: (string | null)[] }>(
+    sql`SELECT [${joinSql(cells.map(([, text]) => text))}]::VARCHAR[] AS cells FROM ${rows}
+      ORDER BY record_number LIMIT ${limit}`,
+  );
+  return { records: Number(records), header: cells.map(([name]) => name), rows: first.map((row) => row.cells) };
+}
+
+const asTheyStand = (table: Table, limit: number): Promise<Shown> =>
+  shown(
+    table,
+    table.rows,
+    table.columns.map(({ name, text }) => [name, text]),
+    limit,
+  );
+
+function asText(name: string): [string, Sql] {
+  const value = identifier(name);
+  if (!name.endsWith('_at')) return [name, sql`${value}::VARCHAR`];
+  return [name, sql`replace(strftime(${value}::TIMESTAMP, '%Y-%m-%dT%H:%M:%S.%fZ'), '.000000', '')`];
+}
+
+const ENTRY_COLUMNS = ['kind', 'record_id', 'parent_id', 'currency', 'amount_minor', 'posted_at'];
+
+async function asExport(table: Table, layout: Layout, limit: number): Promise<Shown & Findings> {
+  const { saved, unreadable, notices } = await readExport({ table, layout, orderKeys: [] }, async (rows) => rows);
+  const entries = sql`FROM ${saved} WHERE suffix = ''`;
+  const first = await shown(table, entries, ENTRY_COLUMNS.map(asText), limit);
+  return { ...first, unreadable, notices: [...table.notices, ...notices] };
+}
+
+async function asFeed(table: Table, request: FeedRequest, limit: number): Promise<Shown & Partial<Inspection>> {
+  const { feed, mapping } = request;
+  checkFieldNames(feed, mapping);
+  const layout = await feedLayout(table, feed, mapping);
+  let deliveries = table.rows;
+  const { unreadable, notices } = await readDeliveries(table, layout, request, async (rows) => {
+    deliveries = rows;
+    return rows;
+  });
+  const cells = fieldNames(feed, undefined).map((name, index): [string, Sql] => {
+    if (index < ID_COLUMNS[feed].length) return [name, index === 0 ? sql`record_id` : sql`parent_id`];
+    return asText(name);
+  });
+  const fields = Object.entries(layout.fields).map(([name, { kind, cell }]) => [
+    kind === 'integer' ? 'amount_minor' : name,
+    cell.columns.length === 0 ? `always ${cell.name}` : cell.name,
+  ]);
+  return {
+    unreadable,
+    notices,
+    layout: layout.name,
+    fields: Object.fromEntries(fields),
+    ...(await shown(table, deliveries, cells, limit)),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Relation } from '../core/sql.js';
+import type { Source } from '../files/mapping/mapping.js';
+import { findSource } from '../files/mapping/sources.js';
+import { type FieldsReading, type FieldsRequest, firstQuery, readFields } from '../files/read/fields.js';
+import type { Table } from '../files/read/model.js';
+import type { DecimalMark } from '../files/read/options.js';
+import { entriesQuery } from './layouts/entries.js';
+import { first, type Layout } from './layouts/layout.js';
+import { withSerialsSpelledOut } from './layouts/serial-times.js';
+import { Values } from './layouts/values.js';
+import { checkNeeds, withoutRepeatedColumns } from './recognise.js';
+
+export interface ExportRequest {
+  table: Table;
+  layout: Layout;
+  /** Metadata keys or columns that hold the order, in place of the layout's own. */
+  orderKeys: readonly string[];
+}
+
+/** A header cannot show whether a key inside JSON exists, so only a column takes the usual one's place outright. */
+function withOrderKeys({ table, layout, orderKeys }: ExportRequest): Layout {
+  const candidates = orderKeys.flatMap((key) => (layout.orderKeys ?? []).map((name) => name.replace('KEY', () => key)));
+  const found = candidates.filter((name) => findSource(table, name));
+  if (found.length === 0) return layout;
+  const isCertain = found.some((name) => !findSource(table, name)?.isNested);
+  const usual: Source[] = isCertain || !layout.fields.order ? [] : [layout.fields.order];
+  return { ...layout, fields: { ...layout.fields, order: first(...found, ...usual) } };
+}
+
+/** In yen or forints no cell has a decimal mark, and only the grouping shows what it would be. */
+function markShownByGrouping(table: Table, { groupedColumn }: Layout): DecimalMark | undefined {
+  const sample = (groupedColumn && findSource(table, groupedColumn)?.sample) || [];
+  const groupings = new Set(sample.map((amount) => /^-?[1-9]\d{0,2}([.,])\d{3}$/.exec(amount)?.[1]));
+  if (groupings.has(',') === groupings.has('.')) return undefined;
+  return groupings.has(',') ? 'point' : 'comma';
+}
+
+/**
+ * Reads an export as entries, which `save` stores and gives back with their `closer_look`. It may be called again.
+ * An entry with a `suffix` is a further one of its row.
+ */
+export function readExport(
+  request: ExportRequest,
+  save: (entries: Relation) => Promise<Relation>,
+): Promise<FieldsReading> {
+  const { entriesOf, ...wanted } = planOf(request);
+  return readFields({ ...wanted, mustBeReadable: false }, (rows) => save(entriesOf(rows)));
+}
+
+/** The entries that `readExport` saves first. If they flag no cell, they are final. */
+export async function firstEntries(request: ExportRequest): Promise<Relation | undefined> {
+  const { entriesOf, ...wanted } = planOf(request);
+  const rows = await firstQuery(wanted);
+  return rows && entriesOf(rows);
+}
+
+function planOf(request: ExportRequest): FieldsRequest & { entriesOf(rows: Relation): Relation } {
+  // Only daybook's own layouts have a contract to be strict about.
+  const options = { ...request.table.options, strict: false };
+  if (request.layout.times === 'utc') options.inputTimezone = 'UTC';
+  const table = withoutRepeatedColumns({ ...request.table, options });
+  checkNeeds(table, request.layout);
+  options.decimalMark ??= markShownByGrouping(table, request.layout);
+  const layout = withOrderKeys({ ...request, table });
+  const values = new Values(withSerialsSpelledOut(table, layout), layout);
+  const entriesOf = entriesQuery(layout, values);
+  return { table: values.table, fields: values.fields, entriesOf };
+}

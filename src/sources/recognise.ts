@@ -1,0 +1,113 @@
+import { InputError } from '../core/errors.js';
+import { listed } from '../core/words.js';
+import type { Source } from '../files/mapping/mapping.js';
+import { findSource, namesIn } from '../files/mapping/sources.js';
+import { nameKey } from '../files/read/columns.js';
+import type { Table, TableColumn, TableRequest } from '../files/read/model.js';
+import { ADYEN } from './adyen/index.js';
+import type { Feed } from './feeds/feed-layout.js';
+import type { Layout } from './layouts/layout.js';
+import { PAYPAL } from './paypal/index.js';
+import { SHOPIFY } from './shopify/transactions.js';
+import { STRIPE_OBJECTS } from './stripe/objects.js';
+import { STRIPE_REPORTS } from './stripe/reports.js';
+
+/** Of two that fit a file equally well, the first is taken. A charge object has every column of the payments export. */
+export const LAYOUTS: readonly Layout[] = [STRIPE_OBJECTS, ...STRIPE_REPORTS, ...ADYEN, ...PAYPAL, ...SHOPIFY];
+
+/** The reports whose layout has a trait. */
+export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
+  LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);
+
+const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];
+const KNOWN_COLUMNS = [...new Set([...OWN_COLUMNS, ...LAYOUTS.flatMap((layout) => layout.needs.flatMap(namesIn))])];
+
+/** How a file of unknown layout is opened. */
+export const inputRequest = ({ session, file, options }: TableRequest): TableRequest => ({
+  session,
+  file,
+  options,
+  expects: KNOWN_COLUMNS,
+});
+
+/** A file with this share of a layout's columns is taken for a download that lacks the others. */
+const NEARLY_ALL = 0.65;
+
+const namesOf = (table: Table): Set<string> => new Set(table.columns.map(({ name }) => nameKey(name)));
+
+/** By name alone: two columns of one name are a fault only if they are read. */
+const has = (names: Set<string>, source: Source): boolean => namesIn(source).some((name) => names.has(nameKey(name)));
+
+const lacking = (names: Set<string>, layout: Layout): Source[] => layout.needs.filter((source) => !has(names, source));
+
+/** The export that a table is, or nearly is. */
+export function recognise(table: Table): Layout | undefined {
+  const names = namesOf(table);
+  const fitsFormat = (layout: Layout): boolean => layout.times !== 'unix' || table.format === 'jsonl';
+  const [best] = LAYOUTS.filter((layout) => fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
+    .map((layout) => ({ layout, share: 1 - lacking(names, layout).length / layout.needs.length }))
+    .sort((one, other) => other.share - one.share);
+  return best && best.share >= NEARLY_ALL ? best.layout : undefined;
+}
+
+/** The export that a table is for certain. */
+export function recogniseWhole(table: Table): Layout | undefined {
+  const layout = recognise(table);
+  return layout && lacking(namesOf(table), layout).length === 0 ? layout : undefined;
+}
+
+/** The feed of a table in one of daybook's own layouts. */
+export function ownFeed(table: Table): Feed | undefined {
+  const names = namesOf(table);
+  return (['refund', 'capture', 'order'] as const).find(
+    (feed) => has(names, `${feed}_id`) && has(names, 'amount_minor'),
+  );
+}
+
+export function checkNeeds(table: Table, layout: Layout): void {
+  const at = { file: table.file.name, line: table.headerLine };
+  const missing = lacking(namesOf(table), layout).flatMap((source) => namesIn(source).slice(0, 1));
+  if (missing.length > 0) {
+    const problem = `this looks like ${layout.title}, but it has no column ${listed(missing)}`;
+    throw new InputError({ code: 'missing_column', at, problem, remedy: layout.remedy });
+  }
+  if (layout.times !== 'local' || table.options.inputTimezone !== undefined) return;
+  const { name, sample = [] } = findSource(table, layout.fields.postedAt ?? '') ?? {};
+  if (sample.length > 0 && sample.every((time) => /:\d\d ?(Z|UTC|[+-]\d\d:?\d\d)$/.test(time))) return;
+  throw new InputError({
+    code: 'ambiguous_zone',
+    at,
+    problem: `the times in "${name}" are in the zone chosen for the download, which the file does not state`,
+    remedy: `Give it, such as --input-timezone Europe/Berlin or UTC, or add the column "${name}_utc" to the download.`,
+  });
+}
+
+/** A first line that is a record may name a customer, and a message reaches logs and alerts. */
+function describeHeader(columns: readonly TableColumn[]): string {
+  const names = columns.map(({ name }) => name);
+  const isRecord = names.some((name) => /@|^[-+]?\d+[-/.,]\d/.test(name));
+  return isRecord ? 'its first line is a record, and not a header' : `its columns are ${listed(names)}`;
+}
+
+export const unknownLayout = ({ file, headerLine, columns }: Table): InputError =>
+  new InputError({
+    code: 'unknown_layout',
+    at: { file: file.name, line: headerLine },
+    problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
+    problemWithoutCells: 'this is no layout that daybook knows',
+    remedy:
+      "--input reads exports of Stripe, Adyen, PayPal and Shopify, and daybook's own layouts. Give a bank statement " +
+      'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',
+  });
+
+/** Some exports print a column twice. */
+export function withoutRepeatedColumns(table: Table): Table {
+  const seen = new Set<string>();
+  const isNew = ({ name, sample }: TableColumn): boolean => {
+    const key = JSON.stringify([nameKey(name), sample ?? name]);
+    if (seen.has(key)) return false;
+    seen.add(key);
+    return true;
+  };
+  return { ...table, columns: table.columns.filter(isNew) };
+}
