@@ -1,6 +1,6 @@
 import type { Relation } from '../core/sql.js';
-import type { Source } from '../files/mapping/mapping.js';
-import { findSource } from '../files/mapping/sources.js';
+import { findCell } from '../files/mapping/find.js';
+import type { ColumnRef } from '../files/mapping/mapping.js';
 import { type FieldsReading, type FieldsRequest, firstQuery, readFields } from '../files/read/fields.js';
 import type { Table } from '../files/read/model.js';
 import type { DecimalMark } from '../files/read/options.js';
@@ -20,23 +20,23 @@ export interface ExportRequest {
 /** A header cannot show whether a key inside JSON exists, so only a column takes the usual one's place outright. */
 function withOrderKeys({ table, layout, orderKeys }: ExportRequest): Layout {
   const candidates = orderKeys.flatMap((key) => (layout.orderKeys ?? []).map((name) => name.replace('KEY', () => key)));
-  const found = candidates.filter((name) => findSource(table, name));
+  const found = candidates.filter((name) => findCell(table, name));
   if (found.length === 0) return layout;
-  const isCertain = found.some((name) => !findSource(table, name)?.isNested);
-  const usual: Source[] = isCertain || !layout.fields.order ? [] : [layout.fields.order];
+  const isCertain = found.some((name) => !findCell(table, name)?.isNested);
+  const usual: ColumnRef[] = isCertain || !layout.fields.order ? [] : [layout.fields.order];
   return { ...layout, fields: { ...layout.fields, order: first(...found, ...usual) } };
 }
 
 /** In yen or forints no cell has a decimal mark, and only the grouping shows what it would be. */
 function markShownByGrouping(table: Table, { groupedColumn }: Layout): DecimalMark | undefined {
-  const sample = (groupedColumn && findSource(table, groupedColumn)?.sample) || [];
+  const sample = (groupedColumn && findCell(table, groupedColumn)?.sample) || [];
   const groupings = new Set(sample.map((amount) => /^-?[1-9]\d{0,2}([.,])\d{3}$/.exec(amount)?.[1]));
   if (groupings.has(',') === groupings.has('.')) return undefined;
   return groupings.has(',') ? 'point' : 'comma';
 }
 
 /**
- * Reads an export as entries, which `save` stores and gives back with their `closer_look`. It may be called again.
+ * Reads an export as entries, which `save` stores and gives back with their `flagged_fields`. It may be called again.
  * An entry with a `suffix` is a further one of its row.
  */
 export function readExport(

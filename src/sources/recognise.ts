@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { listed } from '../core/words.js';
-import type { Source } from '../files/mapping/mapping.js';
-import { findSource, namesIn } from '../files/mapping/sources.js';
+import { findCell, namesIn } from '../files/mapping/find.js';
+import type { ColumnRef } from '../files/mapping/mapping.js';
 import { nameKey } from '../files/read/columns.js';
 import type { Table, TableColumn, TableRequest } from '../files/read/model.js';
 import { ADYEN } from './adyen/index.js';
@@ -36,9 +36,11 @@ const NEARLY_ALL = 0.65;
 const namesOf = (table: Table): Set<string> => new Set(table.columns.map(({ name }) => nameKey(name)));
 
 /** By name alone: two columns of one name are a fault only if they are read. */
-const has = (names: Set<string>, source: Source): boolean => namesIn(source).some((name) => names.has(nameKey(name)));
+const has = (names: Set<string>, source: ColumnRef): boolean =>
+  namesIn(source).some((name) => names.has(nameKey(name)));
 
-const lacking = (names: Set<string>, layout: Layout): Source[] => layout.needs.filter((source) => !has(names, source));
+const lacking = (names: Set<string>, layout: Layout): ColumnRef[] =>
+  layout.needs.filter((source) => !has(names, source));
 
 /** The export that a table is, or nearly is. */
 export function recognise(table: Table): Layout | undefined {
@@ -72,7 +74,7 @@ export function checkNeeds(table: Table, layout: Layout): void {
     throw new InputError({ code: 'missing_column', at, problem, remedy: layout.remedy });
   }
   if (layout.times !== 'local' || table.options.inputTimezone !== undefined) return;
-  const { name, sample = [] } = findSource(table, layout.fields.postedAt ?? '') ?? {};
+  const { name, sample = [] } = findCell(table, layout.fields.postedAt ?? '') ?? {};
   if (sample.length > 0 && sample.every((time) => /:\d\d ?(Z|UTC|[+-]\d\d:?\d\d)$/.test(time))) return;
   throw new InputError({
     code: 'ambiguous_zone',

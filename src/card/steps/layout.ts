@@ -53,7 +53,7 @@ export async function layoutOf(table: Table, plan: ReadPlan): Promise<Layout> {
     },
     refine: (rows) => sql`SELECT ${joinSql([sql`*`, ...interims])} FROM ${rows}`,
     store: (rows, isNumbered) => sql`
-      SELECT ${joinSql(values)}, ${isNumbered ? sql`record_number` : null}::BIGINT AS record_number, closer_look,
+      SELECT ${joinSql(values)}, ${isNumbered ? sql`record_number` : null}::BIGINT AS record_number, flagged_fields,
         ${isRefused} AS is_refused
       FROM ${rows}`,
   };

@@ -36,7 +36,7 @@ export async function asPoolMember(table: Table, plan: ReadPlan): Promise<PoolMe
   if (!read) return undefined;
   return {
     table,
-    rows: sql`SELECT * REPLACE (closer_look | is_refused::BIGINT AS closer_look) FROM ${store(refine(read), true)}`,
+    rows: sql`SELECT * REPLACE (flagged_fields | is_refused::BIGINT AS flagged_fields) FROM ${store(refine(read), true)}`,
     tablesOf: (rows) => ({ rows }),
     factsOf: async () => facts,
   };

@@ -1,17 +1,17 @@
 import type { DateOrder, DecimalMark, ReadOptions } from '../read/options.js';
 
 /** Where a field's value comes from. A plain string names a column. */
-export type Source =
+export type ColumnRef =
   | string
   /** A column, or the field at `path` (such as `data.object.id`) in the JSON that it holds. */
   | { column: string; path?: string }
   | { value: string }
   /** The first of these that is filled. Those that the file lacks are passed over. */
-  | { first: Source[] }
+  | { first: ColumnRef[] }
   /** The same, but an id that a spreadsheet has rounded is passed over too. Only `preferringIntact` makes it. */
-  | { first: Source[]; isId: true }
+  | { first: ColumnRef[]; isId: true }
   /** All of these, with `with` (default: a space) between them. Empty if any is. */
-  | { join: Source[]; with?: string };
+  | { join: ColumnRef[]; with?: string };
 
 /** A test of one cell. Text is compared without regard to case, and `''` stands for an empty cell. */
 export type Condition = string | string[] | { not: string | string[] };
@@ -19,7 +19,7 @@ export type Condition = string | string[] | { not: string | string[] };
 /** How a layout of the user's own becomes a feed. It is plain JSON. */
 export interface Mapping {
   /** The source of each field. A field that is left out comes from the column of its own name. */
-  columns?: Record<string, Source>;
+  columns?: Record<string, ColumnRef>;
   /** Columns that are not used, or `'others'` for all that the mapping does not name. */
   ignore?: string[] | 'others';
   /** Only rows that meet every condition are read. The keys name columns. */
@@ -36,7 +36,7 @@ export interface Mapping {
 }
 
 /** For columns that all name the same thing, so that an intact one can stand in for one that was rounded. */
-export const preferringIntact = (source: Source): Source =>
+export const preferringIntact = (source: ColumnRef): ColumnRef =>
   typeof source === 'object' && 'first' in source ? { ...source, isId: true } : source;
 
 /** The run's options, with what the mapping says of its own files in their place. */

@@ -12,11 +12,11 @@ import { currencyCode, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
 import { fromZone, inUtc, isInClockChange } from './values/zones.js';
 
-/** The bit of `closer_look` for a row without any time, which may be a totals row. */
+/** The bit of `flagged_fields` for a row without any time, which may be a totals row. */
 export const UNDATED = 1n << 62n;
 
 export interface FieldQuery {
-  /** The table's rows, with each field under its name and `closer_look`. */
+  /** The table's rows, with each field under its name and `flagged_fields`. */
   rows: Relation;
   /** A field with a question reads nothing until that is settled. */
   questions: Map<FieldState, Question>;
@@ -56,7 +56,7 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
   });
   const inputs = states.map((state) => sql`${inputOf(state)} AS ${state.input}`);
   const halfway = exponents.over(adding(interims, adding(inputs, source)));
-  return { rows: adding([closerLook(table, states)], adding(typed, halfway)), questions };
+  return { rows: adding([flaggedFields(table, states)], adding(typed, halfway)), questions };
 }
 
 function inputOf(state: FieldState): Sql {
@@ -158,7 +158,7 @@ export function isUndated(table: Table, states: readonly FieldState[]): Sql | un
   );
 }
 
-function closerLook(table: Table, states: readonly FieldState[]): Sql {
+function flaggedFields(table: Table, states: readonly FieldState[]): Sql {
   const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
   const flags = states.flatMap((state) => {
     if (watchesRounding(state)) return state.isTolerant ? flag(mayBeDamagedId(state.output), state.bit) : [];
@@ -169,5 +169,5 @@ function closerLook(table: Table, states: readonly FieldState[]): Sql {
   });
   const undated = isUndated(table, states);
   if (undated) flags.push(flag(undated, UNDATED));
-  return sql`(${flags.length > 0 ? joinSql(flags, ' | ') : 0})::BIGINT AS closer_look`;
+  return sql`(${flags.length > 0 ? joinSql(flags, ' | ') : 0})::BIGINT AS flagged_fields`;
 }

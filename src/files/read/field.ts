@@ -81,7 +81,7 @@ const NATIVE_TYPES: Partial<Record<Kind, RegExp>> = {
 export interface FieldState {
   name: string;
   field: Field;
-  /** Its bit in `closer_look`. */
+  /** Its bit in `flagged_fields`. */
   bit: bigint;
   isTolerant: boolean;
   /** Parquet already holds it in a fitting type, so it has no spelling. */

@@ -28,7 +28,7 @@ export interface FieldsReading extends Findings {
 /**
  * Reads typed values from a table's cells, in one scan if the first records show how all are spelled.
  *
- * `save` gets the table's rows with each field added. It gives back a relation with their `closer_look` column: what it
+ * `save` gets the table's rows with each field added. It gives back a relation with their `flagged_fields` column: what it
  * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
  * `hasGaps` tells it that totals rows were left out, so that a row's position is not its record number.
  */
@@ -79,7 +79,9 @@ function statesOf({ table, fields }: FieldsRequest): FieldState[] {
 }
 
 async function flagsIn({ session }: Table, saved: Relation): Promise<bigint> {
-  const { flags } = await session.one<{ flags: bigint | null }>(sql`SELECT bit_or(closer_look) AS flags FROM ${saved}`);
+  const { flags } = await session.one<{ flags: bigint | null }>(
+    sql`SELECT bit_or(flagged_fields) AS flags FROM ${saved}`,
+  );
   return flags ?? 0n;
 }
 

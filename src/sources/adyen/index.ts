@@ -1,4 +1,4 @@
-import type { Source } from '../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import { first, type KindRule, type Layout, type Money, money, negated, type Overrides } from '../layouts/layout.js';
 
 const common = {
@@ -8,7 +8,7 @@ const common = {
   orderRemedy: 'add the column "Merchant Reference" to the report',
 };
 
-const inZone = (time: string, zone = 'TimeZone'): Source => ({ join: [time, zone] });
+const inZone = (time: string, zone = 'TimeZone'): ColumnRef => ({ join: [time, zone] });
 
 const feesIn = (unit: string, currency: string): Money => ({
   currency,

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import { joinSql, type Sql } from '../../core/sql.js';
 import { listed, quoted } from '../../core/words.js';
-import { type Mapping, preferringIntact, type Source } from '../../files/mapping/mapping.js';
-import { type FoundSource, filtersOf, findSource, namesIn } from '../../files/mapping/sources.js';
+import { type FoundCell, filtersOf, findCell, namesIn } from '../../files/mapping/find.js';
+import { type ColumnRef, type Mapping, preferringIntact } from '../../files/mapping/mapping.js';
 import { findColumn, missingColumn } from '../../files/read/columns.js';
 import type { Field } from '../../files/read/field.js';
 import { lineOf, type Table, type TableColumn } from '../../files/read/model.js';
@@ -23,7 +23,7 @@ export interface FeedLayout {
   /** The layout in words. */
   name: string;
   /** By the contract's names, with `amount` for an amount in either unit. */
-  fields: Record<string, Field & { cell: FoundSource }>;
+  fields: Record<string, Field & { cell: FoundCell }>;
   where: Sql | undefined;
 }
 
@@ -61,15 +61,15 @@ function withEventDefaults(table: Table, feed: Feed, mapping: Mapping | undefine
 export async function feedLayout(table: Table, feed: Feed, given: Mapping | undefined): Promise<FeedLayout> {
   const events = withEventDefaults(table, feed, given);
   const mapping = events ?? given;
-  const found = new Map<string, FoundSource>();
-  const missing = new Map<string, Source>();
+  const found = new Map<string, FoundCell>();
+  const missing = new Map<string, ColumnRef>();
   for (const name of fieldNames(feed, mapping)) {
     const mapped = mapping?.columns?.[name];
     const source = mapped !== undefined && name.endsWith('_id') ? preferringIntact(mapped) : mapped;
     const own = source === undefined ? findColumn(table, name, mapping ? !table.options.strict : undefined) : undefined;
     // `received_at: posted_at` names a field, wherever that comes from.
     const standIn = typeof source === 'string' ? found.get(source) : undefined;
-    const cell = source === undefined ? own && { ...own, columns: [own] } : (findSource(table, source) ?? standIn);
+    const cell = source === undefined ? own && { ...own, columns: [own] } : (findCell(table, source) ?? standIn);
     if (cell) found.set(name, cell);
     else missing.set(name, source ?? name);
   }
@@ -88,7 +88,7 @@ export async function feedLayout(table: Table, feed: Feed, given: Mapping | unde
   };
 }
 
-function fieldOf(name: string, cell: FoundSource, mapping: Mapping | undefined): Field {
+function fieldOf(name: string, cell: FoundCell, mapping: Mapping | undefined): Field {
   const common = { cell, tolerant: mapping !== undefined };
   if (name === 'amount') return { ...common, kind: 'money', currency: 'currency' };
   if (name === 'amount_minor') return { ...common, kind: 'integer' };
@@ -108,14 +108,14 @@ export interface Mismatch {
   feed: Feed;
   mapping: Mapping | undefined;
   /** The fields that were not found, and where each was looked for. */
-  missing: Map<string, Source>;
+  missing: Map<string, ColumnRef>;
   unknown: TableColumn[];
 }
 
 async function checkColumns(table: Table, mismatch: Mismatch): Promise<void> {
   const [source] = mismatch.missing.values();
   if (source !== undefined) {
-    const name = namesIn(source).find((column) => !findSource(table, column)) ?? '';
+    const name = namesIn(source).find((column) => !findCell(table, column)) ?? '';
     throw missingColumn(table, name, remedyFor(table, mismatch));
   }
   const [first] = mismatch.unknown;

@@ -2,8 +2,8 @@ import { InputError } from '../../core/errors.js';
 import { emptyRelation, identifier, type Relation, type Sql, sql } from '../../core/sql.js';
 import { counted, quoted } from '../../core/words.js';
 import type { Session } from '../../duckdb/session.js';
+import { namesIn } from '../../files/mapping/find.js';
 import { type Mapping, optionsUnder } from '../../files/mapping/mapping.js';
-import { namesIn } from '../../files/mapping/sources.js';
 import { type FieldsReading, firstQuery, readFields } from '../../files/read/fields.js';
 import type { Findings } from '../../files/read/findings.js';
 import { withExactNumbers } from '../../files/read/json/exact-numbers.js';
@@ -56,7 +56,7 @@ export async function readFeed(request: FeedRequest, save: Save): Promise<FeedRe
   return readTable(tableRequestOf(request), async (table) => {
     if (table.columns.length > 0)
       return readDeliveries(table, await feedLayout(table, request.feed, request.mapping), request, save);
-    await save(emptyRelation({ ...FEED_ROW, closer_look: 'BIGINT' }), 'contract');
+    await save(emptyRelation({ ...FEED_ROW, flagged_fields: 'BIGINT' }), 'contract');
     return { how: table.how, unreadable: [], notices: [] };
   });
 }
@@ -90,7 +90,7 @@ export async function firstDeliveries(table: Table, request: FeedRequest): Promi
   if (!rows || !mayBeNegated(request)) return rows && asDeliveries(rows, request);
   // Only the whole of one file tells what a negative amount means.
   return sql`
-    SELECT * REPLACE (if(amount_minor < 0, 1, closer_look) AS closer_look) FROM ${asDeliveries(rows, request)}`;
+    SELECT * REPLACE (if(amount_minor < 0, 1, flagged_fields) AS flagged_fields) FROM ${asDeliveries(rows, request)}`;
 }
 
 /** Many systems write money that goes out as negative. A mapping that states its `sign` has settled it. */
@@ -109,7 +109,7 @@ function asDeliveries(rows: Relation, { feed, mapping }: FeedRequest): Relation 
   const [id = null, parentId = null] = ID_COLUMNS[feed].map(identifier);
   return sql`
     SELECT record_number, ${id} AS record_id, ${parentId}::VARCHAR AS parent_id, currency,
-      ${signed(sql`amount`, mapping)} AS amount_minor, posted_at, received_at, closer_look
+      ${signed(sql`amount`, mapping)} AS amount_minor, posted_at, received_at, flagged_fields
     FROM ${rows}`;
 }
 

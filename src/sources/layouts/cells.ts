@@ -1,5 +1,5 @@
-import type { Source } from '../../files/mapping/mapping.js';
-import { findSource, namesIn } from '../../files/mapping/sources.js';
+import { findCell, namesIn } from '../../files/mapping/find.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import type { Cell, Table } from '../../files/read/model.js';
 import { SharedColumns } from '../../files/read/shared-columns.js';
 
@@ -17,12 +17,12 @@ export class Cells {
     return { ...this.#table, rows: this.#combined.over(this.#nested.over(this.#table.rows)) };
   }
 
-  find(source: Source): Cell | undefined {
+  find(source: ColumnRef): Cell | undefined {
     for (const name of namesIn(source)) {
-      const cell = findSource(this.#table, name);
+      const cell = findCell(this.#table, name);
       if (cell?.isNested) this.#table.columns.push(asColumn({ ...cell, name }, this.#nested));
     }
-    const cell = findSource(this.#table, source);
+    const cell = findCell(this.#table, source);
     return cell && cell.columns.length > 1 ? asColumn(cell, this.#combined) : cell;
   }
 }

@@ -111,11 +111,11 @@ export function entriesQuery(layout: Layout, values: Values): (rows: Relation) =
   return (rows) => {
     const parts = further.map(
       ({ columns, applies }) => sql`
-        FROM (SELECT record_number, closer_look, state, ${columns} FROM judged WHERE ${applies}) WHERE amount_minor <> 0`,
+        FROM (SELECT record_number, flagged_fields, state, ${columns} FROM judged WHERE ${applies}) WHERE amount_minor <> 0`,
     );
     const entries = sql`
       WITH judged AS (${judged(values.over(rows))})
-      ${joinSql([sql`SELECT record_number, closer_look, state, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
+      ${joinSql([sql`SELECT record_number, flagged_fields, state, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
     const dated = layout.snapshotTimes ? asOfWholeFile(withSections(entries, values.table)) : entries;
     const identified = derivesIds ? withDerivedIds(withSections(dated, values.table), layout) : dated;
     const suffixed =

@@ -1,5 +1,5 @@
 import { joinSql, type Sql, sql } from '../../core/sql.js';
-import { preferringIntact, type Source } from '../../files/mapping/mapping.js';
+import { type ColumnRef, preferringIntact } from '../../files/mapping/mapping.js';
 import { tidyId } from '../../files/read/values/ids.js';
 import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
 import { withoutPersonalText } from './order-references.js';
@@ -13,11 +13,11 @@ const nearestDay = (midnight: Sql): Sql => sql`(${midnight} + INTERVAL 12 HOURS)
 
 /** The SQL for each column of an entry of one kind. */
 export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, values: Values): Record<string, Sql> {
-  const id = (source: Source | null | undefined): Sql => values.of(source, 'id');
-  const text = (source: Source | null | undefined): Sql => values.of(source, 'text');
-  const time = (source: Source | null | undefined): Sql => values.of(source, 'time');
-  const name = (source: Source | null | undefined): Sql => values.derive(text(source), tidyId);
-  const orderId = (source: Source | null | undefined): Sql => id(source && preferringIntact(source));
+  const id = (source: ColumnRef | null | undefined): Sql => values.of(source, 'id');
+  const text = (source: ColumnRef | null | undefined): Sql => values.of(source, 'text');
+  const time = (source: ColumnRef | null | undefined): Sql => values.of(source, 'time');
+  const name = (source: ColumnRef | null | undefined): Sql => values.derive(text(source), tidyId);
+  const orderId = (source: ColumnRef | null | undefined): Sql => id(source && preferringIntact(source));
   const isCapture = isAmong(DELIVERED_KINDS.capture, kind);
   const isRefund = isAmong(DELIVERED_KINDS.refund, kind);
   const isUnsigned = kind !== 'capture' && (isCapture || isRefund);
@@ -27,11 +27,12 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   const isKnownByOrder = kind === 'order' || fields.id === fields.order;
   const amount = amountOf(fields, values);
   const stem = fields.idStem?.map(name);
-  const partOf = (source: Source | null | undefined, pattern: RegExp | undefined): Sql =>
+  const partOf = (source: ColumnRef | null | undefined, pattern: RegExp | undefined): Sql =>
     pattern
       ? values.derive(text(source), (whole) => sql`nullif(regexp_extract(${whole}, ${pattern.source}), '')`)
       : text(source);
-  const word = (source: Source | null | undefined): Sql => values.derive(text(source), (cell) => sql`lower(${cell})`);
+  const word = (source: ColumnRef | null | undefined): Sql =>
+    values.derive(text(source), (cell) => sql`lower(${cell})`);
   const payment = id(isRefund ? null : fields.payment);
   const payoutStatus = word(fields.payoutStatus);
 

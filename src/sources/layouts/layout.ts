@@ -1,4 +1,4 @@
-import type { Source } from '../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import type { Feed } from '../feeds/feed-layout.js';
 
 // The language in which each processor's file describes its exports. Sources are those of a user's mapping.
@@ -35,20 +35,20 @@ type State = (typeof FINAL_STATES)[number] | 'pending' | 'authorized' | 'won' | 
 
 /** The sum of the filled cells. It is empty if all are. */
 export interface Money {
-  currency: Source;
-  plus?: Source[];
-  minus?: Source[];
+  currency: ColumnRef;
+  plus?: ColumnRef[];
+  minus?: ColumnRef[];
   /** It gives way to the last choice, if that has an amount in the same currency. */
   onlyIfConverted?: boolean;
 }
 
-export const money = (amount: Source, currency: Source): Money => ({ currency, plus: [amount] });
+export const money = (amount: ColumnRef, currency: ColumnRef): Money => ({ currency, plus: [amount] });
 
 /** The same with its sign turned. */
-export const negated = (amount: Source, currency: Source): Money => ({ currency, minus: [amount] });
+export const negated = (amount: ColumnRef, currency: ColumnRef): Money => ({ currency, minus: [amount] });
 
 /** What the buyer paid before a conversion. Without one, the row's own amount is the surer. */
-export const beforeConversion = (amount: Source, currency: Source): Money => ({
+export const beforeConversion = (amount: ColumnRef, currency: ColumnRef): Money => ({
   ...money(amount, currency),
   onlyIfConverted: true,
 });
@@ -56,56 +56,56 @@ export const beforeConversion = (amount: Source, currency: Source): Money => ({
 /** A pattern that any of these fits. */
 export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
 
-export const first = (...sources: Source[]): Source => ({ first: sources });
+export const first = (...sources: ColumnRef[]): ColumnRef => ({ first: sources });
 
 /** Where an entry's values come from. Of several `Money`, the first that is filled is taken. */
 interface Fields {
-  id: Source;
+  id: ColumnRef;
   /** For a row without an id: the start of one that goes on with its time, amount and occurrence in the file. */
-  idStem: Source[];
+  idStem: ColumnRef[];
   /** What other downloads may call the row: a balance transaction's id, or an order's name. */
-  alias: Source;
+  alias: ColumnRef;
   /** The order, unless the user names another column. */
-  order: Source;
+  order: ColumnRef;
   /** The order's name beside its id. */
-  orderName: Source;
+  orderName: ColumnRef;
   /** What an order's gateways were told to call its payments. A cell may list several. */
-  paymentNames: Source[];
+  paymentNames: ColumnRef[];
   /** What the shop says that it has refunded on an order. */
   statedRefunds: Money[];
   /** What the shop says that the customer still owes. It is negative if the shop owes the customer. */
   outstanding: Money[];
   /** The capture or payment that a refund names. */
-  parent: Source;
+  parent: ColumnRef;
   /** The payment that a capture or dispute belongs to. */
-  payment: Source;
+  payment: ColumnRef;
   /** A text in which `paymentPattern` finds that payment. It comes before `payment`. */
-  paymentIn: Source;
+  paymentIn: ColumnRef;
   /** The id that a reversal names, or of the capture that a share is part of. */
-  undoes: Source;
+  undoes: ColumnRef;
   /** In the order's currency. Where a row has only a `net`, that and its fee stand in. */
   amount: Money[];
   /** The currency that the buyer paid in. Default: that of the first `amount`. */
-  buyerCurrency: Source;
+  buyerCurrency: ColumnRef;
   /** `lost`, if the row says that its dispute was decided against the shop. */
-  disputeStatus: Source;
-  postedAt: Source;
+  disputeStatus: ColumnRef;
+  postedAt: ColumnRef;
   /** Default: `postedAt`. */
-  receivedAt: Source;
+  receivedAt: ColumnRef;
   /** When the row's state began, where later rows under its id revise it. */
-  stateAt: Source;
+  stateAt: ColumnRef;
 
-  account: Source;
+  account: ColumnRef;
   /** The payout or batch that settles the row. */
-  batch: Source;
+  batch: ColumnRef;
   /** Of that payout: `pending` until the row is in one, and `failed` or `canceled` if it never reached the bank. */
-  payoutStatus: Source;
+  payoutStatus: ColumnRef;
   /** What the bank may quote of a payout. */
-  reference: Source;
+  reference: ColumnRef;
   /** The day on which the payout is due at the bank. */
-  dueOn: Source;
+  dueOn: ColumnRef;
   /** The same as a time: midnight UTC, printed in the zone of the download. */
-  dueAt: Source;
+  dueAt: ColumnRef;
   /** In the processor's balance. A row with neither `gross` nor `net` does not move it. A fee is positive if a cost. */
   gross: Money[];
   fee: Money[];
@@ -135,9 +135,9 @@ export interface Layout {
   /** Where reports have the same id, the lowest decides. */
   precedence: number;
   /** The columns without which it cannot be read. It is recognised by them. */
-  needs: Source[];
+  needs: ColumnRef[];
   /** The one of them that sets it apart. A file without it is some other layout, whatever else it has. */
-  knownBy?: Source;
+  knownBy?: ColumnRef;
   /** How to get a download that has them. */
   remedy: string;
   /** The columns that `--order-key KEY` may mean. */
@@ -149,7 +149,7 @@ export interface Layout {
   /** Amounts are integers, with these exponents in place of ISO 4217's. Default: decimals in major units. */
   exponents?: Readonly<Record<string, number>>;
   /** A column of amounts that never have three decimals, so that `1,500` shows how the file groups digits. */
-  groupedColumn?: Source;
+  groupedColumn?: ColumnRef;
   /** What it prints in place of an amount. */
   noAmount?: string;
   /** The part of `reference` that is one. */
@@ -157,7 +157,7 @@ export interface Layout {
   /** The part of `paymentIn` that is the payment's id. */
   paymentPattern?: RegExp;
   /** The cells that rules test. `type` is the processor's own word for the row. */
-  cells: { type?: Source; gateway?: Source } & Record<string, Source>;
+  cells: { type?: ColumnRef; gateway?: ColumnRef } & Record<string, ColumnRef>;
   /** The processor behind each `gateway` that has reports of its own. */
   gateways?: Readonly<Record<string, RegExp>>;
   fields: Partial<Fields>;
@@ -175,7 +175,7 @@ export interface Layout {
   /** One of its captures may list several orders. */
   sharesCaptures?: boolean;
   /** It shows orders as they were on the day of the download, which the latest time in these columns stands in for. */
-  snapshotTimes?: Source[];
+  snapshotTimes?: ColumnRef[];
   /** Its batches are payouts that were made, whether or not a row states them. */
   namesPayouts?: boolean;
   /** It has no batches, and is left out of the settlement beside a report that has. */

@@ -1,6 +1,6 @@
 import { type Sql, sql } from '../../core/sql.js';
-import type { Source } from '../../files/mapping/mapping.js';
-import { namesIn } from '../../files/mapping/sources.js';
+import { namesIn } from '../../files/mapping/find.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import { nameKey } from '../../files/read/columns.js';
 import type { Table, TableColumn } from '../../files/read/model.js';
 import type { Layout } from './layout.js';
@@ -18,7 +18,7 @@ function spelledOut(text: Sql): Sql {
       ELSE strftime(${time}, '%Y-%m-%d %H:%M:%S') END`;
 }
 
-function joinedNames(source: Source | undefined): string[] {
+function joinedNames(source: ColumnRef | undefined): string[] {
   if (source === undefined || typeof source === 'string') return [];
   if ('first' in source) return source.first.flatMap(joinedNames);
   return 'join' in source ? namesIn(source) : [];

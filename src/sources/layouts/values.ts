@@ -1,6 +1,6 @@
 import { exponentOf } from '../../core/currencies.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
-import type { Source } from '../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import type { Field } from '../../files/read/field.js';
 import type { Table } from '../../files/read/model.js';
 import { SharedColumns } from '../../files/read/shared-columns.js';
@@ -66,7 +66,7 @@ export class Values {
   }
 
   /** `NOTHING` if the table lacks the source. */
-  of(source: Source | null | undefined, kind: 'text' | 'id' | 'currency' | 'time' | 'date'): Sql {
+  of(source: ColumnRef | null | undefined, kind: 'text' | 'id' | 'currency' | 'time' | 'date'): Sql {
     // As a field, a constant would be filled in every row, and a totals row is known by its empty ones.
     if (source && typeof source === 'object' && 'value' in source) return sql`${source.value}`;
     const cell = source ? this.#cells.find(source) : undefined;
@@ -109,7 +109,7 @@ export class Values {
     return { isFilled: anyFilled(terms), currency: identifier(currency), minor: sql`(${joinSql(signed, ' ')})` };
   }
 
-  #term(source: Source, currency: string, sign: Sql): { isFilled: Sql; signed: Sql } | undefined {
+  #term(source: ColumnRef, currency: string, sign: Sql): { isFilled: Sql; signed: Sql } | undefined {
     const cell = this.#cells.find(source);
     if (!cell) return undefined;
     const { exponents, noAmount } = this.#spelling;

@@ -1,4 +1,4 @@
-import type { Source } from '../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import {
   beforeConversion,
   first,
@@ -17,7 +17,7 @@ const processor = 'stripe';
 /** How the dashboard's exports head their times. Older ones name no zone. */
 interface Headings {
   times: Pick<Layout, 'times'>;
-  created: Source;
+  created: ColumnRef;
   dated(name: string): string;
 }
 
@@ -97,7 +97,7 @@ const transactions = ({ times, created, dated }: Headings): Layout => ({
 
 const PAID = /paid|succeeded|(partially.)?refunded|partial refund|disputed/;
 
-const refundedAt = ({ created, dated }: Headings): Source => first(dated('Refunded date'), created);
+const refundedAt = ({ created, dated }: Headings): ColumnRef => first(dated('Refunded date'), created);
 
 /** The export does not say when a dispute was decided, so its money returns on the day on which it left. */
 const disputedAmount = ({ created, dated }: Headings, amount: Money): Overrides => ({

@@ -1,8 +1,8 @@
-import type { Source } from '../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../files/mapping/mapping.js';
 import { anyOf, first, type KindRule, type Layout, money } from '../layouts/layout.js';
 
 /** A field of the object, whether it stands alone or inside an event. */
-const field = (...paths: string[]): Source => first(...paths.flatMap((path) => [`data.object.${path}`, path]));
+const field = (...paths: string[]): ColumnRef => first(...paths.flatMap((path) => [`data.object.${path}`, path]));
 
 const captured = { amount: [money(field('amount_captured', 'amount'), field('currency'))] };
 const SUCCEEDED = { object: ['charge'], status: ['succeeded'], captured: ['true'] };

@@ -16,7 +16,7 @@ export interface FileParser<Facts> {
 /** The steps of parsing one file, set out so that the first can be shared. */
 export interface PoolMember<Facts> {
   table: Table;
-  /** A query on the table's rows, with their `record_number` and a `closer_look` that is 0 where all is well. */
+  /** A query on the table's rows, with their `record_number` and a `flagged_fields` that is 0 where all is well. */
   rows: Relation;
   /** The checkpoint's tables, from those rows and with their `member`. One without rows is left out. */
   tablesOf(rows: Relation): Record<string, Relation>;

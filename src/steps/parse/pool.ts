@@ -50,7 +50,7 @@ export async function parsePool<Facts>(
 async function settledRows(session: Session, scanned: Relation, members: number): Promise<Relation> {
   const settled = await session.all<{ member: number; first: bigint }>(sql`
     SELECT ${MEMBER} AS member, min(record_number) AS first FROM ${scanned}
-    GROUP BY member HAVING bit_or(closer_look) = 0`);
+    GROUP BY member HAVING bit_or(flagged_fields) = 0`);
   const firsts = Array<bigint | null>(members).fill(null);
   for (const { member, first } of settled) firsts[member] = first;
   return session.materialize(sql`

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import type { Source } from '../../../files/mapping/mapping.js';
+import type { ColumnRef } from '../../../files/mapping/mapping.js';
 import { Field, Select } from '../../parts/controls.js';
 
 export type Feed = 'orders' | 'captures' | 'refunds';
 
 /** The source of each field that the user has chosen one for. */
-export type Sources = Record<string, Source>;
+export type Sources = Record<string, ColumnRef>;
 
 const IDS: Record<Feed, Record<string, string>> = {
   orders: { order_id: 'Order ID' },
@@ -28,7 +28,7 @@ interface ColumnsProps {
 
 /** Says which column of a layout of the user's own is which field. */
 export function ColumnChoices({ feed, columns, sources, onChange }: ColumnsProps): JSX.Element {
-  function set(changes: Record<string, Source>): void {
+  function set(changes: Record<string, ColumnRef>): void {
     onChange(Object.fromEntries(Object.entries({ ...sources, ...changes }).filter(([, source]) => source !== '')));
   }
   function choice(field: string, label: string, others: [string, string][] = [], clears = {}): JSX.Element {

@@ -68,7 +68,7 @@ const HAS_ROUNDED_ID = joinSql(
 const typed = (entries: Relation): Relation => {
   const columns = Object.entries(ENTRY).filter(([name]) => name !== 'fault');
   const casts = columns.map(([name, type]) => sql`${identifier(name)}::${new Sql(type)} AS ${identifier(name)}`);
-  return sql`SELECT ${joinSql(casts)}, moves_money, suffix, closer_look FROM ${entries}`;
+  return sql`SELECT ${joinSql(casts)}, moves_money, suffix, flagged_fields FROM ${entries}`;
 };
 
 /**

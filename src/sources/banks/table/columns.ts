@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.js';
 import { quoted } from '../../../core/words.js';
-import type { Mapping, Source } from '../../../files/mapping/mapping.js';
-import { findSource, namesIn } from '../../../files/mapping/sources.js';
+import { findCell, namesIn } from '../../../files/mapping/find.js';
+import type { ColumnRef, Mapping } from '../../../files/mapping/mapping.js';
 import { missingColumn, nameKey } from '../../../files/read/columns.js';
 import type { Table } from '../../../files/read/model.js';
 
@@ -78,7 +78,7 @@ const SYNONYMS: Readonly<Record<string, BankField>> = { posted_at: 'date', credi
 
 const SYMBOLS: Readonly<Record<string, string>> = { '€': 'EUR', '£': 'GBP' };
 
-export function mappedColumns(mapping: Mapping | undefined): Partial<Record<BankField, Source>> {
+export function mappedColumns(mapping: Mapping | undefined): Partial<Record<BankField, ColumnRef>> {
   const columns = Object.entries(mapping?.columns ?? {}).map(
     ([name, source]) => [SYNONYMS[name] ?? name, source] as const,
   );
@@ -98,8 +98,8 @@ export const expectedColumns = (mapping: Mapping | undefined): string[] => [
 ];
 
 /** A statement of one account often has its currency only in a heading, such as `Amount (GBP)`. */
-function fromAmountHeading({ columns }: Table, field: BankField): Source[] {
-  return columns.flatMap(({ name }): Source[] => {
+function fromAmountHeading({ columns }: Table, field: BankField): ColumnRef[] {
+  return columns.flatMap(({ name }): ColumnRef[] => {
     const [, heading = '', unit = ''] = /^(.+?) *\(([A-Z]{3}|€|£)\)$/.exec(name.trim()) ?? [];
     if (!USUAL_COLUMNS.amount.some((usual) => nameKey(usual) === nameKey(heading))) return [];
     if (field === 'currency') return [{ value: SYMBOLS[unit] ?? unit }];
@@ -108,12 +108,12 @@ function fromAmountHeading({ columns }: Table, field: BankField): Source[] {
 }
 
 /** The sources of a field that the table has, the likeliest first. */
-export function sourcesOf(table: Table, field: BankField, mapping: Mapping | undefined): Source[] {
+export function sourcesOf(table: Table, field: BankField, mapping: Mapping | undefined): ColumnRef[] {
   const mapped = mappedColumns(mapping)[field];
   if (mapped === undefined) {
-    const usual = USUAL_COLUMNS[field].filter((name) => findSource(table, name));
+    const usual = USUAL_COLUMNS[field].filter((name) => findCell(table, name));
     return usual.length > 0 ? usual : fromAmountHeading(table, field);
   }
-  if (findSource(table, mapped)) return [mapped];
-  throw missingColumn(table, namesIn(mapped).find((name) => !findSource(table, name)) ?? field, 'Correct the mapping.');
+  if (findCell(table, mapped)) return [mapped];
+  throw missingColumn(table, namesIn(mapped).find((name) => !findCell(table, name)) ?? field, 'Correct the mapping.');
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../../../core/errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted, quoted } from '../../../core/words.js';
+import { type FoundCell, findCell, meets } from '../../../files/mapping/find.js';
 import type { Mapping } from '../../../files/mapping/mapping.js';
-import { type FoundSource, findSource, meets } from '../../../files/mapping/sources.js';
 import { nameKey } from '../../../files/read/columns.js';
 import { type Cell, lineOf, type Table } from '../../../files/read/model.js';
 import { unpadded } from '../../../files/read/values/text.js';
@@ -19,7 +19,7 @@ const OTHER_FIELDS: BankField[] = ['date', 'amount', 'amount_minor', 'currency',
 export interface DirectionRequest {
   table: Table;
   mapping: Mapping | undefined;
-  amount: FoundSource;
+  amount: FoundCell;
   /** Holds for the lines that are dated and booked, and that the mapping keeps. */
   isBooked: Sql;
   /** Some amounts end in CR or DR. */
@@ -79,8 +79,8 @@ export async function readDirection(request: DirectionRequest): Promise<Directio
 }
 
 async function spareColumns({ table, mapping }: DirectionRequest, lines: Relation): Promise<Column[]> {
-  const cellsOf = (field: BankField): FoundSource[] =>
-    sourcesOf(table, field, mapping).flatMap((source) => findSource(table, source) ?? []);
+  const cellsOf = (field: BankField): FoundCell[] =>
+    sourcesOf(table, field, mapping).flatMap((source) => findCell(table, source) ?? []);
   const named = cellsOf('direction');
   const taken = [...named, ...OTHER_FIELDS.flatMap(cellsOf)].flatMap(({ columns }) => columns.map(({ name }) => name));
   const cells = [...named, ...table.columns.filter(({ name }) => !taken.includes(name))];

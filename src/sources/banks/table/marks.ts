@@ -1,6 +1,6 @@
 import { type Sql, sql } from '../../../core/sql.js';
-import type { Source } from '../../../files/mapping/mapping.js';
-import { findSource } from '../../../files/mapping/sources.js';
+import { findCell } from '../../../files/mapping/find.js';
+import type { ColumnRef } from '../../../files/mapping/mapping.js';
 import type { Table, TableColumn } from '../../../files/read/model.js';
 
 /** A mark at the end of an amount. No letter stands before it, as one does in the currencies IDR and SCR. */
@@ -24,8 +24,8 @@ const withoutMark = (column: TableColumn): TableColumn => ({
 });
 
 /** Reads amounts such as `49.00 CR` and `12.50DR`. A statement that marks only its credits leaves its debits bare. */
-export async function readMarks(table: Table, amount: Source, isBooked: Sql): Promise<Marks> {
-  const { text, columns } = findSource(table, amount) ?? { text: sql`NULL`, columns: [] };
+export async function readMarks(table: Table, amount: ColumnRef, isBooked: Sql): Promise<Marks> {
+  const { text, columns } = findCell(table, amount) ?? { text: sql`NULL`, columns: [] };
   const has = (pattern: string): Sql => sql`coalesce(regexp_matches(${text}, ${pattern}, 'i'), false)`;
   const markedLines = await table.session.all(sql`SELECT 1 FROM ${table.rows} WHERE ${has(EITHER)} LIMIT 1`);
   if (markedLines.length === 0) return { table, filters: [], notices: [] };

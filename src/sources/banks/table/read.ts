@@ -2,8 +2,8 @@ import { InputError, invariant } from '../../../core/errors.js';
 import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted } from '../../../core/words.js';
 import type { Session } from '../../../duckdb/session.js';
-import { type Mapping, optionsUnder, type Source } from '../../../files/mapping/mapping.js';
-import { filtersOf, findSource, meets } from '../../../files/mapping/sources.js';
+import { filtersOf, findCell, meets } from '../../../files/mapping/find.js';
+import { type ColumnRef, type Mapping, optionsUnder } from '../../../files/mapping/mapping.js';
 import { missingColumn } from '../../../files/read/columns.js';
 import { withSections } from '../../../files/read/csv/repeated-header.js';
 import { readFields } from '../../../files/read/fields.js';
@@ -71,8 +71,8 @@ async function readLines(
   mapping: Mapping | undefined,
   save: (lines: Relation) => Promise<Relation>,
 ): Promise<FeedReading> {
-  const sources = (field: BankField): Source[] => sourcesOf(table, field, mapping);
-  const needed = (field: BankField, example: string): Source => {
+  const sources = (field: BankField): ColumnRef[] => sourcesOf(table, field, mapping);
+  const needed = (field: BankField, example: string): ColumnRef => {
     const [source] = sources(field);
     if (source) return source;
     throw missingColumn(table, field, `Say where the statement has it, such as --bank-mapping ${example}`);
@@ -80,7 +80,7 @@ async function readLines(
   const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
   const dateSource = needed('date', '"date=Booked on"');
   const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
-  const hasDate = hasDigit(findSource(table, dateSource)?.text ?? NOTHING);
+  const hasDate = hasDigit(findCell(table, dateSource)?.text ?? NOTHING);
   const marks = await readMarks(table, amountSource, hasDate);
   const values = new Values(marks.table, isInMinorUnits ? { exponents: {} } : {});
   const day = values.of(dateSource, 'date');
@@ -91,7 +91,7 @@ async function readLines(
   const id = values.of(sources('id')[0], 'text');
   const payers = sources('payer').map((source) => values.of(source, 'text'));
   const cells = table.columns.map(({ text }) => text);
-  const amount = findSource(table, amountSource);
+  const amount = findCell(table, amountSource);
   invariant(amount !== undefined, 'the amount was found in this table');
   const kept = bookedFilters(table, mapping);
   const isBooked = joinSql([hasDate, ...kept], ' AND ');
@@ -105,7 +105,7 @@ async function readLines(
       SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
         concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, concat_ws(' ', '', ${joinSql([null, ...payers])}) AS payer,
         concat_ws(' ', ${joinSql(cells)}) AS whole_line, ${isFilled} AS has_amount,
-        ${isDated} AS is_dated, closer_look
+        ${isDated} AS is_dated, flagged_fields
       FROM ${values.over(rows)}`),
   );
   const booked = sql`FROM ${saved} WHERE is_dated`;
@@ -127,7 +127,7 @@ async function readLines(
 /** What a line must meet to be booked, and kept by the mapping. */
 function bookedFilters(table: Table, mapping: Mapping | undefined): Sql[] {
   const mapped = filtersOf(table, mapping).map(({ holds }) => holds);
-  const states = sourcesOf(table, 'status', mapping).flatMap((source) => findSource(table, source) ?? []);
+  const states = sourcesOf(table, 'status', mapping).flatMap((source) => findCell(table, source) ?? []);
   return [...mapped, ...states.map((cell) => meets(cell, { not: UNBOOKED }))];
 }
 

@@ -4,17 +4,17 @@ import { jsonPointer } from '../read/json/lines.js';
 import type { Cell, Table, TableColumn } from '../read/model.js';
 import { isRoundedId } from '../read/values/ids.js';
 import { unpadded } from '../read/values/text.js';
-import type { Condition, Mapping, Source } from './mapping.js';
+import type { ColumnRef, Condition, Mapping } from './mapping.js';
 
 /** A source as found in one table. */
-export interface FoundSource extends Cell {
+export interface FoundCell extends Cell {
   /** The columns that it reads. */
   columns: TableColumn[];
   /** It looks inside JSON, so the header cannot show whether it exists. */
   isNested?: boolean;
 }
 
-const textCell = (name: string, text: Sql, columns: TableColumn[]): FoundSource => ({
+const textCell = (name: string, text: Sql, columns: TableColumn[]): FoundCell => ({
   name,
   type: 'VARCHAR',
   value: text,
@@ -23,7 +23,7 @@ const textCell = (name: string, text: Sql, columns: TableColumn[]): FoundSource 
 });
 
 /** Nothing if the table lacks a column that the source needs. */
-export function findSource(table: Table, source: Source): FoundSource | undefined {
+export function findCell(table: Table, source: ColumnRef): FoundCell | undefined {
   if (typeof source === 'string') return findNamed(table, source);
   if ('value' in source) return { ...textCell(source.value, sql`${source.value}`, []), sample: [source.value] };
   if ('column' in source) {
@@ -32,7 +32,7 @@ export function findSource(table: Table, source: Source): FoundSource | undefine
     return source.path === undefined ? { ...column, columns: [column] } : inside(column, source.path);
   }
   const wanted = 'first' in source ? source.first : source.join;
-  const parts = wanted.flatMap((part) => findSource(table, part) ?? []);
+  const parts = wanted.flatMap((part) => findCell(table, part) ?? []);
   if (parts.length < ('first' in source ? 1 : wanted.length)) return undefined;
   if (parts.length === 1) return parts[0];
 
@@ -52,14 +52,14 @@ export function findSource(table: Table, source: Source): FoundSource | undefine
 }
 
 /** A column, or failing that a path into one: `data.object.id`. */
-function findNamed(table: Table, name: string): FoundSource | undefined {
-  const whole = findSource(table, { column: name });
+function findNamed(table: Table, name: string): FoundCell | undefined {
+  const whole = findCell(table, { column: name });
   const dot = name.indexOf('.');
   if (whole || dot <= 0 || !/^\S+$/.test(name) || name.endsWith('.')) return whole;
-  return findSource(table, { column: name.slice(0, dot), path: name.slice(dot + 1) });
+  return findCell(table, { column: name.slice(0, dot), path: name.slice(dot + 1) });
 }
 
-function inside(column: TableColumn, path: string): FoundSource {
+function inside(column: TableColumn, path: string): FoundCell {
   const pointer = jsonPointer(path.split('.'));
   const holdsText = column.type === 'JSON' || column.type === 'VARCHAR';
   const json = holdsText ? sql`try_cast(${column.text} AS JSON)` : sql`to_json(${column.value})`;
@@ -75,7 +75,7 @@ function inside(column: TableColumn, path: string): FoundSource {
 }
 
 /** The columns that a source names, for a message about the ones that are missing. */
-export function namesIn(source: Source): string[] {
+export function namesIn(source: ColumnRef): string[] {
   if (typeof source === 'string') return [source];
   if ('value' in source) return [];
   if ('column' in source) return [source.column];
@@ -90,9 +90,9 @@ export function meets(cell: Cell, condition: Condition): Sql {
 }
 
 /** The conditions under a mapping's `where`, each with the cell that it tests. */
-export function filtersOf(table: Table, mapping: Mapping | undefined): { cell: FoundSource; holds: Sql }[] {
+export function filtersOf(table: Table, mapping: Mapping | undefined): { cell: FoundCell; holds: Sql }[] {
   return Object.entries(mapping?.where ?? {}).map(([name, condition]) => {
-    const cell = findSource(table, name);
+    const cell = findCell(table, name);
     if (!cell) throw missingColumn(table, name, 'Correct the name under "where" in the mapping.');
     return { cell, holds: meets(cell, condition) };
   });
