@@ -5,6 +5,7 @@ import { findColumn } from '../files/read/columns.js';
 import type { Findings } from '../files/read/findings.js';
 import type { Table, TableRequest } from '../files/read/model.js';
 import { readTable } from '../files/read/table.js';
+import { BUILT_IN_SOURCES } from './built-in.js';
 import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from './feeds/feed-layout.js';
 import { type FeedRequest, readDeliveries, tableRequestOf } from './feeds/read.js';
 import type { Layout } from './layouts/layout.js';
@@ -52,7 +53,7 @@ export function preview(request: PreviewRequest): Promise<Inspection> {
       notices: table.notices,
       problem: null,
     };
-    const layout = feed ? undefined : recognise(table);
+    const layout = feed ? undefined : recognise(table, BUILT_IN_SOURCES);
     try {
       if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request.rows)) };
       if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
@@ -67,7 +68,7 @@ export function preview(request: PreviewRequest): Promise<Inspection> {
 
 function tableRequest(request: PreviewRequest, feed: Feed | undefined): TableRequest {
   if (feed) return tableRequestOf({ ...request, feed });
-  if (!request.mapping) return inputRequest(request);
+  if (!request.mapping) return inputRequest(request, BUILT_IN_SOURCES);
   return tableRequestOf({ ...request, feed: 'order' });
 }
 
@@ -107,7 +108,10 @@ function asText(name: string): [string, Sql] {
 const ENTRY_COLUMNS = ['kind', 'record_id', 'parent_id', 'currency', 'amount_minor', 'posted_at'];
 
 async function asExport(table: Table, layout: Layout, limit: number): Promise<Shown & Findings> {
-  const { saved, unreadable, notices } = await readExport({ table, layout, orderKeys: [] }, async (rows) => rows);
+  const { saved, unreadable, notices } = await readExport(
+    { table, layout, sources: BUILT_IN_SOURCES, orderKeys: [] },
+    async (rows) => rows,
+  );
   const entries = sql`FROM ${saved} WHERE suffix = ''`;
   const first = await shown(table, entries, ENTRY_COLUMNS.map(asText), limit);
   return { ...first, unreadable, notices: [...table.notices, ...notices] };

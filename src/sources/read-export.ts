@@ -7,12 +7,15 @@ import type { DecimalMark } from '../files/read/options.js';
 import { entriesQuery } from './layouts/entries.js';
 import { first, type Layout } from './layouts/layout.js';
 import { withSerialsSpelledOut } from './layouts/serial-times.js';
+import type { KnownSources } from './layouts/source.js';
 import { Values } from './layouts/values.js';
 import { checkNeeds, withoutRepeatedColumns } from './recognise.js';
 
 export interface ExportRequest {
   table: Table;
   layout: Layout;
+  /** A shop's export names them as its gateways. */
+  sources: KnownSources;
   /** Metadata keys or columns that hold the order, in place of the layout's own. */
   orderKeys: readonly string[];
 }
@@ -63,6 +66,6 @@ function planOf(request: ExportRequest): FieldsRequest & { entriesOf(rows: Relat
   options.decimalMark ??= markShownByGrouping(table, request.layout);
   const layout = withOrderKeys({ ...request, table });
   const values = new Values(withSerialsSpelledOut(table, layout), layout);
-  const entriesOf = entriesQuery(layout, values);
+  const entriesOf = entriesQuery(layout, request.sources, values);
   return { table: values.table, fields: values.fields, entriesOf };
 }

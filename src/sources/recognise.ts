@@ -4,31 +4,17 @@ import { findCell, namesIn } from '../files/mapping/find.js';
 import type { ColumnRef } from '../files/mapping/mapping.js';
 import { nameKey } from '../files/read/columns.js';
 import type { Table, TableColumn, TableRequest } from '../files/read/model.js';
-import { ADYEN } from './adyen/index.js';
-import type { Feed } from './feeds/feed-layout.js';
-import type { Layout } from './layouts/layout.js';
-import { PAYPAL } from './paypal/index.js';
-import { SHOPIFY } from './shopify/transactions.js';
-import { STRIPE_OBJECTS } from './stripe/objects.js';
-import { STRIPE_REPORTS } from './stripe/reports.js';
-
-/** Of two that fit a file equally well, the first is taken. A charge object has every column of the payments export. */
-export const LAYOUTS: readonly Layout[] = [STRIPE_OBJECTS, ...STRIPE_REPORTS, ...ADYEN, ...PAYPAL, ...SHOPIFY];
-
-/** The reports whose layout has a trait. */
-export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
-  LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);
+import { BUILT_IN_SOURCES } from './built-in.js';
+import type { Feed, Layout } from './layouts/layout.js';
+import { type KnownSources, layoutsOf, sourcesInWords } from './layouts/source.js';
 
 const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];
-const KNOWN_COLUMNS = [...new Set([...OWN_COLUMNS, ...LAYOUTS.flatMap((layout) => layout.needs.flatMap(namesIn))])];
 
 /** How a file of unknown layout is opened. */
-export const inputRequest = ({ session, file, options }: TableRequest): TableRequest => ({
-  session,
-  file,
-  options,
-  expects: KNOWN_COLUMNS,
-});
+export function inputRequest({ session, file, options }: TableRequest, sources: KnownSources): TableRequest {
+  const needed = layoutsOf(sources).flatMap((layout) => layout.needs.flatMap(namesIn));
+  return { session, file, options, expects: [...new Set([...OWN_COLUMNS, ...needed])] };
+}
 
 /** A file with this share of a layout's columns is taken for a download that lacks the others. */
 const NEARLY_ALL = 0.65;
@@ -43,18 +29,19 @@ const lacking = (names: Set<string>, layout: Layout): ColumnRef[] =>
   layout.needs.filter((source) => !has(names, source));
 
 /** The export that a table is, or nearly is. */
-export function recognise(table: Table): Layout | undefined {
+export function recognise(table: Table, sources: KnownSources): Layout | undefined {
   const names = namesOf(table);
   const fitsFormat = (layout: Layout): boolean => layout.times !== 'unix' || table.format === 'jsonl';
-  const [best] = LAYOUTS.filter((layout) => fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
+  const [best] = layoutsOf(sources)
+    .filter((layout) => fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
     .map((layout) => ({ layout, share: 1 - lacking(names, layout).length / layout.needs.length }))
     .sort((one, other) => other.share - one.share);
   return best && best.share >= NEARLY_ALL ? best.layout : undefined;
 }
 
 /** The export that a table is for certain. */
-export function recogniseWhole(table: Table): Layout | undefined {
-  const layout = recognise(table);
+export function recogniseWhole(table: Table, sources: KnownSources): Layout | undefined {
+  const layout = recognise(table, sources);
   return layout && lacking(namesOf(table), layout).length === 0 ? layout : undefined;
 }
 
@@ -91,14 +78,14 @@ function describeHeader(columns: readonly TableColumn[]): string {
   return isRecord ? 'its first line is a record, and not a header' : `its columns are ${listed(names)}`;
 }
 
-export const unknownLayout = ({ file, headerLine, columns }: Table): InputError =>
+export const unknownLayout = ({ file, headerLine, columns }: Table, sources: KnownSources): InputError =>
   new InputError({
     code: 'unknown_layout',
     at: { file: file.name, line: headerLine },
     problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
     problemWithoutCells: 'this is no layout that daybook knows',
     remedy:
-      "--input reads exports of Stripe, Adyen, PayPal and Shopify, and daybook's own layouts. Give a bank statement " +
+      `--input reads exports of ${sourcesInWords(sources)}, and daybook's own layouts. Give a bank statement ` +
       'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',
   });
 
@@ -113,3 +100,9 @@ export function withoutRepeatedColumns(table: Table): Table {
   };
   return { ...table, columns: table.columns.filter(isNew) };
 }
+
+export const LAYOUTS = layoutsOf(BUILT_IN_SOURCES);
+
+/** The reports whose layout has a trait. */
+export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
+  LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { money } from '../../dist/sources/layouts/layout.js';
-import { LAYOUTS } from '../../dist/sources/recognise.js';
+import { SHOPIFY_PAYMENTS_TRANSACTIONS } from '../../dist/sources/shopify/transactions.js';
 import { scratchFolder } from '../support/scratch.js';
 import {
   allTransactions,
@@ -17,7 +17,7 @@ import {
 } from './support.js';
 
 test('a layout that gives the ledger another amount than the settlement publishes nothing', async () => {
-  const { fields } = LAYOUTS.find(({ report }) => report === 'shopify-payments');
+  const { fields } = SHOPIFY_PAYMENTS_TRANSACTIONS;
   const { amount } = fields;
   onTestFinished(() => void Object.assign(fields, { amount }));
   fields.amount = [money('Presentment Amount', 'Presentment Currency')];

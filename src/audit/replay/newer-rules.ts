@@ -52,10 +52,9 @@ function canAlter({ step }: RuleChange, table: string): boolean {
 
 /** The kinds of file among a run's inputs, as a rule's `only` names them. */
 function kindsOfFiles(home: Home, run: string): Set<string> {
-  const reports = parsedFiles(home, run).flatMap(({ facts }) => facts.export?.processor ?? []);
-  const processors = reports.map((processor) => processor.replace('_payments', ''));
+  const processors = parsedFiles(home, run).flatMap(({ facts }) => facts.export?.processor ?? []);
   const hasBank = home.manifests.files(run).some(({ role }) => role === 'bank');
-  return new Set([...processors, ...(reports.length > 0 ? ['exports'] : []), ...(hasBank ? ['bank'] : [])]);
+  return new Set([...processors, ...(processors.length > 0 ? ['exports'] : []), ...(hasBank ? ['bank'] : [])]);
 }
 
 /** The rules that are newer than the run, apply to its files, and reach a table that differs. */

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { SettledMoney } from '../../reconcile/settlement/rules/summary.js';
 import type { RunView } from '../../server/today.js';
+import { BUILT_IN_NAMES } from '../../sources/built-in.js';
 import type { Wire } from '../api.js';
 import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';
 import { Card, type Figure, Figures } from '../parts/layout.js';
@@ -18,7 +19,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
   if (!settled || !batches) {
     return (
       <Empty title="This run has no payouts">
-        Add an export from Stripe, Adyen, PayPal or Shopify to check each payout, and a bank statement to see it arrive.
+        Add an export from {BUILT_IN_NAMES} to check each payout, and a bank statement to see it arrive.
       </Empty>
     );
   }

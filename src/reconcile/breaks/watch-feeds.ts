@@ -4,7 +4,7 @@ import type { Run } from '../../store/runs.js';
 import { FEEDS, type Feed } from '../rules/deliveries.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
-import { feedDeliveries, type ParsedFile, parsedFiles } from '../stored/deliveries.js';
+import { feedDeliveries, isShopExport, type ParsedFile, parsedFiles } from '../stored/deliveries.js';
 import type { SilenceFacts } from '../stored/notices.js';
 
 const DAY_MICROS = 86_400_000_000n;
@@ -61,9 +61,9 @@ export async function watchFeeds(context: StepContext<ReconcileSettings>, { star
   });
 }
 
-/** Shopify's orders export also says what was paid or refunded on each order, but it is no feed of those. */
-const givesFeed = ({ tables, facts }: ParsedFile, feed: Feed): boolean =>
-  feed in tables && (feed === 'order' || facts.export?.report !== 'shopify-orders');
+/** A shop's export of its orders also says what was paid or refunded on each order, but it is no feed of those. */
+const givesFeed = (file: ParsedFile, feed: Feed): boolean =>
+  feed in file.tables && (feed === 'order' || !isShopExport(file));
 
 /** A feed's files by processor, so that a busy one does not hide one that has stopped. Other files have none. */
 function bySender(files: readonly ParsedFile[], feed: Feed): Map<string | undefined, ParsedFile[]> {

@@ -2,6 +2,7 @@ import type { Session } from '../../duckdb/session.js';
 import type { Mapping } from '../../files/mapping/mapping.js';
 import { readTable } from '../../files/read/table.js';
 import { readBank } from '../../sources/banks/table/read.js';
+import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import {
   alphabetOf,
   type Feed,
@@ -72,31 +73,33 @@ const evidenceOf = async ({ home }: Context, file: ManifestFile): Promise<Source
 
 async function parseFile(context: Context, work: StepWork, file: ManifestFile): Promise<ParseFacts> {
   const { role, options, mapping, orderKeys = [] } = readingOf(context, file);
+  const sources = BUILT_IN_SOURCES;
   const request = { session: work.session, file: await evidenceOf(context, file), options, mapping };
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
     readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
-  if (role === 'bank') return readBank(request, (lines) => work.save('credits', credits(lines)));
+  if (role === 'bank') return readBank(request, (lines) => work.save('credits', credits(lines, sources)));
   if (role !== 'input') return asFeed(role);
-  return readTable(inputRequest(request), async (table) => {
+  return readTable(inputRequest(request, sources), async (table) => {
     if (table.columns.length === 0) return { how: table.how, unreadable: [], notices: ['this file is empty'] };
-    const layout = recognise(table);
-    if (layout) return parseExport(work, { table, layout, orderKeys });
+    const layout = recognise(table, sources);
+    if (layout) return parseExport(work, { table, layout, sources, orderKeys });
     const feed = ownFeed(table);
-    if (!feed) throw unknownLayout(table);
+    if (!feed) throw unknownLayout(table, sources);
     return asFeed(feed);
   });
 }
 
 async function asPoolMember(context: Context, session: Session, file: ManifestFile): Promise<Member | undefined> {
   const { role, options, mapping, orderKeys = [] } = readingOf(context, file);
+  const sources = BUILT_IN_SOURCES;
   const request = { session, file: await evidenceOf(context, file), options, mapping };
   if (role === 'bank') return undefined;
   if (role !== 'input') return feedAsPoolMember({ ...request, feed: role });
-  return readTable(inputRequest(request), async (table) => {
+  return readTable(inputRequest(request, sources), async (table) => {
     if (!table.scan) return undefined;
-    const layout = recognise(table);
-    if (layout) return exportAsPoolMember({ table, layout, orderKeys });
+    const layout = recognise(table, sources);
+    if (layout) return exportAsPoolMember({ table, layout, sources, orderKeys });
     const feed = ownFeed(table);
     return feed && feedAsPoolMember({ ...request, feed });
   });

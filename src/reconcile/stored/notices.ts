@@ -2,8 +2,9 @@ import { counted } from '../../core/words.js';
 import type { UnreadableCells } from '../../sources/feeds/read.js';
 import type { Home } from '../../store/home.js';
 import { FEEDS } from '../rules/deliveries.js';
-import { parsedFiles } from './deliveries.js';
+import { isExport, isShopExport, parsedFiles } from './deliveries.js';
 import { type LayerFacts, layerOf } from './layers.js';
+import { reportsAmong } from './reports.js';
 import { NO_USABLE_ORDERS } from './unusable-orders.js';
 
 export interface SilenceFacts {
@@ -22,8 +23,10 @@ export const silencesOf = (home: Home, run: string): string[] => [
 function unexplainedRefunds(home: Home, run: string): string[] {
   const orders = layerOf(home, run).facts.setAside?.order_refund_check;
   if (!orders) return [];
+  const shops = reportsAmong(parsedFiles(home, run)).filter(({ isSnapshot }) => isSnapshot);
+  const shop = [...new Set(shops.map(({ sourceName }) => sourceName))].join(' or ');
   return [
-    `Shopify shows more refunded on ${counted(orders, 'order')} than the refunds before the cutoff come to; see ` +
+    `${shop} shows more refunded on ${counted(orders, 'order')} than the refunds before the cutoff come to; see ` +
       '"unexplained" in set_aside. Where that is no break, the refund may have come later, or its report is missing.',
   ];
 }
@@ -47,7 +50,7 @@ function describeUnreadable(file: string, { column, cells, example, line, expect
 export function readingNotices(home: Home, run: string): string[] {
   const parsed = parsedFiles(home, run);
   // An export without refunds says that there were none.
-  const hasPayments = parsed.some(({ facts }) => facts.export && facts.export.report !== 'shopify-orders');
+  const hasPayments = parsed.some((file) => isExport(file) && !isShopExport(file));
   const absent = FEEDS.filter(
     (feed) => !parsed.some((file) => feed in file.tables) && (feed === 'order' || !hasPayments),
   );

@@ -2,6 +2,7 @@ import type { Session } from '../../duckdb/session.js';
 import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
 import { locateRecords } from '../../files/read/table.js';
 import { bankTableRequest } from '../../sources/banks/table/read.js';
+import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import { tableRequestOf } from '../../sources/feeds/read.js';
 import { inputRequest } from '../../sources/recognise.js';
 import type { ReconcileSettings, Role } from '../settings.js';
@@ -14,7 +15,7 @@ export function locateOriginals(
   recordNumbers: readonly number[],
 ): Promise<LocatedRecord[]> {
   const { role } = file;
-  if (role === 'input') return locateRecords(inputRequest({ session, file, options }), recordNumbers);
+  if (role === 'input') return locateRecords(inputRequest({ session, file, options }, BUILT_IN_SOURCES), recordNumbers);
   const request = { session, file, options, mapping: mappings[role] };
   return locateRecords(
     role === 'bank' ? bankTableRequest(request) : tableRequestOf({ ...request, feed: role }),

@@ -1,11 +1,18 @@
 import type { ColumnRef } from '../../files/mapping/mapping.js';
 import { first, type KindRule, type Layout, type Money, money, negated, type Overrides } from '../layouts/layout.js';
+import type { SourceDefinition } from '../layouts/source.js';
 
 const common = {
   processor: 'adyen',
   isJournal: true,
   orderKeys: ['KEY', 'Metadata.KEY'],
   orderRemedy: 'add the column "Merchant Reference" to the report',
+};
+
+const shopper = {
+  payerEmail: 'Shopper Email',
+  payerName: 'Shopper Name',
+  texts: ['Merchant Reference', 'Merchant Order Reference', 'Modification Merchant Reference'],
 };
 
 const inZone = (time: string, zone = 'TimeZone'): ColumnRef => ({ join: [time, zone] });
@@ -52,6 +59,7 @@ const settlement: Layout = {
     postedAt: inZone('Creation Date'),
     receivedAt: first(inZone('Booking Date', 'Booking Date TimeZone'), inZone('Booking Date'), inZone('Creation Date')),
     stateAt: inZone('Creation Date'),
+    ...shopper,
     account: 'Merchant Account',
     batch: 'Batch Number',
     fee: [feesIn('NC', 'Net Currency'), money('Payment Fees (NC)', 'Net Currency')],
@@ -102,6 +110,7 @@ const accounting: Layout = {
     buyerCurrency: 'Payment Currency',
     postedAt: inZone('Booking Date'),
     stateAt: inZone('Booking Date'),
+    ...shopper,
     account: 'Merchant Account',
     fee: [feesIn('SC', 'Settlement Currency')],
   },
@@ -129,4 +138,10 @@ const accounting: Layout = {
   ],
 };
 
-export const ADYEN = [settlement, accounting];
+export const ADYEN: SourceDefinition = {
+  processor: 'adyen',
+  name: 'Adyen',
+  asGateway: /.*adyen.*/,
+  asSender: /adyen/,
+  layouts: [settlement, accounting],
+};

@@ -6,10 +6,12 @@ import { type ColumnRef, type Mapping, preferringIntact } from '../../files/mapp
 import { findColumn, missingColumn } from '../../files/read/columns.js';
 import type { Field } from '../../files/read/field.js';
 import { lineOf, type Table, type TableColumn } from '../../files/read/model.js';
+import { BUILT_IN_SOURCES } from '../built-in.js';
+import type { Feed } from '../layouts/layout.js';
 import { recogniseWhole } from '../recognise.js';
-import { suggestMapping } from './suggest.js';
+import { type Mismatch, suggestMapping } from './suggest.js';
 
-export type Feed = 'order' | 'capture' | 'refund';
+export type { Feed };
 
 /** The contract's id columns: the record's own, then its parent's. */
 export const ID_COLUMNS: Readonly<Record<Feed, readonly string[]>> = {
@@ -104,14 +106,6 @@ function unknownColumns(table: Table, used: TableColumn[], mapping: Mapping | un
   return table.columns.filter((column) => !used.includes(column) && !ignored.includes(column) && !isSpacer(column));
 }
 
-export interface Mismatch {
-  feed: Feed;
-  mapping: Mapping | undefined;
-  /** The fields that were not found, and where each was looked for. */
-  missing: Map<string, ColumnRef>;
-  unknown: TableColumn[];
-}
-
 async function checkColumns(table: Table, mismatch: Mismatch): Promise<void> {
   const [source] = mismatch.missing.values();
   if (source !== undefined) {
@@ -131,7 +125,7 @@ async function checkColumns(table: Table, mismatch: Mismatch): Promise<void> {
 
 /** Through a mapping, an export's refunds and fees would all be taken for records of this one feed. */
 function remedyFor(table: Table, mismatch: Mismatch): string {
-  const layout = mismatch.mapping ? undefined : recogniseWhole(table);
+  const layout = mismatch.mapping ? undefined : recogniseWhole(table, BUILT_IN_SOURCES);
   return layout ? `This is ${layout.title}. Give it as --input.` : suggestMapping(table, mismatch);
 }
 

@@ -1,7 +1,7 @@
 import { nameKey } from '../../files/read/columns.js';
 import type { TableColumn } from '../../files/read/model.js';
 import { ROUNDED_ID } from '../../files/read/values/ids.js';
-import type { Feed } from './feed-layout.js';
+import type { Feed } from '../layouts/layout.js';
 
 /** Names that other systems give each field, the likeliest first. They are only ever suggested, never assumed. */
 const LIKELY_NAMES: Readonly<Record<string, readonly RegExp[]>> = {

@@ -1,7 +1,16 @@
 import { listed } from '../../core/words.js';
-import type { Table } from '../../files/read/model.js';
-import type { Mismatch } from './feed-layout.js';
+import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
+import type { Table, TableColumn } from '../../files/read/model.js';
+import type { Feed } from '../layouts/layout.js';
 import { candidatesFor } from './likely-columns.js';
+
+export interface Mismatch {
+  feed: Feed;
+  mapping: Mapping | undefined;
+  /** The fields that were not found, and where each was looked for. */
+  missing: Map<string, ColumnRef>;
+  unknown: TableColumn[];
+}
 
 /** Quoted for a shell, unless it needs no quotes. */
 function argument(text: string): string {

@@ -4,6 +4,7 @@ import { entryColumns } from './entry-columns.js';
 import type { KindRule, Layout, Test, When } from './layout.js';
 import { withShares } from './shares.js';
 import { asOfWholeFile } from './snapshots.js';
+import { gatewaysOf, type KnownSources } from './source.js';
 import type { Values } from './values.js';
 
 const UNKNOWN: KindRule = { kind: 'unknown', when: {} };
@@ -86,12 +87,12 @@ const withDerivedIds = (entries: Relation, { isJournal }: Layout): Relation => s
   FROM stemmed`;
 
 /** Asks `values` for all that a layout reads, and gives the query that then turns rows into entries. */
-export function entriesQuery(layout: Layout, values: Values): (rows: Relation) => Relation {
+export function entriesQuery(layout: Layout, sources: KnownSources, values: Values): (rows: Relation) => Relation {
   const rules = [...layout.kinds, UNKNOWN];
   const judged = judging(layout, rules, values);
   const columnsOf = ({ kind, fields }: KindRule): Record<string, Sql> =>
     entryColumns(layout, kind, { ...layout.fields, ...fields }, values);
-  const gateways = Object.entries(layout.gateways ?? {}).map(
+  const gateways = gatewaysOf(layout, sources).map(
     ([processor, pattern]) => [passes(tested('gateway'), pattern), processor] as const,
   );
   const common = {

@@ -21,9 +21,9 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
   const isCapture = isAmong(DELIVERED_KINDS.capture, kind);
   const isRefund = isAmong(DELIVERED_KINDS.refund, kind);
   const isUnsigned = kind !== 'capture' && (isCapture || isRefund);
-  // The shop names its own orders. Anywhere else, the order is in a field that can hold anything.
-  const isFromShop = layout.processor.startsWith('shopify');
-  const order = isFromShop ? orderId(fields.order) : values.derive(orderId(fields.order), withoutPersonalText);
+  const order = layout.namesOwnOrders
+    ? orderId(fields.order)
+    : values.derive(orderId(fields.order), withoutPersonalText);
   const isKnownByOrder = kind === 'order' || fields.id === fields.order;
   const amount = amountOf(fields, values);
   const stem = fields.idStem?.map(name);

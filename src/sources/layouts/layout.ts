@@ -1,7 +1,8 @@
 import type { ColumnRef } from '../../files/mapping/mapping.js';
-import type { Feed } from '../feeds/feed-layout.js';
 
-// The language in which each processor's file describes its exports. Sources are those of a user's mapping.
+// The language in which a source describes its exports. It refers to columns as a user's mapping does.
+
+export type Feed = 'order' | 'capture' | 'refund';
 
 /** A shop's word that an order owes nothing. A `void` has no time of its own. */
 export const CANCELLATIONS = ['cancellation', 'void'] as const;
@@ -56,7 +57,7 @@ export const beforeConversion = (amount: ColumnRef, currency: ColumnRef): Money 
 /** A pattern that any of these fits. */
 export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
 
-export const first = (...sources: ColumnRef[]): ColumnRef => ({ first: sources });
+export const first = (...columns: ColumnRef[]): ColumnRef => ({ first: columns });
 
 /** Where an entry's values come from. Of several `Money`, the first that is filled is taken. */
 interface Fields {
@@ -95,6 +96,14 @@ interface Fields {
   /** When the row's state began, where later rows under its id revise it. */
   stateAt: ColumnRef;
 
+  /** Who paid, or who placed the order. Like `texts`, these may reach a table only as hashes. */
+  payerEmail: ColumnRef;
+  payerName: ColumnRef;
+  /** Free texts that may quote an order: a description, a note, a subject, an item's title. */
+  texts: ColumnRef[];
+  /** How the customer chose to pay for an order, in the shop's words. */
+  paymentMethod: ColumnRef;
+
   account: ColumnRef;
   /** The payout or batch that settles the row. */
   batch: ColumnRef;
@@ -127,7 +136,28 @@ export interface KindRule {
   fields?: Overrides;
 }
 
-export interface Layout {
+/** What the rules ask of a report. Parsing stores it with each file, so that no rule needs a list of reports. */
+export interface ReportTraits {
+  /**
+   * Its rows are bookings. A later one may repeat an id but never revises its amount, and since a spreadsheet drops
+   * their seconds, a row without an id is known by its minute.
+   */
+  isJournal?: boolean;
+  /** Its batches are payouts that were made, whether or not a row states them. */
+  namesPayouts?: boolean;
+  /** It has no batches, and is left out of the settlement beside a report that has. */
+  isUnbatched?: boolean;
+  /** It has one row for each payment, with its refunds as a total. Only the payment's id pairs it with other reports. */
+  listsWholePayments?: boolean;
+  /**
+   * Set if its rows have no ids, and one download may know their orders by id while another knows them by name. It says
+   * which file would tell whether two such rows are the same money.
+   */
+  unpairedRemedy?: string;
+}
+
+export interface Layout extends ReportTraits {
+  /** Its id, which is stored with each row. Layouts that are spellings of one report share it. */
   report: string;
   /** In a sentence: "a Stripe itemized report". */
   title: string;
@@ -158,26 +188,21 @@ export interface Layout {
   paymentPattern?: RegExp;
   /** The cells that rules test. `type` is the processor's own word for the row. */
   cells: { type?: ColumnRef; gateway?: ColumnRef } & Record<string, ColumnRef>;
-  /** The processor behind each `gateway` that has reports of its own. */
-  gateways?: Readonly<Record<string, RegExp>>;
+  /** What its `gateway` cell calls the gateway that moves no money. */
+  testGateway?: RegExp;
+  /** Its order column holds nothing but orders. Other exports have a free field there, which may name a customer. */
+  namesOwnOrders?: boolean;
   fields: Partial<Fields>;
+  /** The orders that the shop shows as waiting for their payment: those that any of these fits. */
+  awaitsPayment?: When[];
   /** The first rule that applies decides. A row that none fits is of an unknown kind. */
   kinds: KindRule[];
   /** The first rule that applies decides. A row that none fits, or one with a null state, stands. */
   states?: { state: State | null; when: When }[];
   /** Further entries that a standing row gives, if their amount is not zero. Each id is the row's, with the suffix. */
   also?: (KindRule & { suffix: string })[];
-  /**
-   * Its rows are bookings. A later one may repeat an id but never revises its amount, and since a spreadsheet drops
-   * their seconds, a row without an id is known by its minute.
-   */
-  isJournal?: boolean;
   /** One of its captures may list several orders. */
   sharesCaptures?: boolean;
   /** It shows orders as they were on the day of the download, which the latest time in these columns stands in for. */
   snapshotTimes?: ColumnRef[];
-  /** Its batches are payouts that were made, whether or not a row states them. */
-  namesPayouts?: boolean;
-  /** It has no batches, and is left out of the settlement beside a report that has. */
-  isUnbatched?: boolean;
 }

@@ -1,4 +1,5 @@
 import { anyOf, first, type KindRule, type Layout, money, negated } from '../layouts/layout.js';
+import type { SourceDefinition } from '../layouts/source.js';
 import * as types from './types.js';
 
 // Columns and statuses are in English, German, French and Spanish, in that order.
@@ -24,6 +25,17 @@ const invoice = first(
   ...['Invoice Number', 'Invoice ID', 'Rechnungsnummer', 'Numéro de facture', 'Id. de factura', 'Número de factura'],
   'Custom Number',
 );
+
+const payerEmail = first(
+  ...['From Email Address', 'Absender E-Mail-Adresse'],
+  ...["De l'adresse email", "Adresse email de l'expéditeur", 'Correo electrónico del remitente'],
+);
+const texts = [
+  first('Item Title', 'Artikelbezeichnung', "Titre de l'objet", 'Nombre del artículo'),
+  first('Subject', 'Betreff', 'Objet', 'Asunto'),
+  first('Note', 'Hinweis', 'Remarque', 'Nota'),
+  first('Custom Number', 'Zollnummer', 'Numéro de client', 'Número personalizado'),
+];
 
 const IS_MEMO = ['memo', 'mémo', 'nota'];
 const STANDING = anyOf(
@@ -96,6 +108,9 @@ const activity: Layout = {
     parent: reference,
     amount: [money(gross, currency)],
     postedAt: { join: [date, time, zone] },
+    payerEmail,
+    payerName: first('Name', 'Nom', 'Nombre'),
+    texts,
     gross: [money(gross, currency)],
     fee: [negated(fee, currency)],
   },
@@ -125,4 +140,10 @@ const statement: Layout = {
   cells: { ...activity.cells, type: description },
 };
 
-export const PAYPAL = [activity, statement];
+export const PAYPAL: SourceDefinition = {
+  processor: 'paypal',
+  name: 'PayPal',
+  asGateway: /.*paypal.*/,
+  asSender: /pay ?pal|ppwdl?/,
+  layouts: [activity, statement],
+};

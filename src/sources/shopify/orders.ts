@@ -1,12 +1,10 @@
-import { first, type Layout, money, TEST_GATEWAY } from '../layouts/layout.js';
+import { first, type Layout, money } from '../layouts/layout.js';
 
-/** How Shopify's exports name the gateways that have reports of their own, and the one that moves no money. */
-export const SHOPIFY_GATEWAYS = {
-  shopify_payments: /.*shop(ify.payments|(ify|.pay).installments|.cash).*/,
-  stripe: /.*stripe.*/,
-  paypal: /.*paypal.*/,
-  adyen: /.*adyen.*/,
-  [TEST_GATEWAY]: /.*(bogus|\(for testing\)|test payment gateway).*/,
+/** What the shop's own exports have in common. */
+export const FROM_THE_SHOP = {
+  processor: 'shopify',
+  namesOwnOrders: true,
+  testGateway: /.*(bogus|\(for testing\)|test payment gateway).*/,
 };
 
 const ORDER = first('Id', 'Name');
@@ -17,12 +15,11 @@ const ABOUT_THE_ORDER = { alias: null, paymentNames: null, order: ORDER };
 export const SHOPIFY_ORDERS: Layout = {
   report: 'shopify-orders',
   title: "Shopify's orders export",
-  processor: 'shopify',
+  ...FROM_THE_SHOP,
   precedence: 0,
   needs: ['Name', 'Financial Status', 'Currency', 'Total', 'Created at'],
   remedy: 'Export it again from Shopify, and leave its columns as they are.',
   cells: { type: 'Financial Status', gateway: 'Payment Method', currency: 'Currency', cancelled: 'Cancelled at' },
-  gateways: SHOPIFY_GATEWAYS,
   snapshotTimes: ['Created at', 'Paid at', 'Fulfilled at', 'Cancelled at'],
   fields: {
     id: ORDER,
@@ -32,7 +29,11 @@ export const SHOPIFY_ORDERS: Layout = {
     statedRefunds: [money('Refunded Amount', 'Currency')],
     outstanding: [money('Outstanding Balance', 'Currency')],
     postedAt: 'Created at',
+    payerEmail: 'Email',
+    payerName: first('Billing Name', 'Shipping Name'),
+    paymentMethod: 'Payment Method',
   },
+  awaitsPayment: [{ type: ['pending', 'unpaid', 'authorized', 'partially_paid', 'partially paid', 'expired'] }],
   kinds: [
     {
       kind: 'line_item',

@@ -1,17 +1,17 @@
 import { first, type Layout, money } from '../layouts/layout.js';
-import { SHOPIFY_GATEWAYS, SHOPIFY_ORDERS } from './orders.js';
+import { FROM_THE_SHOP } from './orders.js';
 
 const remedy = 'Export it again from Shopify, and leave its columns as they are.';
 
-const transactions: Layout = {
+export const SHOPIFY_TRANSACTIONS: Layout = {
   report: 'shopify-transactions',
   title: "Shopify's transactions export",
-  processor: 'shopify',
+  ...FROM_THE_SHOP,
   precedence: 0,
   needs: [first('Order', 'Name'), 'Kind', 'Gateway', 'Created At', 'Status', 'Amount', 'Currency'],
   remedy,
   cells: { type: 'Kind', status: 'Status', gateway: 'Gateway' },
-  gateways: SHOPIFY_GATEWAYS,
+  unpairedRemedy: `Add Shopify's orders export for those days, with its "Id" column, or give one of the two files.`,
   fields: {
     // A pending row stays beside its later success, so the two must not share an id.
     idStem: [first('Order', 'Name'), 'Kind', 'Status', 'Gateway'],
@@ -41,13 +41,14 @@ const typed = (pattern: string): RegExp => new RegExp(pattern.replaceAll('_', '[
 
 const DISPUTES = typed('chargeback(_won|_reversal)?|dispute(_withdrawal|_reversal)?');
 
-const payments: Layout = {
+export const SHOPIFY_PAYMENTS_TRANSACTIONS: Layout = {
   report: 'shopify-payments',
   title: 'a Shopify Payments transactions export',
   processor: 'shopify_payments',
   precedence: 0,
   needs: ['Transaction Date', 'Type', 'Order', 'Payout Status', 'Amount', 'Fee', 'Net', 'Currency'],
   remedy,
+  namesOwnOrders: true,
   namesPayouts: true,
   sharesCaptures: true,
   cells: { type: 'Type', amount: 'Amount' },
@@ -83,5 +84,3 @@ const payments: Layout = {
     { kind: 'adjustment', when: { type: typed('marketplace_(sales_)?tax.*|customs_duty|import_tax.*') } },
   ],
 };
-
-export const SHOPIFY = [SHOPIFY_ORDERS, transactions, payments];

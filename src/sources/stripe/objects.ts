@@ -57,6 +57,9 @@ export const STRIPE_OBJECTS: Layout = {
     postedAt: field('created'),
     receivedAt: 'created',
     stateAt: 'created',
+    payerEmail: field('billing_details.email', 'receipt_email'),
+    payerName: field('billing_details.name'),
+    texts: [field('description')],
   },
   kinds: [
     { kind: 'test', when: { live: ['false'] } },

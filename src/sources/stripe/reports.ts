@@ -1,5 +1,4 @@
 import { beforeConversion, first, type Layout, money, negated, type Overrides } from '../layouts/layout.js';
-import { STRIPE_DASHBOARD } from './dashboard.js';
 import { bySource, OTHER_KINDS, QUOTED_CHARGE, validation } from './types.js';
 
 const processor = 'stripe';
@@ -29,6 +28,9 @@ const itemized = (created: string, times: 'utc' | 'local'): Layout => ({
     payment: 'payment_intent_id',
     amount: [beforeConversion('customer_facing_amount', 'customer_facing_currency'), money('gross', 'currency')],
     postedAt: created,
+    payerEmail: 'customer_email',
+    payerName: 'customer_name',
+    texts: ['description', 'invoice_number'],
     batch: 'automatic_payout_id',
     reference: 'trace_id',
     dueAt: first('automatic_payout_effective_at_utc', 'automatic_payout_effective_at'),
@@ -99,5 +101,4 @@ export const STRIPE_REPORTS = [
   itemized('created', 'local'),
   payouts('effective_at_utc', 'utc'),
   payouts('effective_at', 'local'),
-  ...STRIPE_DASHBOARD,
 ];

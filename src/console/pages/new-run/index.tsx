@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Upload } from '../../../server/uploads.js';
+import { BUILT_IN_NAMES } from '../../../sources/built-in.js';
 import { call, post } from '../../api.js';
 import { ActionButton, startRun } from '../../parts/controls.js';
 import { Card, Page } from '../../parts/layout.js';
@@ -86,7 +87,7 @@ export function Welcome(): JSX.Element {
       <div class="columns">
         <Card
           title="Use your own files"
-          about="Orders, captures and refunds; exports from Stripe, Adyen, PayPal or Shopify; a bank statement. They go no further than this server."
+          about={`Orders, captures and refunds; exports from ${BUILT_IN_NAMES}; a bank statement. They go no further than this server.`}
         >
           <DropZone onFiles={add} />
         </Card>

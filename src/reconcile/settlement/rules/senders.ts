@@ -1,12 +1,5 @@
 import { joinSql, type Sql, sql } from '../../../core/sql.js';
-
-/** How each processor appears on a statement. Shopify Payments sends its payouts through Stripe in many countries. */
-const NAMES = {
-  stripe: 'stripe',
-  adyen: 'adyen',
-  paypal: 'pay ?pal|ppwdl?',
-  shopify_payments: 'shopify|stripe',
-};
+import type { KnownSources } from '../../../sources/layouts/source.js';
 
 /** Banks run a name into the word after it, but "Stripes Ltd" is someone else. */
 const asWord = (names: string): string => `(^|[^a-z])(${names})(pay|transfer|technology|europe|inc|[^a-z]|$)`;
@@ -23,9 +16,9 @@ const NEUTRAL_WORDS = `
   .split(/\s+/);
 
 /** The processors that a text names. */
-export function processorsNamed(text: Sql): Sql {
-  const named = Object.entries(NAMES).map(
-    ([processor, names]) => sql`CASE WHEN regexp_matches(lower(${text}), ${asWord(names)}) THEN ${processor} END`,
+export function processorsNamed(text: Sql, sources: KnownSources): Sql {
+  const named = sources.flatMap(({ processor, asSender }) =>
+    asSender ? sql`CASE WHEN regexp_matches(lower(${text}), ${asWord(asSender.source)}) THEN ${processor} END` : [],
   );
   return sql`list_filter([${joinSql(named)}], lambda processor: processor IS NOT NULL)`;
 }
