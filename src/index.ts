@@ -10,8 +10,8 @@ export { type Diagnosis, doctor } from './doctor/index.js';
 export type { Mapping } from './files/mapping/mapping.js';
 export type { ReadOptions } from './files/read/options.js';
 export type { Format } from './files/write/format.js';
+export { type FailOn, failedChecks } from './jobs/checks.js';
 export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks/accept.js';
-export { type FailOn, failedChecks } from './library/breaks/checks.js';
 export {
   type ArrivalEstimate,
   type Break,

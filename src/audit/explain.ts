@@ -1,24 +1,22 @@
-import { type CardRun, type TransactionStory, transactionStoryOf } from '../card/explain.js';
 import { InputError } from '../core/errors.js';
-import type { Session } from '../duckdb/session.js';
-import { type EventStory, eventStoryOf } from '../normalize/explain.js';
-import { type ReconciliationStory, reconciliationStoryOf } from '../reconcile/explain/reconciliation.js';
-import type { ReconcileSettings } from '../reconcile/settings.js';
+import { type JOBS, type JobName, jobOf } from '../jobs/index.js';
 import type { AuditOptions } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
 import { listingOf, type RunListing } from '../runs/report.js';
 import { readingHome } from '../runs/with-home.js';
 import type { Home } from '../store/home.js';
-import type { Run } from '../store/runs.js';
 
 export interface ExplainOptions extends AuditOptions {
   /** Default: the latest completed run of the most recently run job that knows the id. */
   run?: string | undefined;
 }
 
-type Finding = ReconciliationStory | ({ kind: 'event' } & EventStory) | ({ kind: 'transaction' } & TransactionStory);
+type Audit = Awaited<ReturnType<(typeof JOBS)[JobName]['audit']>>;
 
-export type Explanation = { id: string; run: string } & Pick<RunListing, 'job' | 'cutoff' | 'timezone'> & Finding;
+/** What any job can tell of an id. Its `kind` says which. */
+type Story = NonNullable<Awaited<ReturnType<Audit['explain']>>>;
+
+export type Explanation = { id: string; run: string } & Pick<RunListing, 'job' | 'cutoff' | 'timezone'> & Story;
 
 const JOBS_SEARCHED = 5;
 
@@ -32,9 +30,10 @@ export async function explainIn(home: Home, id: string, options: ExplainOptions 
   const searched: string[] = [];
   for (const reference of options.run === undefined ? latestOfEachJob(home) : [options.run]) {
     const run = await readableRun(home, reference, options);
-    const finding = await home.tables.withSession((session) => find(home, run, session, id), options.signal);
+    const audit = await jobOf(run).audit();
+    const story = await home.tables.withSession((session) => audit.explain(home, run, session, id), options.signal);
     const { job, cutoff, timezone } = listingOf(run);
-    if (finding) return { id, run: run.id, job, cutoff, timezone, ...finding };
+    if (story) return { id, run: run.id, job, cutoff, timezone, ...(story as Story) };
     searched.push(run.id);
   }
   throw new InputError({
@@ -48,16 +47,4 @@ function latestOfEachJob(home: Home): string[] {
   const runs = home.runs.latestOfEachSeries(JOBS_SEARCHED).map((id) => home.runs.unlessFuture(home.runs.get(id)).id);
   // With no completed run, asking for the latest says why there is nothing to explain.
   return runs.length > 0 ? runs : ['latest'];
-}
-
-async function find(home: Home, run: Run, session: Session, id: string): Promise<Finding | undefined> {
-  if (run.job === 'normalize') {
-    const story = await eventStoryOf(home, run, session, id);
-    return story && { kind: 'event', ...story };
-  }
-  if (run.job !== 'reconcile') {
-    const story = await transactionStoryOf(home, run as CardRun, session, id);
-    return story && { kind: 'transaction', ...story };
-  }
-  return reconciliationStoryOf([home, run as Run<ReconcileSettings>, session], id);
 }

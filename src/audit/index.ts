@@ -1,10 +1,10 @@
+export type { TableDifference } from '../files/compare.js';
 export type { Cause } from '../reconcile/diff/causes.js';
 export type { ChangedOrder, RollForward } from '../reconcile/diff/reconciliations.js';
 export type { OrderSums, TimelineEntry } from '../reconcile/explain/story.js';
 export type { AuditOptions } from '../runs/options.js';
 export { type Backup, backup } from './backup.js';
 export { type Bundle, bundle } from './bundle/write.js';
-export type { TableDifference } from './compare.js';
 export { type Diff, type DiffOptions, diff } from './diff.js';
 export { type ExplainOptions, type Explanation, explain } from './explain.js';
 export { type PruneOptions, type Pruning, prune } from './prune/index.js';

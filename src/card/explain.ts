@@ -1,19 +1,22 @@
-import type { Row } from '../audit/compare.js';
 import { invariant } from '../core/errors.js';
 import { type Sql, sql } from '../core/sql.js';
+import { describeRows, style } from '../core/terminal.js';
 import type { Session } from '../duckdb/session.js';
+import type { Row } from '../files/compare.js';
 import { locateRecords } from '../files/read/table.js';
 import { objectBatches } from '../files/write/objects.js';
-import { outputOf } from '../jobs/index.js';
-import type { Origin } from '../reconcile/explain/origins.js';
+import type { JobAudit, JobResults } from '../steps/job.js';
+import { describeOrigin, MORE, type Origin } from '../steps/origin.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { cardLagResults, cardRedateResults } from './results/index.js';
 import { inputOf, inputRows, type Parsed, parsedFiles, rowCount } from './results/input.js';
 import { keptValue } from './rules/columns.js';
 import type { LagSettings, RedateSettings } from './rules/settings.js';
 import { planFor } from './steps/parse.js';
 
-export type CardRun = Run<LagSettings | RedateSettings>;
+type CardRun = Run<LagSettings | RedateSettings>;
+type CardAudit = JobAudit<LagSettings | RedateSettings, TransactionStory>;
 
 export interface ExplainedTransaction extends Origin {
   /** Its row in `transactions`. */
@@ -24,6 +27,7 @@ export interface ExplainedTransaction extends Origin {
 
 /** What a card job made of the rows that have one id. */
 export interface TransactionStory {
+  kind: 'transaction';
   transactions: ExplainedTransaction[];
   truncated: boolean;
 }
@@ -37,11 +41,10 @@ interface Match {
 const MAX_TRANSACTIONS = 20;
 
 /** `id` is a value of the profile's id column, or `row:N` for the Nth row, since `lag` needs no ids. */
-export async function transactionStoryOf(
-  home: Home,
-  run: CardRun,
-  session: Session,
-  id: string,
+async function transactionStoryOf(
+  [home, run, session, id]: Parameters<CardAudit['explain']>,
+  results: JobResults,
+  ruleOf: typeof lagRule,
 ): Promise<TransactionStory | undefined> {
   const input = inputOf(home, run.id);
   const matches = await session.all<Match>(sql`
@@ -49,18 +52,18 @@ export async function transactionStoryOf(
     ORDER BY position LIMIT ${MAX_TRANSACTIONS + 1}`);
   if (matches.length === 0) return undefined;
 
-  const [table] = (await outputOf(home, run)).tables;
+  const [table] = (await results.output(home, run)).tables;
   invariant(table?.name === 'transactions', "a card job's first table is its transactions");
   const transactions: ExplainedTransaction[] = [];
   for (const match of matches.slice(0, MAX_TRANSACTIONS)) {
-    const rule = await (run.job === 'card-lag' ? lagRule : redateRule)(home, run, session, match);
+    const rule = await ruleOf(home, run, session, match);
     const origin = await originOf(home, run, session, match);
     const itsRow = sql`FROM ${table.rows} LIMIT 1 OFFSET ${match.position}`;
     for await (const rows of objectBatches<Row>(session, itsRow, table.names)) {
       transactions.push(...rows.map((row) => ({ ...origin, row, rule })));
     }
   }
-  return { transactions, truncated: matches.length > MAX_TRANSACTIONS };
+  return { kind: 'transaction', transactions, truncated: matches.length > MAX_TRANSACTIONS };
 }
 
 function isNamed(input: Parsed, run: CardRun, id: string): Sql {
@@ -127,3 +130,20 @@ async function redateRule(home: Home, run: CardRun, session: Session, match: Mat
   ];
   return steps.filter(Boolean).join('; ') || 'it keeps its date: only debits in a block of closed days are spread';
 }
+
+function describeTransactions({ transactions, truncated }: TransactionStory): string[] {
+  const described = transactions.map(({ row, rule, ...origin }) =>
+    [describeOrigin(origin), describeRows(Object.keys(row), [row]), style('bold', `Why: ${rule}.`)].join('\n'),
+  );
+  return [...described, truncated ? MORE : ''];
+}
+
+export const lagAudit: CardAudit = {
+  explain: (...question) => transactionStoryOf(question, cardLagResults, lagRule),
+  describeStory: describeTransactions,
+};
+
+export const redateAudit: CardAudit = {
+  explain: (...question) => transactionStoryOf(question, cardRedateResults, redateRule),
+  describeStory: describeTransactions,
+};

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type FailOn, failedChecks, failOnWords } from '../library/breaks/checks.js';
+import { type FailOn, failedChecks, failOnWords } from '../jobs/checks.js';
 import type { PolicyOptions } from '../reconcile/breaks/policy.js';
 import type { RunReport } from '../runs/report.js';
 import type { JobName } from '../store/request.js';

@@ -8,14 +8,15 @@ import { print, printNote } from './text.js';
 export async function perform<Result extends object>(
   flags: CommonFlags,
   work: (options: AuditOptions) => Promise<Result>,
-  describe: (result: Result) => string[],
+  describe: (result: Result) => string[] | Promise<string[]>,
 ): Promise<Result> {
   const result = await interruptible((signal) =>
     work({ home: flags.home, signal, onNotice: printNote }).catch((error: unknown) => {
       throw signal.aborted ? new Error('Stopped.') : error;
     }),
   );
-  print(flags, result, () => describe(result));
+  const paragraphs = flags.json ? [] : await describe(result);
+  print(flags, result, () => paragraphs);
   if ('ok' in result && !result.ok) process.exitCode = EXIT.checkFailed;
   return result;
 }

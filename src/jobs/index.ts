@@ -1,29 +1,40 @@
-import { cardLagResults, cardRedateResults } from '../card/results/index.js';
+import { cardLagJob, cardRedateJob } from '../card/job.js';
 import type { Output } from '../files/write/output.js';
-import { normalizeResults } from '../normalize/results.js';
-import { type ReconcileSummary, reconcileResults } from '../reconcile/results/index.js';
-import { reconciliationReport } from '../reconcile/results/report.js';
-import type { JobResults, Outcome } from '../steps/job-results.js';
+import type { Overview } from '../files/write/overview.js';
+import { normalizeJob } from '../normalize/job.js';
+import { reconcileJob } from '../reconcile/job.js';
+import type { Job, Outcome } from '../steps/job.js';
 import type { Home } from '../store/home.js';
-import type { JobName } from '../store/request.js';
 import type { Run } from '../store/runs.js';
-import { overviewOf } from './overviews.js';
 
-const RESULTS: Record<JobName, JobResults> = {
-  reconcile: reconcileResults,
-  normalize: normalizeResults,
-  'card-lag': cardLagResults,
-  'card-redate': cardRedateResults,
+/** Every job, by the name under which its runs are stored. */
+export const JOBS = {
+  reconcile: reconcileJob,
+  normalize: normalizeJob,
+  'card-lag': cardLagJob,
+  'card-redate': cardRedateJob,
 };
 
+export type JobName = keyof typeof JOBS;
+
+export const JOB_NAMES = Object.keys(JOBS) as JobName[];
+
+/** The job of a run, or of a report on one. */
+export const jobOf = ({ job }: { job: JobName }): Job => JOBS[job];
+
 export function outcomeOf(home: Home, run: Run): Outcome {
-  const outcome = RESULTS[run.job].outcome(home, run);
+  const outcome = jobOf(run).results.outcome(home, run);
   return { ...outcome, notices: [...home.manifests.notices(run.id), ...outcome.notices] };
 }
 
+export function overviewOf(run: Run, { summary, notices }: Outcome): Overview {
+  return { ...jobOf(run).overview(summary), notes: notices };
+}
+
 export async function outputOf(home: Home, run: Run): Promise<Output> {
+  const job = jobOf(run);
   const outcome = outcomeOf(home, run);
-  const { tables, attachments } = await RESULTS[run.job].output(home, run);
-  const report = run.job === 'reconcile' ? [reconciliationReport(home, run, outcome as Outcome<ReconcileSummary>)] : [];
-  return { tables, attachments: [...attachments, ...report], overview: overviewOf(run.job, outcome) };
+  const { tables, attachments } = await job.results.output(home, run);
+  const report = job.report ? [job.report(home, run, outcome)] : [];
+  return { tables, attachments: [...attachments, ...report], overview: overviewOf(run, outcome) };
 }

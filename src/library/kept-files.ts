@@ -7,7 +7,6 @@ import { forgottenSince } from '../store/forgotten-files.js';
 import type { Home } from '../store/home.js';
 import type { KeptFile } from '../store/manifests.js';
 import type { Run } from '../store/runs.js';
-import { jobIdOf } from '../store/series.js';
 import { type DecisionOptions, whoAndWhy } from './decider.js';
 
 export interface ForgetOptions extends HomeOptions, DecisionOptions {
@@ -78,15 +77,4 @@ export function forgetFile(file: string, options: ForgetOptions): Promise<Forgot
       return { name: subject, ...details, ...decider, at: formatInstant(BigInt(decidedAt)), seal };
     });
   });
-}
-
-/** Removing a bad file does not help a job that keeps its files, so its error says what does. */
-export function withAdviceOnKeptFiles(error: unknown, home: Home, run: Run): unknown {
-  if (!run.request.keepFiles || !(error instanceof InputError)) return error;
-  const file = home.manifests.files(run.id).find(({ name }) => name === error.fault.at?.file);
-  if (!file) return error;
-  const quoted = (word: string): string => (/^[\w./-]+$/.test(word) ? word : JSON.stringify(word));
-  const command = `daybook forget ${quoted(file.name)} --job ${quoted(jobIdOf(run.series))} --reason TEXT`;
-  const advice = `The job keeps this file. Correct it under the same name, or remove it and run: ${command}`;
-  return new InputError({ ...error.fault, remedy: `${error.fault.remedy}\n${advice}` });
 }

@@ -1,6 +1,8 @@
+import { formatMoney } from '../core/currencies.js';
 import { type Relation, sql } from '../core/sql.js';
+import { count, style, table } from '../core/terminal.js';
 import type { Session } from '../duckdb/session.js';
-import type { Origin } from '../reconcile/explain/origins.js';
+import { describeOrigin, MORE, type Origin } from '../steps/origin.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import type { NormalizedLine, NormalizedOrder, RejectedRecord } from './rows.js';
@@ -9,6 +11,7 @@ import { fatesOf, parsedPieces } from './stored.js';
 
 /** What a normalization made of one order id. */
 export interface EventStory {
+  kind: 'event';
   /** Every record that has the id: first the one that became the order, which has no `reasons`. */
   records: (Origin & { reasons: string[] })[];
   order: Pick<NormalizedOrder, 'order_id' | 'customer_id' | 'currency' | 'item_count' | 'gross_minor'> | null;
@@ -45,10 +48,29 @@ export async function eventStoryOf(
     reasons,
   }));
   const truncated = refused.length > MAX_RECORDS;
-  if (!accepted) return { records, order: null, lines: [], truncated };
+  if (!accepted) return { kind: 'event', records, order: null, lines: [], truncated };
 
   const { order_id, customer_id, currency, item_count, gross_minor } = accepted;
   const items = sql`SELECT line_id, sku, quantity, unit_price_minor, gross_minor FROM ${lines(withId(fates.kept))}`;
   const order = { order_id, customer_id, currency, item_count, gross_minor };
-  return { records, order, lines: await session.all(items), truncated };
+  return { kind: 'event', records, order, lines: await session.all(items), truncated };
+}
+
+export function describeEvents({ records, order, lines, truncated }: EventStory): string[] {
+  const fate = (reasons: readonly string[]): string =>
+    reasons.length === 0 ? style('green', 'accepted') : style('yellow', `rejected: ${reasons.join(', ')}`);
+  const listed = records.map((record) => `${fate(record.reasons)}\n  ${describeOrigin(record)}`).join('\n');
+  const story = [listed, truncated ? MORE : ''];
+  if (!order) return [...story, style('bold', 'It is in no order.')];
+
+  const amount = (minor: bigint): string => formatMoney(minor, order.currency);
+  const rows = lines.map((line) => [
+    line.line_id,
+    line.sku,
+    count(line.quantity),
+    amount(line.unit_price_minor),
+    amount(line.gross_minor),
+  ]);
+  const total = ['Total', '', '', '', amount(order.gross_minor)];
+  return [...story, table(['Line', 'SKU', 'Quantity', 'Unit price', order.currency], [...rows, total])];
 }

@@ -1,6 +1,6 @@
 import { type Relation, sql } from '../core/sql.js';
 import type { OutputTable } from '../files/write/table.js';
-import type { JobResults } from '../steps/job-results.js';
+import type { JobResults } from '../steps/job.js';
 import { bytesIn } from './rules/pieces.js';
 import { type Fates, lines, orders, rejects } from './rules/tables.js';
 import type { EventTally } from './rules/tally.js';

@@ -1,11 +1,11 @@
 import { badOption, CancelledError } from '../core/errors.js';
 import { TemporalUnavailableError } from '../core/failure.js';
 import { ifPossible } from '../core/system-errors.js';
-import { withAdviceOnKeptFiles } from '../library/kept-files.js';
 import type { Home } from '../store/home.js';
 import { ENGINES, type Engine } from '../store/request.js';
 import type { StepProgress } from '../store/steps.js';
 import type { Assignment } from '../worker/engine.js';
+import { withAdviceOnKeptFiles } from './kept-file-advice.js';
 import { rememberFailure } from './recent-failures.js';
 
 export interface ExecuteOptions {

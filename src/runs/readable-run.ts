@@ -1,6 +1,7 @@
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { hasIntactCheckpoints } from './intact.js';
 import type { AuditOptions } from './options.js';
 import { completedRun } from './with-home.js';
 
@@ -18,15 +19,6 @@ export function sealedRun<Settings>(home: Home, reference: string): { run: Run<S
     return { run, hasSealedResults: condition === 'intact' };
   }
   throw damaged(`the record of run ${run.id} does not match its seal`);
-}
-
-export async function hasIntactCheckpoints(home: Home, run: string): Promise<boolean> {
-  const unpacked = new Set<string>();
-  for (const step of home.steps.checkpointed(run)) {
-    const checkpoint = home.checkpoints.lookUp(step.checkpoint);
-    if (!checkpoint || !(await home.checkpoints.isIntact(checkpoint, unpacked))) return false;
-  }
-  return true;
 }
 
 /** A run whose results can be trusted and read. Damaged checkpoints are first rebuilt from the evidence. */

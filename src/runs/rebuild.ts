@@ -1,16 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode, InputError } from '../core/errors.js';
-import { sql } from '../core/sql.js';
-import { outcomeOf } from '../jobs/index.js';
-import { changesSince } from '../reconcile/rules/versions.js';
-import { findingsOf, layerOf } from '../reconcile/stored/layers.js';
+import { jobOf, outcomeOf } from '../jobs/index.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
 import { waitForLock } from '../store/locks.js';
 import { withoutPruning } from '../store/pruning-lock.js';
 import type { Run } from '../store/runs.js';
-import { hasIntactCheckpoints } from './readable-run.js';
+import { hasIntactCheckpoints } from './intact.js';
 import { changedRules, recompute } from './recompute.js';
 
 /**
@@ -32,10 +29,11 @@ async function rebuildAlone(home: Home, run: Run, signal?: AbortSignal): Promise
   const isWhole = async (): Promise<boolean> => isSealed && hasIntactCheckpoints(home, run.id);
   if (await isWhole()) return;
 
+  const { ruleHistory } = await jobOf(run).audit();
   // Checkpoints that no longer match the seal may have been forged, so then none is reused.
   const how = { full: !isSealed, rebuilds: run.id, signal };
   const fresh = await recompute(home, home.runSeals.basis(run.id), how).catch((error) => {
-    const isOlder = run.job === 'reconcile' && changesSince(run.rules).length > 0;
+    const isOlder = ruleHistory !== undefined && ruleHistory.since(run.rules).length > 0;
     throw isOlder && error instanceof InputError ? underOtherRules(run) : error;
   });
   try {
@@ -69,12 +67,13 @@ const underOtherRules = (run: Run): Error =>
 
 async function agreesWithSeal(home: Home, run: Run, fresh: Run, signal?: AbortSignal): Promise<boolean> {
   const comparisons = [async () => isDeepStrictEqual(totalsOf(home, run), totalsOf(home, fresh))];
-  if (run.job === 'reconcile') comparisons.push(() => haveSameFindings(home, run, fresh, signal));
+  const { agreesWithSealed } = await jobOf(run).audit();
+  if (agreesWithSealed) comparisons.push(() => agreesWithSealed(home, run, fresh, signal));
   for (const compare of comparisons) {
     try {
       if (!(await compare())) return false;
     } catch (error) {
-      // What is lost cannot disagree.
+      // A damaged checkpoint cannot be compared, so skip it.
       if (!hasCode(error, 'damaged')) throw error;
     }
   }
@@ -85,16 +84,6 @@ async function agreesWithSeal(home: Home, run: Run, fresh: Run, signal?: AbortSi
 function totalsOf(home: Home, run: Run): object {
   const { counts, summary } = outcomeOf(home, run);
   return { counts, ...(summary as object), breaks: null };
-}
-
-async function haveSameFindings(home: Home, run: Run, fresh: Run, signal?: AbortSignal): Promise<boolean> {
-  const sealed = await findingsOf(home, layerOf(home, run.id));
-  const rebuilt = await findingsOf(home, layerOf(home, fresh.id));
-  // The totals have shown that they are equally many.
-  const lost = sql`
-    SELECT 1 FROM (FROM ${sealed.orders} EXCEPT ALL FROM ${rebuilt.orders})
-    UNION ALL SELECT 1 FROM (FROM ${sealed.exceptions} EXCEPT ALL FROM ${rebuilt.exceptions}) LIMIT 1`;
-  return (await home.tables.withSession((session) => session.all(lost), signal)).length === 0;
 }
 
 /** Left in the store, its checkpoints would be reused by the next try, even under the DuckDB that made the run. */

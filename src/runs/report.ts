@@ -2,7 +2,7 @@ import type { Failure } from '../core/failure.js';
 import { formatInstant } from '../core/time.js';
 import { someOf } from '../core/words.js';
 import { outcomeOf } from '../jobs/index.js';
-import type { Outcome } from '../steps/job-results.js';
+import type { Outcome } from '../steps/job.js';
 import type { Home } from '../store/home.js';
 import type { Engine, JobName } from '../store/request.js';
 import type { Run, RunStatus } from '../store/runs.js';

@@ -1,10 +1,8 @@
-import { lagCharts, redateCharts } from '../card/results/charts.js';
-import type { CardLagSummary, CardRedateSummary } from '../card/results/index.js';
 import { hasCode } from '../core/errors.js';
 import { describeFailure, type Failure } from '../core/failure.js';
 import type { Overview } from '../files/write/overview.js';
 import type { Chart } from '../files/write/plot.js';
-import { overviewOf } from '../jobs/overviews.js';
+import { jobOf, overviewOf } from '../jobs/index.js';
 import { breakSummary } from '../reconcile/breaks/stored.js';
 import type { CurrencyTotals } from '../reconcile/rules/summary.js';
 import { layerOf } from '../reconcile/stored/layers.js';
@@ -49,15 +47,10 @@ export interface JobToday {
 const UNNAMED_JOBS_SHOWN = 8;
 const TREND_CUTOFFS = 30;
 
-function chartsOf({ job, summary }: RunReport): Chart[] {
-  if (job === 'card-lag') return lagCharts(summary as CardLagSummary);
-  return job === 'card-redate' ? redateCharts(summary as CardRedateSummary) : [];
-}
-
 export function viewOf(home: Home, run: Run): RunView {
   const report = reportOf(home, run);
   if (run.status !== 'completed') return { ...report, overview: null, charts: [] };
-  return { ...report, overview: overviewOf(run.job, report), charts: chartsOf(report) };
+  return { ...report, overview: overviewOf(run, report), charts: jobOf(run).charts?.(report.summary) ?? [] };
 }
 
 /** The job's results, the current one first, with only the newest run of each cutoff. */

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { asOneError, hasCode, InputError, messageOf } from '../../core/errors.js';
+import { jobOf } from '../../jobs/index.js';
 import { type InputPath, isObjectUrl, type RunRequest } from '../../store/request.js';
 import type { ListedObject } from '../../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
@@ -64,15 +65,16 @@ export async function findInputs(
     }
   }
   if (errors.length > 0) throw asOneError(errors);
-  if (request.job === 'reconcile') dropNamedElsewhere(files);
+  const { catchAllRole } = jobOf(request);
+  if (catchAllRole) dropNamedElsewhere(files, catchAllRole);
   if (files.size > MAX_FILES) throw tooManyFiles();
   return { files: [...files.values()], notices: [...notices] };
 }
 
 /** A folder given as `--input` may hold a file that another flag names, which is then read as that flag says. */
-function dropNamedElsewhere(files: Map<string, FoundFile>): void {
+function dropNamedElsewhere(files: Map<string, FoundFile>, catchAllRole: string): void {
   for (const [identity, { role }] of files) {
-    if (role !== 'input') files.delete(`input${identity.slice(role.length)}`);
+    if (role !== catchAllRole) files.delete(catchAllRole + identity.slice(role.length));
   }
 }
 

@@ -5,8 +5,7 @@ import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { hasCode, InputError, invariant, messageOf } from '../../core/errors.js';
 import { writeOutput } from '../../files/write/output.js';
-import { outcomeOf, outputOf } from '../../jobs/index.js';
-import { overviewOf } from '../../jobs/overviews.js';
+import { outcomeOf, outputOf, overviewOf } from '../../jobs/index.js';
 import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { reportOf } from '../../runs/report.js';
@@ -109,7 +108,7 @@ async function gatherEntries(home: Home, run: Run, signal?: AbortSignal): Promis
     .filter(({ position }) => position > entry.position)
     .slice(0, MAX_LATER_ENTRIES);
   const entries = await Promise.all([
-    text(REPORT_ENTRY, bundleReport(report, overviewOf(run.job, outcomeOf(home, run)), evidenceNames)),
+    text(REPORT_ENTRY, bundleReport(report, overviewOf(run, outcomeOf(home, run)), evidenceNames)),
     ...output.attachments.map(({ name }) => written(name)),
     text(RUN_ENTRY, `${JSON.stringify(bundled, null, 2)}\n`),
     ...(later.length > 0 ? [text(CHAIN_ENTRY, `${JSON.stringify(later, null, 2)}\n`)] : []),

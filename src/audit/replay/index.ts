@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
+import { ROWS_SHOWN } from '../../files/compare.js';
 import { checkedCount } from '../../runs/options.js';
 import { withExistingHome } from '../../runs/with-home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
-import { ROWS_SHOWN } from '../compare.js';
 import { type Replay, type ReplayOptions, replayIn } from './replay.js';
 import { storedOriginal } from './stored.js';
 

@@ -2,19 +2,19 @@ import { badOption } from '../../core/errors.js';
 import { formatInstant, parseCutoff } from '../../core/time.js';
 import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
+import { isSame, type TableDifference } from '../../files/compare.js';
 import { type Output, writeOutput } from '../../files/write/output.js';
-import { outcomeOf, outputOf } from '../../jobs/index.js';
-import type { RuleChange } from '../../reconcile/rules/versions.js';
+import { jobOf, outcomeOf, outputOf } from '../../jobs/index.js';
 import { type AuditOptions, checkedSeal, cutoffText } from '../../runs/options.js';
 import { changedRules, recompute, type VersionChange } from '../../runs/recompute.js';
 import { destinationOf, type OutputOptions } from '../../runs/run-job.js';
+import type { NewerRule } from '../../steps/job.js';
 import { Home } from '../../store/home.js';
 import type { Destination, JobName } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { Run } from '../../store/runs.js';
-import { isSame, type TableDifference } from '../compare.js';
 import type { GivenSeal } from './given-seal.js';
-import { explainRefusal, Narrowing, rulesBehind } from './newer-rules.js';
+import { explainRefusal, Narrowing } from './newer-rules.js';
 
 export interface ReplayOptions extends AuditOptions, OutputOptions {
   /** Asks the same evidence about another moment. One with no zone is in the run's own. */
@@ -46,7 +46,7 @@ export interface Replay {
   /** The steps whose version is not the one that the run had. */
   changedRules: VersionChange[];
   /** If rows differ: the rules since the run's release that can explain it. */
-  newerRules: RuleChange[];
+  newerRules: NewerRule[];
   /** The tables, and the columns as `table.column`, that the replay has and the run had not. */
   notCompared: string[];
   /** Whether the stored rows are from a rebuild, and so no longer the bytes that the run first sealed. */
@@ -78,7 +78,7 @@ export interface Original {
   compare(session: Session, replayed: Results, narrowing: Narrowing): Promise<TableDifference[]>;
 }
 
-/** Computes the run again in a passing home at `folder`, so that it reuses nothing and joins no job's history. */
+/** Computes the run again in a temporary home at `folder`, so that it reuses nothing and joins no job's history. */
 export async function replayIn(folder: string, original: Original, options: ReplayOptions): Promise<Replay> {
   const { basis, seal, alterations, evidenceFolder } = original;
   const { signal } = options;
@@ -106,28 +106,30 @@ export async function replayIn(folder: string, original: Original, options: Repl
   };
   if (evidenceFolder === undefined) return failed;
 
+  const { ruleHistory } = await jobOf(basis).audit();
   const home = await Home.open(folder, evidenceFolder);
   try {
     if (destination) await home.publisher.check(destination);
     const settings = cutoff === undefined ? basis.settings : { ...(basis.settings as object), cutoff: String(cutoff) };
     const run = await recompute(home, { ...basis, settings }, { full: false, signal }).catch((error) => {
-      throw explainRefusal(error, basis);
+      throw explainRefusal(error, basis, ruleHistory);
     });
     const output = await outputOf(home, run);
-    const narrowing = new Narrowing(basis);
+    const narrowing = new Narrowing(basis, ruleHistory);
     const tables = await home.tables.withSession(
       (session) => original.compare(session, { home, run, output }, narrowing),
       signal,
     );
     if (destination) await writeTables(home, output, destination, signal);
 
-    const identical = tables.every(isSame);
+    const differing = tables.filter((table) => !isSame(table)).map(({ table }) => table);
+    const identical = differing.length === 0;
     return {
       ...failed,
       ok: alterations.length === 0 && givenSeal?.is !== 'unconnected' && (identical || cutoff !== undefined),
       identical,
       changedRules: changedRules(basis.rules, run.rules),
-      newerRules: rulesBehind(tables, basis, { home, run: run.id }),
+      newerRules: ruleHistory?.behind(basis.rules, differing, { home, run }) ?? [],
       notCompared: narrowing.leftOut,
       tables,
       summary: outcomeOf(home, run).summary,

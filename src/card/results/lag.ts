@@ -1,6 +1,6 @@
 import { identifier, sql } from '../../core/sql.js';
 import { plot } from '../../files/write/plot.js';
-import type { JobResults } from '../../steps/job-results.js';
+import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { keptValue, seriesColumns } from '../rules/columns.js';

@@ -1,7 +1,7 @@
 import { type Sql, sql } from '../../core/sql.js';
 import { plot } from '../../files/write/plot.js';
 import { jsonText, type TypedValue, typedColumns, typeName } from '../../files/write/text-values.js';
-import type { JobResults } from '../../steps/job-results.js';
+import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { keptValue, PERIODS, rawName } from '../rules/columns.js';

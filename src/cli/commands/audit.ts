@@ -117,7 +117,7 @@ async function sql(
   flags: CommonFlags & { run?: string; limit?: number; timeout?: number },
 ): Promise<void> {
   const { query } = await import('../../audit/sql/index.js');
-  const { describeRows } = await import('../summaries/audit/rows.js');
+  const { describeRows } = await import('../text.js');
   const settings = { run: flags.run, limit: flags.limit, timeoutSeconds: flags.timeout };
   const result = await perform(
     flags,

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { badOption, messageOf } from '../../core/errors.js';
 import { discreetFailure, reviveFailure } from '../../core/failure.js';
-import { failOnWords } from '../../library/breaks/checks.js';
+import { failOnWords } from '../../jobs/checks.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';

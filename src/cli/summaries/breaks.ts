@@ -1,41 +1,12 @@
-import { formatMoney } from '../../core/currencies.js';
 import { cutoffInZone } from '../../core/time.js';
 import type { LoggedAcceptance } from '../../library/breaks/accept.js';
-import type { ArrivalEstimate, Break, BreakList, BreakSummary } from '../../library/breaks/list.js';
+import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
-import { type BreakTally, GROUPS } from '../../reconcile/breaks/rules/tally.js';
+import { groupsTable, headline, money } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, plural, printable, style, table } from '../text.js';
-
-const money = (minor: bigint | string | null | undefined, currency: string | null): string =>
-  minor === null || minor === undefined || currency === null ? '' : formatMoney(BigInt(minor), currency);
+import { commandLine, count, plural, printable, table } from '../text.js';
 
 const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
-
-function headline(tally: BreakTally, comparedWith: string | null, timezone: string): string {
-  const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
-  if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
-  const since = cutoffInZone(comparedWith, timezone);
-  const [added, resolved] = [`${count(tally.new)} new`, `${count(tally.resolved)} resolved`];
-  const changes = tally.gone > 0 ? `${added}, ${resolved} and ${count(tally.gone)} gone` : `${added} and ${resolved}`;
-  return `${style('bold', open)}: ${changes} since ${since}`;
-}
-
-function groupsTable(tally: BreakTally): string {
-  const groups = GROUPS.filter((group) => tally[group] > 0);
-  const currencies = [...new Set(groups.flatMap((group) => Object.keys(tally.money[group])))].sort();
-  const rows = groups.map((group) => [
-    group,
-    count(tally[group]),
-    ...currencies.map((currency) => money(tally.money[group][currency], currency)),
-  ]);
-  return rows.length > 0 ? table(['Breaks', 'Count', ...currencies], rows) : '';
-}
-
-/** The part of a run's summary that is about its breaks. */
-export function describeBreakSummary(summary: BreakSummary, timezone: string): string[] {
-  return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary)];
-}
 
 function noteOn({ source, parent, standing, change, outlook, acceptance, records }: Break): string {
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];

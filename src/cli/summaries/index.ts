@@ -1,20 +1,7 @@
-import type { ReconcileSummary } from '../../reconcile/results/index.js';
+import { jobOf } from '../../jobs/index.js';
 import type { RunReport } from '../../runs/report.js';
-import type { JobName } from '../../store/request.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, duration, plural, printable, shortPath, style } from '../text.js';
-import { describeCardLag, describeCardRedate } from './card.js';
-import { describeNormalization } from './normalize.js';
-import { describeReconciliation } from './reconcile.js';
-
-const SUMMARIES: Record<JobName, (summary: never) => string[]> = {
-  reconcile: describeReconciliation,
-  normalize: describeNormalization,
-  'card-lag': describeCardLag,
-  'card-redate': describeCardRedate,
-};
-
-export const describeSummary = (job: JobName, summary: unknown): string[] => SUMMARIES[job](summary as never);
 
 const NOTICES_SHOWN = 10;
 
@@ -44,15 +31,15 @@ function describeWhere({ id, out, counts }: RunReport, flags: CommonFlags): stri
   return `The results are in the store. To write them out: ${commandLine(flags, 'export', id, '--out', 'results')}`;
 }
 
-function describeWhatNext({ id, job, summary }: RunReport, flags: CommonFlags): string {
-  const hasBreaks = job === 'reconcile' && (summary as ReconcileSummary).breaks.open > 0;
-  return hasBreaks ? `To list the breaks: ${commandLine(flags, 'breaks', id)}` : '';
+function describeWhatNext(report: RunReport, flags: CommonFlags): string {
+  const next = jobOf(report).nextCommand?.(report.summary);
+  return next ? `${next.purpose}: ${commandLine(flags, next.command, report.id)}` : '';
 }
 
 /** A completed run, for a person. */
 export function describeResults(report: RunReport, flags: CommonFlags): string[] {
   return [
-    ...describeSummary(report.job, report.summary),
+    ...jobOf(report).describe(report.summary),
     describeWhatNext(report, flags),
     describeNotices(report, flags),
     [describeJob(report), describeRun(report), describeWhere(report, flags), `Seal: ${report.seal}`].join('\n'),

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Explanation, OrderSums } from '../../audit/index.js';
 import type { Fate } from '../../reconcile/explain/fates.js';
-import type { Origin } from '../../reconcile/explain/origins.js';
+import type { Origin } from '../../steps/origin.js';
 import type { Wire } from '../api.js';
 import { Badge, Card, type Figure, Figures } from '../parts/layout.js';
 import { columnTitle, Reasons, Records } from '../parts/records.js';

@@ -36,3 +36,6 @@ export function countsSection(header: string[], counts: Record<string, number>):
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   return { header, rows: Object.entries(counts), total: ['Total', total] };
 }
+
+export const UNITS =
+  'On the other sheets, times are in UTC and amounts are in minor units: 1250 is 12.50 USD, or 1,250 JPY.';

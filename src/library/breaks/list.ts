@@ -11,7 +11,6 @@ import {
   breakReader,
   described,
   filtered,
-  named,
   page,
   SORTS,
 } from '../../reconcile/breaks/listing.js';
@@ -28,6 +27,7 @@ import type { Run } from '../../store/runs.js';
 import { namedSeries } from '../../store/series.js';
 
 export type { ArrivalEstimate } from '../../reconcile/breaks/arrivals.js';
+export { findBreaksIn } from '../../reconcile/breaks/find.js';
 export type { Break, BreakSort } from '../../reconcile/breaks/listing.js';
 export type { BreakSummary } from '../../reconcile/breaks/stored.js';
 
@@ -158,23 +158,6 @@ export async function streamBreaksIn<Result>(
     }
     return read(overview, batches());
   }, options.signal);
-}
-
-/** A run's breaks, also those that have ended, that go by one of these names. They have no `outlook`. */
-export async function findBreaksIn(
-  home: Home,
-  run: Run,
-  ids: readonly string[],
-  signal?: AbortSignal,
-): Promise<Break[]> {
-  const stored = storedBreaks(home, run.id);
-  const log = home.acceptances.list({ series: run.series });
-  const breaks = described(await triagedIn(home, stored, log), BigInt(stored.facts.now.cutoff), null);
-  const rows = await home.tables.withSession(
-    (session) => session.all<BreakRow>(page(named(breaks, ids), 'id')),
-    signal,
-  );
-  return rows.map(breakReader(log));
 }
 
 /** Estimates how complete each recent day's payments are, and whether its unpaid orders are late or missing. */

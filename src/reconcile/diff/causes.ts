@@ -1,9 +1,10 @@
 import { type Relation, sql, timestamp } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
+import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { Delivery } from '../explain/fates.js';
-import { type Origin, type Place, readRows, Sources } from '../explain/origins.js';
+import { type Place, readRows, Sources } from '../explain/origins.js';
 import { allFeeds } from '../rules/books.js';
 import { eligible, PAYLOAD } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';

@@ -11,6 +11,7 @@ import {
 } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { withTimesAsText } from '../../files/write/text.js';
+import type { Origin } from '../../steps/origin.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { ManifestFile } from '../../store/manifests.js';
@@ -21,15 +22,6 @@ import type { ReconcileSettings, Role } from '../settings.js';
 import { CREDIT } from '../settlement/rules/credits.js';
 import { DELIVERY_COLUMNS, isExport, parsedFiles } from '../stored/deliveries.js';
 import { locateOriginals } from '../stored/originals.js';
-
-/** Where a row came from. `text` is read from the evidence each time, and is never stored or logged. */
-export interface Origin {
-  file: string;
-  sha256: string;
-  /** The line on which it starts, a sheet's row, or in Parquet the record's number. */
-  line: number;
-  text: string;
-}
 
 /** Which record of which file of a run's manifest. */
 export interface Place {

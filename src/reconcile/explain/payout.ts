@@ -1,5 +1,6 @@
 import { type Relation, sql, timestamp, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
+import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { DepositRow, SettlementRow } from '../rows.js';
@@ -10,7 +11,7 @@ import { settlementTable } from '../settlement/stored.js';
 import { parsedFiles } from '../stored/deliveries.js';
 import { MAX_DELIVERIES } from './family.js';
 import { type Fate, fate } from './fates.js';
-import { type Origin, type Place, readRows, Sources } from './origins.js';
+import { type Place, readRows, Sources } from './origins.js';
 import { batchRuleOf, depositRuleOf } from './wording.js';
 
 /** What one row of an export did to the processor's balance. */

@@ -1,9 +1,10 @@
 import { sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { tidyId } from '../../files/read/values/ids.js';
-import { type Break, findBreaksIn } from '../../library/breaks/list.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { findBreaksIn } from '../breaks/find.js';
+import type { Break } from '../breaks/listing.js';
 import { type MissingRecord, missingRecords } from '../breaks/missing.js';
 import { hasEnded } from '../breaks/rules/model.js';
 import type { Feed } from '../rules/deliveries.js';

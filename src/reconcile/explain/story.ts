@@ -1,5 +1,6 @@
 import { identifier, joinSql, type Relation, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
+import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { ExceptionRow, LedgerRow, OrderRow } from '../rows.js';
@@ -11,7 +12,7 @@ import { findingsOf, layerOf } from '../stored/layers.js';
 import { type Family, familyOf, isAmong, MAX_DELIVERIES, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
 import { filteredRows } from './filtered.js';
-import { type Origin, type Place, readRows, Sources } from './origins.js';
+import { type Place, readRows, Sources } from './origins.js';
 import { orderRuleOf } from './wording.js';
 
 /** One row of one file, and what became of it. A dispute, a fee or the like has no `source`. */

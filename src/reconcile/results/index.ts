@@ -1,6 +1,6 @@
 import { sql } from '../../core/sql.js';
 import { formatInstant } from '../../core/time.js';
-import type { JobResults } from '../../steps/job-results.js';
+import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import { describeLoss } from '../breaks/missing.js';
 import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';

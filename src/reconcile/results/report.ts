@@ -3,7 +3,7 @@ import type { Attachment } from '../../files/write/output.js';
 import type { Section } from '../../files/write/overview.js';
 import type { Chart } from '../../files/write/plot.js';
 import type { ReportPage } from '../../files/write/report-page.js';
-import type { Outcome } from '../../steps/job-results.js';
+import type { Outcome } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { type BreakFacts, type BreakSummary, storedBreaks } from '../breaks/stored.js';

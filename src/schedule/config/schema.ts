@@ -8,7 +8,7 @@ import {
   TRANSACTION_TYPES,
 } from '../../card/rules/settings.js';
 import { FORMATS } from '../../files/write/format.js';
-import { failOnWords } from '../../library/breaks/checks.js';
+import { failOnWords } from '../../jobs/checks.js';
 import type { CardLagOptions, CardRedateOptions } from '../../library/card/index.js';
 import type { NormalizeOptions } from '../../library/normalize/index.js';
 import type { ReconcileOptions } from '../../library/reconcile/index.js';

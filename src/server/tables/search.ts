@@ -1,8 +1,7 @@
 import { sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
-import { outcomeOf } from '../../jobs/index.js';
+import { jobOf, outcomeOf } from '../../jobs/index.js';
 import { sealedRun } from '../../runs/readable-run.js';
-import type { JobName } from '../../store/request.js';
 import type { TableCopies } from './copies.js';
 import { cellsOf, columnNamed, holds } from './table.js';
 
@@ -14,12 +13,6 @@ export interface SearchHit {
 }
 
 const HITS_PER_TABLE = 20;
-
-/** Where a job's ids are. The ledger has every order, capture and refund that counts. */
-const ID_COLUMNS: Partial<Record<JobName, Record<string, string>>> = {
-  reconcile: { ledger: 'record_id', exceptions: 'record_id', settlement: 'payout_id' },
-  normalize: { orders: 'order_id' },
-};
 
 /** The ids that have some text in them, in either case. The shortest come first, so an exact match does. */
 export async function searchIds(
@@ -44,7 +37,7 @@ export async function searchIds(
     }
   }
 
-  for (const [name, idColumn] of Object.entries(ID_COLUMNS[run.job] ?? {})) {
+  for (const [name, idColumn] of Object.entries(jobOf(run).idColumns ?? {})) {
     if (counts[name]) await copies.home.tables.withSession((session) => search(session, name, idColumn), signal);
   }
   return [...hits.values()].sort((one, other) => one.id.length - other.id.length);

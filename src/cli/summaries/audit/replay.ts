@@ -1,7 +1,7 @@
 import type { Replay } from '../../../audit/replay/replay.js';
 import { cutoffInZone } from '../../../core/time.js';
+import { jobOf } from '../../../jobs/index.js';
 import { plural, printable, shortPath, style } from '../../text.js';
-import { describeSummary } from '../index.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';
 
 const SIDES = ['Stored', 'Replayed'] as const;
@@ -54,9 +54,9 @@ function describeVersions({ versions, changedRules, newerRules }: Replay): strin
 }
 
 export function describeReplay(replay: Replay): string[] {
-  const { job, summary, otherCutoff, tables, notCompared, seal, out } = replay;
+  const { summary, otherCutoff, tables, notCompared, seal, out } = replay;
   return [
-    ...(otherCutoff && summary ? describeSummary(job, summary) : []),
+    ...(otherCutoff && summary ? jobOf(replay).describe(summary) : []),
     verdict(replay),
     describeGivenSeal(replay),
     describeVersions(replay),

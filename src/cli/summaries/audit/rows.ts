@@ -1,17 +1,5 @@
-import type { Row, TableDifference } from '../../../audit/compare.js';
-import { count, plural, printable, style, table } from '../../text.js';
-
-function cell(value: unknown): string {
-  if (value === null || value === undefined) return '';
-  if (typeof value !== 'object') return String(value);
-  return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? String(item) : item));
-}
-
-export const describeRows = (columns: readonly string[], rows: readonly Row[]): string =>
-  table(
-    columns,
-    rows.map((row) => columns.map((name) => cell(row[name]))),
-  );
+import type { TableDifference } from '../../../files/compare.js';
+import { cell, count, plural, printable, style, table } from '../../text.js';
 
 /** A row for each table, under the names of the two sides. */
 export function describeTableCounts(tables: readonly TableDifference[], sides: readonly [string, string]): string {

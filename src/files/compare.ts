@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { identifier, joinSql, type Relation, sql } from '../core/sql.js';
 import type { Session } from '../duckdb/session.js';
-import { withTimesAsText } from '../files/write/text.js';
+import { withTimesAsText } from './write/text.js';
 
 export type Row = Record<string, unknown>;
 

@@ -1,9 +1,9 @@
+import { plural, style, table } from '../../core/terminal.js';
 import { cutoffInZone } from '../../core/time.js';
 import { figureText } from '../../files/write/overview.js';
-import type { ReconcileSummary } from '../../reconcile/results/index.js';
-import { reconciliationSections } from '../../reconcile/results/sections.js';
-import { plural, style, table } from '../text.js';
-import { describeBreakSummary } from './breaks.js';
+import { describeBreakSummary } from '../breaks/text.js';
+import type { ReconcileSummary } from './index.js';
+import { reconciliationSections } from './sections.js';
 
 const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, value) => sum + value, 0);
 

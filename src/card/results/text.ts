@@ -1,9 +1,9 @@
-import { seriesName, weekdayName } from '../../card/results/charts.js';
-import type { CardLagSummary, CardRedateSummary } from '../../card/results/index.js';
-import type { RecentDay } from '../../card/rules/lag-summary.js';
-import type { CardTotal } from '../../card/rules/redate-summary.js';
 import { formatMoney } from '../../core/currencies.js';
-import { count, plural, style, table } from '../text.js';
+import { count, plural, style, table } from '../../core/terminal.js';
+import type { RecentDay } from '../rules/lag-summary.js';
+import type { CardTotal } from '../rules/redate-summary.js';
+import { seriesName, weekdayName } from './charts.js';
+import type { CardLagSummary, CardRedateSummary } from './index.js';
 
 const DAYS_SHOWN = 10;
 const CAPS_SHOWN = 5;

@@ -1,0 +1,12 @@
+import type { Job } from '../steps/job.js';
+import { type NormalizeSummary, normalizeResults } from './results.js';
+import { describeNormalization, normalizationOverview } from './summary.js';
+
+export const normalizeJob = {
+  results: normalizeResults,
+  overview: normalizationOverview,
+  describe: describeNormalization,
+  checks: { rejects: { noun: 'reject', count: ({ counts }) => counts.rejects ?? 0 } },
+  idColumns: { orders: 'order_id' },
+  audit: async () => (await import('./audit.js')).normalizeAudit,
+} satisfies Job<unknown, NormalizeSummary>;

@@ -1,0 +1,158 @@
+import { formatMoney } from '../../core/currencies.js';
+import { count, plural, printable, style, table } from '../../core/terminal.js';
+import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
+import type { Break } from '../breaks/listing.js';
+import type { Fate } from './fates.js';
+import type { BankLine, MovementEntry, PayoutStory } from './payout.js';
+import type { ReconciliationStory } from './reconciliation.js';
+import type { OrderSums, RecordStory, TimelineEntry } from './story.js';
+
+const OUTCOME_STYLES = {
+  counted: 'green',
+  duplicate: 'dim',
+  superseded: 'dim',
+  set_aside: 'dim',
+  unmatched: 'yellow',
+  left_out: 'yellow',
+} as const;
+
+export function money(minor: bigint | null, currency: string | null): string {
+  return minor === null ? 'no amount' : `${formatMoney(minor, currency ?? '')} ${currency ?? ''}`.trimEnd();
+}
+
+function describeFate(heading: string, entry: Fate & Origin): string {
+  const { outcome, label, rule } = entry;
+  const why = `${label === outcome ? '' : ` (${label})`}: ${rule}`;
+  const fate = outcome === 'counted' ? outcome : outcome.replace('_', ' ') + why;
+  return [printable(heading), `  ${style(OUTCOME_STYLES[outcome], fate)}`, `  ${describeOrigin(entry)}`].join('\n');
+}
+
+const subject = ({ kind, record_id }: { kind: string; record_id: string | null }): string =>
+  `${kind.replaceAll('_', ' ')} ${record_id ?? '(no id)'}`;
+
+function describeEntry(entry: TimelineEntry): string {
+  const { parent_id, amount_minor, currency, state, posted_at, received_at } = entry;
+  const details = [
+    subject(entry) + (parent_id ? ` of ${parent_id}` : ''),
+    money(amount_minor, currency),
+    state,
+    posted_at && posted_at !== received_at && `posted ${posted_at}`,
+  ];
+  return describeFate(`${received_at ?? '(no time)'}  ${details.filter(Boolean).join(', ')}`, entry);
+}
+
+function describeSums(order: OrderSums): string {
+  const amount = (minor: bigint): string => formatMoney(minor, order.currency);
+  const terms = (records: OrderSums['captures'], all: bigint): string => {
+    const listed = records.map(({ record_id, amount_minor }) => `${record_id} ${amount(amount_minor)}`);
+    const unlisted = Number(all) - records.length;
+    return [...listed, ...(unlisted > 0 ? [`${count(unlisted)} not listed`] : [])].join(' + ');
+  };
+  const rows = [
+    ['ordered', amount(order.expected_minor), ''],
+    ['captured', amount(order.captured_minor), terms(order.captures, order.capture_count)],
+    ['refunded', amount(order.refunded_minor), terms(order.refunds, order.refund_count)],
+    ['net', amount(order.net_minor), 'captured - refunded'],
+    ['balance', amount(order.balance_minor), 'ordered - net'],
+  ];
+  const verdict = printable(`Order ${order.order_id} is ${order.status}: ${order.rule}.`);
+  return [style('bold', verdict), table(['', order.currency, ''], rows)].join('\n');
+}
+
+function describeRecord(story: RecordStory, isBreak: boolean): string[] {
+  const { timeline, orders, exceptions, kinds, truncated } = story;
+  const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
+  return [
+    kinds.length > 0 || isBreak ? '' : 'These rows give it as a name or as their parent:',
+    timeline.map(describeEntry).join('\n'),
+    truncated ? MORE : '',
+    overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
+    ...orders.map(describeSums),
+    orders.length === 0 ? style('bold', 'No accepted order has any of this.') : '',
+  ];
+}
+
+function describeBatch(batch: PayoutStory['batches'][number]): string {
+  const sums = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net', 'paid_out', 'difference'] as const;
+  const how: Record<string, string> = {
+    net: 'gross - refunds - fees - disputes + other',
+    difference: 'net - paid out',
+  };
+  const rows = sums.flatMap((name) => {
+    const minor = batch[`${name}_minor`];
+    return minor === null ? [] : [[name.replace('_', ' '), formatMoney(minor, batch.currency), how[name] ?? '']];
+  });
+  const verdict = printable(`The ${batch.processor} batch has the status ${batch.status}: ${batch.rule}.`);
+  return [style('bold', verdict), table(['', batch.currency, ''], rows)].join('\n');
+}
+
+function describeMovement(entry: MovementEntry): string {
+  const { posted_at, net_minor, fee_minor, currency } = entry;
+  const fee = fee_minor ? ` after a fee of ${money(fee_minor, currency)}` : '';
+  return describeFate(`${posted_at ?? '(no time)'}  ${subject(entry)}, ${money(net_minor, currency)}${fee}`, entry);
+}
+
+function describeCredit(line: BankLine): string {
+  const { day, amount_minor, currency, matched } = line;
+  const heading = `${day}  credit of ${money(amount_minor, currency)}, ${matched ? 'matched' : 'not matched'}`;
+  return `${printable(heading)}\n  ${describeOrigin(line)}`;
+}
+
+function describePayout({ timeline, batches, deposits, bank, truncated }: PayoutStory): string[] {
+  const deposit = ({ amount_minor, currency, expected_by, status, rule }: PayoutStory['deposits'][number]): string =>
+    style('bold', `At the bank, ${money(amount_minor, currency)} expected by ${expected_by} is ${status}: ${rule}.`);
+  return [
+    timeline.map(describeMovement).join('\n'),
+    truncated ? MORE : '',
+    ...batches.map(describeBatch),
+    [...deposits.map(deposit), ...bank.map(describeCredit)].join('\n'),
+  ];
+}
+
+const DISPUTES: Record<string, string> = {
+  dispute_open: 'The payment is disputed. The money is withheld, and no file shows a decision yet.',
+  dispute_lost: 'The payment was disputed, and this much of it is lost.',
+};
+
+function describeMissing({ missing, truncated }: Extract<ReconciliationStory, { kind: 'break' }>): string[] {
+  if (missing.length === 0) return ['Its rows are not among the inputs of this run.'];
+  const rows = missing.map((each) => [each.file, each.kind, each.id, money(each.amount, each.currency), each.postedAt]);
+  return [
+    'An earlier run counted these records, and they are not among the inputs of this run.',
+    table(['File', 'Kind', 'Id', 'Amount', 'Posted'], rows),
+    truncated ? `These are the ${count(missing.length)} largest.` : '',
+  ];
+}
+
+function describeBreaks(breaks: readonly Break[]): string {
+  const lines = breaks.flatMap(({ id, kind, amount, currency, ageDays, change, standing, acceptance }) => {
+    const facts = [
+      kind,
+      money(amount, currency),
+      ageDays !== null && `${plural(ageDays, 'day')} old`,
+      change,
+      standing,
+    ];
+    const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
+    return [
+      `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
+      ...(kind in DISPUTES && change !== 'resolved' ? [`  ${DISPUTES[kind]}`] : []),
+      ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
+    ];
+  });
+  return lines.map(printable).join('\n');
+}
+
+export function describeStory(story: ReconciliationStory, id: string): string[] {
+  const breaks = describeBreaks(story.breaks);
+  switch (story.kind) {
+    case 'record': {
+      const isBreak = story.breaks.some((each) => each.id === id);
+      return [...describeRecord(story, isBreak), breaks];
+    }
+    case 'payout':
+      return [...describePayout(story), breaks];
+    case 'break':
+      return [...describeMissing(story), breaks];
+  }
+}

@@ -1,0 +1,28 @@
+import { UNITS } from '../files/write/overview.js';
+import type { Job } from '../steps/job.js';
+import { type ReconcileSummary, reconcileResults } from './results/index.js';
+import { reconciliationReport } from './results/report.js';
+import { asOf, reconciliationSections } from './results/sections.js';
+import { describeReconciliation } from './results/text.js';
+import type { ReconcileSettings } from './settings.js';
+
+export const reconcileJob = {
+  results: reconcileResults,
+  overview: (summary) => ({
+    title: 'Reconciliation',
+    lead: [asOf(summary), UNITS],
+    sections: reconciliationSections(summary),
+  }),
+  describe: describeReconciliation,
+  nextCommand: ({ breaks }) => (breaks.open > 0 ? { purpose: 'To list the breaks', command: 'breaks' } : undefined),
+  report: reconciliationReport,
+  checks: {
+    breaks: { noun: 'open break', count: ({ summary }) => summary.breaks.open },
+    'new-breaks': { noun: 'new break', count: ({ summary }) => summary.breaks.new },
+    exceptions: { noun: 'exception', count: ({ counts }) => counts.exceptions ?? 0 },
+  },
+  // The ledger has every order, capture and refund that counts.
+  idColumns: { ledger: 'record_id', exceptions: 'record_id', settlement: 'payout_id' },
+  catchAllRole: 'input',
+  audit: async () => (await import('./audit/index.js')).reconcileAudit,
+} satisfies Job<ReconcileSettings, ReconcileSummary>;

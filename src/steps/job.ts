@@ -1,0 +1,109 @@
+// What daybook needs to know about a job. Each job's folder has a `job.ts` that supplies it.
+import type { Session } from '../duckdb/session.js';
+import type { NamedRows } from '../files/compare.js';
+import type { Output } from '../files/write/output.js';
+import type { Overview } from '../files/write/overview.js';
+import type { Chart } from '../files/write/plot.js';
+import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
+
+export interface Outcome<Summary = unknown> {
+  /** The number of rows in each table. */
+  counts: Record<string, number>;
+  /** What the job found, as small JSON. */
+  summary: Summary;
+  /** What the user should know about how the files were read. */
+  notices: string[];
+}
+
+/** How to read a job's results back from the checkpoints of a run whose computing steps have finished. */
+export interface JobResults<Settings = unknown, Summary = unknown> {
+  /** Needs only SQLite, so that a run that reused everything never loads DuckDB. */
+  outcome(home: Home, run: Run<Settings>): Outcome<Summary>;
+  output(home: Home, run: Run<Settings>): Promise<Output>;
+}
+
+/** Something that `--fail-on` can count in a result. */
+export interface Check<Summary = unknown> {
+  noun: string;
+  count(outcome: Outcome<Summary>): number;
+}
+
+export type Findings = Omit<Overview, 'notes'>;
+
+export interface Job<Settings = unknown, Summary = unknown> {
+  results: JobResults<Settings, Summary>;
+  /** The summary for a workbook's first sheet, a bundle and the console. */
+  overview(summary: Summary): Findings;
+  /** The summary for a terminal, as paragraphs. */
+  describe(summary: Summary): string[];
+  /** A command to suggest after the summary. It is given the run's id. */
+  nextCommand?(summary: Summary): { purpose: string; command: string } | undefined;
+  /** For the console. */
+  charts?(summary: Summary): Chart[];
+  /** A page to send to someone who will not open the tables. It is published with them. */
+  report?(home: Home, run: Run<Settings>, outcome: Outcome<Summary>): Output['attachments'][number];
+  /** By the word that follows `--fail-on`. */
+  checks?: Record<string, Check<Summary>>;
+  /** The column in which the console searches for ids, by table. */
+  idColumns?: Record<string, string>;
+  /** An input that takes whatever files a folder holds, except those that another input names. */
+  catchAllRole?: string;
+  /** Loaded on demand, since a run needs none of it. */
+  audit(): Promise<JobAudit<Settings>>;
+}
+
+/** A run, with the home that holds it. */
+export interface StoredRun<Settings = unknown> {
+  home: Home;
+  run: Run<Settings>;
+}
+
+/** A change to a job's rules, as a replay quotes it. */
+export interface NewerRule {
+  /** The first step whose checkpoint it alters. */
+  step: string;
+  /** The release that brought it. */
+  release: string;
+  /** What holds since, in one plain sentence. */
+  rule: string;
+  /** The kind of file without which it changes nothing. */
+  only?: string;
+}
+
+/** For a job that keeps a list of the changes to its rules. */
+export interface RuleHistory {
+  /** The changes that a run was made without, given the version of each of its steps. */
+  since(versions: Readonly<Record<string, string>>): NewerRule[];
+  /** Those of them that apply to a replay's files and can alter one of these tables. */
+  behind(versions: Readonly<Record<string, string>>, tables: readonly string[], replayed: StoredRun): NewerRule[];
+  /** No release has lacked these tables, so a run without one of them has lost it. */
+  originalTables: readonly string[];
+}
+
+/** A job's part in `explain`, `diff`, `replay` and rebuilding. */
+export interface JobAudit<Settings = unknown, Story extends object = object, Changes extends object = object> {
+  /** What the run made of an id. Nothing if it does not know the id. */
+  explain(home: Home, run: Run<Settings>, session: Session, id: string): Promise<Story | undefined>;
+  describeStory(story: Story, id: string): string[];
+  /** What `diff` compares row for row. Default: every table, whole. */
+  tablesToDiff?(tables: readonly NamedRows[]): NamedRows[];
+  /** What `diff` tells in place of the rows that differ. */
+  changes?: {
+    find(
+      home: Home,
+      runs: Record<'before' | 'after', Run<Settings>>,
+      session: Session,
+      limit: number,
+    ): Promise<Changes>;
+    describe(changes: Changes): string[];
+  };
+  /** A table that is costly to derive, and a cheaper way for a replay to know that it is the same in two runs. */
+  derivedTable?: {
+    name: string;
+    isSame(session: Session, stored: StoredRun, replayed: StoredRun): Promise<boolean>;
+  };
+  /** A closer check of a rebuilt run than its counts and sums, which are already known to agree. */
+  agreesWithSealed?(home: Home, sealed: Run, rebuilt: Run, signal?: AbortSignal): Promise<boolean>;
+  ruleHistory?: RuleHistory;
+}
