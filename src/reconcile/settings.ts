@@ -1,6 +1,5 @@
 import type { Mapping } from '../files/mapping/mapping.js';
 import type { ReadOptions } from '../files/read/options.js';
-import type { BreakPolicy } from './breaks/rules/model.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
 
 /** What a file is given as. An `input` is recognised by its header. */
@@ -12,6 +11,14 @@ export const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'pay
 
 export const DEFAULT_BANK_WINDOW = 5;
 export const MAX_BANK_WINDOW = 60;
+
+/** What moves breaks out of the way. It alters no result table. */
+export interface BreakPolicy {
+  /** The largest amount of each currency that is `small`, in minor units as text. */
+  tolerance: Record<string, string>;
+  /** A break is `young` until it is this many days old. */
+  graceDays: number;
+}
 
 /** All that a reconciliation's result depends on, apart from its files. */
 export interface ReconcileSettings {

@@ -21,7 +21,7 @@ test('an alert tells of missing records, and of other figures for a day that was
   await alertOf('2026-01-04');
   rmSync(join(cwd, 'in/b.csv'));
   expect(await alertOf('2026-01-05')).toContain(
-    '- in/b.csv:USD: records_missing 2.00 USD in 2 records\nGone from the inputs, and not resolved: 2 breaks.',
+    '- in/b.csv:USD: Records missing, 2.00 USD in 2 records\nGone from the inputs, and not resolved: 2 breaks.',
   );
   writeFiles(cwd, { 'in/b.csv': feed('order', ['2026-01-02', '2026-01-03']) });
   expect(await alertOf('2026-01-05')).toMatch(/has changed its result for 2026-01-05.\n.*ordered from 1.00 to 3.00/);

@@ -1,12 +1,15 @@
 import { cutoffInZone } from '../../core/time.js';
 import type { LoggedAcceptance } from '../../library/breaks/accept.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
+import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { groupsTable, headline, money } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, plural, printable, table } from '../text.js';
+import { commandLine, count, plural, printable, style, table } from '../text.js';
 
 const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
+
+const needsAPerson = ({ standing, change }: Break): boolean => standing === 'open' && !hasEnded(change);
 
 function noteOn({ source, parent, standing, change, outlook, acceptance, records }: Break): string {
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
@@ -29,6 +32,13 @@ function breaksTable(breaks: readonly Break[]): string {
     noteOn(each),
   ]);
   return table(['Break', 'Kind', 'Amount', '', 'Days', 'Change', rows.some((row) => row.at(-1)) ? 'Note' : ''], rows);
+}
+
+/** What each kind in the list means, and what to do about it. */
+function whatToDo(breaks: readonly Break[]): string {
+  const kinds = new Set(breaks.filter(needsAPerson).map(({ kind }) => kind));
+  const lines = [...kinds].map((kind) => `${kind}: ${wordsOf(kind).meaning}\n  ${wordsOf(kind).remedy}`);
+  return lines.length > 0 ? [style('bold', 'What to do'), ...lines].join('\n') : '';
 }
 
 const DAYS_SHOWN = 7;
@@ -59,7 +69,7 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
 
 function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFlags): string {
   const aside = tally.young + tally.small + tally.accepted + tally.resolved + tally.gone;
-  const open = breaks.find((each) => each.standing === 'open' && !hasEnded(each.change));
+  const open = breaks.find(needsAPerson);
   const kinds = tally.kinds.map(({ kind }) => kind).join(', ');
   const lines = [
     breaks.length === 0 && tally.open > 0 && `No break matches. The open ones are of these kinds: ${kinds}.`,
@@ -77,6 +87,7 @@ export function describeBreakList(list: BreakList, flags: CommonFlags): string[]
     `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list.tally, list.comparedWith, list.timezone)}.`,
     groupsTable(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
+    whatToDo(list.breaks),
     list.estimate ? describeEstimate(list.estimate) : '',
     nextSteps(list, flags),
   ];

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Break, BreakList, BreakSort } from '../../library/breaks/list.js';
+import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
@@ -87,6 +88,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
 
   const currencies = new Set(Object.values(tally?.money ?? {}).flatMap(Object.keys));
   const kinds = new Set([...(tally?.kinds ?? []), ...breaks].map((each) => each.kind));
+  const kindOptions = [...kinds].sort().map((each): [string, string] => [each, wordsOf(each).title]);
   return (
     <>
       <nav class="tabs" aria-label="Standing">
@@ -103,7 +105,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
       <section class="card">
         <div class="toolbar">
           <SearchBox label="Search by id" />
-          <Filter label="Kind" param="kind" options={anyOf('kind', [...kinds].sort())} />
+          <Filter label="Kind" param="kind" options={[['', 'Any kind'], ...kindOptions]} />
           <Filter label="Currency" param="currency" options={anyOf('currency', [...currencies].sort())} />
           <Filter label="Age" param="minAgeDays" options={AGES} />
           {!hasEnded(view) && <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />}

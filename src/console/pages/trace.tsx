@@ -7,7 +7,7 @@ import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { SearchHit } from '../../server/tables/search.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
-import { ACCEPTANCE, AGE, AMOUNT, KIND, STANDING, subjectColumn } from '../parts/break-columns.js';
+import { ACCEPTANCE, AGE, AMOUNT, KIND, REMEDY, STANDING, subjectColumn } from '../parts/break-columns.js';
 import { Amount, CURRENCY, Grid } from '../parts/grid.js';
 import { Badge, Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
@@ -29,7 +29,7 @@ function Breaks({ run, breaks, onAccepted }: BreaksProps): JSX.Element {
   const accept = (each: Wire<Break>): JSX.Element | false =>
     each.standing !== 'accepted' &&
     !hasEnded(each.change) && <AcceptButton id={each.id} onClick={() => setAccepting(each)} />;
-  const columns = [subjectColumn(run), KIND, AMOUNT, CURRENCY, AGE, STANDING];
+  const columns = [subjectColumn(run), KIND, AMOUNT, CURRENCY, AGE, STANDING, REMEDY];
   return (
     <Card title="Breaks">
       <Grid

@@ -1,4 +1,5 @@
 import type { Break } from '../../library/breaks/list.js';
+import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { Wire } from '../api.js';
 import { tracePath } from '../route.js';
@@ -23,7 +24,16 @@ export const subjectColumn = (run: string): Column => ({
   ),
 });
 
-export const KIND: Column = { title: 'Kind', cell: ({ kind }) => <Badge label={kind} /> };
+export const KIND: Column = {
+  title: 'Kind',
+  cell: ({ kind }) => <span title={`${wordsOf(kind).meaning} ${wordsOf(kind).remedy}`}>{wordsOf(kind).title}</span>,
+};
+
+export const REMEDY: Column = {
+  title: 'What to do',
+  kind: 'prose',
+  cell: ({ kind, change, standing }) => !hasEnded(change) && standing !== 'accepted' && wordsOf(kind).remedy,
+};
 
 export const AMOUNT: Column = amountColumn<Wire<Break>>('Amount', ({ amount }) => amount);
 

@@ -1,23 +1,15 @@
 import { collect } from '../../core/collect.js';
 import { badOption, InputError } from '../../core/errors.js';
-import { sql } from '../../core/sql.js';
-import { formatInstant } from '../../core/time.js';
-import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/arrivals.js';
+import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/list/arrivals.js';
+import { SORTS } from '../../reconcile/breaks/list/queries.js';
 import {
-  type Break,
-  type BreakFilter,
-  type BreakRow,
-  type BreakSort,
-  breakReader,
-  described,
-  filtered,
-  page,
-  SORTS,
-} from '../../reconcile/breaks/listing.js';
+  type BreakList,
+  type BreakListReader,
+  type BreakQuery,
+  streamBreaks,
+} from '../../reconcile/breaks/list/read.js';
 import { checkDays } from '../../reconcile/breaks/policy.js';
-import { type BreakPolicy, CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
-import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../../reconcile/breaks/rules/tally.js';
-import { storedBreaks, triagedIn } from '../../reconcile/breaks/stored.js';
+import { CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import type { ReconcileSettings } from '../../reconcile/settings.js';
 import { type AuditOptions, checkedChoice, checkedCount } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
@@ -26,9 +18,9 @@ import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { namedSeries } from '../../store/series.js';
 
-export type { ArrivalEstimate } from '../../reconcile/breaks/arrivals.js';
-export { findBreaksIn } from '../../reconcile/breaks/find.js';
-export type { Break, BreakSort } from '../../reconcile/breaks/listing.js';
+export type { ArrivalEstimate } from '../../reconcile/breaks/list/arrivals.js';
+export type { Break, BreakSort } from '../../reconcile/breaks/list/queries.js';
+export type { BreakList } from '../../reconcile/breaks/list/read.js';
 export type { BreakSummary } from '../../reconcile/breaks/stored.js';
 
 /** Whose breaks. Default: those of the latest completed reconciliation. */
@@ -38,33 +30,7 @@ export interface BreakRunOptions extends AuditOptions {
   job?: string | undefined;
 }
 
-export interface ListBreaksOptions extends BreakRunOptions, BreakFilter {
-  /** Default: `largest`. */
-  sort?: BreakSort | undefined;
-  /** Default: every break that matches. */
-  limit?: number | undefined;
-  offset?: number | undefined;
-  /** False spares reading every order and payment, and leaves out `estimate` and each `outlook`. */
-  estimate?: boolean | undefined;
-}
-
-export interface BreakList {
-  run: string;
-  /** The job's name, if it has one. */
-  job: string | null;
-  cutoff: string;
-  /** The zone in which the cutoff was given. */
-  timezone: string;
-  /** The earlier cutoff that `change` refers to. Null in a job's first run. */
-  comparedWith: string | null;
-  policy: BreakPolicy;
-  /** Of all the run's breaks, whatever the filter, with every acceptance up to now. */
-  tally: BreakTally;
-  /** How many breaks match the filter. */
-  matching: number;
-  breaks: Break[];
-  estimate: ArrivalEstimate | null;
-}
+export interface ListBreaksOptions extends BreakRunOptions, BreakQuery {}
 
 function defaultRun(home: Home, job: string | undefined): string {
   const noResult = (problem: string, remedy: string): Error => new InputError({ code: 'no_results', problem, remedy });
@@ -116,48 +82,15 @@ export function listBreaksIn(home: Home, options: ListBreaksOptions = {}): Promi
   });
 }
 
-/** Hands `read` a list whose breaks come in batches, since there may be more than memory holds. */
+/** The same in batches, since there may be more breaks than memory holds. */
 export async function streamBreaksIn<Result>(
   home: Home,
   options: ListBreaksOptions,
-  read: (overview: Omit<BreakList, 'breaks'>, batches: AsyncIterable<Break[]>) => Promise<Result>,
+  read: BreakListReader<Result>,
 ): Promise<Result> {
   checkListing(options);
   const run = await reconciliationIn(home, options);
-  const stored = storedBreaks(home, run.id);
-  const cutoff = BigInt(stored.facts.now.cutoff);
-  const log = home.acceptances.list({ series: run.series });
-  const breaks = await triagedIn(home, stored, log);
-
-  return home.tables.withSession(async (session) => {
-    const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
-    if (options.outlook && estimate?.unavailable) {
-      throw new InputError({
-        code: 'no_estimate',
-        problem: '--outlook needs an estimate',
-        remedy: estimate.unavailable,
-      });
-    }
-    const matches = filtered(described(breaks, cutoff, estimate), options);
-    const { matching } = await session.one<{ matching: bigint }>(sql`SELECT count(*) AS matching FROM ${matches}`);
-    const overview = {
-      run: run.id,
-      job: run.request.name ?? null,
-      cutoff: formatInstant(cutoff),
-      timezone: run.request.settings.timezone,
-      comparedWith: stored.facts.summary.comparedWith,
-      policy: stored.facts.now.policy,
-      tally: breakTally(await session.all<TallyLine>(tallyLines(breaks, cutoff))),
-      matching: Number(matching),
-      estimate,
-    };
-    async function* batches(): AsyncGenerator<Break[]> {
-      const asBreak = breakReader(log);
-      const listed = page(matches, options.sort ?? 'largest', options.limit, options.offset);
-      for await (const rows of session.batches<BreakRow>(listed)) yield rows.map(asBreak);
-    }
-    return read(overview, batches());
-  }, options.signal);
+  return streamBreaks(home, run, options, read);
 }
 
 /** Estimates how complete each recent day's payments are, and whether its unpaid orders are late or missing. */

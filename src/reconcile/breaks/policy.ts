@@ -1,6 +1,6 @@
 import { exponentOf } from '../../core/currencies.js';
 import { badOption } from '../../core/errors.js';
-import type { BreakPolicy } from './rules/model.js';
+import type { BreakPolicy } from '../settings.js';
 
 export interface PolicyOptions {
   /** Breaks up to these amounts are `small`. By currency, in major units: `{ USD: '0.05' }`. */

@@ -1,9 +1,10 @@
 import { parquetFiles, type Relation, sql, unionAll, withAllColumns } from '../../core/sql.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
+import type { BreakPolicy } from '../settings.js';
 import { LOST_RECORD } from './rules/losses/rows.js';
 import { type History, type Moment, triaged } from './rules/memory.js';
-import { BREAK, BREAK_COLUMNS, type BreakPolicy } from './rules/model.js';
+import { BREAK, BREAK_COLUMNS } from './rules/model.js';
 import type { BreakTally, NamedBreak } from './rules/tally.js';
 
 /** A run's breaks as they stood when it finished. */

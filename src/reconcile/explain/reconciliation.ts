@@ -3,15 +3,16 @@ import type { Session } from '../../duckdb/session.js';
 import { tidyId } from '../../files/read/values/ids.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
-import { findBreaksIn } from '../breaks/find.js';
-import type { Break } from '../breaks/listing.js';
+import { wordsOf } from '../breaks/catalogue.js';
+import { EXPLAINED_BY_PARENT } from '../breaks/finders/index.js';
+import type { Break } from '../breaks/list/queries.js';
+import { findBreaksIn } from '../breaks/list/read.js';
 import { type MissingRecord, missingRecords } from '../breaks/missing.js';
 import { hasEnded } from '../breaks/rules/model.js';
 import type { Feed } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
 import { type PayoutStory, payoutStoryOf } from './payout.js';
 import { type RecordStory, storyOf } from './story.js';
-import { refundBreakRuleOf } from './wording.js';
 
 /** Rows that have left the inputs have no story, but the job remembers what they were. */
 interface MissingStory {
@@ -55,12 +56,14 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
 }
 
+const asClause = (sentence: string): string => sentence.charAt(0).toLowerCase() + sentence.slice(1, -1);
+
 /** An order's status is only that of its sums, so its rule goes on to say what is wrong with its refunds. */
 function withBreaks(story: Story, breaks: Break[]): ReconciliationStory {
   if (story.kind !== 'record') return { ...story, breaks };
   const orders = story.orders.map((order) => {
     const found = breaks.find(({ id, change }) => id === `refunds:${order.order_id}` && !hasEnded(change));
-    return found ? { ...order, rule: `${order.rule}; ${refundBreakRuleOf(found.kind)}` } : order;
+    return found ? { ...order, rule: `${order.rule}; ${asClause(wordsOf(found.kind).meaning)}` } : order;
   });
   return { ...story, orders, breaks };
 }
@@ -79,7 +82,7 @@ async function storyById(context: Context, id: string): Promise<Story | undefine
 
 async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
   if (source === 'file') return undefined;
-  if (['batch', 'payout', 'dispute'].includes(source)) return parent === null ? undefined : storyById(context, parent);
+  if (EXPLAINED_BY_PARENT.includes(source)) return parent === null ? undefined : storyById(context, parent);
   if (!subject.startsWith('?')) return storyById(context, subject);
 
   // A row with no id is known by what it holds.

@@ -1,7 +1,9 @@
 import { formatMoney } from '../../core/currencies.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
-import type { Break } from '../breaks/listing.js';
+import { wordsOf } from '../breaks/catalogue.js';
+import type { Break } from '../breaks/list/queries.js';
+import { hasEnded } from '../breaks/rules/model.js';
 import type { Fate } from './fates.js';
 import type { BankLine, MovementEntry, PayoutStory } from './payout.js';
 import type { ReconciliationStory } from './reconciliation.js';
@@ -109,11 +111,6 @@ function describePayout({ timeline, batches, deposits, bank, truncated }: Payout
   ];
 }
 
-const DISPUTES: Record<string, string> = {
-  dispute_open: 'The payment is disputed. The money is withheld, and no file shows a decision yet.',
-  dispute_lost: 'The payment was disputed, and this much of it is lost.',
-};
-
 function describeMissing({ missing, truncated }: Extract<ReconciliationStory, { kind: 'break' }>): string[] {
   if (missing.length === 0) return ['Its rows are not among the inputs of this run.'];
   const rows = missing.map((each) => [each.file, each.kind, each.id, money(each.amount, each.currency), each.postedAt]);
@@ -133,10 +130,12 @@ function describeBreaks(breaks: readonly Break[]): string {
       change,
       standing,
     ];
+    const words = wordsOf(kind);
     const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
     return [
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
-      ...(kind in DISPUTES && change !== 'resolved' ? [`  ${DISPUTES[kind]}`] : []),
+      ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
+      ...(hasEnded(change) || standing === 'accepted' ? [] : [`  What to do: ${words.remedy}`]),
       ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
     ];
   });

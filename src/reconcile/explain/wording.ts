@@ -62,15 +62,6 @@ const CANCELLED_ORDER_RULES: Record<string, string> = {
   fully_refunded: 'it was cancelled, and all that was captured was refunded',
 };
 
-const REFUND_BREAK_RULES: Record<string, string> = {
-  cancelled_not_refunded: 'the customer is still owed money',
-  refund_not_sent: "the shop shows a refund that the processor's report does not have",
-  refund_failed: 'a refund failed, and was not sent again',
-  refund_owed: 'the shop shows that it owes the customer money, which was not refunded',
-  refund_sent_twice: 'the processor sent a refund twice, and the shop shows it once',
-  refund_not_in_shop: 'the processor sent a refund that the shop does not show',
-};
-
 const BATCH_RULES: Record<string, string> = {
   closed: 'what was paid out is exactly the net of its rows',
   differs: 'what was paid out is not the net of its rows',
@@ -92,8 +83,6 @@ export const ruleOf = (label: string): string => RULES[label] ?? inWords(label);
 
 export const orderRuleOf = (status: string, isCancelled: boolean): string =>
   (isCancelled ? CANCELLED_ORDER_RULES[status] : undefined) ?? ORDER_RULES[status] ?? inWords(status);
-
-export const refundBreakRuleOf = (kind: string): string => REFUND_BREAK_RULES[kind] ?? inWords(kind);
 
 export const batchRuleOf = (status: string): string => BATCH_RULES[status] ?? inWords(status);
 

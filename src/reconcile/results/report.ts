@@ -6,6 +6,7 @@ import type { ReportPage } from '../../files/write/report-page.js';
 import type { Outcome } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { wordsOf } from '../breaks/catalogue.js';
 import { type BreakFacts, type BreakSummary, storedBreaks } from '../breaks/stored.js';
 import type { ReconcileSummary } from './index.js';
 import { asOf, reconciliationSections } from './sections.js';
@@ -19,7 +20,7 @@ function largestBreaks({ largest, summary }: BreakFacts): Section {
     header: ['Break', 'Kind', 'Currency', 'Amount', 'Days', 'Change'],
     rows: largest.map(({ id, kind, currency, amount, ageDays, change }) => [
       id,
-      kind,
+      wordsOf(kind).title,
       currency ?? '',
       amount === null || currency === null ? '' : { minor: BigInt(amount), currency },
       ageDays ?? '',
@@ -27,6 +28,12 @@ function largestBreaks({ largest, summary }: BreakFacts): Section {
     ]),
   };
 }
+
+const remedies = ({ kinds }: BreakSummary): Section => ({
+  title: 'What to do',
+  header: ['Kind', 'Open', 'What to do'],
+  rows: kinds.map(({ kind, breaks }) => [wordsOf(kind).title, breaks, wordsOf(kind).remedy]),
+});
 
 function breakCharts({ open, ages, kinds }: BreakSummary): Chart[] {
   const bars = (title: string, caption: string, counts: [string, number][]): Chart => ({
@@ -73,7 +80,7 @@ function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<Reco
       { label: 'Open breaks', figure: open },
       ...(comparedWith ? changes : []),
     ],
-    sections: [...sections.slice(0, 1), largestBreaks(breaks), ...sections.slice(1)],
+    sections: [...sections.slice(0, 1), largestBreaks(breaks), remedies(breaks.summary), ...sections.slice(1)],
     charts: breakCharts(breaks.summary),
     notes: notices,
     proof: {

@@ -1,6 +1,8 @@
 // What each alert says.
+
 import { formatMoney } from '../../core/currencies.js';
 import { counted } from '../../core/words.js';
+import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import type { NamedBreak } from '../../reconcile/breaks/rules/tally.js';
 import type { BreakSummary } from '../../reconcile/breaks/stored.js';
 import type { NamedJob } from '../config/load.js';
@@ -44,9 +46,9 @@ export function troubleAlerts({ job, day, status, problem }: AlertedDay): Wordin
 }
 
 function describeBreak({ kind, subject, currency, amount, records }: NamedBreak): string {
-  const money = currency && amount ? ` ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
+  const money = currency && amount ? `, ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
   const missing = records ? ` in ${counted(records, 'record')}` : '';
-  return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${kind}${money}${missing}`;
+  return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${wordsOf(kind).title}${money}${missing}`;
 }
 
 /** `restatement` says how the run differs from what was reported for its day before. */

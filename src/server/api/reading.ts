@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import { SORTS } from '../../reconcile/breaks/listing.js';
+import { SORTS } from '../../reconcile/breaks/list/queries.js';
 import { CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import { resultId } from '../../runs/readable-run.js';
 import type { Operator } from '../../schedule/service/operator.js';

@@ -1,5 +1,6 @@
 import { joinSql, type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
-import { BREAK_COLUMNS, BREAK_ID, type BreakPolicy, DAY_MICROS, FACTS, IS_LOSS } from './model.js';
+import type { BreakPolicy } from '../../settings.js';
+import { BREAK_COLUMNS, BREAK_ID, DAY_MICROS, FACTS, IS_LOSS } from './model.js';
 
 /** How the breaks at one cutoff differ from those at the one before. A break whose facts changed is in both. */
 interface Difference {

@@ -1,4 +1,5 @@
 import { type Schema, type Sql, sql, timestamp } from '../../../core/sql.js';
+import type { BreakPolicy } from '../../settings.js';
 
 /** Something that does not agree. A record has one break at most, so `source` and `subject` identify it. */
 export const BREAK: Schema = {
@@ -22,7 +23,8 @@ export const BREAK_ID = sql`(source || ':' || subject)`;
 export const FACTS = sql`md5(json_array(kind, parent_id, currency, amount_minor, figures))`;
 
 /** The break of a file whose records are missing. */
-export const IS_LOSS = sql`source = 'file'`;
+export const LOSS_SOURCE = 'file';
+export const IS_LOSS = sql`source = ${LOSS_SOURCE}`;
 
 /** How many records such a break is about. */
 export const MISSING_RECORDS = sql`CASE WHEN ${IS_LOSS} THEN split_part(figures, ' ', 1)::INTEGER END`;
@@ -39,14 +41,6 @@ export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((e
 /** Only an `open` break needs a person. */
 export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;
 export type BreakStanding = (typeof STANDINGS)[number];
-
-/** What moves breaks out of the way. It alters no result table. */
-export interface BreakPolicy {
-  /** The largest amount of each currency that is `small`, in minor units as text. */
-  tolerance: Record<string, string>;
-  /** A break is `young` until it is this many days old. */
-  graceDays: number;
-}
 
 export const NO_POLICY: BreakPolicy = { tolerance: {}, graceDays: 0 };
 

@@ -128,5 +128,3 @@ export async function refundBreaks(sources: RefundSources): Promise<Relation> {
     SELECT ${BREAK_COLUMNS}
     FROM (SELECT *, 'refunds' AS source, order_id AS subject, NULL::VARCHAR AS parent_id FROM proven)`;
 }
-
-export const amongRefunds = (breaks: Relation): Relation => sql`FROM ${breaks} WHERE source = 'refunds'`;

@@ -1,22 +1,18 @@
-import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../core/sql.js';
-import type { Session } from '../../duckdb/session.js';
-import type { StepContext, StepWork } from '../../steps/step.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import type { Books } from '../rules/books.js';
-import { versionOf } from '../rules/versions.js';
-import type { ReconcileSettings } from '../settings.js';
-import { settlementTable } from '../settlement/stored.js';
-import { deliveriesInScope, type Scope } from '../steps/scope.js';
-import { booksOf, findingsOf, layerOf } from '../stored/layers.js';
+import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
+import type { Session } from '../../../duckdb/session.js';
+import type { StepContext, StepWork } from '../../../steps/step.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import type { Books } from '../../rules/books.js';
+import { versionOf } from '../../rules/versions.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { deliveriesInScope, type Scope } from '../../steps/scope.js';
+import { booksOf, findingsOf, layerOf } from '../../stored/layers.js';
+import { findAll, lookedForAgain } from '../finders/index.js';
+import { type History, without } from '../rules/memory.js';
+import { BREAK } from '../rules/model.js';
+import { breaksIn, type StoredBreaks } from '../stored.js';
 import type { Earlier } from './earlier.js';
-import { refundBreaksOf } from './refunds.js';
-import { type History, without } from './rules/memory.js';
-import { BREAK } from './rules/model.js';
-import { breaksOfRecords, recordBreaks } from './rules/records.js';
-import { amongRefunds } from './rules/refunds.js';
-import { amongSettlement, settlementBreaks } from './rules/settlement.js';
-import { breaksIn, type StoredBreaks } from './stored.js';
 
 type Context = StepContext<ReconcileSettings>;
 
@@ -27,20 +23,10 @@ export interface Comparison extends Pick<History, 'kept' | 'opened' | 'closed'> 
   below: number[];
 }
 
-/** The breaks of a run's settlement and refunds, and of all its books or the given part of them. */
+/** A run's breaks. Those that are found by family are looked for only in the given part of its books, if any. */
 async function foundIn(home: Home, session: Session, run: Run<ReconcileSettings>, part?: Books): Promise<Relation> {
   const books = part ?? (await booksOf(home, layerOf(home, run.id)));
-  const settled = {
-    settlement: await settlementTable(home, run.id, 'settlement'),
-    deposits: await settlementTable(home, run.id, 'deposits'),
-    disputes: await settlementTable(home, run.id, 'disputes'),
-  };
-  const { timezone } = run.request.settings;
-  return unionAll([
-    recordBreaks(books),
-    await refundBreaksOf(home, session, run),
-    settlementBreaks(settled, timestamp(books.cutoff), timezone),
-  ]);
+  return findAll({ home, session, run, books });
 }
 
 /** Saves how a run's breaks differ from the earlier cutoff's. */
@@ -95,9 +81,7 @@ async function saveThroughLayers(
   const layers = [...home.checkpoints.getAll(between), layerOf(home, run.id)];
   const superseded = await home.checkpoints.read(layers, 'superseded');
   const all = await session.materialize(await breaksIn(home, earlier));
-  const before = await session.materialize(
-    unionAll([breaksOfRecords(all, superseded), amongRefunds(all), amongSettlement(all)]),
-  );
+  const before = await session.materialize(lookedForAgain(all, superseded));
 
   const closed = await save('closed', without(before, now));
   const opened = await save('opened', without(now, before));

@@ -1,8 +1,8 @@
-import { sql } from '../../core/sql.js';
-import { tidyId } from '../../files/read/values/ids.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import { feedDeliveries, parsedFiles } from '../stored/deliveries.js';
+import { sql } from '../../../core/sql.js';
+import { tidyId } from '../../../files/read/values/ids.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import { feedDeliveries, parsedFiles } from '../../stored/deliveries.js';
 
 /** For each name that a shop prints, such as `#1003`, the ids that its order's break can have. Names can repeat. */
 export async function orderBreakIds(

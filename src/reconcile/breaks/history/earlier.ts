@@ -1,11 +1,11 @@
-import type { Checkpoint } from '../../store/checkpoints.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import { changesSince } from '../rules/versions.js';
-import type { ReconcileSettings } from '../settings.js';
-import { type Layer, layerOf } from '../stored/layers.js';
-import { NO_POLICY } from './rules/model.js';
-import type { StoredBreaks, StoredMoment } from './stored.js';
+import type { Checkpoint } from '../../../store/checkpoints.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import { changesSince } from '../../rules/versions.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { type Layer, layerOf } from '../../stored/layers.js';
+import { NO_POLICY } from '../rules/model.js';
+import type { StoredBreaks, StoredMoment } from '../stored.js';
 
 type Reconciliation = Run<ReconcileSettings>;
 
@@ -16,6 +16,8 @@ export interface Earlier {
   /** As that run reported them. Nothing if they are damaged: they are then found again from the layer. */
   breaks: StoredBreaks | undefined;
 }
+
+export const cutoffOf = (run: Run<ReconcileSettings>): bigint => BigInt(run.request.settings.cutoff);
 
 export function momentOfRun(run: Reconciliation): StoredMoment {
   const { cutoff, policy = NO_POLICY } = run.request.settings;

@@ -1,5 +1,5 @@
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
 import { resultsOf } from './earlier.js';
 
 /** Whether another run matches its seal, and the records of its steps can be read. */

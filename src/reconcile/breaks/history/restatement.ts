@@ -1,15 +1,14 @@
-import { formatMoney } from '../../core/currencies.js';
-import { type Relation, sql } from '../../core/sql.js';
-import { formatInstant } from '../../core/time.js';
-import { counted, someOf } from '../../core/words.js';
-import type { Session } from '../../duckdb/session.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import type { ReconcileSettings } from '../settings.js';
-import { settlementOf } from '../settlement/stored.js';
-import { findingsOf, layerOf } from '../stored/layers.js';
-import { cutoffOf } from './departures.js';
-import { wasKnownTo } from './earlier.js';
+import { formatMoney } from '../../../core/currencies.js';
+import { type Relation, sql } from '../../../core/sql.js';
+import { formatInstant } from '../../../core/time.js';
+import { counted, someOf } from '../../../core/words.js';
+import type { Session } from '../../../duckdb/session.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { settlementOf } from '../../settlement/stored.js';
+import { findingsOf, layerOf } from '../../stored/layers.js';
+import { cutoffOf, wasKnownTo } from './earlier.js';
 import { hasIntactResults, isSound } from './soundness.js';
 
 type Reconciliation = Run<ReconcileSettings>;

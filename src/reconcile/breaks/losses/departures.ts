@@ -1,12 +1,13 @@
-import { integers, type Relation, sql, unionAll } from '../../core/sql.js';
-import type { Session } from '../../duckdb/session.js';
-import type { Home } from '../../store/home.js';
-import type { ManifestFile } from '../../store/manifests.js';
-import type { Run } from '../../store/runs.js';
-import { DESTINATIONS } from '../rules/exports/entries.js';
-import type { ReconcileSettings } from '../settings.js';
-import { hasSettlement, isExport, type ParsedFile, parsedFiles } from '../stored/deliveries.js';
-import { findingsOf, layerOf } from '../stored/layers.js';
+import { integers, type Relation, sql, unionAll } from '../../../core/sql.js';
+import type { Session } from '../../../duckdb/session.js';
+import type { Home } from '../../../store/home.js';
+import type { ManifestFile } from '../../../store/manifests.js';
+import type { Run } from '../../../store/runs.js';
+import { DESTINATIONS } from '../../rules/exports/entries.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { hasSettlement, isExport, type ParsedFile, parsedFiles } from '../../stored/deliveries.js';
+import { findingsOf, layerOf } from '../../stored/layers.js';
+import { cutoffOf } from '../history/earlier.js';
 import {
   countedIn,
   decided,
@@ -15,8 +16,8 @@ import {
   notHeldById,
   notHeldByTwin,
   notHeldInTotal,
-} from './rules/losses/held.js';
-import { creditsAsEntries, listedRows, matteringAt } from './rules/losses/rows.js';
+} from '../rules/losses/held.js';
+import { creditsAsEntries, listedRows, matteringAt } from '../rules/losses/rows.js';
 
 /** How a run's files differ from those of a run before it. A file that changed is both removed and added. */
 export interface Departure {
@@ -28,8 +29,6 @@ export interface Departure {
   added: ManifestFile[];
   kept: ManifestFile[];
 }
-
-export const cutoffOf = (run: Run<ReconcileSettings>): bigint => BigInt(run.request.settings.cutoff);
 
 const contentOf = ({ role, sha256 }: ManifestFile): string => `${role}:${sha256}`;
 

@@ -1,10 +1,10 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
-import type { Session } from '../../duckdb/session.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import { ledgerOf } from '../rules/books.js';
-import type { ReconcileSettings } from '../settings.js';
-import { booksOf, layerOf } from '../stored/layers.js';
+import type { Session } from '../../../duckdb/session.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import { ledgerOf } from '../../rules/books.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { booksOf, layerOf } from '../../stored/layers.js';
 import {
   type CurvePoint,
   chanceOfPayment,
@@ -23,7 +23,7 @@ import {
   paymentsIn,
   recentCurve,
   recentDay,
-} from './rules/arrivals.js';
+} from '../rules/arrivals.js';
 
 export type Outlook = 'expected' | 'overdue';
 

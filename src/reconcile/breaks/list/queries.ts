@@ -1,9 +1,9 @@
-import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
-import { formatInstant } from '../../core/time.js';
-import { searchedId } from '../../files/read/values/ids.js';
-import type { Acceptance } from '../../store/acceptances.js';
-import type { ArrivalEstimate, Outlook } from './arrivals.js';
-import { lagOf } from './rules/arrivals.js';
+import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
+import { formatInstant } from '../../../core/time.js';
+import { searchedId } from '../../../files/read/values/ids.js';
+import type { Acceptance } from '../../../store/acceptances.js';
+import { NAMED_BY_PARENT } from '../finders/index.js';
+import { lagOf } from '../rules/arrivals.js';
 import {
   ageInDays,
   BREAK_ID,
@@ -14,8 +14,9 @@ import {
   hasEnded,
   MISSING_RECORDS,
   STANDINGS,
-} from './rules/model.js';
-import { LARGEST_FIRST, withSize } from './rules/size.js';
+} from '../rules/model.js';
+import { LARGEST_FIRST, withSize } from '../rules/size.js';
+import type { ArrivalEstimate, Outlook } from './arrivals.js';
 
 export interface BreakAcceptance {
   by: string;
@@ -109,18 +110,16 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
   return sql`FROM ${breaks} WHERE ${joinSql(given, ' AND ')}`;
 }
 
-const KNOWN_BY_PARENT = ['batch', 'payout', 'file'];
-
 /** What a person may call a break: its id, its subject, the processor's id for a batch or payout, or a file. */
 export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
-  KNOWN_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
+  NAMED_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
 /** The breaks that have one of these among their `namesOf`, and the disputes of an `order:ID` or a `capture:ID`. */
 export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
   WITH name AS (SELECT unnest(${names}::VARCHAR[]))
   FROM ${breaks}
   WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
-    OR source IN ${KNOWN_BY_PARENT} AND parent_id IN (FROM name)
+    OR source IN ${NAMED_BY_PARENT} AND parent_id IN (FROM name)
     OR source = 'dispute' AND ('order:' || parent_id IN (FROM name) OR 'capture:' || split_part(subject, ':', 2) IN (FROM name))`;
 
 export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };

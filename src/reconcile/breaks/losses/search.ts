@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Relation, sql, timestamp, unionAll } from '../../core/sql.js';
-import type { StepContext, StepWork } from '../../steps/step.js';
-import { forgottenSince } from '../../store/forgotten-files.js';
-import type { Home } from '../../store/home.js';
-import type { Run } from '../../store/runs.js';
-import { columnsOf } from '../rules/exports/entries.js';
-import type { ReconcileSettings } from '../settings.js';
-import { parsedFiles } from '../stored/deliveries.js';
-import { booksOf } from '../stored/layers.js';
-import { cutoffOf, type Departure, departureBetween, RowSearch } from './departures.js';
-import { type Earlier, resultsOf, wasKnownTo } from './earlier.js';
-import { goneBreaks, goneWithTheBank, lossBreaks, onceEach } from './rules/losses/breaks.js';
-import { LOST_RECORD } from './rules/losses/rows.js';
-import type { LossHistory } from './rules/memory.js';
-import { hasIntactResults, isSound } from './soundness.js';
-import { type LostFile, lostRecords, type StoredBreaks, tableIfAny } from './stored.js';
+import { type Relation, sql, timestamp, unionAll } from '../../../core/sql.js';
+import type { StepContext, StepWork } from '../../../steps/step.js';
+import { forgottenSince } from '../../../store/forgotten-files.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import { columnsOf } from '../../rules/exports/entries.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { parsedFiles } from '../../stored/deliveries.js';
+import { booksOf } from '../../stored/layers.js';
+import { cutoffOf, type Earlier, resultsOf, wasKnownTo } from '../history/earlier.js';
+import { hasIntactResults, isSound } from '../history/soundness.js';
+import { goneBreaks, goneWithTheBank, lossBreaks, onceEach } from '../rules/losses/breaks.js';
+import { LOST_RECORD } from '../rules/losses/rows.js';
+import type { LossHistory } from '../rules/memory.js';
+import { type LostFile, lostRecords, type StoredBreaks, tableIfAny } from '../stored.js';
+import { type Departure, departureBetween, RowSearch } from './departures.js';
 
 type Reconciliation = Run<ReconcileSettings>;
 

@@ -1,0 +1,114 @@
+import { InputError } from '../../../core/errors.js';
+import { sql } from '../../../core/sql.js';
+import { formatInstant } from '../../../core/time.js';
+import type { Home } from '../../../store/home.js';
+import type { Run } from '../../../store/runs.js';
+import type { BreakPolicy, ReconcileSettings } from '../../settings.js';
+import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../rules/tally.js';
+import { storedBreaks, triagedIn } from '../stored.js';
+import { type ArrivalEstimate, arrivalsOf } from './arrivals.js';
+import {
+  type Break,
+  type BreakFilter,
+  type BreakRow,
+  type BreakSort,
+  breakReader,
+  described,
+  filtered,
+  named,
+  page,
+} from './queries.js';
+
+export interface BreakQuery extends BreakFilter {
+  /** Default: `largest`. */
+  sort?: BreakSort | undefined;
+  /** Default: every break that matches. */
+  limit?: number | undefined;
+  offset?: number | undefined;
+  /** False spares reading every order and payment, and leaves out `estimate` and each `outlook`. */
+  estimate?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface BreakList {
+  run: string;
+  /** The job's name, if it has one. */
+  job: string | null;
+  cutoff: string;
+  /** The zone in which the cutoff was given. */
+  timezone: string;
+  /** The earlier cutoff that `change` refers to. Null in a job's first run. */
+  comparedWith: string | null;
+  policy: BreakPolicy;
+  /** Of all the run's breaks, whatever the filter, with every acceptance up to now. */
+  tally: BreakTally;
+  /** How many breaks match the filter. */
+  matching: number;
+  breaks: Break[];
+  estimate: ArrivalEstimate | null;
+}
+
+export type BreakListReader<Result> = (
+  overview: Omit<BreakList, 'breaks'>,
+  batches: AsyncIterable<Break[]>,
+) => Promise<Result>;
+
+/** Hands `read` a list whose breaks come in batches, since there may be more than memory holds. */
+export async function streamBreaks<Result>(
+  home: Home,
+  run: Run<ReconcileSettings>,
+  options: BreakQuery,
+  read: BreakListReader<Result>,
+): Promise<Result> {
+  const stored = storedBreaks(home, run.id);
+  const cutoff = BigInt(stored.facts.now.cutoff);
+  const log = home.acceptances.list({ series: run.series });
+  const breaks = await triagedIn(home, stored, log);
+
+  return home.tables.withSession(async (session) => {
+    const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
+    if (options.outlook && estimate?.unavailable) {
+      throw new InputError({
+        code: 'no_estimate',
+        problem: '--outlook needs an estimate',
+        remedy: estimate.unavailable,
+      });
+    }
+    const matches = filtered(described(breaks, cutoff, estimate), options);
+    const { matching } = await session.one<{ matching: bigint }>(sql`SELECT count(*) AS matching FROM ${matches}`);
+    const overview = {
+      run: run.id,
+      job: run.request.name ?? null,
+      cutoff: formatInstant(cutoff),
+      timezone: run.request.settings.timezone,
+      comparedWith: stored.facts.summary.comparedWith,
+      policy: stored.facts.now.policy,
+      tally: breakTally(await session.all<TallyLine>(tallyLines(breaks, cutoff))),
+      matching: Number(matching),
+      estimate,
+    };
+    async function* batches(): AsyncGenerator<Break[]> {
+      const asBreak = breakReader(log);
+      const listed = page(matches, options.sort ?? 'largest', options.limit, options.offset);
+      for await (const rows of session.batches<BreakRow>(listed)) yield rows.map(asBreak);
+    }
+    return read(overview, batches());
+  }, options.signal);
+}
+
+/** A run's breaks, also those that have ended, that go by one of these names. They have no `outlook`. */
+export async function findBreaksIn(
+  home: Home,
+  run: Run,
+  ids: readonly string[],
+  signal?: AbortSignal,
+): Promise<Break[]> {
+  const stored = storedBreaks(home, run.id);
+  const log = home.acceptances.list({ series: run.series });
+  const breaks = described(await triagedIn(home, stored, log), BigInt(stored.facts.now.cutoff), null);
+  const rows = await home.tables.withSession(
+    (session) => session.all<BreakRow>(page(named(breaks, ids), 'id')),
+    signal,
+  );
+  return rows.map(breakReader(log));
+}
