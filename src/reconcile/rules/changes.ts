@@ -103,4 +103,10 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     rule: 'Records that leave the inputs are a break of their file, and their own breaks are gone, not resolved.',
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'bank',
+    rule: 'Every booked line of a bank statement is read, debits too, with its account and its balances.',
+  },
 ];

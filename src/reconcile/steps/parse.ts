@@ -1,7 +1,6 @@
 import type { Session } from '../../duckdb/session.js';
 import type { Mapping } from '../../files/mapping/mapping.js';
 import { readTable } from '../../files/read/table.js';
-import { readBank } from '../../sources/banks/table/read.js';
 import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import {
   alphabetOf,
@@ -18,10 +17,10 @@ import { parseAll } from '../../steps/parse/index.js';
 import type { PoolMember } from '../../steps/parse/parser.js';
 import type { StepContext, StepDefinition, StepWork } from '../../steps/step.js';
 import type { ManifestFile } from '../../store/manifests.js';
+import { parseStatement } from '../bank/parse.js';
 import { validated } from '../rules/deliveries.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings, Role } from '../settings.js';
-import { credits } from '../settlement/rules/credits.js';
 import { hasSettlement, type ParseFacts } from '../stored/deliveries.js';
 import { exportAsPoolMember, parseExport } from './parse-export.js';
 
@@ -78,7 +77,7 @@ async function parseFile(context: Context, work: StepWork, file: ManifestFile): 
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
     readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
-  if (role === 'bank') return readBank(request, (lines) => work.save('credits', credits(lines, sources)));
+  if (role === 'bank') return parseStatement(work, request, sources);
   if (role !== 'input') return asFeed(role);
   return readTable(inputRequest(request, sources), async (table) => {
     if (table.columns.length === 0) return { how: table.how, unreadable: [], notices: ['this file is empty'] };

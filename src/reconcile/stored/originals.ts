@@ -1,7 +1,7 @@
 import type { Session } from '../../duckdb/session.js';
 import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
 import { locateRecords } from '../../files/read/table.js';
-import { bankTableRequest } from '../../sources/banks/table/read.js';
+import { locateBankLines } from '../../sources/banks/read.js';
 import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import { tableRequestOf } from '../../sources/feeds/read.js';
 import { inputRequest } from '../../sources/recognise.js';
@@ -17,8 +17,6 @@ export function locateOriginals(
   const { role } = file;
   if (role === 'input') return locateRecords(inputRequest({ session, file, options }, BUILT_IN_SOURCES), recordNumbers);
   const request = { session, file, options, mapping: mappings[role] };
-  return locateRecords(
-    role === 'bank' ? bankTableRequest(request) : tableRequestOf({ ...request, feed: role }),
-    recordNumbers,
-  );
+  if (role === 'bank') return locateBankLines(request, recordNumbers);
+  return locateRecords(tableRequestOf({ ...request, feed: role }), recordNumbers);
 }

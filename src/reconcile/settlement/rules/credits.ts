@@ -17,7 +17,7 @@ export const CREDIT: Schema = {
 export const wordHash = (word: Sql): Sql => sql`md5(regexp_replace(lower(${word}), '[^a-z0-9]', '', 'g'))`;
 
 /** The words of a text that could be a reference. Adyen's "batch 380" is one word. */
-const referenceWords = (text: Sql): Sql => sql`
+export const referenceWords = (text: Sql): Sql => sql`
   list_transform(
     list_filter(
       regexp_extract_all(regexp_replace(lower(${text}), 'batch +([0-9])', 'batch\\1', 'g'), '[a-z0-9_]+'),

@@ -13,9 +13,11 @@ import { readTable } from '../../../files/read/table.js';
 import type { FeedReading } from '../../feeds/read.js';
 import { money } from '../../layouts/layout.js';
 import { NOTHING, Values } from '../../layouts/values.js';
+import { type BankReading, READ_LINE, READ_STATEMENT } from '../relations.js';
 import { type BankField, expectedColumns, mappedColumns, sourcesOf } from './columns.js';
 import { readDirection } from './direction.js';
 import { readMarks } from './marks.js';
+import { asStatements } from './statements.js';
 
 export interface BankRequest {
   session: Session;
@@ -36,18 +38,6 @@ const UNBOOKED = [
   'umsatz vorgemerkt',
 ];
 
-const STATEMENT_LINE = {
-  record_number: 'BIGINT',
-  id: 'VARCHAR',
-  day: 'DATE',
-  currency: 'VARCHAR',
-  amount_minor: 'BIGINT',
-  text: 'VARCHAR',
-  payer: 'VARCHAR',
-  whole_line: 'VARCHAR',
-  section: 'INTEGER',
-};
-
 export const bankTableRequest = ({ session, file, options, mapping }: BankRequest): TableRequest => ({
   session,
   file,
@@ -55,22 +45,18 @@ export const bankTableRequest = ({ session, file, options, mapping }: BankReques
   expects: expectedColumns(mapping),
 });
 
-/** Reads a bank statement's lines, which `save` stores. */
-export function readBank(request: BankRequest, save: (lines: Relation) => Promise<Relation>): Promise<FeedReading> {
+/** Reads a bank statement that is a table. */
+export function readBankTable(request: BankRequest): Promise<BankReading & FeedReading> {
   return readTable(bankTableRequest(request), async (table) => {
-    if (table.columns.length > 0) return readLines(table, request.mapping, save);
-    await save(emptyRelation(STATEMENT_LINE));
-    return { how: table.how, unreadable: [], notices: [] };
+    if (table.columns.length > 0) return readLines(table, request.mapping);
+    const empty = { lines: emptyRelation(READ_LINE), statements: emptyRelation(READ_STATEMENT) };
+    return { ...empty, how: table.how, unreadable: [], notices: [] };
   });
 }
 
 const hasDigit = (text: Sql): Sql => sql`coalesce(regexp_matches(${text}, '[0-9]'), false)`;
 
-async function readLines(
-  table: Table,
-  mapping: Mapping | undefined,
-  save: (lines: Relation) => Promise<Relation>,
-): Promise<FeedReading> {
+async function readLines(table: Table, mapping: Mapping | undefined): Promise<BankReading & FeedReading> {
   const sources = (field: BankField): ColumnRef[] => sourcesOf(table, field, mapping);
   const needed = (field: BankField, example: string): ColumnRef => {
     const [source] = sources(field);
@@ -96,13 +82,15 @@ async function readLines(
   const kept = bookedFilters(table, mapping);
   const isBooked = joinSql([hasDate, ...kept], ' AND ');
   const direction = await readDirection({ table, mapping, amount, isBooked, hasMarks: marks.filters.length > 0 });
-  const filters = [...kept, ...direction.filters, ...marks.filters];
-  const where = filters.length > 0 ? joinSql(filters, ' AND ') : undefined;
+  const mayBeCredit = joinSql([true, ...direction.filters, ...marks.filters], ' AND ');
+  const where = kept.length > 0 ? joinSql(kept, ' AND ') : undefined;
   const { saved, unreadable, notices } = await readFields(
     { table: values.table, fields: values.fields, where },
     (rows) =>
       table.session.materialize(sql`
-      SELECT record_number, ${id}::VARCHAR AS id, ${day} AS day, ${currency} AS currency, ${signed}::BIGINT AS amount_minor,
+      SELECT record_number, NULL::VARCHAR AS account, ${id}::VARCHAR AS bank_id, ${day} AS booked_on, ${currency} AS currency,
+        if(${mayBeCredit}, ${signed}, -abs(${minor}))::BIGINT AS amount_minor, false AS is_reversal,
+        NULL::BIGINT AS balance_minor, NULL::VARCHAR AS other_text,
         concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, concat_ws(' ', '', ${joinSql([null, ...payers])}) AS payer,
         concat_ws(' ', ${joinSql(cells)}) AS whole_line, ${isFilled} AS has_amount,
         ${isDated} AS is_dated, flagged_fields
@@ -110,8 +98,9 @@ async function readLines(
   );
   const booked = sql`FROM ${saved} WHERE is_dated`;
   await checkCredits(table, booked);
-  await save(withSections(booked, table));
+  const lines = withSections(sql`FROM ${booked} WHERE amount_minor IS NOT NULL AND booked_on IS NOT NULL`, table);
   return {
+    ...(await asStatements(table.session, lines, 'table')),
     how: table.how,
     unreadable,
     notices: [
@@ -146,7 +135,7 @@ async function undatedNotices(table: Table, lines: Relation): Promise<string[]> 
 async function checkCredits(table: Table, lines: Relation): Promise<void> {
   const [bad] = await table.session.all<{ record_number: bigint; field: string }>(sql`
     SELECT record_number,
-      CASE WHEN amount_minor IS NULL THEN 'amount' WHEN day IS NULL THEN 'date'
+      CASE WHEN amount_minor IS NULL THEN 'amount' WHEN booked_on IS NULL THEN 'date'
         WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE THEN 'currency' END AS field
     FROM ${lines} WHERE has_amount AND coalesce(amount_minor, 1) > 0 AND field IS NOT NULL
     ORDER BY record_number LIMIT 1`);

@@ -1,0 +1,42 @@
+// The two tables that parsing saves for a bank statement, whatever its format.
+import { type Relation, type Schema, sql } from '../../core/sql.js';
+import { READ_STATEMENT } from '../../sources/banks/relations.js';
+import type { KnownSources } from '../../sources/layouts/source.js';
+import { referenceWords } from '../settlement/rules/credits.js';
+import { processorsNamed, senderHash } from '../settlement/rules/senders.js';
+
+/** A row of `bank_lines`: a booked line, credit or debit. Its text names customers, so only hashes are kept. */
+export const BANK_LINE: Schema = {
+  record_number: 'BIGINT',
+  statement: 'INTEGER',
+  /** As the file spells it. */
+  account: 'VARCHAR',
+  /** The bank's own id. It can be missing, and some banks give one id to several lines. */
+  bank_id: 'VARCHAR',
+  booked_on: 'DATE',
+  currency: 'VARCHAR',
+  /** Positive for money in, whether or not the line is a reversal. */
+  amount_minor: 'BIGINT',
+  is_reversal: 'BOOLEAN',
+  /** The balance after the line, where the file states it. */
+  balance_minor: 'BIGINT',
+  /** Of its id and its text. It tells apart lines of one day and amount. */
+  text_hash: 'VARCHAR',
+  /** A hash of each word that could be a reference. */
+  words: 'VARCHAR[]',
+  processors: 'VARCHAR[]',
+  /** A hash of the words that could say who sent it. */
+  sender: 'VARCHAR',
+};
+
+/** A row of `bank_statements`. A statement has no text, so it is stored as it was read. */
+export const BANK_STATEMENT: Schema = READ_STATEMENT;
+
+/** Lines as they were read, with hashes in place of their texts. */
+export const storedLines = (read: Relation, sources: KnownSources): Relation => sql`
+  SELECT record_number, statement, account, bank_id, booked_on, currency, amount_minor, is_reversal, balance_minor,
+    left(md5(concat(bank_id, text)), 8) AS text_hash,
+    ${referenceWords(sql`concat_ws(' ', text, other_text)`)} AS words,
+    ${processorsNamed(sql`whole_line`, sources)} AS processors,
+    ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender
+  FROM ${read}`;

@@ -1,0 +1,47 @@
+import type { Relation, Schema } from '../../core/sql.js';
+
+/** A booked line as it is read from any format. The four texts can name customers, and must not be stored. */
+export const READ_LINE: Schema = {
+  /** A table's record. In the other formats, the line's number among the file's booked lines. */
+  record_number: 'BIGINT',
+  statement: 'INTEGER',
+  account: 'VARCHAR',
+  bank_id: 'VARCHAR',
+  booked_on: 'DATE',
+  currency: 'VARCHAR',
+  amount_minor: 'BIGINT',
+  is_reversal: 'BOOLEAN',
+  balance_minor: 'BIGINT',
+  /** What the bank says of the payment. */
+  text: 'VARCHAR',
+  /** More text in which a reference may stand. */
+  other_text: 'VARCHAR',
+  payer: 'VARCHAR',
+  /** Everything that the line says, in which a processor may be named. */
+  whole_line: 'VARCHAR',
+};
+
+/** The lines of one account that a file reports together. */
+export const READ_STATEMENT: Schema = {
+  /** Its number in its file, from 1. */
+  statement: 'INTEGER',
+  /** The format, and for a table its columns. Only lines of one dialect have texts that can be compared. */
+  dialect: 'VARCHAR',
+  /** `final`, or else `interim` or `notification`, whose lines come again in a final statement. */
+  kind: 'VARCHAR',
+  account: 'VARCHAR',
+  currency: 'VARCHAR',
+  opening_minor: 'BIGINT',
+  opening_on: 'DATE',
+  closing_minor: 'BIGINT',
+  closing_on: 'DATE',
+  /** The days that it covers. */
+  first_day: 'DATE',
+  last_day: 'DATE',
+};
+
+/** A statement file that has been read. The relations last as long as the session. */
+export interface BankReading {
+  lines: Relation;
+  statements: Relation;
+}
