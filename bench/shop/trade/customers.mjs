@@ -20,7 +20,7 @@ export function newCustomer({ luck, profile }, orderNumber) {
     first,
     last,
     name: `${first} ${last}`,
-    email: `${withoutAccents(first + last).toLowerCase()}${orderNumber}@example.com`,
+    email: `${withoutAccents(first + last).toLowerCase()}${nearby()}@example.com`,
     company: luck.chance(0.1) ? fill(profile.wording.company, { word: inventedWord(luck, 3) }) : '',
     number: nearby(),
     house,
