@@ -65,7 +65,15 @@ export function placeOrders(books, count) {
     const subtotal = sum(items, ({ price, quantity }) => price * quantity);
     const shipping = visit.isInSale || subtotal >= FREE_SHIPPING_FROM ? 0 : SHIPPING;
     visit.order = {
-      ...{ id, name, number, at: visit.at, customer, method, items, shipping, total: subtotal + shipping },
+      id,
+      name,
+      number,
+      at: visit.at,
+      customer,
+      method,
+      items,
+      shipping,
+      total: subtotal + shipping,
       isInSale: Boolean(visit.isInSale),
       isOneOfTwins: Boolean(visit.repeats || visit.isRepeated),
       keys: [...new Set([id, name])],

@@ -14,7 +14,10 @@ function transfer(books, { at, shares, clue = 'bank_text', remark }) {
   const amount = sum(shares, (share) => share.amount);
   const payer = first.customer.company && luck.chance(0.7) ? 'company' : luck.weighted(PAYER_SHARES);
   const id = books.bankLine({
-    ...{ at, amount, kind: 'customer_transfer', pays: orders.map((order) => order.id) },
+    at,
+    amount,
+    kind: 'customer_transfer',
+    pays: orders.map((order) => order.id),
     party: PAYERS[payer](luck, first.customer),
     text: transferText(books, { orders, amount, clue, remark }),
   });
