@@ -61,7 +61,7 @@ async function runOnOwnWorker(endpoint: Endpoint, client: Client, assignment: Sh
   const taskQueue = `${homePrefix(assignment.home)}-${randomUUID()}`;
   const handle = await submit(client, assignment, taskQueue);
   try {
-    const worker = await startWorker(endpoint, { ...jobSteps(assignment.home, taskQueue), isBrief: true });
+    const worker = await startWorker(endpoint, jobSteps(assignment.home, taskQueue));
     await Promise.race([outcome(client, handle, assignment), worker.stopped]).finally(() => worker.stop());
   } catch (error) {
     // Nobody else serves this queue. A cancellation has closed the workflow already.

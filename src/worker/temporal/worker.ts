@@ -7,7 +7,6 @@ import { createActivities } from '../../activities/index.js';
 import { createHomeSteps } from '../../cluster/activities.js';
 import type { Home } from '../../store/home.js';
 import { type FailureOf, homeFailures } from './failures.js';
-import { createWorkerInThread } from './in-thread.js';
 import type { Endpoint } from './server.js';
 
 const BUNDLE = fileURLToPath(new URL('../../workflows/bundle.js', import.meta.url));
@@ -30,8 +29,6 @@ export interface Work {
   concurrency: number;
   failureOf: FailureOf;
   heartbeatMs?: number;
-  /** For a worker that lasts one run, and so must be quick to start. */
-  isBrief?: boolean;
 }
 
 /** The running activity's signal to stop. */
@@ -49,15 +46,14 @@ export const jobSteps = (home: Home, taskQueue: string): Work => ({
 });
 
 export async function startWorker(endpoint: Endpoint, work: Work): Promise<RunningWorker> {
-  const { taskQueue, concurrency, failureOf, heartbeatMs = PROMPT_HEARTBEAT_MS, isBrief } = work;
+  const { taskQueue, concurrency, failureOf, heartbeatMs = PROMPT_HEARTBEAT_MS } = work;
   const activities = Object.entries(work.activities).map(([name, step]) => [
     name,
     supervised(step, heartbeatMs, failureOf),
   ]);
   installRuntime();
   const connection = await NativeConnection.connect(endpoint.connectionOptions);
-  const create = isBrief ? createWorkerInThread : Worker.create.bind(Worker);
-  const worker = await create({
+  const worker = await Worker.create({
     connection,
     namespace: endpoint.namespace,
     dataConverter: endpoint.dataConverter,
