@@ -14,6 +14,7 @@ import { QueryPage } from './pages/query.js';
 import { RunPage } from './pages/run.js';
 import { RunsPage } from './pages/runs.js';
 import { SettlementPage } from './pages/settlement.js';
+import { linkedToken, SignIn } from './pages/sign-in.js';
 import { TablesPage } from './pages/tables.js';
 import { TodayPage } from './pages/today.js';
 import { TracePage } from './pages/trace.js';
@@ -21,7 +22,7 @@ import { Page } from './parts/layout.js';
 import { Navigation } from './parts/navigation.js';
 import { Empty, Loaded, Problem } from './parts/states.js';
 import { useAddress } from './route.js';
-import { linkedToken, Session, SignIn } from './session.js';
+import { Session } from './session.js';
 
 const PAGES: Record<string, () => JSX.Element> = {
   '/': TodayPage,

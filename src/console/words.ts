@@ -1,13 +1,6 @@
 import { formatMoney } from '../core/currencies.js';
 import type { TitledRun } from '../server/api/views.js';
-import type { JobName } from '../store/request.js';
-
-export const JOB_TITLES: Record<JobName, string> = {
-  reconcile: 'Reconciliation',
-  normalize: 'Order events',
-  'card-lag': 'Card lag',
-  'card-redate': 'Card dates',
-};
+import { JOBS } from './jobs.js';
 
 export const count = (value: number | string): string => BigInt(value).toLocaleString('en-US');
 
@@ -49,5 +42,5 @@ const TITLE_LENGTH = 32;
 /** A run in a list of choices. */
 export function runTitle({ title, job, cutoff, timezone, id }: TitledRun): string {
   const short = title.length > TITLE_LENGTH ? `${title.slice(0, TITLE_LENGTH)}…` : title;
-  return [short, cutoff ? time(cutoff, timezone) : JOB_TITLES[job], id.slice(0, 6)].join(' · ');
+  return [short, cutoff ? time(cutoff, timezone) : JOBS[job].title, id.slice(0, 6)].join(' · ');
 }

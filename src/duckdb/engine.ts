@@ -2,13 +2,7 @@ import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { loadDuckDb } from './duckdb.js';
 import { limitResources } from './resources.js';
-import { Session } from './session.js';
-
-/**
- * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
- * `one` thread that asked for it than if they share `all` the cores.
- */
-export type Threads = 'all' | 'one';
+import { Session, type Threads } from './session.js';
 
 const UNSAFE_OPTIMIZERS = [
   // Makes a Parquet column required or optional according to the plan, so that equal rows differ in bytes.

@@ -4,7 +4,12 @@ import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { invariant } from '../core/errors.js';
 import { identifier, type Relation, type Sql, sql } from '../core/sql.js';
-import type { Threads } from './engine.js';
+
+/**
+ * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
+ * `one` thread that asked for it than if they share `all` the cores.
+ */
+export type Threads = 'all' | 'one';
 
 export interface Column {
   name: string;

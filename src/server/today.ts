@@ -46,11 +46,23 @@ export interface JobToday {
 
 const UNNAMED_JOBS_SHOWN = 8;
 const TREND_CUTOFFS = 30;
+const MAX_LISTED = 200;
 
 export function viewOf(home: Home, run: Run): RunView {
   const report = reportOf(home, run);
   if (run.status !== 'completed') return { ...report, overview: null, charts: [] };
   return { ...report, overview: overviewOf(run, report), charts: jobOf(run).charts?.(report.summary) ?? [] };
+}
+
+/** A run can have 100,000 files, and a page that follows it asks for it several times a second. */
+export function abridged(view: RunView): RunView {
+  const seen = new Map<string, number>();
+  const steps = view.steps.filter(({ name, status }) => {
+    const earlier = seen.get(`${name} ${status}`) ?? 0;
+    seen.set(`${name} ${status}`, earlier + 1);
+    return earlier < MAX_LISTED;
+  });
+  return { ...view, files: view.files.slice(0, MAX_LISTED), steps };
 }
 
 /** The job's results, the current one first, with only the newest run of each cutoff. */

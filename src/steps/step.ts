@@ -1,6 +1,5 @@
 import { parquetFiles, type Relation, sql } from '../core/sql.js';
-import type { Threads } from '../duckdb/engine.js';
-import type { Session } from '../duckdb/session.js';
+import type { Session, Threads } from '../duckdb/session.js';
 import { type Compression, writeParquet } from '../files/write/parquet.js';
 import type { Checkpoint, StoredTable } from '../store/checkpoints.js';
 import { hashJson } from '../store/files.js';

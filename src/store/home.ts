@@ -71,7 +71,7 @@ export class Home {
 
   /**
    * Opens the home, making it if need be, and tidies up after any process that died in it.
-   * A replay's passing home reads its evidence from another's `evidenceFolder`.
+   * A replay's temporary home reads its evidence from another's `evidenceFolder`.
    */
   static async open(given?: string, evidenceFolder?: string): Promise<Home> {
     const path = makeFolders(homePath(given));

@@ -220,7 +220,7 @@ export class Runs {
     return (hasFutureCutoff(run, nowMicros()) && this.results(run, { limit: 1 })[0]) || run;
   }
 
-  /** The passing runs that rebuild another's checkpoints. */
+  /** The temporary runs that rebuild another's checkpoints. */
   rebuildIds(): string[] {
     return this.#store.column('SELECT id FROM runs WHERE rebuilds IS NOT NULL');
   }

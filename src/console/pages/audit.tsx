@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { Replay, Verification } from '../../audit/index.js';
 import type { LiveRun } from '../../server/api/views.js';
 import { ofRun, type Wire } from '../api.js';
+import { isReconciliation } from '../jobs.js';
 import { DownloadButton, Field } from '../parts/controls.js';
 import { Differences } from '../parts/differences.js';
 import { Grid } from '../parts/grid.js';
@@ -61,7 +62,6 @@ const Verified = ({ ok, damage, seal }: Wire<Verification>): JSX.Element => (
 );
 
 function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
-  const isReconciliation = run.job === 'reconcile';
   return (
     <>
       <Card title="Seal" about="It covers this run and everything sealed before it. Keep a copy somewhere else.">
@@ -73,7 +73,7 @@ function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
           path={ofRun(run.id, '/replay')}
           body={({ cutoff }) => ({ cutoff: cutoff || undefined })}
           fields={
-            isReconciliation && (
+            isReconciliation(run) && (
               <Field label={`At another cutoff, ${run.timezone} (optional)`}>
                 <input name="cutoff" type="datetime-local" />
               </Field>
@@ -105,7 +105,7 @@ function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
           <DownloadButton isPrimary path={ofRun(run.id, '/bundle')}>
             Download bundle
           </DownloadButton>
-          {isReconciliation && (
+          {isReconciliation(run) && (
             <DownloadButton path={ofRun(run.id, '/report')}>Download the report alone</DownloadButton>
           )}
         </div>

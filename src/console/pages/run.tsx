@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { LiveRun } from '../../server/api/views.js';
 import { ofRun, post, useApi, type Wire } from '../api.js';
+import { isReconciliation, JOBS } from '../jobs.js';
 import { ActionButton, DownloadButton } from '../parts/controls.js';
 import { Dag, piecesOf } from '../parts/dag.js';
 import { Findings } from '../parts/findings.js';
@@ -10,7 +11,7 @@ import { Badge, Card, Figures, Page } from '../parts/layout.js';
 import { Loaded, Notices, Problem } from '../parts/states.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { count, duration, JOB_TITLES, plural, size, time, words } from '../words.js';
+import { count, duration, plural, size, time, words } from '../words.js';
 
 // Another process may retry a run that has stopped.
 const REFRESH_MS = { running: 400, failed: 3000, cancelled: 3000, completed: false } as const;
@@ -35,7 +36,7 @@ function Actions({ run, onChange }: RunProps & { onChange(): void }): JSX.Elemen
       )}
       {run.status === 'completed' && (
         <>
-          {run.job === 'reconcile' && <DownloadButton path={ofRun(run.id, '/report')}>Download report</DownloadButton>}
+          {isReconciliation(run) && <DownloadButton path={ofRun(run.id, '/report')}>Download report</DownloadButton>}
           <a class="button" href={withQuery('/audit', { run: run.id })}>
             Audit
           </a>
@@ -51,7 +52,7 @@ function Results({ run }: RunProps): JSX.Element {
     value: count(rows),
     href: withQuery('/tables', { run: run.id, table }),
   }));
-  if (run.job === 'reconcile') {
+  if (isReconciliation(run)) {
     const { open } = (run.summary as ReconcileSummary).breaks;
     figures.unshift({ label: 'Breaks found', value: count(open), href: withQuery('/breaks', { run: run.id }) });
   }
@@ -115,7 +116,7 @@ export function RunPage({ id }: { id: string }): JSX.Element {
         ];
         return (
           <Page
-            title={`${JOB_TITLES[run.job]}: ${run.title}`}
+            title={`${JOBS[run.job].title}: ${run.title}`}
             about={
               <>
                 <span role="status">

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useApi } from '../api.js';
+import { JOBS } from '../jobs.js';
 import { anyOf, Filter, PAGE_ROWS, Pager } from '../parts/controls.js';
 import { Grid } from '../parts/grid.js';
 import { Badge, Page } from '../parts/layout.js';
@@ -7,7 +8,7 @@ import type { RunList } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { currentParams, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { duration, JOB_TITLES, time } from '../words.js';
+import { duration, time } from '../words.js';
 
 export function RunsPage(): JSX.Element {
   const { status, offset } = currentParams();
@@ -48,7 +49,7 @@ export function RunsPage(): JSX.Element {
                   },
                   { title: 'Status', cell: (run) => <Badge label={run.status} /> },
                   { title: 'Job', kind: 'prose', cell: (run) => run.title },
-                  { title: 'Kind', cell: (run) => JOB_TITLES[run.job] },
+                  { title: 'Kind', cell: (run) => JOBS[run.job].title },
                   { title: 'Cutoff', cell: ({ cutoff, timezone }) => cutoff && time(cutoff, timezone) },
                   { title: 'Started', cell: ({ startedAt }) => time(startedAt) },
                   { title: 'Took', kind: 'figure', cell: ({ ms }) => (ms === null ? null : duration(ms)) },

@@ -3,13 +3,14 @@ import type { NormalizeSummary } from '../../normalize/results.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import type { JobToday } from '../../server/today.js';
 import { useApi, type Wire } from '../api.js';
+import { isReconciliation, JOBS } from '../jobs.js';
 import { ActionButton, startRun } from '../parts/controls.js';
 import { Findings } from '../parts/findings.js';
 import { Badge, Page } from '../parts/layout.js';
 import { Empty, Loaded, Notices, Problem } from '../parts/states.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { count, JOB_TITLES, plural, time } from '../words.js';
+import { count, plural, time } from '../words.js';
 import { Welcome } from './new-run/index.js';
 import { ReconciliationToday } from './today-reconciliation.js';
 
@@ -67,8 +68,8 @@ function Result({ job }: JobProps): JSX.Element {
   const { result, damage } = job;
   if (damage) return <Problem error={damage} />;
   if (!result) return <Empty title="No result yet" />;
-  if (result.job === 'reconcile') return <ReconciliationToday key={result.id} run={result} trend={job.trend} />;
-  const events = result.job === 'normalize' && (result.summary as NormalizeSummary).counts;
+  if (isReconciliation(result)) return <ReconciliationToday key={result.id} run={result} trend={job.trend} />;
+  const events = JOBS[result.job].hasRejects && (result.summary as NormalizeSummary).counts;
   return (
     <>
       {events ? (
@@ -103,7 +104,7 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
   const isOperator = useIsOperator();
   const zone = (result?.settings as { timezone?: string } | undefined)?.timezone;
   const facts = [
-    JOB_TITLES[job.job],
+    JOBS[job.job].title,
     result && (result.cutoff ? `as of ${time(result.cutoff, zone)}` : `run ${time(result.startedAt)}`),
     scheduleOf(named),
   ];

@@ -1,16 +1,9 @@
 import type { JSX } from 'preact';
 import type { RunReport } from '../../runs/report.js';
-import type { JobName } from '../../store/request.js';
 import type { StepProgress, StepRecord } from '../../store/steps.js';
+import { JOBS } from '../jobs.js';
 import { count, duration, plural, words } from '../words.js';
 
-/** Only for drawing the steps that have yet to start. Those that have are drawn from the run's record. */
-const USUAL_STEPS: Record<JobName, string[]> = {
-  reconcile: ['manifest', 'parse', 'scope', 'stage', 'classify', 'aggregate', 'breaks', 'publish'],
-  normalize: ['manifest', 'parse', 'repeats', 'check', 'publish'],
-  'card-lag': ['manifest', 'parse', 'curve', 'adjust', 'publish'],
-  'card-redate': ['manifest', 'parse', 'spread', 'adjust', 'publish'],
-};
 const MAX_BRANCHES = 3;
 
 interface Node {
@@ -50,7 +43,7 @@ function columnsOf(run: RunReport, progress: StepProgress[]): Node[][] {
     if (steps.length > MAX_BRANCHES) return [nodeOf(whole, steps, plural(piecesOf(whole), 'part'))];
     return steps.map((step) => nodeOf(progressOf(step), [step], step.item));
   });
-  const usual = USUAL_STEPS[run.job];
+  const usual = JOBS[run.job].steps;
   const reached = Math.max(-1, ...progress.map(({ name }) => usual.indexOf(name)));
   const ahead = run.status === 'completed' ? [] : usual.slice(reached + 1);
   return [...started, ...ahead.map((name): Node[] => [{ name, state: 'pending', facts: ['Not started'] }])];

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { LiveRun, TitledRun } from '../../server/api/views.js';
 import { type Answer, ofRun, useApi, type Wire } from '../api.js';
+import { isReconciliation } from '../jobs.js';
 import { currentParams, go, setParams, withQuery } from '../route.js';
 import { runTitle } from '../words.js';
 import { Select } from './controls.js';
@@ -35,10 +36,10 @@ interface ScopeProps {
 export function RunScope({ title, about, reconciliations, keeps = [], children }: ScopeProps): JSX.Element {
   const params = currentParams();
   const list = useCompletedRuns();
-  const fits = ({ job }: TitledRun): boolean => reconciliations !== 'only' || job === 'reconcile';
+  const fits = (run: TitledRun): boolean => reconciliations !== 'only' || isReconciliation(run);
   const runs = list.data?.runs.filter(fits) ?? [];
   const real = runs.filter(({ cutoff }) => cutoff === null || Date.parse(cutoff) <= Date.now());
-  const preferred = reconciliations && real.find(({ job }) => job === 'reconcile');
+  const preferred = reconciliations && real.find(isReconciliation);
   const id = params.run ?? (preferred ?? real[0] ?? runs[0])?.id;
   const view = useApi<LiveRun>(id ? ofRun(id) : null);
   useEffect(() => {

@@ -7,7 +7,7 @@ import { adding, SharedColumns } from './shared-columns.js';
 import { mayBeDamagedId, tidyId } from './values/ids.js';
 import { isPlainFraction, learnNumbers } from './values/numbers.js';
 import { scaled } from './values/scaling.js';
-import { type Lesson, type Question, readAs } from './values/spelling.js';
+import { type Inference, type Question, readAs } from './values/spelling.js';
 import { currencyCode, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
 import { fromZone, inUtc, isInClockChange } from './values/zones.js';
@@ -29,9 +29,9 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
   const exponents = new SharedColumns('interim_exponent');
   const outputs = states.map((state): Sql => {
     const { field, interim } = state;
-    const lesson = hasSpelling(state) ? learn(state, states, table) : { spellings: [] };
-    if ('question' in lesson) questions.set(state, lesson.question);
-    const spellings = 'spellings' in lesson ? lesson.spellings : [];
+    const inferred = hasSpelling(state) ? learn(state, states, table) : { spellings: [] };
+    if ('question' in inferred) questions.set(state, inferred.question);
+    const spellings = 'spellings' in inferred ? inferred.spellings : [];
     const zone = localZone(state, table);
     if (zone) {
       const wallTime = state.isNative ? nativeTime(state) : readAs(spellings.filter(({ lacksZone }) => lacksZone));
@@ -107,7 +107,7 @@ function currencyOf({ field }: FieldState, states: readonly FieldState[]): Sql |
   return currency.isTolerant ? currencyCode(currency.input) : currency.input;
 }
 
-function learn(state: FieldState, states: readonly FieldState[], { options, separator }: Table): Lesson {
+function learn(state: FieldState, states: readonly FieldState[], { options, separator }: Table): Inference {
   const { field, input, isTolerant, isSurveyed } = state;
   const tidy = (examples: string[]): string[] => (isTolerant ? examples.map(withoutPadding).filter(Boolean) : examples);
   const { family } = KINDS[field.kind];

@@ -60,12 +60,12 @@ export async function runService(options: ServiceOptions, face: Face): Promise<v
 /** Each of the client's calls leaves a listener on its signal for good, so it gets a signal that is then dropped. */
 async function refreshSchedules({ scheduler, service: { client }, signal }: ServiceParts): Promise<void> {
   if (signal.aborted) return;
-  const passing = new AbortController();
-  const abort = (): void => passing.abort();
-  setMaxListeners(0, passing.signal);
+  const thisRefresh = new AbortController();
+  const abort = (): void => thisRefresh.abort();
+  setMaxListeners(0, thisRefresh.signal);
   signal.addEventListener('abort', abort);
   try {
-    await client.withAbortSignal(passing.signal, () => scheduler.refresh(client));
+    await client.withAbortSignal(thisRefresh.signal, () => scheduler.refresh(client));
   } finally {
     signal.removeEventListener('abort', abort);
   }

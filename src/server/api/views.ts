@@ -4,7 +4,7 @@ import { listingOf, type RunListing, titleOf } from '../../runs/report.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import type { Run } from '../../store/runs.js';
 import type { StepProgress } from '../../store/steps.js';
-import { type RunView, viewOf } from '../today.js';
+import { abridged, type RunView, viewOf } from '../today.js';
 import { apiFault } from '../wording.js';
 
 export interface TitledRun extends RunListing {
@@ -18,20 +18,7 @@ export interface LiveRun extends RunView, TitledRun {
   temporalLink: string | null;
 }
 
-const MAX_LISTED = 200;
-
 export const titled = (run: Run): TitledRun => ({ ...listingOf(run), title: titleOf(run) });
-
-/** A run can have 100,000 files, and a page that follows it asks for it several times a second. */
-export function abridged(view: RunView): RunView {
-  const seen = new Map<string, number>();
-  const steps = view.steps.filter(({ name, status }) => {
-    const earlier = seen.get(`${name} ${status}`) ?? 0;
-    seen.set(`${name} ${status}`, earlier + 1);
-    return earlier < MAX_LISTED;
-  });
-  return { ...view, files: view.files.slice(0, MAX_LISTED), steps };
-}
 
 export function liveRun({ home, temporalLink }: Operator, run: Run): LiveRun {
   const view = viewOf(home, run);

@@ -9,11 +9,10 @@ import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../
 import { type InspectOptions, inspect } from '../../library/inspect.js';
 import type { JobStatus } from '../../schedule/status.js';
 import type { Home } from '../../store/home.js';
-import { abridged } from '../api/views.js';
 import type { TableCopies } from '../tables/copies.js';
 import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tables/pages.js';
 import { searchIds } from '../tables/search.js';
-import { jobsToday } from '../today.js';
+import { abridged, jobsToday } from '../today.js';
 import { writeBreaks, writeReport, writeTable } from './downloads.js';
 
 export interface TaskContext {

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Upload } from '../../../server/uploads.js';
 import { BUILT_IN_NAMES } from '../../../sources/built-in.js';
 import { call, post } from '../../api.js';
+import { DEFAULT_JOB, JOBS } from '../../jobs.js';
 import { ActionButton, startRun } from '../../parts/controls.js';
 import { Card, Page } from '../../parts/layout.js';
 import { Empty, Loading, Problem } from '../../parts/states.js';
@@ -12,7 +13,7 @@ import type { Sources } from './columns.js';
 import { type ChosenFile, FilePreview, type Reading } from './file.js';
 import { ReadingOptions, Settings } from './settings.js';
 
-const OTHER_DEMOS = { normalize: 'Order events', 'card-lag': 'Card lag', 'card-redate': 'Card dates' };
+const OTHER_DEMOS = Object.entries(JOBS).filter(([job]) => job !== DEFAULT_JOB);
 
 const removeUpload = (id: string): Promise<unknown> => call(`/uploads/${id}`, { method: 'DELETE', keepalive: true });
 
@@ -101,7 +102,7 @@ export function Welcome(): JSX.Element {
               </div>
               <p class="quiet">The other jobs have examples too:</p>
               <div class="row">
-                {Object.entries(OTHER_DEMOS).map(([job, title]) => (
+                {OTHER_DEMOS.map(([job, { title }]) => (
                   <ActionButton key={job} work={() => startRun('/demo', { job })}>
                     {title}
                   </ActionButton>

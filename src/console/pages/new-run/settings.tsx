@@ -2,13 +2,16 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { UploadedRun } from '../../../server/api/changing.js';
 import { useAction } from '../../api.js';
+import { DEFAULT_JOB, isReconciliation, JOBS } from '../../jobs.js';
 import { Field, onSubmit, Select, startRun } from '../../parts/controls.js';
 import { Card } from '../../parts/layout.js';
 import { Problem } from '../../parts/states.js';
 import { type Feed, mappingOf, type Sources } from './columns.js';
 import type { ChosenFile, Reading } from './file.js';
 
-const JOBS = { reconcile: 'Reconcile orders and payments', normalize: 'Normalize order events' };
+const JOB_CHOICES = Object.fromEntries(
+  Object.entries(JOBS).flatMap(([job, { uploadLabel }]) => (uploadLabel ? [[job, uploadLabel]] : [])),
+);
 const DATE_ORDERS = {
   'day-first': 'Day first: 31/01/26',
   'month-first': 'Month first: 01/31/26',
@@ -24,14 +27,14 @@ interface SettingsProps {
 }
 
 export function Settings({ files, reading, sources, timezone, onTimezone }: SettingsProps): JSX.Element {
-  const [job, setJob] = useState('reconcile');
+  const [job, setJob] = useState(DEFAULT_JOB);
   const action = useAction();
   const today = new Intl.DateTimeFormat('en-CA').format(new Date());
 
   function run({ name, cutoff, orderKey }: Record<string, string | undefined>): void {
     const used = Object.entries(sources).filter(([feed]) => files.some(({ role }) => role === feed));
     const request: UploadedRun = {
-      job: job as keyof typeof JOBS,
+      job: job as UploadedRun['job'],
       files: files.map(({ id, role }) => ({ id, role })),
       name,
       cutoff,
@@ -47,9 +50,9 @@ export function Settings({ files, reading, sources, timezone, onTimezone }: Sett
       <form class="stack" onSubmit={onSubmit(run)}>
         <div class="fields">
           <Field label="Job">
-            <Select label="Job" value={job} options={JOBS} onChange={setJob} />
+            <Select label="Job" value={job} options={JOB_CHOICES} onChange={(chosen) => setJob(chosen as typeof job)} />
           </Field>
-          {job === 'reconcile' && (
+          {isReconciliation({ job }) && (
             <>
               <Field label="Cutoff" hint="Only what was posted and received before this counts.">
                 <input name="cutoff" type="datetime-local" defaultValue={`${today}T00:00`} required />

@@ -3,7 +3,7 @@ import { quoted } from '../../../core/words.js';
 import type { PlainFractions } from '../model.js';
 import type { DecimalMark } from '../options.js';
 import { isFloatNoise } from './scaling.js';
-import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
+import { type Inference, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
 import { fitsCurrency, SYMBOL } from './symbols.js';
 
 export interface NumberColumn {
@@ -82,7 +82,7 @@ function markProvedBy(example: string): DecimalMark | undefined {
 }
 
 /** Spellings whose value is a plain decimal as text, such as `-1234.5`. An integer's has no fraction but zeros. */
-export function learnNumbers(column: NumberColumn): Lesson {
+export function learnNumbers(column: NumberColumn): Inference {
   const { text, kind, jsonType } = column;
   const exact = { fits: matches(text, EXACT[kind]), value: text };
   if (!column.isTolerant) return { spellings: [exact] };
@@ -91,15 +91,15 @@ export function learnNumbers(column: NumberColumn): Lesson {
 
   // A JSON number has a decimal point whatever the strings beside it have, and so have strings that show no comma.
   const mark = column.mark ?? (column.examples.some((example) => example.includes(',')) ? undefined : 'point');
-  const lesson = learnFromExamples({ ...column, mark });
-  if ('question' in lesson) return lesson;
+  const inferred = learnFromExamples({ ...column, mark });
+  if ('question' in inferred) return inferred;
   const isNumber = matches(text, kind === 'integer' ? `${INTEGER}(?:\\.0+)?` : EXACT[kind]);
   const number = { fits: sql`${jsonType} <> 'VARCHAR'`, value: sql`CASE WHEN ${isNumber} THEN ${text} END` };
-  return { spellings: [number, ...lesson.spellings] };
+  return { spellings: [number, ...inferred.spellings] };
 }
 
 /** A sheet's stored fraction has a point whatever people typed beside it, and shows nothing of how they type. */
-function learnBesideStored(column: NumberColumn, typed: readonly string[]): Lesson {
+function learnBesideStored(column: NumberColumn, typed: readonly string[]): Inference {
   const { text, kind } = column;
   const examples = [...column.examples.filter((example) => !isPlainFraction(example)), ...typed];
   const lookalike = typed.find(isAmbiguous);
@@ -109,14 +109,14 @@ function learnBesideStored(column: NumberColumn, typed: readonly string[]): Less
       "Convert the column's text to numbers, or give --decimal-mark point if its point is a decimal point.";
     return { question: { code: 'ambiguous_number', example: lookalike, problem, remedy } };
   }
-  const lesson = learnFromExamples({ ...column, examples });
-  if ('question' in lesson) return lesson;
+  const inferred = learnFromExamples({ ...column, examples });
+  if ('question' in inferred) return inferred;
   const isWhole = sql`${matches(text, `${INTEGER}\\.0+`)} OR ${isFloatNoise(text, 0)}`;
   const value = kind === 'integer' ? sql`CASE WHEN ${isWhole} THEN ${text} END` : text;
-  return { spellings: [{ fits: matches(text, PLAIN_FRACTION), value }, ...lesson.spellings] };
+  return { spellings: [{ fits: matches(text, PLAIN_FRACTION), value }, ...inferred.spellings] };
 }
 
-function learnFromExamples(column: NumberColumn): Lesson {
+function learnFromExamples(column: NumberColumn): Inference {
   const { text, examples } = column;
   const integer = { fits: matches(text, INTEGER), value: text };
   const untidy = examples.filter((example) => !IS_INTEGER.test(example));
@@ -134,7 +134,7 @@ function learnFromExamples(column: NumberColumn): Lesson {
 }
 
 /** A fraction has no place among whole numbers, so it casts doubt on the cells that would pass for whole. */
-function learnWholeNumbers(column: NumberColumn, untidy: string[], mark: DecimalMark, integer: Spelling): Lesson {
+function learnWholeNumbers(column: NumberColumn, untidy: string[], mark: DecimalMark, integer: Spelling): Inference {
   const decimalsOf = (example: string): string => example.split(MARKS[mark])[1]?.match(/^\d+/)?.[0] ?? '';
   const withDecimals = [...new Set(untidy)].filter((example) => !IS_EXPONENT.test(example) && decimalsOf(example));
   const fractions = withDecimals.filter(

@@ -20,7 +20,8 @@ export interface Question {
   remedy: string;
 }
 
-export type Lesson = { spellings: Spelling[] } | { question: Question };
+/** What a column's cells show: how to read them, or that the user must say. */
+export type Inference = { spellings: Spelling[] } | { question: Question };
 
 /** No file that people make comes near it, and it bounds the query. */
 const MAX_SPELLINGS = 100;

@@ -1,7 +1,7 @@
 import { type Sql, sql } from '../../../core/sql.js';
 import { quoted } from '../../../core/words.js';
 import type { DateOrder } from '../options.js';
-import { type Lesson, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
+import { type Inference, matches, proofs, type Question, type Spelling, soleKey } from './spelling.js';
 import { inOrder, patternOf, type TimeForm, timeForm } from './time-forms.js';
 import { rewritten } from './time-rewrites.js';
 import { fromNamedZone, inUtc } from './zones.js';
@@ -32,7 +32,7 @@ const IS_SERIAL_DAY = new RegExp(`^${SERIAL_DAY}$`);
 const ORDER_REMEDY = 'Give --date-order day-first, month-first or year-first.';
 
 /** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if it lacks a zone or the column is of dates. */
-export function learnTimes(column: TimeColumn): Lesson {
+export function learnTimes(column: TimeColumn): Inference {
   const { text, kind, isTolerant, epoch } = column;
   const exact = kind === 'date' ? ISO_DATE : ISO_TIME;
   const examples = column.examples.filter((example) => isTolerant || exact.test(example));

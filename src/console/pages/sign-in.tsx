@@ -1,15 +1,9 @@
-import { createContext, type JSX } from 'preact';
-import { useContext, useEffect } from 'preact/hooks';
-import type { SessionInfo } from '../server/sessions.js';
-import { post, useAction } from './api.js';
-import { Field, onSubmit } from './parts/controls.js';
-import { Problem } from './parts/states.js';
-import { go } from './route.js';
-
-export const Session = createContext<SessionInfo>({ role: 'reader', needsToken: true });
-
-/** Only decides what is offered. It is the server that refuses. */
-export const useIsOperator = (): boolean => useContext(Session).role === 'operator';
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { post, useAction } from '../api.js';
+import { Field, onSubmit } from '../parts/controls.js';
+import { Problem } from '../parts/states.js';
+import { go } from '../route.js';
 
 /** The token in a link that signs in. */
 export const linkedToken = (): string | null => new URLSearchParams(location.hash.slice(1)).get('token');
