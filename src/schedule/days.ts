@@ -103,3 +103,16 @@ function fromRow(home: Home, { runStatus, fired, ...row }: DayRow): DayRecord {
   const problem = [...missing, ...silencesOf(home, day.run)].join('\n') || null;
   return { ...day, status: problem ? 'silent' : 'completed', problem };
 }
+
+/** What became of a day, as users are told it. */
+export interface DayReport {
+  job: string;
+  /** The local date of the cutoff. */
+  day: string;
+  /** ISO 8601, in UTC. */
+  cutoff: string;
+  status: DayStatus;
+  run: string | null;
+  /** Why the status is not `completed`. */
+  problem: string | null;
+}

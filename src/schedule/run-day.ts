@@ -13,7 +13,7 @@ import { announceIfNoResult } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
 import { dayAt, instantText, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
-import { type DayRecord, type DayStatus, hasResult, JobDays, runOf } from './days.js';
+import { type DayRecord, type DayReport, type DayStatus, hasResult, JobDays, runOf } from './days.js';
 import { missingFiles } from './expected-files.js';
 import { startJob } from './start.js';
 
@@ -30,16 +30,7 @@ export interface DayRequest extends RunOverrides {
   mayBeTriedAgain?: boolean;
 }
 
-export interface DayOutcome {
-  job: string;
-  /** The local date of the cutoff. */
-  day: string;
-  /** ISO 8601, in UTC. */
-  cutoff: string;
-  status: DayStatus;
-  run: string | null;
-  /** Why the status is not `completed`. */
-  problem: string | null;
+export interface DayOutcome extends DayReport {
   /** Absent unless this call completed a run. */
   report?: RunReport;
   /** Present if this call failed or was cancelled. */

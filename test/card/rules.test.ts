@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { checkAdjustments, redatePromises } from '../../dist/card/rules/checks.js';
-import { addFunctions, idHash, roundedShare } from '../../dist/card/rules/functions.js';
+import { idHash, roundedShare } from '../../dist/card/rules/functions.js';
 import { hashString } from '../../dist/card/rules/spark-hash.js';
 import { centsOf } from '../../dist/card/rules/values.js';
+import { addFunctions } from '../../dist/card/steps/add-functions.js';
 import { fillDays, isBusinessDay } from '../../dist/core/calendars.js';
 import { Sql, sql } from '../../dist/core/sql.js';
 import { scratchSession } from '../support/scratch.js';

@@ -6,10 +6,10 @@ import type { Session } from '../../duckdb/session.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { inputRows, type Parsed, parsedFiles, rowCount } from '../results/input.js';
 import { checkAdjustments, redatePromises } from '../rules/checks.js';
-import { addFunctions } from '../rules/functions.js';
 import { blocksOf, calendarOf, corrections, newDays, pooledRows, spreadDebits, withDays } from '../rules/redate.js';
 import { summarizeRedating } from '../rules/redate-summary.js';
 import { CARD_RULES, type RedateSettings } from '../rules/settings.js';
+import { addFunctions } from './add-functions.js';
 
 /** Finds the debits that move, and where to. */
 export async function spreadCardDebits(context: StepContext<RedateSettings>, inputId: number): Promise<number> {

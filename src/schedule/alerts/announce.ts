@@ -5,9 +5,10 @@ import { breakSummary, restatementOf } from '../../reconcile/breaks/stored.js';
 import { silencesOf } from '../../reconcile/stored/notices.js';
 import type { Home } from '../../store/home.js';
 import { dayAt, instantText } from '../calendar.js';
+import type { DayReport } from '../days.js';
 import { hasResult, JobDays } from '../days.js';
 import { OwedAlerts } from './owed.js';
-import { type AlertedDay, breakAlerts, troubleAlerts, unreadableRunAlert, type Wording } from './wording.js';
+import { breakAlerts, troubleAlerts, unreadableRunAlert, type Wording } from './wording.js';
 
 interface UnannouncedRun {
   run: string;
@@ -15,7 +16,7 @@ interface UnannouncedRun {
 }
 
 /** For a day that failed or was missed. Call it in the transaction that gives the day up. */
-export function announceIfNoResult(home: Home, day: AlertedDay): void {
+export function announceIfNoResult(home: Home, day: DayReport): void {
   if (!hasResult(day)) new OwedAlerts(home, day.job).add(day, troubleAlerts(day));
 }
 
@@ -41,20 +42,20 @@ function alertsOfRun(
   job: string,
   timezone: string,
   { run, cutoff }: UnannouncedRun,
-): { day: AlertedDay; wordings: Wording[] } {
+): { day: DayReport; wordings: Wording[] } {
   const about = { job, day: dayAt(cutoff, timezone), cutoff: instantText(cutoff), run };
   try {
     const recorded = new JobDays(home, job).get(cutoff);
     const isRecorded = recorded?.run === run && hasResult(recorded);
     const problem = isRecorded ? recorded.problem : silencesOf(home, run).join('\n') || null;
-    const day: AlertedDay = { ...about, status: problem ? 'silent' : 'completed', problem };
+    const day: DayReport = { ...about, status: problem ? 'silent' : 'completed', problem };
     const breaks =
       home.runs.get(run).job === 'reconcile' ? breakAlerts(day, breakSummary(home, run), restatementOf(home, run)) : [];
     return { day, wordings: [...troubleAlerts(day), ...breaks] };
   } catch (error) {
     // A run that cannot be read must not hold up the alerts of the runs after it.
     throwIfSystemError(error);
-    const day: AlertedDay = { ...about, status: 'completed', problem: null };
+    const day: DayReport = { ...about, status: 'completed', problem: null };
     return { day, wordings: [unreadableRunAlert(day)] };
   }
 }

@@ -2,7 +2,8 @@ import type { Home } from '../../store/home.js';
 import { nowMicros } from '../../store/store.js';
 import { DAY_MS } from '../calendar.js';
 import type { NamedJob } from '../config/load.js';
-import type { AlertedDay, AlertKind, Wording } from './wording.js';
+import type { DayReport } from '../days.js';
+import type { AlertKind, Wording } from './wording.js';
 
 export interface AlertSettings {
   timezone: string;
@@ -13,7 +14,7 @@ export interface AlertSettings {
   hasWebhook: boolean;
 }
 
-export interface Alert extends Wording, Pick<AlertedDay, 'day' | 'cutoff' | 'status' | 'run'> {
+export interface Alert extends Wording, Pick<DayReport, 'day' | 'cutoff' | 'status' | 'run'> {
   /** The run's seal or, for a day without a result, the newest that the home has. */
   seal: string | null;
 }
@@ -64,7 +65,7 @@ export class OwedAlerts {
   }
 
   /** Call it in the transaction that records what the alerts are about. */
-  add({ day, cutoff, status, run }: AlertedDay, wordings: readonly Wording[]): void {
+  add({ day, cutoff, status, run }: DayReport, wordings: readonly Wording[]): void {
     const { store, seals } = this.home;
     const wanted = wordings.filter(({ kind }) => this.settings()?.notify.includes(kind) ?? true);
     for (const wording of wanted) {

@@ -6,11 +6,9 @@ import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import type { NamedBreak } from '../../reconcile/breaks/rules/tally.js';
 import type { BreakSummary } from '../../reconcile/breaks/stored.js';
 import type { NamedJob } from '../config/load.js';
-import type { DayOutcome } from '../run-day.js';
+import type { DayReport } from '../days.js';
 
 export type AlertKind = NamedJob['notify'][number];
-
-export type AlertedDay = Omit<DayOutcome, 'report' | 'error'>;
 
 export interface Wording {
   kind: AlertKind;
@@ -28,7 +26,7 @@ function shortened(detail: string): string {
 }
 
 /** Nothing, if the day went well or somebody cancelled it. */
-export function troubleAlerts({ job, day, status, problem }: AlertedDay): Wording[] {
+export function troubleAlerts({ job, day, status, problem }: DayReport): Wording[] {
   const detail = shortened(problem ?? '');
   const again = `daybook run ${job} --cutoff ${day}`;
   switch (status) {
@@ -52,7 +50,7 @@ function describeBreak({ kind, subject, currency, amount, records }: NamedBreak)
 }
 
 /** `restatement` says how the run differs from what was reported for its day before. */
-export function breakAlerts({ job, day, run }: AlertedDay, breaks: BreakSummary, restatement?: string): Wording[] {
+export function breakAlerts({ job, day, run }: DayReport, breaks: BreakSummary, restatement?: string): Wording[] {
   const restated = restatement ? [restatement.slice(0, MAX_RESTATEMENT_CHARACTERS).toWellFormed()] : [];
   if (breaks.new === 0)
     return restated.map((detail) => ({ kind: 'breaks', text: `${job} has changed its result for ${day}.\n${detail}` }));
@@ -66,7 +64,7 @@ export function breakAlerts({ job, day, run }: AlertedDay, breaks: BreakSummary,
   return [{ kind: 'breaks', text: lines.join('\n') }];
 }
 
-export const unreadableRunAlert = ({ job, day, run }: AlertedDay): Wording => ({
+export const unreadableRunAlert = ({ job, day, run }: DayReport): Wording => ({
   kind: 'breaks',
   text:
     `${job} may have new breaks for ${day}, but run ${run} was pruned or damaged before they were counted.\n` +
