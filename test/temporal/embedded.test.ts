@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { ServerFolder } from '../../dist/worker/temporal/embedded/folder.js';
 import { findProgram } from '../../dist/worker/temporal/embedded/program.js';
 import { spawnServer } from '../../dist/worker/temporal/embedded/server.js';
-import { sealingCodec } from '../../dist/worker/temporal/seal.js';
+import { encryptingCodec } from '../../dist/worker/temporal/encryption.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { cleanOutput, eventually, expectDone, JOB, RECONCILE, shop } from './shop.js';
 
@@ -140,10 +140,10 @@ test("the server's HTTP API refuses to read or to change anything", async () => 
   }
 });
 
-test('a payload opens only if it was sealed with the key', async () => {
-  const codec = sealingCodec(Buffer.alloc(32, 1));
+test('a payload opens only if it was encrypted with the key', async () => {
+  const codec = encryptingCodec(Buffer.alloc(32, 1));
   const payload = { metadata: { encoding: Buffer.from('json/plain') }, data: Buffer.from('"run"') };
   expect(await codec.decode(await codec.encode([payload]))).toEqual([payload]);
   await expect(codec.decode([payload])).rejects.toThrow();
-  await expect(codec.decode(await sealingCodec(Buffer.alloc(32, 2)).encode([payload]))).rejects.toThrow();
+  await expect(codec.decode(await encryptingCodec(Buffer.alloc(32, 2)).encode([payload]))).rejects.toThrow();
 });

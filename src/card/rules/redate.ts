@@ -38,14 +38,15 @@ export const withDays = (rows: Relation, changes: Relation): Relation => sql`
   SELECT original.* REPLACE (coalesce(changed.day, original.day) AS day)
   FROM ${rows} AS original LEFT JOIN ${changes} AS changed USING (position)`;
 
-const poolKeys = ({ profile, groups }: RedateSettings): Sql[] =>
+/** A cohort is the rows among which debits may move: those of one block, segment and group. */
+const cohortKeys = ({ profile, groups }: RedateSettings): Sql[] =>
   ['fill_day', ...(profile.segment === null ? [] : ['segment']), ...groupFields(groups)].map(identifier);
 
 /** The credit and debit rows that fall in a block, each with its weight, and a debit with its hash. */
-export function pooledRows(rows: Relation, blocks: Relation, settings: RedateSettings): Relation {
+export function rowsByCohort(rows: Relation, blocks: Relation, settings: RedateSettings): Relation {
   const { profile, adjustmentType } = settings;
   return sql`
-    SELECT position, ${joinSql(poolKeys(settings))}, day, ${isDebit(settings)} AS is_debit,
+    SELECT position, ${joinSql(cohortKeys(settings))}, day, ${isDebit(settings)} AS is_debit,
       ${adjustmentType === 'revenue' ? sql`coalesce(cents, 0)` : WEIGHT_BY_COUNT} AS weight,
       CASE WHEN is_debit THEN ${idHash} END AS hash
     FROM ${rows} JOIN ${blocks} USING (day)
@@ -54,44 +55,44 @@ export function pooledRows(rows: Relation, blocks: Relation, settings: RedateSet
 }
 
 /** The debits that go to another day of their block, so that the block's debits follow its credits. */
-export function spreadDebits(pooled: Relation, blocks: Relation, settings: RedateSettings): Relation {
-  const keys = poolKeys(settings);
-  const inPool = keys.map((key) => sql`member.${key} IS NOT DISTINCT FROM pools.${key}`);
+export function spreadDebits(rowsInBlocks: Relation, blocks: Relation, settings: RedateSettings): Relation {
+  const keys = cohortKeys(settings);
+  const inCohort = keys.map((key) => sql`member.${key} IS NOT DISTINCT FROM cohorts.${key}`);
   return sql`
-    WITH pools AS MATERIALIZED (
-      SELECT row_number() OVER () AS pool, ${joinSql(keys)}, sum(weight) AS total
-      FROM ${pooled} WHERE is_debit GROUP BY ${joinSql(keys)} HAVING total > 0
+    WITH cohorts AS MATERIALIZED (
+      SELECT row_number() OVER () AS cohort, ${joinSql(keys)}, sum(weight) AS total
+      FROM ${rowsInBlocks} WHERE is_debit GROUP BY ${joinSql(keys)} HAVING total > 0
     ),
     members AS NOT MATERIALIZED (
-      SELECT pools.pool, member.* FROM ${pooled} AS member JOIN pools ON ${joinSql(inPool, ' AND ')}
+      SELECT cohorts.cohort, member.* FROM ${rowsInBlocks} AS member JOIN cohorts ON ${joinSql(inCohort, ' AND ')}
     ),
     credit_shares AS (
-      SELECT pool, day, sum(weight) AS share FROM members WHERE NOT is_debit GROUP BY pool, day HAVING share > 0
+      SELECT cohort, day, sum(weight) AS share FROM members WHERE NOT is_debit GROUP BY cohort, day HAVING share > 0
     ),
     candidates AS (
       FROM credit_shares
       UNION ALL
-      SELECT pool, day, 1 FROM pools ANTI JOIN credit_shares USING (pool) JOIN ${blocks} USING (fill_day)
+      SELECT cohort, day, 1 FROM cohorts ANTI JOIN credit_shares USING (cohort) JOIN ${blocks} USING (fill_day)
     ),
     boundaries AS (
-      SELECT pool, day, sum(share) OVER (PARTITION BY pool ORDER BY day) AS shares_so_far,
-        sum(share) OVER (PARTITION BY pool) AS all_shares,
+      SELECT cohort, day, sum(share) OVER (PARTITION BY cohort ORDER BY day) AS shares_so_far,
+        sum(share) OVER (PARTITION BY cohort) AS all_shares,
         ${roundedShare(sql`total`, sql`shares_so_far`, sql`all_shares`)} AS boundary
-      FROM candidates JOIN pools USING (pool)
+      FROM candidates JOIN cohorts USING (cohort)
     ),
     ranges AS (
       -- Refunds can take the running weight below zero or past the total, so the first and last ranges are open.
-      SELECT pool, day, lag(boundary) OVER days AS above,
+      SELECT cohort, day, lag(boundary) OVER days AS above,
         CASE WHEN lead(day) OVER days IS NOT NULL THEN boundary END AS up_to
-      FROM boundaries WINDOW days AS (PARTITION BY pool ORDER BY day)
+      FROM boundaries WINDOW days AS (PARTITION BY cohort ORDER BY day)
     ),
     debits AS (
-      SELECT position, pool, day,
-        sum(weight) OVER (PARTITION BY pool ORDER BY hash, position ROWS UNBOUNDED PRECEDING) AS running
+      SELECT position, cohort, day,
+        sum(weight) OVER (PARTITION BY cohort ORDER BY hash, position ROWS UNBOUNDED PRECEDING) AS running
       FROM members WHERE is_debit
     )
     SELECT position, ranges.day
-    FROM debits JOIN ranges USING (pool)
+    FROM debits JOIN ranges USING (cohort)
     WHERE coalesce(running > above, true) AND coalesce(running <= up_to, true) AND ranges.day <> debits.day`;
 }
 

@@ -6,7 +6,7 @@ import type { Session } from '../../duckdb/session.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { inputRows, type Parsed, parsedFiles, rowCount } from '../results/input.js';
 import { checkAdjustments, redatePromises } from '../rules/checks.js';
-import { blocksOf, calendarOf, corrections, newDays, pooledRows, spreadDebits, withDays } from '../rules/redate.js';
+import { blocksOf, calendarOf, corrections, newDays, rowsByCohort, spreadDebits, withDays } from '../rules/redate.js';
 import { summarizeRedating } from '../rules/redate-summary.js';
 import { CARD_RULES, type RedateSettings } from '../rules/settings.js';
 import { addFunctions } from './add-functions.js';
@@ -33,8 +33,8 @@ export async function spreadCardDebits(context: StepContext<RedateSettings>, inp
         ? await home.checkpoints.read(ownCalendar, 'rows')
         : await builtInCalendar(session, settings.profile.calendar, rows);
       const blocks = await session.materialize(blocksOf(calendar));
-      const pooled = await session.materialize(pooledRows(rows, blocks, settings));
-      await save('moves', spreadDebits(pooled, blocks, settings));
+      const rowsInBlocks = await session.materialize(rowsByCohort(rows, blocks, settings));
+      await save('moves', spreadDebits(rowsInBlocks, blocks, settings));
       return {};
     },
   );

@@ -15,10 +15,10 @@ const MAX_THREADS = 6;
 // Longer than a slow disk takes to store a piece: a new thread must load and compile the validator again.
 const IDLE_MS = 1000;
 
-let pool: Promise<Piscina<ParseTask, ParseOutcome>> | undefined;
+let threads: Promise<Piscina<ParseTask, ParseOutcome>> | undefined;
 
-/** One pool for the process. Its threads start when there is work, and end when there is none. */
-async function startPool(): Promise<Piscina<ParseTask, ParseOutcome>> {
+/** One set of threads for the process. They start when there is work, and end when there is none. */
+async function startThreads(): Promise<Piscina<ParseTask, ParseOutcome>> {
   const { Piscina } = await import('piscina');
   return new Piscina({
     filename: new URL('./parse-thread.js', import.meta.url).href,
@@ -49,9 +49,9 @@ async function parsePiece(context: StepContext, piece: Piece, position: number):
     const ranges: LineRange[] = [];
     for (const { file, from, to } of piece) ranges.push({ path: await context.home.evidence.open(file), from, to });
     const task = { ranges, records: session.scratchFile('parquet'), items: session.scratchFile('parquet') };
-    pool ??= startPool();
+    threads ??= startThreads();
     // The next step needs DuckDB, which can load while this thread would only wait.
-    const [outcome] = await Promise.all([(await pool).run(task), session.connection()]);
+    const [outcome] = await Promise.all([(await threads).run(task), session.connection()]);
     if ('overlongLine' in outcome) throw overlong((piece[outcome.range] as FileRange).file.name, outcome.overlongLine);
 
     const { recordsByRange, items } = outcome;

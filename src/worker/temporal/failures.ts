@@ -6,7 +6,7 @@ import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
 import { asOneError, CancelledError, DaybookError, messageOf } from '../../core/errors.js';
 import { describeFailure, discreetFailure, type Failure, isFinal, reviveFailure } from '../../core/failure.js';
 import type { Home } from '../../store/home.js';
-import { decrypt, encrypt, KEY_BYTES } from './seal.js';
+import { decrypt, encrypt, KEY_BYTES } from './encryption.js';
 
 export type FailureOf = (error: unknown) => ApplicationFailure;
 

@@ -6,7 +6,7 @@ import { badOption } from '../../core/errors.js';
 import type { Home } from '../../store/home.js';
 import { ServerLease } from './embedded/lease.js';
 import type { Caller } from './embedded/program.js';
-import { sealingCodec } from './seal.js';
+import { encryptingCodec } from './encryption.js';
 import { readSettings } from './settings.js';
 
 /** What a client or a worker needs to connect. */
@@ -56,7 +56,7 @@ async function holdEmbedded(home: Home, caller: Caller): Promise<Server> {
   return {
     async endpoint() {
       const { address, key } = await lease.ready();
-      const dataConverter = { payloadCodecs: [sealingCodec(key)] };
+      const dataConverter = { payloadCodecs: [encryptingCodec(key)] };
       return { connectionOptions: { address }, namespace: 'default', dataConverter };
     },
     release: () => lease.release(),

@@ -16,7 +16,7 @@ export class ServerFolder {
   readonly keeperLock: string;
   readonly record: string;
   readonly database: string;
-  /** Seals payloads. It is written after the first successful start, so it also shows that the database is whole. */
+  /** Encrypts payloads. It is written after the first successful start, so it also shows that the database is whole. */
   readonly key: string;
   readonly log: string;
 

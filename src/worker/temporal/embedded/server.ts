@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KEY_BYTES } from '../seal.js';
+import { KEY_BYTES } from '../encryption.js';
 import type { ServerFolder } from './folder.js';
 
 export const LOOPBACK = '127.0.0.1';

@@ -16,30 +16,30 @@ export function encrypt(key: Buffer, plain: Uint8Array, label: Uint8Array = EMPT
   return Buffer.concat([nonce, cipher.getAuthTag(), body]);
 }
 
-export function decrypt(key: Buffer, sealed: Uint8Array, label: Uint8Array = EMPTY): Buffer {
+export function decrypt(key: Buffer, encrypted: Uint8Array, label: Uint8Array = EMPTY): Buffer {
   const bodyStart = NONCE_BYTES + TAG_BYTES;
-  const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
-  decipher.setAAD(label).setAuthTag(sealed.subarray(NONCE_BYTES, bodyStart));
-  return Buffer.concat([decipher.update(sealed.subarray(bodyStart)), decipher.final()]);
+  const decipher = createDecipheriv(CIPHER, key, encrypted.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+  decipher.setAAD(label).setAuthTag(encrypted.subarray(NONCE_BYTES, bodyStart));
+  return Buffer.concat([decipher.update(encrypted.subarray(bodyStart)), decipher.final()]);
 }
 
 /**
- * Encrypts every payload, and refuses any that was not sealed with the key. The embedded server has no
+ * Encrypts every payload, and refuses any that was not encrypted with the key. The embedded server has no
  * authentication, so without this any user of the machine could hand its worker a task.
  */
-export function sealingCodec(key: Buffer): PayloadCodec {
-  function seal({ metadata, data }: Payload): Payload {
+export function encryptingCodec(key: Buffer): PayloadCodec {
+  function encode({ metadata, data }: Payload): Payload {
     const plainEncoding = metadata?.encoding ?? EMPTY;
     return { metadata: { encoding: ENCRYPTED, plainEncoding }, data: encrypt(key, data ?? EMPTY, plainEncoding) };
   }
 
-  function open({ metadata, data }: Payload): Payload {
+  function decode({ metadata, data }: Payload): Payload {
     const encoding = metadata?.plainEncoding ?? EMPTY;
     return { metadata: { encoding }, data: decrypt(key, data ?? EMPTY, encoding) };
   }
 
   return {
-    encode: async (payloads) => payloads.map(seal),
-    decode: async (payloads) => payloads.map(open),
+    encode: async (payloads) => payloads.map(encode),
+    decode: async (payloads) => payloads.map(decode),
   };
 }
