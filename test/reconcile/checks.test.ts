@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { sql } from '../../dist/core/sql.js';
 import { checkTotals } from '../../dist/reconcile/rules/checks.js';
+import { explainOverflow } from '../../dist/reconcile/rules/overflow.js';
 import { accounting } from '../../dist/reconcile/rules/totals.js';
-import { explainOverflow } from '../../dist/reconcile/steps/aggregate.js';
 import { scratchSession } from '../support/scratch.js';
 
 const line = (topic, source, label, amount_minor) => ({

@@ -1,15 +1,16 @@
-import { identifier, joinSql, type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
+import { joinSql, type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { type ByFeed, byFeed, FEEDS, type Feed } from '../rules/deliveries.js';
-import { listsNames, type Naming, nameGiven, namesIn, namings } from '../rules/families.js';
-import type { Sources } from './origins.js';
+import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
+import { familiesOf } from '../rules/families.js';
+import { deliveryKey, keyOf, namesAmong } from '../rules/links.js';
 
 export interface Family {
   /** The deliveries that were reached, each with its `source` and its distance in `hops` from the id. */
   deliveries: Relation;
   /** The ids and other names that they have or give. */
   names: ByFeed<Set<string>>;
-  /** Whether the walk stopped short. */
+  /** Whether some of the family is left out. */
   truncated: boolean;
 }
 
@@ -24,67 +25,42 @@ export const MAX_DELIVERIES = 1000;
 
 // A placeholder such as "none" can be the parent of any number of records.
 const MAX_NAMES = 2000;
-const MAX_HOPS = 16;
 
 export const isAmong = (column: Sql, ids: readonly string[]): Sql =>
   ids.length === 0 ? sql`false` : sql`${column} IN (${joinSql(ids)})`;
 
-function givesOneOf(naming: Naming, names: readonly string[]): Sql {
-  const column = identifier(naming[1]);
-  return listsNames(naming) ? sql`list_has_any(${namesIn(column)}, ${names})` : isAmong(column, names);
-}
-
 /**
- * All that is connected to some names, by the links of a family. Unlike `familyKeys` it follows invalid deliveries,
- * which are part of the story, and it filters on literal ids, which for one family is several times quicker.
- * Each scan stops one past what a story lists, so a huge family costs no more than that.
+ * All that links connect to some names. Unlike the daily run, it follows the links of invalid deliveries too, which
+ * are part of the story. It keeps one more delivery of each feed than a story lists, however large the family is.
  */
 export async function familyOf(
   session: Session,
-  sources: Sources,
+  { deliveries: all, links }: { deliveries: ByFeed<Relation>; links: Relation },
   start: ByFeed<string[]>,
   nameless?: Nameless,
 ): Promise<Family> {
-  const all = await sources.deliveries();
-  const links: Naming[] = [...FEEDS.map((feed): Naming => [feed, 'record_id', feed]), ...namings(sources.hasExports)];
+  const seeds = FEEDS.map(
+    (feed) => sql`SELECT ${keyOf(feed, sql`name`)} AS key FROM unnest(${start[feed]}::VARCHAR[]) AS start(name)`,
+  );
+  if (nameless)
+    seeds.push(sql`SELECT ${deliveryKey(nameless.feed)} FROM ${all[nameless.feed]} WHERE ${nameless.where}`);
+  const { keys, areWhole } = await familiesOf(session, links, unionAll(seeds));
+
+  const nearest = (feed: Feed): Relation => sql`
+    SELECT ${feed} AS source, delivery.*, hops FROM ${all[feed]} AS delivery JOIN ${keys} ON key = ${deliveryKey(feed)}
+    ORDER BY hops, record_id, file_position, record_number, kind LIMIT ${MAX_DELIVERIES + 1}`;
+  const deliveries = await session.materialize(unionAll(FEEDS.map(nearest)));
+
+  const given = await session.all<{ feed: Feed; name: string }>(namesOf(deliveries));
   const names = byFeed((feed) => new Set(start[feed]));
-  const found: Relation[] = [];
-  let newest = start;
-  let truncated = false;
-
-  while (FEEDS.some((feed) => newest[feed].length > 0) && found.length < MAX_HOPS) {
-    const scan = (feed: Feed, isWanted: Sql): Relation => sql`
-      SELECT ${feed} AS source, *, ${found.length} AS hops FROM ${all[feed]} WHERE ${isWanted}
-      ORDER BY record_id, file_position, record_number, kind LIMIT ${MAX_DELIVERIES + 1}`;
-    // A scan for each column, since Parquet can skip by a list of values but not by an OR.
-    const scans = links
-      .filter(([, , named]) => newest[named].length > 0)
-      .map((naming) => scan(naming[0], givesOneOf(naming, newest[naming[2]])));
-    if (nameless && found.length === 0) scans.push(scan(nameless.feed, nameless.where));
-    const rows = await session.materialize(unionAll(scans));
-    found.push(rows);
-
-    const given = await session.all<{ feed: Feed; name: string }>(namesGivenBy(rows, links));
-    truncated ||= given.length === MAX_NAMES;
-    newest = byFeed(() => []);
-    for (const { feed, name } of given.filter(({ feed, name }) => !names[feed].has(name))) {
-      names[feed].add(name);
-      newest[feed].push(name);
-    }
-  }
-  const deliveries = sql`SELECT * EXCLUDE hops, min(hops) AS hops FROM ${unionAll(found)} GROUP BY ALL`;
-  return {
-    deliveries: await session.materialize(deliveries),
-    names,
-    truncated: truncated || found.length === MAX_HOPS,
-  };
+  for (const { feed, name } of given) names[feed].add(name);
+  return { deliveries, names, truncated: !areWhole || given.length === MAX_NAMES };
 }
 
 /** Orders come first, so that the limit never costs a story its order. */
-function namesGivenBy(rows: Relation, links: readonly Naming[]): Relation {
-  const given = links.map((naming) => {
-    const [feed, , named] = naming;
-    return sql`SELECT ${named} AS feed, ${nameGiven(naming)} AS name FROM ${rows} WHERE source = ${feed}`;
-  });
-  return sql`SELECT DISTINCT * FROM ${unionAll(given)} WHERE name <> '' ORDER BY feed <> 'order', feed, name LIMIT ${MAX_NAMES}`;
+function namesOf(deliveries: Relation): Relation {
+  const names = FEEDS.map((feed) =>
+    namesAmong({ feed, rows: sql`FROM ${deliveries} WHERE source = ${feed}`, columns: DETAILED_DELIVERY }),
+  );
+  return sql`SELECT DISTINCT * FROM ${unionAll(names)} ORDER BY feed <> 'order', feed, name LIMIT ${MAX_NAMES}`;
 }

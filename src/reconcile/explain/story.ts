@@ -7,8 +7,9 @@ import type { ExceptionRow, LedgerRow, OrderRow } from '../rows.js';
 import { ledger } from '../rules/books.js';
 import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
-import { DELIVERY_COLUMNS } from '../stored/deliveries.js';
+import { DELIVERY_COLUMNS, parsedFiles } from '../stored/deliveries.js';
 import { findingsOf, layerOf } from '../stored/layers.js';
+import { linksOf } from '../stored/links.js';
 import { type Family, familyOf, isAmong, MAX_DELIVERIES, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
 import { filteredRows } from './filtered.js';
@@ -60,7 +61,7 @@ export async function storyOf(
   const named = await asideNaming(session, sources, ['record_id'], [id]);
   const family = await familyOf(
     session,
-    sources,
+    { deliveries: await sources.deliveries(), links: await linksOf(home, session, parsedFiles(home, run.id)) },
     {
       order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
       capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],

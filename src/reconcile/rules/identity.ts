@@ -12,19 +12,18 @@ export const withRepeatedId = (eligible: Relation): Relation => sql`
   FROM ${eligible} SEMI JOIN repeated_hash ON hash(record_id) = id_hash`;
 
 /**
- * The columns of a record that is not simply its one delivery. It counts unless `left_out` gives a reason, and the last
- * four are for a record from an export.
+ * The columns of a record that is not simply its one delivery. It counts unless `left_out` gives a reason. Only a record
+ * from an export has a processor, a report and a type.
  */
 export const REPEATED = sql`${PAYLOAD}, received_at, deliveries, left_out, processor, report, kind, type`;
 
 /** One row for each variant of each repeated id. Where they disagree none wins, whatever the order of arrival. */
-export const repeatedRecords = (eligible: Relation): Relation => sql`
+export const repeatedRecords = (repeats: Relation): Relation => sql`
   WITH variant AS (
-    SELECT ${PAYLOAD}, min(received_at) AS received_at, count(*) AS deliveries
-    FROM ${withRepeatedId(eligible)} GROUP BY ALL
+    SELECT ${PAYLOAD}, kind, min(received_at) AS received_at, count(*) AS deliveries FROM ${repeats} GROUP BY ALL
   )
   SELECT *, if(count(*) OVER (PARTITION BY record_id) > 1, 'conflicting_id', NULL) AS left_out,
-    NULL::VARCHAR AS processor, NULL::VARCHAR AS report, NULL::VARCHAR AS kind, NULL::VARCHAR AS type
+    NULL::VARCHAR AS processor, NULL::VARCHAR AS report, NULL::VARCHAR AS type
   FROM variant`;
 
 /** One row for each id that counts. */

@@ -1,4 +1,3 @@
-import { InputError, messageOf } from '../../core/errors.js';
 import { emptyRelation, type Relation, sql } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { allFeeds, type Books, exceptions } from '../rules/books.js';
@@ -7,15 +6,16 @@ import { unmatched, withStatus } from '../rules/classify.js';
 import { byFeed } from '../rules/deliveries.js';
 import { acceptedRecords } from '../rules/identity.js';
 import { orderBalances } from '../rules/orders.js';
+import { explainOverflow } from '../rules/overflow.js';
 import { recordsSetAsideByKind, tally } from '../rules/summary.js';
 import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../rules/totals.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { deliveryCount, deliveryCounts, parsedFiles } from '../stored/deliveries.js';
 import { findingsOf, type Layer, type LayerFacts } from '../stored/layers.js';
+import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from '../stored/scope.js';
 import { hasNoUsableOrders } from '../stored/unusable-orders.js';
 import { type Classified, repeatedOf } from './classify.js';
-import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
 import { eligibleInScope, stagedTables } from './stage.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -128,13 +128,4 @@ async function saveCorrection(
   };
   const whole = await home.checkpoints.read(base, 'totals');
   return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
-}
-
-export function explainOverflow(error: unknown): never {
-  if (!/INT128.*out of range|Overflow in (addition|subtraction) of INT64/.test(messageOf(error))) throw error;
-  throw new InputError({
-    code: 'sum_too_large',
-    problem: 'a total is past 9,223,372,036,854,775,807 minor units, the most that the results can hold exactly',
-    remedy: 'Check that the amounts are in minor units, or reconcile fewer records at a time.',
-  });
 }

@@ -1,20 +1,13 @@
 import { type Relation, sql } from '../../core/sql.js';
-import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
-import {
-  classifiedCaptures,
-  classifiedRefunds,
-  overRefundedCaptures,
-  refundedCaptures,
-  unmatched,
-  withStatus,
-} from '../rules/classify.js';
-import { type ByFeed, byFeed, byFeedInTurn } from '../rules/deliveries.js';
-import { overRefundedWithPools, type Pools } from '../rules/exports/pools.js';
+import { runStep, type StepContext } from '../../steps/step.js';
+import { classifiedCaptures, classifiedRefunds, refundedCaptures, unmatched, withStatus } from '../rules/classify.js';
+import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../rules/deliveries.js';
+import { overRefunded } from '../rules/exports/capture-groups.js';
 import { resolve } from '../rules/exports/resolve.js';
 import { acceptedRecords, REPEATED } from '../rules/identity.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
-import { type Scope, scopeIdentity } from './scope.js';
+import { type Scope, scopeIdentity } from '../stored/scope.js';
 import { eligibleInScope, type Staged, stagedTables } from './stage.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -23,48 +16,38 @@ export interface Classified extends Staged {
   classified: number;
 }
 
+const amendedTable = (feed: Feed): string => `amended_${feed}s`;
+
 /** Matches captures to orders and refunds to captures. What exports say is first resolved into plain records. */
 export async function classify(context: Context, staged: Staged): Promise<Classified> {
   const scope: Scope = context.home.checkpoints.get(staged.scope);
   const step = { name: 'classify', version: versionOf('classify'), dependsOn: scopeIdentity(scope) };
-  const checkpoint = await runStep(context, step, async (work) => {
-    const { session, save } = work;
+  const checkpoint = await runStep(context, step, async ({ session, save }) => {
     const eligible = await eligibleInScope(context, staged);
-    const revised = await stagedTables(context, staged, 'repeated');
-    const { repeated, pools } = scope.facts.isDetailed
-      ? await saveResolution(work, eligible, revised, BigInt(context.run.request.settings.cutoff))
-      : { repeated: revised };
+    const repeated = await stagedTables(context, staged, 'repeated');
+    const { amended, groups } = await resolve(session, eligible, repeated, BigInt(context.run.request.settings.cutoff));
+    for (const feed of FEEDS) {
+      if (amended[feed]) repeated[feed] = await save(amendedTable(feed), sql`SELECT ${REPEATED} FROM ${amended[feed]}`);
+    }
     const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
 
     const orphans = await save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order)));
     const captures = await session.materialize(withStatus(refundedCaptures(records.capture, records.refund), orphans));
     const refunds = await save('refunds', classifiedRefunds(records.refund, captures));
-    await save(
-      'over_refunded',
-      pools ? overRefundedWithPools(captures, refunds, pools) : overRefundedCaptures(captures, refunds),
-    );
+    await save('over_refunded', overRefunded(captures, refunds, groups));
     return {};
   });
   return { ...staged, classified: checkpoint.id };
 }
 
-async function saveResolution(
-  { session, save }: StepWork,
-  eligible: ByFeed<Relation>,
-  revised: ByFeed<Relation>,
-  cutoff: bigint,
-): Promise<{ repeated: ByFeed<Relation>; pools?: Pools }> {
-  const { amended, pools } = await resolve(session, eligible, revised, cutoff);
-  const repeated = await byFeedInTurn((feed) =>
-    save(`amended_${feed}s`, sql`SELECT ${REPEATED} FROM ${amended[feed]}`),
-  );
-  return { repeated, pools };
-}
-
-/** The records that are not simply their one delivery. */
-export function repeatedOf(context: Context, input: Classified): Promise<ByFeed<Relation>> {
+/** The records that are not simply their one delivery. If no rule ran on a feed, they are those that were staged. */
+export async function repeatedOf(context: Context, input: Classified): Promise<ByFeed<Relation>> {
   const { checkpoints } = context.home;
-  const scope: Scope = checkpoints.get(input.scope);
-  if (!scope.facts.isDetailed) return stagedTables(context, input, 'repeated');
-  return byFeedInTurn((feed) => checkpoints.read(checkpoints.get(input.classified), `amended_${feed}s`));
+  const classified = checkpoints.get(input.classified);
+  const staged = await stagedTables(context, input, 'repeated');
+  return byFeedInTurn(async (feed) => {
+    const table = amendedTable(feed);
+    const records = table in classified.tables ? await checkpoints.read(classified, table) : staged[feed];
+    return sql`SELECT ${REPEATED} FROM ${records}`;
+  });
 }

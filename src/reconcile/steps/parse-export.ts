@@ -1,5 +1,5 @@
 import { InputError, invariant } from '../../core/errors.js';
-import { type Relation, sql } from '../../core/sql.js';
+import { type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
 import { counted, quoted } from '../../core/words.js';
 import type { Findings } from '../../files/read/findings.js';
 import { lineOf, type Table } from '../../files/read/model.js';
@@ -7,8 +7,10 @@ import type { Layout } from '../../sources/layouts/layout.js';
 import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
 import type { PoolMember } from '../../steps/parse/parser.js';
 import type { StepWork } from '../../steps/step.js';
+import { FEEDS } from '../rules/deliveries.js';
 import { type Span, spansOf } from '../rules/exports/coverage.js';
 import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
+import { KEY_SAMPLE, linksIn } from '../rules/links.js';
 import type { ParseFacts } from '../stored/deliveries.js';
 
 const UNKNOWN_TYPES_SHOWN = 5;
@@ -34,13 +36,18 @@ const sharesOf = ({ session }: Table, entries: Relation): Promise<Share[]> =>
 const goingTo = (entries: Relation, destination: Destination): Relation =>
   sql`FROM ${entries} WHERE destination = ${destination}`;
 
-/** Reads a processor's export into a table for each feed that it delivers to, and one for the rows set aside. */
+/** `kept` are columns of the entries that their links keep. */
+const linksOfEntries = (entries: Relation, kept: readonly Sql[] = []): Relation =>
+  unionAll(FEEDS.flatMap((feed) => linksIn({ feed, rows: goingTo(entries, feed), columns: ENTRY }, kept)));
+
+/** Reads a processor's export into a table for each feed that it delivers to, one for the rows set aside, and links. */
 export async function parseExport({ session, save }: StepWork, request: ExportRequest): Promise<ParseFacts> {
   const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
   const shares = await sharesOf(request.table, entries);
   for (const { destination } of shares) {
     await save(destination, sql`SELECT ${columnsOf(ENTRY)} FROM ${goingTo(entries, destination)}`);
   }
+  await save('links', linksOfEntries(entries));
   return factsOf(request, entries, shares, findings);
 }
 
@@ -53,7 +60,10 @@ export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMe
   return {
     table,
     rows: routed(first),
-    tablesOf: (entries) => Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
+    tablesOf: (entries) => ({
+      ...Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
+      links: linksOfEntries(entries, [sql`member`]),
+    }),
     factsOf: async (entries) =>
       factsOf(request, entries, await sharesOf(table, entries), { unreadable: [], notices: [] }),
   };
@@ -82,6 +92,7 @@ async function factsOf(
     unreadable: findings.unreadable,
     notices: [...table.notices, ...findings.notices, ...notices],
     export: { report: layout.report, processor: layout.processor, rows, spans },
+    keySample: (await table.session.one<{ sample: string }>(KEY_SAMPLE)).sample,
   };
 }
 

@@ -1,11 +1,13 @@
-import type { Relation } from '../../core/sql.js';
+import { joinSql, type Relation, sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
+import { IS_FROM_EXPORT } from '../rules/exports/entries.js';
 import { revisedRecords } from '../rules/exports/revisions.js';
-import { repeatedRecords } from '../rules/identity.js';
+import { repeatedRecords, withRepeatedId } from '../rules/identity.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
-import { deliveriesInScope, type Scope, scopeIdentity } from './scope.js';
+import { deliveriesInScope, type Scope, scopeIdentity } from '../stored/scope.js';
 
 /** The checkpoints of the scope and of each feed's stage. */
 export interface Staged {
@@ -14,7 +16,7 @@ export interface Staged {
 }
 
 /**
- * Applies the cutoff and settles each id. Most ids arrive once and pass as they are, so only the others are kept:
+ * Applies the cutoff, and makes one record of each id. Most ids arrive once and pass as they are, so only the others are kept:
  * writing every accepted record again would cost more than all the later steps spend on deriving them.
  */
 export async function stage(
@@ -31,14 +33,24 @@ export async function stage(
     version: versionOf('stage'),
     dependsOn: [scopeIdentity(scope), feed],
   };
-  const checkpoint = await runStep(context, step, async ({ save }) => {
+  const checkpoint = await runStep(context, step, async ({ session, save }) => {
     const deliveries = (await deliveriesInScope(context, scope))[feed];
     await save('refused', refused(deliveries, cutoff));
-    const settled = scope.facts.isDetailed ? revisedRecords : repeatedRecords;
-    await save('repeated', settled(eligible(deliveries, cutoff), cutoff));
+    await save('repeated', await recordsOfRepeatedIds(session, eligible(deliveries, cutoff), cutoff));
     return {};
   });
   return checkpoint.id;
+}
+
+/** An export may revise a record that it has listed before. In daybook's own feeds, any difference is a conflict. */
+async function recordsOfRepeatedIds(session: Session, deliveries: Relation, cutoff: bigint): Promise<Relation> {
+  const repeats = await session.materialize(withRepeatedId(deliveries));
+  const revisable = sql`SELECT record_id FROM ${repeats} WHERE ${IS_FROM_EXPORT}`;
+  const records = [repeatedRecords(sql`FROM ${repeats} ANTI JOIN ${revisable} USING (record_id)`)];
+  if ((await session.all(sql`FROM ${revisable} LIMIT 1`)).length > 0) {
+    records.push(revisedRecords(sql`FROM ${repeats} SEMI JOIN ${revisable} USING (record_id)`, cutoff));
+  }
+  return sql`FROM (${joinSql(records, ' UNION ALL BY NAME ')})`;
 }
 
 export function stagedTables(

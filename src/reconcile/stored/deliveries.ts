@@ -5,15 +5,18 @@ import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../rules/deliveries.js';
 import type { Span } from '../rules/exports/coverage.js';
-import { columnsOf, DETAILS, plainDetails } from '../rules/exports/entries.js';
+import { columnsOf, DETAILED_DELIVERY, plainDetails } from '../rules/exports/entries.js';
+import type { FeedRows } from '../rules/links.js';
 
 export interface ParseFacts extends FeedReading {
   export?: { report: string; processor: string; rows: number; spans: Span[] };
+  /** Set if the file's links are stored. It tells whether their keys were made as they are made now. */
+  keySample?: string;
 }
 
 /**
  * One parsed file. It has a table for each feed that it delivers to, named after the feed. An export's tables hold
- * entries, and it may have one named `aside`. A bank statement has `credits`.
+ * entries, and it may also have `aside` and `links`. A bank statement has `credits`.
  */
 export type ParsedFile = Checkpoint<ParseFacts>;
 
@@ -29,35 +32,38 @@ export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps
 
 export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
-/** With `isDetailed`, each delivery has the details that exports add. A plain one has only its kind. */
+/** The files' deliveries to a feed, in a set for each way in which they are stored. */
+export async function storedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<FeedRows[]> {
+  const feeding = files.filter((file) => feed in file.tables);
+  const [exports, plain] = [feeding.filter(isExport), feeding.filter((file) => !isExport(file))];
+  const sets: FeedRows[] = [];
+  if (exports.length > 0) {
+    const rows = sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${await home.checkpoints.readAs(exports, feed, DETAILED_DELIVERY)}`;
+    sets.push({ feed, rows, columns: DETAILED_DELIVERY });
+  }
+  if (plain.length > 0) {
+    const rows = sql`SELECT ${DELIVERY_COLUMNS} FROM ${await home.checkpoints.read(plain, feed)}`;
+    sets.push({ feed, rows, columns: DELIVERY });
+  }
+  return sets;
+}
+
+/** The files' deliveries to a feed, all with the details that exports add. */
 export async function feedDeliveries(
   home: Home,
   files: readonly Checkpoint[],
   feed: Feed,
-  isDetailed = false,
+  _unused?: true,
 ): Promise<Relation> {
-  const schema = isDetailed ? { ...DELIVERY, ...DETAILS } : DELIVERY;
-  const feeding = files.filter((file) => feed in file.tables);
-  const groups = [
-    { files: feeding.filter(isExport), stored: schema, columns: columnsOf(schema) },
-    {
-      files: feeding.filter((file) => !isExport(file)),
-      stored: DELIVERY,
-      columns: isDetailed ? sql`${DELIVERY_COLUMNS}, ${plainDetails(feed)}` : DELIVERY_COLUMNS,
-    },
-  ];
-  const parts: Relation[] = [];
-  for (const group of groups.filter(({ files }) => files.length > 0)) {
-    parts.push(sql`SELECT ${group.columns} FROM ${await home.checkpoints.readAs(group.files, feed, group.stored)}`);
-  }
-  return parts.length === 0 ? emptyRelation(schema) : unionAll(parts);
+  const sets = await storedDeliveries(home, files, feed);
+  if (sets.length === 0) return emptyRelation(DETAILED_DELIVERY);
+  return unionAll(
+    sets.map(({ rows, columns }) => (columns === DELIVERY ? sql`SELECT *, ${plainDetails(feed)} FROM ${rows}` : rows)),
+  );
 }
 
-export const allDeliveries = (
-  home: Home,
-  files: readonly Checkpoint[],
-  isDetailed = false,
-): Promise<ByFeed<Relation>> => byFeedInTurn((feed) => feedDeliveries(home, files, feed, isDetailed));
+export const allDeliveries = (home: Home, files: readonly Checkpoint[], _unused?: true): Promise<ByFeed<Relation>> =>
+  byFeedInTurn((feed) => feedDeliveries(home, files, feed));
 
 export const deliveryCounts = (files: readonly Checkpoint[]): ByFeed<number> =>
   byFeed((feed) => files.reduce((rows, file) => rows + (file.tables[feed]?.rows ?? 0), 0));

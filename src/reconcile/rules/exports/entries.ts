@@ -25,6 +25,10 @@ export const DETAILS: Schema = {
   outstanding_minor: 'BIGINT',
 };
 
+export const DETAILED_DELIVERY: Schema = { ...DELIVERY, ...DETAILS };
+
+export const IS_FROM_EXPORT = sql`report IS NOT NULL`;
+
 /** What an entry did to the processor's balance. */
 const MOVEMENT: Schema = {
   account: 'VARCHAR',
@@ -40,7 +44,7 @@ const MOVEMENT: Schema = {
   net_minor: 'BIGINT',
 };
 
-export const ENTRY: Schema = { ...DELIVERY, ...DETAILS, ...MOVEMENT };
+export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT };
 
 /** The tables of a parsed export. */
 export const DESTINATIONS = [...FEEDS, 'aside'] as const;
@@ -48,6 +52,7 @@ export type Destination = (typeof DESTINATIONS)[number];
 
 export const columnsOf = (schema: Schema): Sql => joinSql(Object.keys(schema).map(identifier));
 
+/** The details of a delivery that is from no export. It has only its kind. */
 export const plainDetails = (feed: Feed): Sql =>
   joinSql(
     Object.entries(DETAILS).map(

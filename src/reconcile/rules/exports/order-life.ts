@@ -5,7 +5,7 @@ import { counted, distanceFrom } from './revisions.js';
 
 // A shop's export shows each order as it was on the day of the download. These rules give it as it was at the cutoff.
 
-const IS_TEST = sql`gateway = ${TEST_GATEWAY}`;
+export const IS_TEST = sql`gateway = ${TEST_GATEWAY}`;
 
 /** The rows that state each order, with its `order_id`. An export without ids states it under its name. */
 export const statementsOf = (orders: Relation, deliveries: Relation): Relation => sql`

@@ -1,5 +1,6 @@
 import { identifier, type Relation, sql } from '../../../core/sql.js';
-import { namesIn } from '../families.js';
+import type { ByFeed } from '../deliveries.js';
+import { namesIn } from '../links.js';
 import { counted } from './revisions.js';
 
 /** The rows that state the orders, each with the names that its export gives. An order's payments add up across exports. */
@@ -35,3 +36,11 @@ export function withOrderIds(records: Relation, orders: Relation, column: 'paren
     WHERE coalesce(record.order_name = ${given}, true) OR named.order_id = named.name
     QUALIFY count(*) OVER (PARTITION BY record.record_id) = 1`;
 }
+
+/** Each refund with its `order_id`: that of its capture, or else the one that it names. */
+export const withOrdersOfCaptures = ({ refund: refunds, capture: captures }: ByFeed<Relation>): Relation => sql`
+  WITH capture AS (
+    SELECT record_id, parent_id FROM ${counted(captures)} WHERE (record_id IN (SELECT parent_id FROM ${refunds})) IS TRUE
+  )
+  SELECT refund.*, coalesce(capture.parent_id, refund.order_ref) AS order_id
+  FROM ${refunds} AS refund LEFT JOIN capture ON capture.record_id = refund.parent_id`;

@@ -2,7 +2,6 @@ import { type Relation, type Sql, sql } from '../../../core/sql.js';
 import { CANCELLATIONS, FINAL_STATES, RUNNING_TOTALS } from '../../../sources/layouts/layout.js';
 import { reportsThat } from '../../../sources/recognise.js';
 import { PAYLOAD } from '../deliveries.js';
-import { withRepeatedId } from '../identity.js';
 import { isOneOf } from './entries.js';
 
 /** Every processor's lifecycle: money is first awaited, then it counts, and then it may still fail. */
@@ -23,12 +22,16 @@ export const distanceFrom = (cutoff: bigint): Sql => sql`abs(epoch_us(as_of) - $
 export const asRecords = (deliveries: Relation): Relation => sql`
   SELECT * EXCLUDE (record_number, fault, state), 1::BIGINT AS deliveries, state AS left_out FROM ${deliveries}`;
 
+/** The records that were delivered once, in a state that does not count. */
+export const leftOutByState = (eligible: Relation, repeated: Relation): Relation =>
+  sql`FROM ${asRecords(eligible)} ANTI JOIN ${repeated} USING (record_id) WHERE left_out IS NOT NULL`;
+
 /**
- * The deliveries that have the last word on their id. Within a report, that is the latest state by its own time, then
- * by the lifecycle, then the greatest running total; for an order, it is the export nearest to the cutoff. Between
- * reports, and between a timed state and one without a time, it is the furthest state, then the most detailed.
+ * The newest versions of each id. Within one report, the newest has the latest time of its state, then the latest stage,
+ * then the greatest running total; for an order, it is in the export nearest to the cutoff. Between reports, it has the
+ * latest stage, and then comes from the most detailed report.
  */
-const lastWords = (deliveries: Relation, cutoff: bigint): Relation => sql`
+const newestVersions = (deliveries: Relation, cutoff: bigint): Relation => sql`
   WITH latest AS (
     FROM ${deliveries}
     QUALIFY 1 = rank() OVER (
@@ -41,19 +44,19 @@ const lastWords = (deliveries: Relation, cutoff: bigint): Relation => sql`
     PARTITION BY record_id ORDER BY ${STAGE} DESC, precedence NULLS LAST, ${RUNNING_TOTAL} DESC, state_at IS NULL
   )`;
 
-/** The record of each id that was delivered more than once; or, where the last words disagree, all its variants. */
-export const revisedRecords = (eligible: Relation, cutoff: bigint): Relation => sql`
-  WITH delivery AS MATERIALIZED (${withRepeatedId(eligible)}),
+/** The record of each id that exports list more than once; or, if its newest versions disagree, all its variants. */
+export const revisedRecords = (repeats: Relation, cutoff: bigint): Relation => sql`
+  WITH delivery AS MATERIALIZED (${repeats}),
   decision AS (
     SELECT record_id, min(parent_id) AS parent_id, min(currency) AS currency, min(amount_minor) AS amount_minor,
       min(processor) AS processor, min(report) AS report, min(precedence) AS precedence, min(kind) AS kind,
       min(type) AS type, min(gateway) AS gateway, min(state) AS left_out,
       count(DISTINCT parent_id) > 1 OR count(DISTINCT order_ref) > 1
         OR count(DISTINCT (currency, amount_minor, ${COMPARED_TIME})) > 1 AS is_conflicting
-    FROM ${lastWords(sql`FROM delivery`, cutoff)} GROUP BY record_id
+    FROM ${newestVersions(sql`FROM delivery`, cutoff)} GROUP BY record_id
   ),
   record AS (
-    -- What the last word leaves unsaid, such as the order, another download may tell.
+    -- If the newest version names no order, take it from an older one.
     SELECT decision.* EXCLUDE (parent_id, is_conflicting),
       coalesce(decision.parent_id, arg_min(delivery.parent_id, (delivery.precedence, delivery.parent_id))) AS parent_id,
       max(posted_at) FILTER (delivery.precedence IS NOT DISTINCT FROM decision.precedence) AS posted_at,

@@ -1,7 +1,7 @@
 import { type Relation, sql, timestamp } from '../../../core/sql.js';
 import { LAYOUTS } from '../../../sources/recognise.js';
 import { isOneOf } from '../../rules/exports/entries.js';
-import { namesIn } from '../../rules/families.js';
+import { namesIn } from '../../rules/links.js';
 import { movements } from './movements.js';
 
 /** How far an exchange rate is taken to move while a dispute lasts, where the buyer's own amounts are not stated. */

@@ -6,13 +6,14 @@ import { byFeedInTurn, FEEDS } from '../../rules/deliveries.js';
 import { ofSource, summedTotals } from '../../rules/partitions.js';
 import { versionOf } from '../../rules/versions.js';
 import type { ReconcileSettings } from '../../settings.js';
-import { DELIVERY_COLUMNS, deliveryCount, parsedFiles } from '../../stored/deliveries.js';
+import { DELIVERY_COLUMNS, deliveryCount, isExport, parsedFiles } from '../../stored/deliveries.js';
 import { type Layer, layerOf } from '../../stored/layers.js';
+import type { Scope } from '../../stored/scope.js';
 import { aggregate, saveLayer } from '../aggregate.js';
 import { classify } from '../classify.js';
-import { findScope, type Scope } from '../scope.js';
+import { findScope } from '../scope.js';
 import { stage } from '../stage.js';
-import { contentsOf, describe, type Partition, sentTo, travellersIn } from './shuffle.js';
+import { contentsOf, describe, type Partition, routedDeliveriesIn, sentTo } from './shuffle.js';
 
 type Context = StepContext<ReconcileSettings>;
 
@@ -28,8 +29,9 @@ export async function countPartitions(
   input: { scope: number; partitionDeliveries: number },
 ): Promise<number> {
   const { facts }: Scope = home.checkpoints.get(input.scope);
-  if (facts.base || facts.isDetailed) return 1;
-  return Math.min(Math.ceil(deliveryCount(parsedFiles(home, run.id)) / input.partitionDeliveries), MAX_PARTITIONS);
+  const files = parsedFiles(home, run.id);
+  if (facts.base || files.some(isExport)) return 1;
+  return Math.min(Math.ceil(deliveryCount(files) / input.partitionDeliveries), MAX_PARTITIONS);
 }
 
 /** A partition is an ordinary reconciliation, with its own self-checks. Its findings and totals are all that is kept. */
@@ -45,9 +47,9 @@ export async function reconcilePartition(context: Context, partition: Partition)
     reads,
   };
   await runStep(context, step, async ({ session, adopt }) => {
-    const travellers = await travellersIn(context, reads);
+    const routed = await routedDeliveriesIn(context, reads);
     await withPassingRun(context, request, async (part) => {
-      const { tables } = await reconcileAlone(part, travellers);
+      const { tables } = await reconcileAlone(part, routed);
       for (const [table, { sha256, rows }] of Object.entries(tables)) {
         const copy = session.scratchFile('parquet');
         await copyFile(part.home.parts.pathOf(sha256), copy);
@@ -58,9 +60,9 @@ export async function reconcilePartition(context: Context, partition: Partition)
   });
 }
 
-async function reconcileAlone(part: Context, travellers: Relation): Promise<Layer> {
+async function reconcileAlone(part: Context, routed: Relation): Promise<Layer> {
   await runStep(part, { name: 'parse', version: versionOf('parse'), dependsOn: null }, async ({ save }) => {
-    for (const feed of FEEDS) await save(feed, sql`SELECT ${DELIVERY_COLUMNS} FROM ${ofSource(travellers, feed)}`);
+    for (const feed of FEEDS) await save(feed, sql`SELECT ${DELIVERY_COLUMNS} FROM ${ofSource(routed, feed)}`);
     return {};
   });
   const scope = await findScope(part);

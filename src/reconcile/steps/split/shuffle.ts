@@ -3,13 +3,7 @@ import type { Batch } from '../../../steps/batches.js';
 import { runStep, type StepContext, type StepInput, type StepWork } from '../../../steps/step.js';
 import type { Checkpoint, StoredTable } from '../../../store/checkpoints.js';
 import { FEEDS, type Feed } from '../../rules/deliveries.js';
-import {
-  anchoredToParents,
-  anchoredToThemselves,
-  ofSource,
-  TRAVELLER,
-  withDestination,
-} from '../../rules/partitions.js';
+import { ofSource, ROUTED_DELIVERY, routedByOwnId, routedByParent, withDestination } from '../../rules/partitions.js';
 import { versionOf } from '../../rules/versions.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { allDeliveries } from '../../stored/deliveries.js';
@@ -40,8 +34,8 @@ export async function deal(context: Context, input: { batch: Batch; partitions: 
     compress: true,
   };
   await runStep(context, step, async (work) => {
-    const travellers = anchoredToThemselves(await allDeliveries(home, files));
-    for (const feed of FEEDS) await send(work, ofSource(travellers, feed), feed, partitions);
+    const routed = routedByOwnId(await allDeliveries(home, files));
+    for (const feed of FEEDS) await send(work, ofSource(routed, feed), feed, partitions);
     return {};
   });
 }
@@ -62,15 +56,15 @@ export async function regroup(context: Context, feed: keyof typeof PARENT, parti
     compress: true,
   };
   await runStep(context, step, async (work) => {
-    const travellers = anchoredToParents(await travellersIn(context, reads), feed, BigInt(cutoff));
-    await send(work, travellers, PARENT[feed], partition.of);
+    const routed = routedByParent(await routedDeliveriesIn(context, reads), feed, BigInt(cutoff));
+    await send(work, routed, PARENT[feed], partition.of);
     return {};
   });
 }
 
-async function send({ session, save }: StepWork, travellers: Relation, feed: Feed, partitions: number): Promise<void> {
+async function send({ session, save }: StepWork, routed: Relation, feed: Feed, partitions: number): Promise<void> {
   // In this order, each of the scans below skips all but its own rows.
-  const sorted = await session.materialize(sql`FROM ${withDestination(travellers, partitions)} ORDER BY destination`);
+  const sorted = await session.materialize(sql`FROM ${withDestination(routed, partitions)} ORDER BY destination`);
   const places = await session.all<{ destination: number }>(sql`SELECT DISTINCT destination FROM ${sorted} ORDER BY 1`);
   for (const { destination } of places) {
     const rows = sql`SELECT * EXCLUDE destination FROM ${sorted} WHERE destination = ${destination}`;
@@ -102,8 +96,8 @@ export function sentTo({ home, run }: Context, feed: Feed, partition: Partition)
 /** What a step that reads these depends on. */
 export const contentsOf = (inputs: readonly StepInput[]): unknown => inputs.map(({ checkpoint }) => checkpoint.tables);
 
-export async function travellersIn({ home }: Context, inputs: readonly StepInput[]): Promise<Relation> {
+export async function routedDeliveriesIn({ home }: Context, inputs: readonly StepInput[]): Promise<Relation> {
   const [address] = Object.keys(inputs[0]?.checkpoint.tables ?? {});
   const senders = inputs.map(({ checkpoint }) => checkpoint);
-  return address === undefined ? emptyRelation(TRAVELLER) : home.checkpoints.read(senders, address);
+  return address === undefined ? emptyRelation(ROUTED_DELIVERY) : home.checkpoints.read(senders, address);
 }
