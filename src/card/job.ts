@@ -1,11 +1,15 @@
 import type { Job } from '../steps/job.js';
+import { LAG_OPTIONS, REDATE_OPTIONS } from './options.js';
 import { lagCharts, redateCharts } from './results/charts.js';
 import { type CardLagSummary, type CardRedateSummary, cardLagResults, cardRedateResults } from './results/index.js';
 import { lagOverview, redateOverview } from './results/overview.js';
 import { describeCardLag, describeCardRedate } from './results/text.js';
 import type { LagSettings, RedateSettings } from './rules/settings.js';
+import { STORED_LAG_SETTINGS, STORED_REDATE_SETTINGS } from './settings.js';
 
 export const cardLagJob = {
+  options: LAG_OPTIONS,
+  stored: { roles: ['input', 'panel'], settings: STORED_LAG_SETTINGS },
   results: cardLagResults,
   overview: lagOverview,
   describe: describeCardLag,
@@ -14,6 +18,8 @@ export const cardLagJob = {
 } satisfies Job<LagSettings, CardLagSummary>;
 
 export const cardRedateJob = {
+  options: REDATE_OPTIONS,
+  stored: { roles: ['input', 'calendar'], settings: STORED_REDATE_SETTINGS },
   results: cardRedateResults,
   overview: redateOverview,
   describe: describeCardRedate,

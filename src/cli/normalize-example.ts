@@ -31,11 +31,8 @@ async function preview(result: NormalizeResult, name: keyof NormalizeTables): Pr
 }
 
 /** Normalizes the built-in example and shows its tables. */
-export async function showExample(
-  flags: JobFlags & Pick<NormalizeOptions, 'copies' | 'outputDir'>,
-): Promise<NormalizeResult> {
-  const { copies, outputDir } = flags;
-  const result = await withProgress(flags, (options) => normalize({ ...options, copies, outputDir }));
+export async function showExample(flags: JobFlags, own: NormalizeOptions = {}): Promise<NormalizeResult> {
+  const result = await withProgress(flags, (options) => normalize({ ...own, ...options }));
   if (!flags.json) {
     for (const name of ['orders', 'lines', 'rejects'] as const) console.log(`${await preview(result, name)}\n`);
   }

@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { FORMATS, type Format } from '../files/write/format.js';
-import { ENGINES, type Engine } from '../store/request.js';
+import type { Format } from '../files/write/format.js';
+import { JOB_OPTIONS, RUNNING_OPTIONS } from '../runs/job-options.js';
+import type { Engine } from '../store/request.js';
+import { addFlags, flagFor } from './flags.js';
 
 /** The flags that every command has. */
 export interface CommonFlags {
@@ -21,8 +23,6 @@ export const flagsOf = <Flags extends CommonFlags>(command: Command): Flags => c
 
 export const repeatable = (flags: string, description: string): Option =>
   new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
-
-export const pathsOption = (flag: string, description: string): Option => new Option(`${flag} <path...>`, description);
 
 export function positiveInteger(text: string): number {
   if (/^[1-9][0-9]{0,14}$/.test(text)) return Number(text);
@@ -47,29 +47,16 @@ export function listOption(flags: string, description: string, choices?: readonl
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 
-export const formatOption = (): Option =>
-  new Option('--format <format>', 'the format of the tables (default: csv)').choices(FORMATS);
+export const formatOption = (): Option => flagFor(RUNNING_OPTIONS.format).helpGroup('Options:');
 
-export const engineOption = (): Option =>
-  new Option('--engine <engine>', 'what runs the steps (default: DAYBOOK_ENGINE, or temporal)').choices(ENGINES);
+export const engineOption = (): Option => flagFor(RUNNING_OPTIONS.engine).helpGroup('Options:');
 
 /** For a command that is given its inputs. */
-export function addJobOptions(command: Command): Command {
-  const name = new Option('--name <name>', 'the job that this run belongs to (default: the one with the same files)');
-  return addRunningOptions(command.addOption(name.helpGroup('Running:')));
-}
+export const addJobOptions = (command: Command): Command =>
+  addFlags(command, JOB_OPTIONS).addOption(jsonOption().helpGroup('Running:'));
 
 /** For a command whose job has its name already. */
-export function addRunningOptions(command: Command): Command {
-  const options = [
-    new Option('--out <dir>', 'write the tables to this folder; without it they stay in the store'),
-    formatOption(),
-    jsonOption(),
-    engineOption(),
-    new Option('--full', 'reuse no earlier work'),
-  ];
-  for (const option of options) command.addOption(option.helpGroup('Running:'));
-  return command;
-}
+export const addRunningOptions = (command: Command): Command =>
+  addFlags(command, RUNNING_OPTIONS).addOption(jsonOption().helpGroup('Running:'));
 
 export const example = (...lines: string[]): string => ['', 'Example:', ...lines.map((line) => `  ${line}`)].join('\n');

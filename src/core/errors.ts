@@ -1,3 +1,5 @@
+import { type Phrase, type Spelling, spell, type Words } from './phrases.js';
+
 export interface Place {
   file: string;
   line?: number | undefined;
@@ -20,6 +22,48 @@ export interface Fault {
   others?: Fault[] | undefined;
   /** How many bad files there were beyond those. */
   undescribed?: number | undefined;
+  /** The key of the option that is wrong, or that would help, such as `reading.dateOrder`. */
+  option?: string | undefined;
+  /** Those of its texts that name options, in a form that any interface can spell. The texts themselves name flags. */
+  phrases?: Phrase[] | undefined;
+}
+
+const TEXTS = ['problem', 'problemWithoutCells', 'remedy', 'remedyWithoutCells'] as const;
+
+/** A fault whose texts may name options. */
+export interface FaultInWords extends Omit<Fault, (typeof TEXTS)[number]> {
+  problem: Words;
+  problemWithoutCells?: Words | undefined;
+  remedy: Words;
+  remedyWithoutCells?: Words | undefined;
+}
+
+function faultOf(given: FaultInWords): Fault {
+  const fault = { ...given };
+  for (const name of TEXTS) {
+    const text = given[name];
+    if (text === undefined || typeof text === 'string') continue;
+    fault[name] = spell(text);
+    const mention = text.find((part) => typeof part !== 'string');
+    if (!mention) continue;
+    fault.option ??= mention.key;
+    fault.phrases = [...(fault.phrases ?? []), text];
+  }
+  return fault as Fault;
+}
+
+/** One of a fault's texts, with the options that it names. */
+export const wordsOf = (fault: Fault, text: string): Words =>
+  fault.phrases?.find((phrase) => spell(phrase) === text) ?? text;
+
+/** A fault as an interface other than the command line shows it. */
+export function spelledFault(fault: Fault, spelling: Spelling): Fault {
+  const { phrases: _phrases, others, ...spelled } = fault;
+  for (const name of TEXTS) {
+    const text = fault[name];
+    if (text !== undefined) spelled[name] = spell(wordsOf(fault, text), spelling);
+  }
+  return { ...spelled, ...(others && { others: others.map((other) => spelledFault(other, spelling)) }) };
 }
 
 function describeOne({ at, problem, remedy }: Fault): string {
@@ -40,7 +84,8 @@ export class DaybookError extends Error {
   readonly fault: Fault;
   readonly code: string;
 
-  constructor(fault: Fault, options?: ErrorOptions) {
+  constructor(given: FaultInWords, options?: ErrorOptions) {
+    const fault = faultOf(given);
     super(describe(fault), options);
     this.fault = fault;
     this.code = fault.code;
@@ -50,6 +95,13 @@ export class DaybookError extends Error {
 /** Bad usage or input. It is never retried, and a command exits with status 2. */
 export class InputError extends DaybookError {
   override name = 'InputError';
+}
+
+/** The same error, with each option that it names spelt as an interface has it. */
+export function spelledError(error: unknown, spelling: Spelling): unknown {
+  if (!(error instanceof DaybookError)) return error;
+  const Kind = error.constructor as typeof DaybookError;
+  return new Kind(spelledFault(error.fault, spelling), error.cause === undefined ? {} : { cause: error.cause });
 }
 
 /** Past this many, one cause is usually behind them all. */
@@ -76,7 +128,7 @@ export function asOneError(errors: readonly unknown[]): unknown {
   return new InputError({ ...(first as Fault), others, ...(undescribed > 0 && { undescribed }) });
 }
 
-export const badOption = (problem: string, remedy: string): InputError =>
+export const badOption = (problem: Words, remedy: Words): InputError =>
   new InputError({ code: 'bad_option', problem, remedy });
 
 /** The run was stopped on request. */

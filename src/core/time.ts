@@ -1,5 +1,6 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
-import { badOption, type InputError } from './errors.js';
+import { badOption, InputError } from './errors.js';
+import { type Mention, option, type Words, words } from './phrases.js';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
@@ -7,6 +8,8 @@ const ISO_TIME =
   /^(?<day>\d{4}-\d\d-\d\d)(?:[T ](?<clock>\d\d:\d\d)(?::(?<second>\d\d)(?:\.(?<fraction>\d{1,6})0*)?)? ?(?<offset>Z|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 
 export function isTimezone(zone: string): boolean {
+  // The usual zone must not wait for Intl to load its tables.
+  if (zone === 'UTC') return true;
   // Intl takes EST or IST for some city's zone, which is seldom what was meant.
   if (/^[+-]|^(?!UTC|GMT|CET|EET|WET)[A-Z]{3}$/i.test(zone)) return false;
   try {
@@ -16,16 +19,22 @@ export function isTimezone(zone: string): boolean {
   }
 }
 
-/** `flag` is the option or setting to blame if there is no such zone. */
-export function checkTimezone(zone: string, flag: string): void {
-  if (isTimezone(zone)) return;
-  const problem = `${flag} is "${zone}", which is not the name of a time zone`;
-  throw badOption(problem, 'Give an IANA name such as Europe/Berlin, America/New_York or UTC.');
+/** `subject` is the option or setting to blame. */
+export const unknownZone = (zone: string, subject: Mention | string): { problem: Words; remedy: string } => ({
+  problem: words`${subject} is "${zone}", which is not the name of a time zone`,
+  remedy: 'Give an IANA name such as Europe/Berlin, America/New_York or UTC.',
+});
+
+export function checkTimezone(zone: string, subject: Mention | string): void {
+  if (!isTimezone(zone)) throw new InputError({ code: 'bad_option', ...unknownZone(zone, subject) });
 }
+
+/** A cutoff as `parseCutoff` takes it. */
+export const cutoffText = (cutoff: string | Date): string => String(cutoff instanceof Date ? cutoff.toJSON() : cutoff);
 
 /** A cutoff in UTC microseconds. Without an offset of its own it is a time in `timezone`, and a date is midnight. */
 export function parseCutoff(text: string, timezone?: string): bigint {
-  if (timezone !== undefined) checkTimezone(timezone, '--timezone');
+  if (timezone !== undefined) checkTimezone(timezone, option('timezone'));
   const { day, clock, second = '00', fraction = '', offset } = ISO_TIME.exec(text.trim())?.groups ?? {};
   const written = `${day}T${clock ?? '00:00'}:${second}`;
   const wallMs = Date.parse(`${written}Z`);
@@ -35,7 +44,7 @@ export function parseCutoff(text: string, timezone?: string): bigint {
   }
   const inMicros = (ms: number): bigint => BigInt(ms) * 1000n + BigInt(fraction.padEnd(6, '0'));
   if (offset !== undefined) return inMicros(wallMs - offsetMs(offset));
-  if (timezone === undefined) return inMicros(wallMs);
+  if (timezone === undefined || timezone === 'UTC') return inMicros(wallMs);
 
   const { instants, ifUnchanged } = instantsShowing(wallMs, timezone);
   // Where the clocks skip or repeat midnight, the day still has one first instant.
@@ -61,7 +70,7 @@ function offsetMs(offset: string): number {
 }
 
 const badCutoff = (text: string, fault: string, remedy: string): InputError =>
-  badOption(`--cutoff "${text}" ${fault}`, remedy);
+  badOption(words`${option('cutoff')} "${text}" ${fault}`, remedy);
 
 /** A cutoff in ISO 8601, as the person who gave it in `zone` knows it: `2026-02-01 00:00 Europe/Berlin`. */
 export function cutoffInZone(cutoff: string, zone: string | null): string {

@@ -1,6 +1,6 @@
 // What only a program that calls the library needs. On the command line, the parser does it.
-import { DaybookError } from '../core/errors.js';
-import { READ_OPTION_NAMES } from '../files/read/options.js';
+import { DaybookError, spelledError } from '../core/errors.js';
+import { asKey } from '../core/phrases.js';
 import { checkOptionNames } from '../runs/options.js';
 
 type Call = (...args: never[]) => Promise<unknown>;
@@ -8,11 +8,14 @@ type Call = (...args: never[]) => Promise<unknown>;
 /** The option that stands for each flag, where it is not simply the flag in camel case. */
 export type OptionsByFlag = Readonly<Record<string, string>>;
 
-const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
-export const READING_FLAGS: OptionsByFlag = Object.fromEntries(
-  READ_OPTION_NAMES.map((name) => [flagOf(name), `reading.${name}`]),
-);
+/** Has a function's errors name options by their keys, as a program gives them. */
+export function namingKeys<Wrapped extends Call>(call: Wrapped): Wrapped {
+  const spelled: Call = (...args) =>
+    call(...args).catch((error: unknown) => {
+      throw spelledError(error, asKey);
+    });
+  return spelled as Wrapped;
+}
 
 /** Messages are written once, for the command line. This adds what their flags are called here. */
 export function namingOptions<Wrapped extends Call>(call: Wrapped, options: OptionsByFlag): Wrapped {

@@ -1,12 +1,15 @@
 import { UNITS } from '../files/write/overview.js';
 import type { Job } from '../steps/job.js';
+import { RECONCILE_OPTIONS } from './options.js';
 import { type ReconcileSummary, reconcileResults } from './results/index.js';
 import { reconciliationReport } from './results/report.js';
 import { asOf, reconciliationSections } from './results/sections.js';
 import { describeReconciliation } from './results/text.js';
-import type { ReconcileSettings } from './settings.js';
+import { type ReconcileSettings, ROLES, STORED_SETTINGS } from './settings.js';
 
 export const reconcileJob = {
+  options: RECONCILE_OPTIONS,
+  stored: { roles: ROLES, settings: STORED_SETTINGS },
   results: reconcileResults,
   overview: (summary) => ({
     title: 'Reconciliation',

@@ -1,16 +1,28 @@
+import { group, mapOf } from '../core/options/collections.js';
+import {
+  allRequired,
+  type Checked,
+  type Loaded,
+  loadOptions,
+  type Schema,
+  withoutInputs,
+} from '../core/options/schema.js';
+import { matching } from '../core/options/values.js';
+import { cutoffText, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
-import type { ReadOptions } from '../files/read/options.js';
+import { mapping } from '../files/mapping/option.js';
+import { readOptionsIn } from '../files/read/options.js';
+import { RECONCILE_OPTIONS } from './options.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
+import { inMinorUnits } from './tolerance.js';
+
+export { DEFAULT_BANK_WINDOW } from './options.js';
 
 /** What a file is given as. An `input` is recognised by its header. */
 export const ROLES = [...FEEDS, 'input', 'bank'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** The feeds and processors that can go silent. */
-export const SENDERS = ['orders', 'captures', 'refunds', 'stripe', 'adyen', 'paypal', 'shopify', 'shopify_payments'];
-
-export const DEFAULT_BANK_WINDOW = 5;
-export const MAX_BANK_WINDOW = 60;
+const MAPPED_ROLES = [...FEEDS, 'bank'] as const;
 
 /** What moves breaks out of the way. It alters no result table. */
 export interface BreakPolicy {
@@ -20,20 +32,56 @@ export interface BreakPolicy {
   graceDays: number;
 }
 
-/** All that a reconciliation's result depends on, apart from its files. */
-export interface ReconcileSettings {
+// A run stores each option under its own key, apart from the few that are named here.
+const { cutoff, timezone, reading, mappings, orderKey, tolerance, graceDays, ...PLAIN } =
+  withoutInputs(RECONCILE_OPTIONS);
+
+/**
+ * All that a reconciliation's result depends on, apart from its files. A new run stores every default. An old run lacks
+ * the options that came after it, so whatever reads one must then do what daybook did before that option.
+ */
+export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   /** UTC microseconds, as text. */
   cutoff: string;
   /** The zone in which the cutoff was given, and in which the bank's days begin. */
   timezone: string;
-  reading: ReadOptions;
+  reading: Loaded<typeof RECONCILE_OPTIONS>['reading'];
   mappings: Partial<Record<Feed | 'bank', Mapping>>;
   /** Metadata keys or columns that hold the order in an export. */
   orderKeys?: string[] | undefined;
-  /** How many business days a payout may take to reach the bank. */
-  bankWindow?: number | undefined;
   /** Only the breaks depend on it. */
   policy?: BreakPolicy | undefined;
-  /** Asks for silent feeds to be reported: how many days each feed or processor may rest, where not as usual. */
-  quietDays?: Partial<Record<string, number | 'any' | undefined>> | undefined;
 }
+
+export async function reconcileSettings(
+  options: Checked<typeof RECONCILE_OPTIONS>,
+  cwd: string,
+): Promise<ReconcileSettings> {
+  const cutoff = parseCutoff(cutoffText(options.cutoff), options.timezone);
+  const loaded = (await mappings.kind.load?.(options.mappings, cwd)) ?? {};
+  const byRole = MAPPED_ROLES.map((role) => [role, loaded[role === 'bank' ? role : (`${role}s` as const)]]);
+  return {
+    cutoff: String(cutoff),
+    timezone: options.timezone,
+    reading: readOptionsIn(options.timezone, options.reading),
+    mappings: Object.fromEntries(byRole.filter(([, given]) => given !== undefined)),
+    orderKeys: options.orderKey,
+    policy: { tolerance: inMinorUnits(options.tolerance ?? {}), graceDays: options.graceDays },
+    ...(await loadOptions(PLAIN, options, cwd)),
+  };
+}
+
+const minorUnits = mapOf(matching(/^[0-9]{1,18}$/, 'minor units'), 'an amount under each currency');
+
+/** What a bundle's settings may be. */
+export const STORED_SETTINGS = {
+  ...PLAIN,
+  ...allRequired({
+    cutoff: { kind: matching(/^-?[0-9]{1,18}$/, 'UTC microseconds') },
+    timezone,
+    reading,
+    mappings: { kind: group(Object.fromEntries(MAPPED_ROLES.map((role) => [role, { kind: mapping }]))) },
+  }),
+  orderKeys: orderKey,
+  policy: { kind: group(allRequired({ tolerance: { kind: minorUnits }, graceDays })) },
+} satisfies Record<keyof ReconcileSettings, Schema[string]>;

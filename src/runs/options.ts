@@ -26,9 +26,6 @@ export function checkOptionNames(given: readonly string[], known: readonly strin
   throw badOption(`there is no option named "${unknown}"`, `The options are ${known.join(', ')}.`);
 }
 
-/** A cutoff as `parseCutoff` takes it. */
-export const cutoffText = (cutoff: string | Date): string => String(cutoff instanceof Date ? cutoff.toJSON() : cutoff);
-
 export function checkedSeal(text: string): string {
   const seal = text.trim().toLowerCase();
   if (/^[0-9a-f]{64}$/.test(seal)) return seal;

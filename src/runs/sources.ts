@@ -1,11 +1,9 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { badOption, InputError } from '../core/errors.js';
+import type { Source } from '../core/options/paths.js';
 import type { Home } from '../store/home.js';
 import type { InputPath } from '../store/request.js';
-
-/** A path, several paths, or rows. A path is a file, a folder or a glob. */
-export type Source<Row = object> = string | readonly string[] | readonly Row[];
 
 /** A file that is made for one run, such as an example. */
 export interface GeneratedFile {

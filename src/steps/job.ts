@@ -1,4 +1,5 @@
 // What daybook needs to know about a job. Each job's folder has a `job.ts` that supplies it.
+import type { Schema } from '../core/options/schema.js';
 import type { Session } from '../duckdb/session.js';
 import type { NamedRows } from '../files/compare.js';
 import type { Output } from '../files/write/output.js';
@@ -32,6 +33,10 @@ export interface Check<Summary = unknown> {
 export type Findings = Omit<Overview, 'notes'>;
 
 export interface Job<Settings = unknown, Summary = unknown> {
+  /** Its own options, from which its flags, its keys in `daybook.yaml` and its requests follow. */
+  options: Schema;
+  /** What a bundle may ask of it: the roles of its files, and its settings. No setting is a path. */
+  stored: { roles: readonly string[]; settings: Schema };
   results: JobResults<Settings, Summary>;
   /** The summary for a workbook's first sheet, a bundle and the console. */
   overview(summary: Summary): Findings;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { mappingFrom } from '../../dist/cli/reading-options.js';
 import { loadMapping } from '../../dist/files/mapping/load.js';
+import { mapping } from '../../dist/files/mapping/option.js';
 import { scratchFolder } from '../support/scratch.js';
 import { csv, HEADER, order, read, TIME } from './support.js';
 
@@ -24,6 +24,7 @@ ignore: [Cashier]
 timezone: Europe/Berlin
 `;
 
+const mappingFrom = (flag: string, texts: string[]) => mapping.fromFlags(texts, { origin: 'flags', path: [], flag });
 const mappingOf = (text: string) => loadMapping(join(scratchFolder({ 'till.yaml': text }), 'till.yaml'));
 
 test('a layout of your own becomes a feed', async () => {

@@ -1,26 +1,28 @@
 import { z } from 'zod';
 import { MAX_FILES } from '../../activities/manifest/file-limit.js';
+import { checkOptions } from '../../core/options/schema.js';
+import { JOBS } from '../../jobs/index.js';
+import type { Job } from '../../steps/job.js';
 import type { SealEntry } from '../../store/seals.js';
 import { BUNDLE_FORMAT, type BundledRun } from './layout.js';
-import { JOB_SCHEMAS } from './settings.js';
 
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const label = z.string().max(4096);
 const size = z.int().nonnegative();
 
-const runOf = (job: string, { roles, settings }: { roles: readonly string[]; settings: z.ZodType }): z.ZodObject =>
+const runOf = (job: string, { roles, settings }: Job['stored']): z.ZodObject =>
   z.strictObject({
     id: z.string().regex(/^[0-9a-f]{12}$/),
     job: z.literal(job),
     name: label.nullable(),
     version: label,
     rules: z.record(label, label),
-    settings,
+    settings: z.unknown().transform((value) => checkOptions(settings, value, 'store')),
     // A file's name is only ever shown.
     files: z.array(z.strictObject({ role: z.enum(roles), name: label, sha256, bytes: size })).max(MAX_FILES),
   });
 
-const runs = Object.entries(JOB_SCHEMAS).map(([job, schemas]) => runOf(job, schemas));
+const runs = Object.entries(JOBS).map(([job, { stored }]) => runOf(job, stored));
 
 const sealEntry = z.strictObject({
   position: size,

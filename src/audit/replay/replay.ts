@@ -1,11 +1,11 @@
 import { badOption } from '../../core/errors.js';
-import { formatInstant, parseCutoff } from '../../core/time.js';
+import { cutoffText, formatInstant, parseCutoff } from '../../core/time.js';
 import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
 import { isSame, type TableDifference } from '../../files/compare.js';
 import { type Output, writeOutput } from '../../files/write/output.js';
 import { jobOf, outcomeOf, outputOf } from '../../jobs/index.js';
-import { type AuditOptions, checkedSeal, cutoffText } from '../../runs/options.js';
+import { type AuditOptions, checkedSeal } from '../../runs/options.js';
 import { changedRules, recompute, type VersionChange } from '../../runs/recompute.js';
 import { destinationOf, type OutputOptions } from '../../runs/run-job.js';
 import type { NewerRule } from '../../steps/job.js';

@@ -1,18 +1,14 @@
-import { type Command, Option } from 'commander';
-import type { ReadOptions } from '../../files/read/options.js';
-import type { Inspection, InspectOptions } from '../../library/inspect.js';
+import type { Command } from 'commander';
+import type { Inspection } from '../../library/inspect.js';
+import { INSPECT_OPTIONS } from '../../library/inspect-options.js';
 import { EXIT } from '../exit.js';
+import { addFlags, optionsFrom } from '../flags.js';
 import { interruptible } from '../interrupt.js';
-import { type CommonFlags, example, flagsOf, jsonOption, positiveInteger } from '../options.js';
-import { addReadingOptions, mappingFrom, mappingOption, readOptionsFrom } from '../reading-options.js';
+import { type CommonFlags, example, flagsOf, jsonOption } from '../options.js';
 import { count, plural, print, printable, printableLines, style, table } from '../text.js';
 
 const MAX_CELL_WIDTH = 40;
 const MAX_COLUMNS_SHOWN = 12;
-
-interface InspectFlags extends CommonFlags, ReadOptions, Pick<InspectOptions, 'as' | 'rows' | 'timezone'> {
-  mapping?: string[];
-}
 
 export function addInspectCommand(program: Command): void {
   const command = program
@@ -20,25 +16,14 @@ export function addInspectCommand(program: Command): void {
     .summary('show how a file would be read')
     .description('Show how a file would be read: its dialect, its layout and its first rows. Nothing is run or stored.')
     .argument('<file>', 'a CSV, XLSX, JSONL or Parquet file')
-    .addOption(new Option('--as <feed>', 'read it as this feed').choices(['orders', 'captures', 'refunds']))
-    .option('--timezone <zone>', 'read it as a run in this zone would (default: UTC)')
-    .option('--rows <count>', 'how many rows to show (default: 10)', positiveInteger)
-    .addOption(jsonOption())
-    .addOption(mappingOption('--mapping', 'a file'))
     .addHelpText('after', example('daybook inspect till.csv --as captures --mapping till.yaml'))
     .action((file: string) => runInspect(file, flagsOf(command)));
-  addReadingOptions(command);
+  addFlags(command, INSPECT_OPTIONS).addOption(jsonOption());
 }
 
-async function runInspect(file: string, flags: InspectFlags): Promise<void> {
+async function runInspect(file: string, flags: CommonFlags): Promise<void> {
   const { inspect } = await import('../../library/inspect.js');
-  const options = {
-    as: flags.as,
-    rows: flags.rows,
-    timezone: flags.timezone,
-    reading: readOptionsFrom(flags),
-    mapping: flags.mapping && mappingFrom('--mapping', flags.mapping),
-  };
+  const options = optionsFrom(INSPECT_OPTIONS, flags);
   const found = await interruptible((signal) => inspect(file, { ...options, signal }));
   print(flags, found, () => [facts(found), firstRows(found), ...remarks(found)]);
   if (found.problem === null) return;

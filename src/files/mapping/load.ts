@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../../core/errors.js';
 import { throwIfSystemError } from '../../core/system-errors.js';
 import type { Mapping } from './mapping.js';
+import { checkMapping } from './schema.js';
 
 const MAX_MAPPING_BYTES = 1 << 20;
 
 /** A validated mapping, from a YAML or JSON file or from an object. */
 export async function loadMapping(pathOrObject: string | Mapping): Promise<Mapping> {
-  const { checkMapping } = await import('./schema.js');
   if (typeof pathOrObject !== 'string') return checkMapping(pathOrObject, undefined);
   return checkMapping(await readYaml(pathOrObject), { file: pathOrObject });
 }

@@ -1,5 +1,6 @@
-import { badOption } from '../../core/errors.js';
-import { checkTimezone } from '../../core/time.js';
+import { group } from '../../core/options/collections.js';
+import type { Checked, Kind, Schema } from '../../core/options/schema.js';
+import { oneOf, text, textThat, timezone, yesOrNo } from '../../core/options/values.js';
 
 export const DATE_ORDERS = ['day-first', 'month-first', 'year-first'] as const;
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
@@ -7,78 +8,70 @@ export const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
-/** How files are read. It is plain JSON, and part of a checkpoint's key and of the run's record. */
-export interface ReadOptions {
-  /** Hold CSV and XLSX to the contract's own spelling, with no tolerance. */
-  strict?: boolean;
-  /** The encoding of text files, such as `windows-1252` or `utf-16le`. Default: UTF-8. */
-  encoding?: string;
-  /** The sheet to read in a workbook. Default: the only one that fits. */
-  sheet?: string;
-  /** How to read `01/02/2026` and `26/01/15`. Default: settled from the whole column. */
-  dateOrder?: DateOrder;
-  /** How to read `1,234`. Default: settled from the whole column. */
-  decimalMark?: DecimalMark;
-  /** The IANA zone of times that state none. Default: the run's `timezone`, or else UTC. */
-  inputTimezone?: string;
-}
-
-function isEncoding(name: unknown): boolean {
+function isEncoding(name: string): boolean {
   try {
-    return typeof name === 'string' && Boolean(new TextDecoder(name));
+    return Boolean(new TextDecoder(name));
   } catch {
     return false;
   }
 }
 
-const isText = (value: unknown): boolean => typeof value === 'string';
+export const READING_HEADING = 'Reading files:';
 
-const oneOf = (choices: readonly string[]): Check => ({
-  holds: (value) => choices.includes(value as string),
-  expected: choices.join(' or '),
-});
+export const READ_OPTIONS = {
+  inputTimezone: {
+    kind: timezone,
+    flag: '--input-timezone <zone>',
+    help: "the zone of times that state none (default: the run's zone, or UTC)",
+    heading: READING_HEADING,
+  },
+  dateOrder: {
+    kind: oneOf(DATE_ORDERS),
+    flag: '--date-order <order>',
+    help: 'how to read 01/02/2026 and 26/01/15',
+    heading: READING_HEADING,
+  },
+  decimalMark: {
+    kind: oneOf(DECIMAL_MARKS),
+    flag: '--decimal-mark <mark>',
+    help: 'how to read 1,234',
+    heading: READING_HEADING,
+  },
+  encoding: {
+    kind: textThat(isEncoding, 'an encoding such as windows-1252, utf-16le or shift_jis'),
+    flag: '--encoding <name>',
+    help: 'the encoding of text files, such as windows-1252 (default: utf-8)',
+    heading: READING_HEADING,
+  },
+  sheet: { kind: text, flag: '--sheet <name>', help: 'the sheet to read in a workbook', heading: READING_HEADING },
+  strict: {
+    kind: yesOrNo,
+    flag: '--strict',
+    help: 'accept only exact column names, commas, plain integers and ISO times',
+    heading: READING_HEADING,
+  },
+} as const satisfies Schema;
 
-interface Check {
-  holds(value: unknown): boolean;
-  expected: string;
-}
+/** How files are read. It is plain JSON, and part of a checkpoint's key and of the run's record. */
+export type ReadOptions = Checked<typeof READ_OPTIONS>;
 
-// Every run checks these, and most never need to load zod.
-const CHECKS: Readonly<Record<keyof ReadOptions, Check>> = {
-  strict: { holds: (value) => typeof value === 'boolean', expected: 'true or false' },
-  encoding: { holds: isEncoding, expected: 'an encoding such as windows-1252, utf-16le or shift_jis' },
-  sheet: { holds: isText, expected: "a sheet's name" },
-  dateOrder: oneOf(DATE_ORDERS),
-  decimalMark: oneOf(DECIMAL_MARKS),
-  inputTimezone: { holds: isText, expected: 'an IANA name such as Europe/Berlin' },
+const members = group(READ_OPTIONS);
+
+const reading: Kind<ReadOptions> = {
+  ...members,
+  check(value, spot) {
+    // `strict: false` means the same as leaving it out, so it must give the same key.
+    const { strict, ...others } = members.check(value, spot);
+    return strict ? { ...others, strict } : others;
+  },
 };
 
-export const READ_OPTION_NAMES = Object.keys(CHECKS) as (keyof ReadOptions)[];
+/** The option `reading` of whatever reads tables. */
+export const READING = { kind: reading, help: 'how to read the files', default: {} } as const;
 
 /**
- * The options of a run in `timezone`, whose files are in that zone unless the options say otherwise. The run stores the
+ * The options of a run in `zone`, whose files are in that zone unless the options say otherwise. The run stores the
  * outcome, so a replay never depends on this default.
  */
-export function readOptionsIn(timezone: string | undefined, options: ReadOptions | undefined): ReadOptions {
-  if (timezone === undefined || timezone === 'UTC') return checkReadOptions(options);
-  checkTimezone(timezone, '--timezone');
-  return checkReadOptions({ ...options, inputTimezone: options?.inputTimezone ?? timezone });
-}
-
-/** The options that are set, checked and in a fixed order, so that equal options give equal keys. */
-export function checkReadOptions(options: ReadOptions = {}): ReadOptions {
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn(CHECKS, name));
-  if (unknown !== undefined) {
-    const remedy = `The reading options are ${READ_OPTION_NAMES.join(', ')}.`;
-    throw badOption(`"${unknown}" is not a reading option`, remedy);
-  }
-  const names = READ_OPTION_NAMES.filter((name) => options[name] !== undefined && options[name] !== false);
-  for (const name of names) {
-    if (CHECKS[name].holds(options[name])) continue;
-    const flag = `--${name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
-    const problem = `${flag} cannot be "${String(options[name])}"`;
-    throw badOption(problem, `Give ${CHECKS[name].expected}.`);
-  }
-  if (options.inputTimezone !== undefined) checkTimezone(options.inputTimezone, '--input-timezone');
-  return Object.fromEntries(names.map((name) => [name, options[name]]));
-}
+export const readOptionsIn = (zone: string, options: ReadOptions): ReadOptions =>
+  zone === 'UTC' ? options : { inputTimezone: zone, ...options };

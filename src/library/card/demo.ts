@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import { lagSettings, redateSettings } from '../../card/options.js';
+import { LAG_OPTIONS, REDATE_OPTIONS } from '../../card/options.js';
+import { lagSettings, redateSettings } from '../../card/settings.js';
 import { isBusinessDay } from '../../core/calendars.js';
+import { checkOptions } from '../../core/options/schema.js';
 import { type JobOptions, runJob } from '../../runs/run-job.js';
 import type { Sources } from '../../runs/sources.js';
 import type { CardLagResult, CardRedateResult } from './index.js';
@@ -11,7 +13,7 @@ const DAYS = 100;
 /** From Sunday to Saturday. */
 const PURCHASES_A_DAY = [230, 170, 175, 185, 200, 260, 300];
 const MEAN_DELAYS = [2.2, 1.2, 1, 1, 1.4, 3, 2.8];
-const PROFILE = { segment: 'bank' };
+const DEMO_OPTIONS = { input: [], profile: { segment: 'bank' } };
 
 const dateText = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
 
@@ -40,11 +42,11 @@ function demoSources(): Sources {
 }
 
 export async function cardLagDemo(options: JobOptions): Promise<CardLagResult> {
-  const settings = await lagSettings({ input: [], profile: PROFILE });
+  const settings = await lagSettings(checkOptions(LAG_OPTIONS, DEMO_OPTIONS), '.');
   return runJob({ job: 'card-lag', sources: demoSources(), settings }, { ...options, name: 'demo-card-lag' });
 }
 
 export async function cardRedateDemo(options: JobOptions): Promise<CardRedateResult> {
-  const settings = await redateSettings({ input: [], profile: PROFILE });
+  const settings = await redateSettings(checkOptions(REDATE_OPTIONS, DEMO_OPTIONS), '.');
   return runJob({ job: 'card-redate', sources: demoSources(), settings }, { ...options, name: 'demo-card-redate' });
 }

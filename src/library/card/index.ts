@@ -1,11 +1,15 @@
-import { type CardLagOptions, type CardRedateOptions, lagSettings, redateSettings } from '../../card/options.js';
+import { LAG_OPTIONS, REDATE_OPTIONS } from '../../card/options.js';
 import type { CardLagSummary, CardRedateSummary } from '../../card/results/index.js';
-import { badOption } from '../../core/errors.js';
-import { type JobResult, runJob } from '../../runs/run-job.js';
-import type { Source } from '../../runs/sources.js';
+import { lagSettings, redateSettings } from '../../card/settings.js';
+import { checkOptions, type Given } from '../../core/options/schema.js';
+import { JOB_OPTIONS } from '../../runs/job-options.js';
+import { type JobOptions, type JobResult, runJob } from '../../runs/run-job.js';
 
 export type { CardProfile } from '../../card/rules/profiles.js';
-export type { CardLagOptions, CardLagSummary, CardRedateOptions, CardRedateSummary };
+export type { CardLagSummary, CardRedateSummary };
+
+export interface CardLagOptions extends JobOptions, Given<typeof LAG_OPTIONS> {}
+export interface CardRedateOptions extends JobOptions, Given<typeof REDATE_OPTIONS> {}
 
 /** The input's own columns. Dates, times and decimals are text, and 64-bit integers are `bigint`. */
 type OwnColumns = Record<string, unknown>;
@@ -34,19 +38,16 @@ export interface LagCurveCell extends OwnColumns {
 export type CardLagResult = JobResult<{ transactions: LagTransaction; lag_curve: LagCurveCell }, CardLagSummary>;
 export type CardRedateResult = JobResult<{ transactions: OwnColumns }, CardRedateSummary>;
 
-function inputOf({ input }: { input: Source | undefined }): Source {
-  if (input !== undefined) return input;
-  throw badOption('--input is missing', 'Give the transactions.');
-}
-
 /** Gives each transaction a factor that scales its day up to the total expected once all have arrived. */
-export async function cardLag(options: CardLagOptions): Promise<CardLagResult> {
-  const sources = { input: inputOf(options), panel: options.panel };
-  return runJob({ job: 'card-lag', sources, settings: await lagSettings(options) }, options);
+export async function cardLag(given: CardLagOptions): Promise<CardLagResult> {
+  const options = checkOptions({ ...LAG_OPTIONS, ...JOB_OPTIONS }, given);
+  const sources = { input: options.input, panel: options.panel };
+  return runJob({ job: 'card-lag', sources, settings: await lagSettings(options, options.cwd ?? '.') }, options);
 }
 
 /** Spreads the debits that banks posted after a weekend or holiday back over those days, as credit cards show. */
-export async function cardRedate(options: CardRedateOptions): Promise<CardRedateResult> {
-  const sources = { input: inputOf(options), calendar: options.calendar };
-  return runJob({ job: 'card-redate', sources, settings: await redateSettings(options) }, options);
+export async function cardRedate(given: CardRedateOptions): Promise<CardRedateResult> {
+  const options = checkOptions({ ...REDATE_OPTIONS, ...JOB_OPTIONS }, given);
+  const sources = { input: options.input, calendar: options.calendar };
+  return runJob({ job: 'card-redate', sources, settings: await redateSettings(options, options.cwd ?? '.') }, options);
 }

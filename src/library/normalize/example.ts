@@ -1,16 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { badOption } from '../../core/errors.js';
 import type { GeneratedFile } from '../../runs/sources.js';
 
 const EXAMPLE = new URL('../../../examples/normalize/orders.jsonl', import.meta.url);
-const MAX_COPIES = 1000;
 const COPIES_PER_FILE = 50;
 
 /** Copies of the 15-record example, each with order ids of its own. */
 export async function exampleFiles(copies: number): Promise<GeneratedFile[]> {
-  if (!Number.isInteger(copies) || copies < 1 || copies > MAX_COPIES) {
-    throw badOption(`--copies cannot be ${copies}`, `Give a whole number from 1 to ${MAX_COPIES}.`);
-  }
   const template = await readFile(EXAMPLE, 'utf8');
   const texts = Array.from({ length: copies }, (_, copy) => template.replaceAll('COPY', String(copy).padStart(4, '0')));
   return Array.from({ length: Math.ceil(copies / COPIES_PER_FILE) }, (_, file) => ({

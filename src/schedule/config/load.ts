@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import type { z } from 'zod';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, messageOf, spelledFault } from '../../core/errors.js';
+import { BadValue } from '../../core/options/schema.js';
+import { asKey, option, words } from '../../core/phrases.js';
 import { throwIfSystemError } from '../../core/system-errors.js';
 import { homePath } from '../../store/home.js';
-import { configSchema, type JobSettings } from './schema.js';
+import { checkConfig, type JobSettings } from './schema.js';
 import { findSharedOutput } from './shared-output.js';
 
 export interface ConfigOptions {
@@ -52,7 +53,7 @@ export function findJob(jobs: readonly NamedJob[], name: string, file: string): 
 
 export function readConfig(file: string): string {
   if (!existsSync(file)) {
-    const remedy = 'Write one with "daybook init", or name another with --config.';
+    const remedy = words`Write one with "daybook init", or name another with ${option('config')}.`;
     throw new InputError({ code: 'no_config', at: { file }, problem: 'no such file', remedy });
   }
   try {
@@ -92,18 +93,18 @@ export function parseJobs(source: string, file: string): NamedJob[] {
     throw refusal(0, messageOf(error));
   }
 
-  const checked = configSchema.safeParse(value, { reportInput: true });
-  if (!checked.success) {
-    const { issues } = checked.error;
-    // A misspelt key also leaves the right one missing, and is the better thing to hear of.
-    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
-    const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    const problem = issue.code === 'invalid_type' && issue.input === undefined ? 'it is missing' : issue.message;
-    const remedy = issue.code === 'custom' ? issue.params?.remedy : undefined;
-    throw refusal(offsetOf(document, path), `${path.join('.') || 'the file'}: ${problem}`, remedy);
+  let config: ReturnType<typeof checkConfig>;
+  try {
+    config = checkConfig(value);
+  } catch (error) {
+    if (!(error instanceof BadValue)) throw error;
+    const { path, reason } = error;
+    const { problem, remedy } = spelledFault(error.fault, asKey);
+    const key = path.join('.') || 'the file';
+    throw refusal(offsetOf(document, path), `${key}: ${reason ?? problem}`, reason ? REMEDY : remedy);
   }
 
-  const { timezone, jobs } = checked.data;
+  const { timezone, jobs } = config;
   const folder = dirname(file);
   const named = Object.entries(jobs).map(([name, job]) => ({
     ...job,

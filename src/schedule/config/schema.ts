@@ -1,171 +1,117 @@
-import { z } from 'zod';
-import { type CardProfile, resolveProfile } from '../../card/rules/profiles.js';
+import { listOf } from '../../core/options/collections.js';
 import {
-  ADJUSTMENT_TYPES,
-  LAG_DATASETS,
-  REDATE_DATASETS,
-  SOURCE_COUNTRIES,
-  TRANSACTION_TYPES,
-} from '../../card/rules/settings.js';
-import { FORMATS } from '../../files/write/format.js';
-import { failOnWords } from '../../jobs/checks.js';
-import type { CardLagOptions, CardRedateOptions } from '../../library/card/index.js';
-import type { NormalizeOptions } from '../../library/normalize/index.js';
-import type { ReconcileOptions } from '../../library/reconcile/index.js';
-import { policyOf } from '../../reconcile/breaks/policy.js';
-import { SENDERS } from '../../reconcile/settings.js';
-import type { JobOptions } from '../../runs/run-job.js';
-import { WEEKDAYS } from '../calendar.js';
-import {
-  checkedBy,
-  decimalText,
-  duration,
-  listOf,
-  mapping,
-  oneOf,
-  path,
-  paths,
-  reading,
-  settings,
-  text,
-  timeOfDay,
-  timezone,
-  wholeNumber,
-  yesOrNo,
-} from './values.js';
+  BadValue,
+  type Checked,
+  checkOptions,
+  checkOptionsAt,
+  inside,
+  isPlainObject,
+  type JsonSchema,
+  jsonSchemaOf,
+  type Kind,
+  optionsWhere,
+  type Schema,
+  type Spot,
+} from '../../core/options/schema.js';
+import { matching, oneOf, timezone, wholeNumber } from '../../core/options/values.js';
+import { type FailOn, failOnWords } from '../../jobs/checks.js';
+import { JOB_NAMES, JOBS, type JobName } from '../../jobs/index.js';
+import { JOB_OPTIONS } from '../../runs/job-options.js';
+import { duration, expectedFile, timeOfDay } from './values.js';
 
 const ALERT_KINDS = ['failed', 'feed', 'breaks'] as const;
 
-/** Stops compiling when a job's library function gains an option that the file cannot set. */
-type Covering<Options> = z.ZodRawShape &
-  Record<Exclude<keyof Options, keyof JobOptions | 'cutoff' | 'copies'>, z.ZodType>;
-
-const expectedFile = z.preprocess(
-  (value) => (typeof value === 'string' ? { path: value } : value),
-  settings({ path, on: listOf(oneOf(WEEKDAYS)).optional() }),
-);
+const { out, format, full, keepFiles } = JOB_OPTIONS;
 
 /** When a job runs, where it writes and whom it tells. */
-const operation = {
-  timezone: timezone.optional(),
-  schedule: timeOfDay.optional(),
-  expect: listOf(expectedFile).default([]),
-  waitUntil: timeOfDay.optional(),
-  whenMissing: oneOf(['skip', 'run']).default('skip'),
-  retries: wholeNumber.pipe(z.number().max(20, 'the most is 20')).default(2),
-  retryAfter: duration.prefault('5m'),
-  notify: listOf(oneOf(ALERT_KINDS)).default([...ALERT_KINDS]),
-  webhookEnv: text.regex(/^[A-Z_]\w*$/i, 'expected the name of an environment variable, never the URL').optional(),
-  out: path.optional(),
-  format: oneOf(FORMATS).optional(),
-  full: yesOrNo.optional(),
-  keepFiles: yesOrNo.optional(),
-};
+const OPERATION = {
+  timezone: { kind: timezone, help: "where the job's days begin and end (default: the file's timezone)" },
+  schedule: { kind: timeOfDay, help: 'the time at which it runs each day, with the midnight before as its cutoff' },
+  expect: { kind: listOf(expectedFile), help: 'the files that each day must have', default: [] },
+  waitUntil: { kind: timeOfDay, help: 'the time of day until which to wait for the expected files' },
+  whenMissing: { kind: oneOf(['skip', 'run']), help: 'what to do if an expected file has not come', default: 'skip' },
+  retries: { kind: wholeNumber(0, 20), help: 'how often to try a failed day again', default: 2 },
+  retryAfter: { kind: duration, help: 'how long to wait before trying again', default: '5m' },
+  notify: { kind: listOf(oneOf(ALERT_KINDS)), help: 'the alerts to send (default: all)', default: ALERT_KINDS },
+  webhookEnv: {
+    kind: matching(/^[A-Za-z_]\w*$/, 'the name of an environment variable, never the URL'),
+    help: "the environment variable that holds the webhook's URL (default: DAYBOOK_WEBHOOK_URL)",
+  },
+  out,
+  format,
+  full,
+  keepFiles,
+} as const satisfies Schema;
 
-const quietDays = z.union([z.literal('any'), wholeNumber], 'expected a whole number, or any');
+/** A job as the file has it. The options of its own are there too, and `optionsInYaml` lists them. */
+export type JobSettings = Checked<typeof OPERATION> & { job: JobName; failOn?: FailOn[] | undefined };
 
-const tolerance = z.record(text, decimalText, 'expected an amount under each currency').transform(
-  checkedBy((amounts) => {
-    policyOf({ tolerance: amounts });
-    return amounts;
-  }),
-);
+export const optionsInYaml = (job: JobName): Schema =>
+  optionsWhere(JOBS[job].options, ({ inYaml }) => inYaml !== false);
 
-const reconcile = settings({
-  job: z.literal('reconcile'),
-  orders: paths.optional(),
-  captures: paths.optional(),
-  refunds: paths.optional(),
-  input: paths.optional(),
-  bank: paths.optional(),
-  orderKey: listOf(text).optional(),
-  bankWindow: wholeNumber.optional(),
-  mappings: settings({ orders: mapping, captures: mapping, refunds: mapping, bank: mapping }).partial().optional(),
-  reading: reading.optional(),
-  tolerance: tolerance.optional(),
-  graceDays: wholeNumber.optional(),
-  failOn: listOf(oneOf(failOnWords('reconcile'))).optional(),
-  quietDays: settings(Object.fromEntries(SENDERS.map((sender) => [sender, quietDays.optional()]))).optional(),
-  ...operation,
-} satisfies Covering<ReconcileOptions>).refine(
-  ({ input, orders, captures, refunds, bank }) => input ?? orders ?? captures ?? refunds ?? bank,
-  'it has nothing to read; give input, orders, captures or refunds',
-);
+function keysOf(job: JobName): Schema {
+  const checks = failOnWords(job);
+  const failOn = { kind: listOf(oneOf(checks)), help: 'make "daybook run" exit with status 3 if the run finds any' };
+  return {
+    job: { kind: oneOf([job]), help: 'the kind of job', required: true },
+    ...optionsInYaml(job),
+    ...(checks.length > 0 && { failOn }),
+    ...OPERATION,
+  };
+}
 
-const normalize = settings({
-  job: z.literal('normalize'),
-  input: paths,
-  outputDir: path.optional(),
-  failOn: listOf(oneOf(failOnWords('normalize'))).optional(),
-  ...operation,
-} satisfies Covering<NormalizeOptions>);
+const mistake = (spot: Spot, problem: string): BadValue => BadValue.at(spot, { problem, remedy: '' }, problem);
 
-const withNulls = (profile: unknown): unknown =>
-  JSON.parse(JSON.stringify(profile), (_key, value) => (value === 'null' || value === '~' ? null : value));
-
-/** The path of a profile, or the profile itself. */
-const profile = z.unknown().transform(
-  checkedBy((value): string | Partial<CardProfile> => {
-    if (typeof value === 'string') return value;
-    resolveProfile(undefined, withNulls(value));
-    return withNulls(value) as Partial<CardProfile>;
-  }),
-);
-
-const card = {
-  input: paths,
-  profile: profile.optional(),
-  groups: listOf(text).optional(),
-  reading: reading.optional(),
-};
-
-const cardLag = settings({
-  job: z.literal('card-lag'),
-  ...card,
-  dataset: oneOf(LAG_DATASETS).optional(),
-  threshold: wholeNumber.optional(),
-  transactionType: oneOf(TRANSACTION_TYPES).optional(),
-  maxAdjustment: decimalText.transform(Number).optional(),
-  central: yesOrNo.optional(),
-  panel: paths.optional(),
-  ...operation,
-} satisfies Covering<CardLagOptions>);
-
-const cardRedate = settings({
-  job: z.literal('card-redate'),
-  ...card,
-  dataset: oneOf(REDATE_DATASETS).optional(),
-  dateColumn: text.optional(),
-  amountColumn: text.optional(),
-  adjustmentType: oneOf(ADJUSTMENT_TYPES).optional(),
-  correctJan24: yesOrNo.optional(),
-  sourceCountries: listOf(oneOf(SOURCE_COUNTRIES)).optional(),
-  calendar: paths.optional(),
-  ...operation,
-} satisfies Covering<CardRedateOptions>);
-
-const job = z
-  .discriminatedUnion(
-    'job',
-    [reconcile, normalize, cardLag, cardRedate],
-    'expected "job:" with one of reconcile, normalize, card-lag, card-redate',
-  )
-  .refine(({ waitUntil, expect }) => !waitUntil || expect.length > 0, {
-    path: ['waitUntil'],
-    message: 'there is nothing to wait for; list the files under expect',
-  });
+function checkJob(value: unknown, spot: Spot): JobSettings {
+  const job = JOB_NAMES.find((name) => isPlainObject(value) && value.job === name);
+  if (!job) throw mistake(inside(spot, 'job'), `expected "job:" with one of ${JOB_NAMES.join(', ')}`);
+  const settings = checkOptionsAt(keysOf(job), value, spot) as JobSettings;
+  const inputs = Object.keys(optionsWhere(JOBS[job].options, ({ kind }) => kind.isInput === true));
+  if (!inputs.some((key) => key in settings)) {
+    // With one input there is no choice to offer.
+    if (inputs.length === 1) throw mistake(inside(spot, inputs.join()), 'it is missing');
+    throw mistake(spot, `it has nothing to read; give one of ${inputs.join(', ')}`);
+  }
+  if (settings.waitUntil && settings.expect.length === 0) {
+    throw mistake(inside(spot, 'waitUntil'), 'there is nothing to wait for; list the files under expect');
+  }
+  return settings;
+}
 
 // A name becomes part of a lock's file name and of a schedule's id.
-const jobName = text.regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,59}$/u);
+const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,59}$/u;
 
-export const configSchema = settings({
-  timezone: timezone.default('UTC'),
-  jobs: z.record(jobName, job, {
-    error: ({ code }) =>
-      code === 'invalid_key'
-        ? "a job's name is up to 60 letters, digits, dots, dashes and underscores"
-        : 'expected each job under its name, or {} for none',
-  }),
+const jobs: Kind<Record<string, JobSettings>> = {
+  json: {
+    type: 'object',
+    additionalProperties: {
+      type: 'object',
+      required: ['job'],
+      properties: { job: { enum: JOB_NAMES } },
+      oneOf: JOB_NAMES.map((job) => jsonSchemaOf(keysOf(job))),
+    },
+  },
+  check(value, spot) {
+    if (!isPlainObject(value)) throw mistake(spot, 'expected each job under its name, or {} for none');
+    const checked = Object.entries(value).map(([name, job]) => {
+      if (JOB_NAME.test(name)) return [name, checkJob(job, inside(spot, name))];
+      throw mistake(inside(spot, name), "a job's name is up to 60 letters, digits, dots, dashes and underscores");
+    });
+    return Object.fromEntries(checked);
+  },
+};
+
+const CONFIG = {
+  timezone: { kind: timezone, help: 'where your days begin and end', default: 'UTC' },
+  jobs: { kind: jobs, help: 'each job, under a name of your choosing', required: true },
+} as const satisfies Schema;
+
+/** Throws a `BadValue` unless this is what `daybook.yaml` may hold. */
+export const checkConfig = (value: unknown): Checked<typeof CONFIG> => checkOptions(CONFIG, value, 'yaml');
+
+/** The same for editors, which complete and check the file with it. */
+export const configJsonSchema = (): JsonSchema => ({
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: 'daybook.yaml',
+  ...jsonSchemaOf(CONFIG),
 });
-
-export type JobSettings = z.output<typeof job>;

@@ -1,0 +1,14 @@
+import type { Schema } from '../core/options/schema.js';
+import { abortSignal, anyText, oneOf, timezone, wholeNumber } from '../core/options/values.js';
+import { mappingOption } from '../files/mapping/option.js';
+import { READING } from '../files/read/options.js';
+
+export const INSPECT_OPTIONS = {
+  as: { kind: oneOf(['orders', 'captures', 'refunds']), flag: '--as <feed>', help: 'read it as this feed' },
+  timezone: { kind: timezone, flag: '--timezone <zone>', help: 'read it as a run in this zone would', default: 'UTC' },
+  rows: { kind: wholeNumber(1), flag: '--rows <count>', help: 'how many rows to show', default: 10 },
+  mapping: mappingOption('--mapping', 'a file'),
+  reading: READING,
+  cwd: { kind: anyText },
+  signal: { kind: abortSignal },
+} as const satisfies Schema;

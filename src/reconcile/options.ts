@@ -1,0 +1,89 @@
+import { group, listOf } from '../core/options/collections.js';
+import { input } from '../core/options/paths.js';
+import type { Kind, Schema } from '../core/options/schema.js';
+import { moment, single, text, timezone, wholeNumber } from '../core/options/values.js';
+import { mappingOption } from '../files/mapping/option.js';
+import { READING } from '../files/read/options.js';
+import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
+import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './rows.js';
+import { tolerance } from './tolerance.js';
+
+/** The feeds and processors that can go silent. */
+const SENDERS = ['orders', 'captures', 'refunds', ...BUILT_IN_SOURCES.map(({ processor }) => processor)];
+
+export const DEFAULT_BANK_WINDOW = 5;
+
+export const days = wholeNumber(0, 36_500, 'days');
+
+const quietDays: Kind<number | 'any'> = single({
+  expected: 'a whole number of days, or any',
+  holds: (value) => value === 'any' || (Number.isInteger(value) && Number(value) >= 0),
+  fromText: (typed) => (/^\d{1,9}$/.test(typed) ? Number(typed) : undefined),
+  json: { anyOf: [{ const: 'any' }, { type: 'integer', minimum: 0 }] },
+});
+
+/** The options of `reconcile`. Each that is not an input is stored with the run, as one of its settings. */
+export const RECONCILE_OPTIONS = {
+  input: {
+    kind: input(),
+    flag: '--input <path...>',
+    help: `exports of ${BUILT_IN_NAMES}, as downloaded`,
+  },
+  orders: { kind: input<OrderDelivery>(), flag: '--orders <path...>', help: 'what was ordered' },
+  captures: { kind: input<CaptureDelivery>(), flag: '--captures <path...>', help: 'what was paid' },
+  refunds: { kind: input<RefundDelivery>(), flag: '--refunds <path...>', help: 'what was paid back' },
+  bank: { kind: input(), flag: '--bank <path...>', help: 'bank statements, in which to look for the payouts' },
+  cutoff: {
+    kind: moment,
+    flag: '--cutoff <time>',
+    help: 'count only what was known before this; 2026-02-01 closes January',
+    required: true,
+    inYaml: false,
+  },
+  timezone: {
+    kind: timezone,
+    flag: '--timezone <zone>',
+    help: 'the zone of the cutoff and the files, such as Europe/Berlin',
+    default: 'UTC',
+  },
+  orderKey: {
+    kind: listOf(text, 100),
+    flag: '--order-key <key>',
+    help: 'the metadata key or column that holds the order in an export',
+  },
+  bankWindow: {
+    kind: wholeNumber(0, 60, 'business days'),
+    flag: '--bank-window <days>',
+    help: 'the business days that a payout may take to arrive',
+    default: DEFAULT_BANK_WINDOW,
+  },
+  tolerance: {
+    kind: tolerance,
+    flag: '--tolerance <currency=amount>',
+    help: 'set aside breaks up to this amount',
+    heading: 'Breaks:',
+  },
+  graceDays: {
+    kind: days,
+    flag: '--grace-days <days>',
+    help: 'set aside breaks until they are this old',
+    heading: 'Breaks:',
+    default: 0,
+  },
+  quietDays: {
+    kind: group(Object.fromEntries(SENDERS.map((sender) => [sender, { kind: quietDays }]))),
+    help: 'how many days a feed or processor may send nothing; for one that is left out, its own history decides',
+    defaultInYaml: {},
+  },
+  reading: READING,
+  mappings: {
+    kind: group({
+      orders: mappingOption('--orders-mapping', 'the orders'),
+      captures: mappingOption('--captures-mapping', 'the captures'),
+      refunds: mappingOption('--refunds-mapping', 'the refunds'),
+      bank: mappingOption('--bank-mapping', 'bank statements'),
+    }),
+    help: 'how to read files in layouts of your own',
+    default: {},
+  },
+} as const satisfies Schema;
