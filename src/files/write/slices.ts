@@ -10,7 +10,8 @@ import { appendFooter, Footer, MAGIC_BYTES } from './parquet-footer.js';
 import { assertAllWritten, type OutputTable } from './table.js';
 
 // Each slice of a table is written to a file of its own, and the files are joined. The bytes depend on the slices alone,
-// and not on the number of threads.
+// and not on the number of threads. Writing Parquet whole would spare joining its footers, but a first run on 1M orders
+// then needs a fifth more memory.
 
 // Node lends four threads to DuckDB's calls and to the file system together.
 const MAX_AT_ONCE = 4;

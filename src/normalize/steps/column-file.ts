@@ -37,6 +37,7 @@ class Page extends ByteWriter {
 /**
  * A Parquet file that a worker thread fills for DuckDB to read. No cell may be null.
  * Cells go straight into their pages: `ParquetWriter` wants an object for each, which costs twice as much as judging them.
+ * Writing CSV here and letting DuckDB make the Parquet was measured too: a whole run took a fifth more CPU time.
  */
 export class ColumnFile<Columns extends Layout> {
   /** Add a cell to each, then call `endRow`. */
