@@ -1,63 +1,56 @@
-export const CALENDARS = ['us-fed', 'target2'] as const;
+import { type DayNumber, isWeekend, yearOf } from './days.js';
+import { type Calendar, holidaysOf } from './holidays.js';
+
+export type { DayNumber };
+
+/** The calendars that a card profile may name. */
+export const CALENDARS = ['us-fed', 'target2'] as const satisfies Calendar[];
 export type CalendarName = (typeof CALENDARS)[number];
 
-/** Days since 1970-01-01. */
-export type DayNumber = number;
-
-const DAY_MS = 86_400_000;
-const [SUNDAY, MONDAY, THURSDAY, SATURDAY] = [0, 1, 4, 6];
-
-const dateOf = (day: DayNumber): Date => new Date(day * DAY_MS);
-const weekdayOf = (day: DayNumber): number => dateOf(day).getUTCDay();
-
-// `Date.UTC` would take the year 24 for 1924.
-const dayOf = (year: number, month: number, date: number): DayNumber =>
-  new Date(0).setUTCFullYear(year, month - 1, date) / DAY_MS;
-
-const onOrAfter = (day: DayNumber, weekday: number): DayNumber => day + ((weekday - weekdayOf(day) + 7) % 7);
-
-function federalReserveHolidays(year: number): DayNumber[] {
-  const juneteenth = year >= 2022 ? [dayOf(year, 6, 19)] : [];
-  const fixed = [dayOf(year, 1, 1), ...juneteenth, dayOf(year, 7, 4), dayOf(year, 11, 11), dayOf(year, 12, 25)];
-  const nth = (n: number, weekday: number, month: number): DayNumber =>
-    onOrAfter(dayOf(year, month, 7 * n - 6), weekday);
-  return [
-    // The Reserve Banks stay open on the Friday before a Saturday holiday.
-    ...fixed.map((day) => (weekdayOf(day) === SUNDAY ? day + 1 : day)),
-    nth(3, MONDAY, 1),
-    nth(3, MONDAY, 2),
-    onOrAfter(dayOf(year, 5, 25), MONDAY),
-    nth(1, MONDAY, 9),
-    nth(2, MONDAY, 10),
-    nth(4, THURSDAY, 11),
-  ];
-}
-
-/** The Sunday after the Gregorian calendar's paschal full moon. */
-function easter(year: number): DayNumber {
-  const century = Math.floor(year / 100);
-  const lunarYear = year % 19;
-  const correction = century - Math.floor(century / 4) - Math.floor((8 * century + 13) / 25);
-  const daysToFullMoon = (19 * lunarYear + 15 + correction) % 30;
-  const isPulledBack = daysToFullMoon === 29 || (daysToFullMoon === 28 && lunarYear > 10);
-  const fullMoon = dayOf(year, 3, 21) + daysToFullMoon - Number(isPulledBack);
-  return onOrAfter(fullMoon + 1, SUNDAY);
-}
-
-function target2Holidays(year: number): DayNumber[] {
-  const sunday = easter(year);
-  return [dayOf(year, 1, 1), sunday - 2, sunday + 1, dayOf(year, 5, 1), dayOf(year, 12, 25), dayOf(year, 12, 26)];
-}
-
-const HOLIDAYS: Record<CalendarName, (year: number) => DayNumber[]> = {
-  'us-fed': federalReserveHolidays,
-  target2: target2Holidays,
+const CALENDAR_OF_CURRENCY: Record<string, Calendar> = {
+  AUD: 'australia',
+  CAD: 'canada',
+  CHF: 'switzerland',
+  CZK: 'czechia',
+  DKK: 'denmark',
+  GBP: 'england',
+  ISK: 'iceland',
+  JPY: 'japan',
+  NOK: 'norway',
+  PLN: 'poland',
+  SEK: 'sweden',
+  USD: 'us-fed',
 };
 
-export function isBusinessDay(calendar: CalendarName, day: DayNumber): boolean {
-  const weekday = weekdayOf(day);
-  if (weekday === SATURDAY || weekday === SUNDAY) return false;
-  return !HOLIDAYS[calendar](dateOf(day).getUTCFullYear()).includes(day);
+/** TARGET2's few holidays are kept by most countries' banks, so it serves the euro and every currency not listed. */
+export const calendarOf = (currency: string): Calendar => CALENDAR_OF_CURRENCY[currency] ?? 'target2';
+
+const holidaysByYear = new Map<string, Set<DayNumber>>();
+
+export function isBusinessDay(calendar: Calendar, day: DayNumber): boolean {
+  if (isWeekend(day)) return false;
+  const key = `${calendar} ${yearOf(day)}`;
+  const holidays = holidaysByYear.get(key) ?? new Set(holidaysOf(calendar, yearOf(day)));
+  holidaysByYear.set(key, holidays);
+  return !holidays.has(day);
+}
+
+/** A negative count goes back. */
+export function addBusinessDays(calendar: Calendar, day: DayNumber, count: number): DayNumber {
+  let reached = day;
+  for (let left = Math.abs(count); left > 0; left -= Number(isBusinessDay(calendar, reached))) {
+    reached += Math.sign(count);
+  }
+  return reached;
+}
+
+/** The business days after `from`, up to and including `to`. The count is negative if `to` is the earlier. */
+export function businessDaysBetween(calendar: Calendar, from: DayNumber, to: DayNumber): number {
+  let count = 0;
+  for (let day = Math.min(from, to) + 1; day <= Math.max(from, to); day++) {
+    if (isBusinessDay(calendar, day)) count += Math.sign(to - from);
+  }
+  return count;
 }
 
 /** The closed days in the blocks of the given days, each with the first business day after it. */
