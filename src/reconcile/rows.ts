@@ -1,9 +1,11 @@
 import type { Kind } from '../sources/layouts/layout.js';
+import type { MATCH_METHODS } from './bank/rules/payouts/matching.js';
+import type { DEPOSIT_STATUSES } from './bank/rules/payouts/outcomes.js';
+import type { LINE_STATUSES } from './bank/rules/places.js';
 import type { UNMATCHED_STATUSES } from './rules/classify.js';
 import type { Feed } from './rules/deliveries.js';
 import type { ORDER_STATUSES } from './rules/orders.js';
 import type { BATCH_STATUSES } from './settlement/rules/batches.js';
-import type { DEPOSIT_STATUSES } from './settlement/rules/deposits.js';
 
 /** A null or an out-of-range value is allowed here, and becomes an exception. */
 interface DeliveryFields {
@@ -131,13 +133,27 @@ export interface DepositRow {
   due_on: string;
   expected_by: string;
   status: (typeof DEPOSIT_STATUSES)[number];
-  matched_by: 'reference' | 'amount' | null;
+  matched_by: (typeof MATCH_METHODS)[number] | null;
   candidates: bigint;
   credit_id: string | null;
   credited_on: string | null;
   credited_currency: string | null;
   credited_minor: bigint | null;
   difference_minor: bigint | null;
+}
+
+export interface BankRow {
+  account: string | null;
+  line_id: string;
+  booked_on: string;
+  currency: string;
+  /** Positive for money in. */
+  amount_minor: bigint;
+  status: (typeof LINE_STATUSES)[number];
+  processor: string | null;
+  /** The ids of its payouts, with spaces between them, or the label of its rule. */
+  matched_to: string | null;
+  matched_by: (typeof MATCH_METHODS)[number] | null;
 }
 
 export interface ReconcileTables {
@@ -148,6 +164,7 @@ export interface ReconcileTables {
   /** These two are there if an export or a bank statement was given. */
   set_aside: SetAsideRow;
   settlement: SettlementRow;
-  /** There if a bank statement was given. */
+  /** These two are there if a bank statement was given. */
   deposits: DepositRow;
+  bank: BankRow;
 }

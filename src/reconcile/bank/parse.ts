@@ -4,6 +4,7 @@ import type { FeedReading } from '../../sources/feeds/read.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import type { StepWork } from '../../steps/step.js';
 import { credits } from '../settlement/rules/credits.js';
+import type { BankRules } from './rules/labels.js';
 import { storedLines } from './tables.js';
 
 /** Reads a bank statement of any format into its two tables. */
@@ -11,9 +12,10 @@ export async function parseStatement(
   work: StepWork,
   request: BankRequest,
   sources: KnownSources,
+  rules?: BankRules,
 ): Promise<FeedReading> {
   const { lines, statements, ...reading } = await readBank(request);
-  await work.save('bank_lines', storedLines(lines, sources));
+  await work.save('bank_lines', storedLines(lines, sources, rules));
   const named = sql`SELECT record_number, bank_id AS id, booked_on AS day, currency, amount_minor, text, payer, whole_line, statement AS section FROM ${lines}`;
   await work.save('credits', credits(named, sources));
   await work.save('bank_statements', statements);

@@ -17,7 +17,7 @@ import { linesToMatch, numberedPayouts, payoutsToMatch } from './rules/payouts/c
 import { deposits, payoutLines } from './rules/payouts/deposits.js';
 import { matchPayouts } from './rules/payouts/match.js';
 import type { Line, Payout } from './rules/payouts/matching.js';
-import { checkPlaces, claimsOfPayouts, placedLines } from './rules/places.js';
+import { BANK_ORDER, checkPlaces, claimsOfPayouts, placedLines } from './rules/places.js';
 import { finalStatements, type Statement, withSeries } from './rules/statements.js';
 import { type BankTotal, bankTotals, type WaitingPayouts, waitingPayouts } from './rules/summary.js';
 import type { Bank } from './stored.js';
@@ -62,24 +62,27 @@ export async function reconcileBank(
   const deposited = await save('deposits', inOrder(deposits(numbered, matching, coverage, days.today)));
   const claims = claimsOfPayouts(await save('payout_lines', inOrder(payoutLines(numbered, matching))));
 
-  const placed = await save('bank', sql`FROM ${placedLines(lines, claims)} ORDER BY account NULLS FIRST, booked_on, line_id`);
+  const placed = await save('bank', sql`FROM ${placedLines(lines, claims)} ORDER BY ${BANK_ORDER}`);
   await checkPlaces(session, { listings: beforeCutoff(bank.listings), bank: placed, deposits: deposited });
   return {
     deposits: deposited,
     gaps,
     bank: await session.all(bankTotals(placed)),
     waitingPayouts: await session.all(waitingPayouts(deposited)),
-    statementsEnd: Object.fromEntries([...coverage.lastDays()].sort().map(([currency, day]) => [currency, formatDay(day)])),
+    statementsEnd: Object.fromEntries(
+      [...coverage.lastDays()].sort().map(([currency, day]) => [currency, formatDay(day)]),
+    ),
   };
 }
 
 const inOrder = (rows: Relation): Relation => sql`FROM ${rows} ORDER BY ALL NULLS FIRST`;
 
-const bySeries = <Row extends { series: string }>(rows: Row[]): Map<string, Row[]> => groupedBy(rows, ({ series }) => [series]);
+const bySeries = <Row extends { series: string }>(rows: Row[]): Map<string, Row[]> =>
+  groupedBy(rows, ({ series }) => [series]);
 
 async function checkStatements(session: Session, bank: Bank, { lastDay }: CutoffDays) {
   const stated = await session.materialize(withSeries(bank.statements));
-  const statements = await session.all<Statement>(finalStatements(stated, bank.listed));
+  const statements = await session.all<Statement>(finalStatements(stated, bank.storedLines));
   const hasBalances = statements.some(({ closing, hasRunningBalance }) => closing !== null || hasRunningBalance);
   const days = bySeries(hasBalances ? await session.all<Day>(daysOf(bankBalanceLines(bank.lines, stated))) : []);
   const gaps = [...bySeries(statements)]

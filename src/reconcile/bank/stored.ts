@@ -13,6 +13,8 @@ export interface Bank {
   lines: Relation;
   /** Every place where a line is listed, with its `line_id`, and `is_counted` for one of each line's places. */
   listings: Relation;
+  /** Each file's own lines, as parsing saved them. */
+  storedLines: Relation;
   /** With the `account_key` that groups them by account. */
   statements: Relation;
 }
@@ -45,7 +47,7 @@ export async function bankFrom(session: Session, lines: Relation, stated: Relati
   const accounts = await accountsOf(session, withDialects, stated);
   const statements = await session.materialize(withAccounts(stated, accounts));
   const listed = await session.materialize(listings(withAccounts(lines, accounts), statements));
-  return { lines: distinctLines(lines, listed), listings: listed, statements };
+  return { lines: distinctLines(lines, listed), listings: listed, storedLines: lines, statements };
 }
 
 /** The credits among lines that have a `line_id`. */

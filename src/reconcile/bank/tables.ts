@@ -4,6 +4,7 @@ import { READ_STATEMENT } from '../../sources/banks/relations.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { referenceWords } from '../settlement/rules/credits.js';
 import { processorsNamed, senderHash } from '../settlement/rules/senders.js';
+import { type BankRules, labelOf, speaksOfReversal } from './rules/labels.js';
 
 /** A row of `bank_lines`: a booked line, credit or debit. Its text names customers, so only hashes are kept. */
 export const BANK_LINE: Schema = {
@@ -27,16 +28,20 @@ export const BANK_LINE: Schema = {
   processors: 'VARCHAR[]',
   /** A hash of the words that could say who sent it. */
   sender: 'VARCHAR',
+  /** Of the user's rule that covers it. */
+  label: 'VARCHAR',
 };
 
 /** A row of `bank_statements`. A statement has no text, so it is stored as it was read. */
 export const BANK_STATEMENT: Schema = READ_STATEMENT;
 
 /** Lines as they were read, with hashes in place of their texts. */
-export const storedLines = (read: Relation, sources: KnownSources): Relation => sql`
-  SELECT record_number, statement, account, bank_id, booked_on, currency, amount_minor, is_reversal, balance_minor,
+export const storedLines = (read: Relation, sources: KnownSources, rules: BankRules = {}): Relation => sql`
+  SELECT record_number, statement, account, bank_id, booked_on, currency, amount_minor,
+    coalesce(is_reversal, false) OR ${speaksOfReversal(sql`whole_line`)} AS is_reversal, balance_minor,
     left(md5(concat(bank_id, text)), 8) AS text_hash,
     ${referenceWords(sql`concat_ws(' ', text, other_text)`)} AS words,
     ${processorsNamed(sql`whole_line`, sources)} AS processors,
-    ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender
+    ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender,
+    ${labelOf(sql`whole_line`, rules)} AS label
   FROM ${read}`;

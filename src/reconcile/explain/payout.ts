@@ -69,7 +69,7 @@ export async function payoutStoryOf(
   return {
     timeline: await sources.withOrigins(entries, session.signal),
     batches: batches.map((batch) => ({ ...batch, rule: batchRuleOf(batch.status) })),
-    deposits: deposits.map((deposit) => ({ ...deposit, rule: depositRuleOf(deposit.status) })),
+    deposits: deposits.map((deposit) => ({ ...deposit, rule: depositRuleOf(deposit) })),
     bank: await sources.withOrigins(bank, session.signal),
     truncated: rows.length > MAX_DELIVERIES,
   };

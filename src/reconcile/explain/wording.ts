@@ -70,11 +70,29 @@ const BATCH_RULES: Record<string, string> = {
 };
 
 const DEPOSIT_RULES: Record<string, string> = {
-  matched: 'exactly one credit has its reference, or else its amount within its window',
+  matched: 'the bank shows exactly its money',
+  differs: 'the bank shows another amount',
+  credited_twice: 'the bank shows it more than once',
+  reversed: 'the bank took it back',
   in_transit: 'no credit matches, and its window is still open',
+  waiting: 'no credit matches, and no statement covers all the days of its window',
   missing: 'no credit matches, and its window has passed',
   failed: "its money came back to the processor's balance",
   ambiguous: 'several credits fit it, or its credit fits another payout too',
+};
+
+const MATCH_RULES: Record<string, string> = {
+  reference: "the bank quotes the payout's id or reference",
+  amount: 'the amount is the same, on a day within the window',
+  sum: 'the line names the processor, and the amounts add up exactly',
+  nearest: 'the line names the processor, and no other is nearly as close in amount',
+};
+
+const LINE_RULES: Record<string, string> = {
+  possible_payout: "it has the payout's amount, but it has rivals or lies outside the payout's window",
+  rule: 'it is no payout, and has the text of one of the bank rules',
+  other_debit: 'it brought no money in, is no payout, and has the text of no bank rule',
+  unexplained: 'it is no payout, and has the text of no bank rule',
 };
 
 const inWords = (label: string): string => label.replaceAll('_', ' ');
@@ -86,4 +104,10 @@ export const orderRuleOf = (status: string, isCancelled: boolean): string =>
 
 export const batchRuleOf = (status: string): string => BATCH_RULES[status] ?? inWords(status);
 
-export const depositRuleOf = (status: string): string => DEPOSIT_RULES[status] ?? inWords(status);
+type Matched = { status: string; matched_by: string | null };
+
+export const depositRuleOf = ({ status, matched_by }: Matched): string =>
+  [DEPOSIT_RULES[status] ?? inWords(status), ...(matched_by ? [MATCH_RULES[matched_by]] : [])].join('; ');
+
+export const lineRuleOf = ({ status, matched_by }: Matched): string =>
+  LINE_RULES[status] ?? MATCH_RULES[matched_by ?? ''] ?? inWords(status);

@@ -1,5 +1,6 @@
 import { cutoffInZone } from '../../core/time.js';
 import { countsSection, type Figure, type Section } from '../../files/write/overview.js';
+import type { BankTotal } from '../bank/rules/summary.js';
 import type { CurrencyTotals } from '../rules/summary.js';
 import type { SettledMoney } from '../settlement/rules/summary.js';
 import type { ReconcileSummary } from './index.js';
@@ -17,6 +18,12 @@ const settledRow = ({ processor, currency, gross, refunds, fees, disputes, other
   ...inCurrency(currency, [gross, refunds, fees, disputes, other, net]),
 ];
 
+const bankRow = ({ status, name, lines, currency, credits, debits }: BankTotal): Figure[] => [
+  name === null ? status : `${status}: ${name}`,
+  lines,
+  ...inCurrency(currency, [credits, debits]),
+];
+
 export function asOf({ cutoff, timezone }: ReconcileSummary): string {
   const shown = timezone === 'UTC' ? cutoff.replace('T', ' ').replace('Z', ' UTC') : cutoffInZone(cutoff, timezone);
   return `As of ${shown}.`;
@@ -24,7 +31,7 @@ export function asOf({ cutoff, timezone }: ReconcileSummary): string {
 
 /** A reconciliation's figures, as the terminal, the workbook and the report all show them. */
 export function reconciliationSections(summary: ReconcileSummary): Section[] {
-  const { money, orders, exceptions, settled = [], setAside = {}, batches = {}, deposits = {} } = summary;
+  const { money, orders, exceptions, settled = [], setAside = {}, batches = {}, deposits = {}, bank = [] } = summary;
   const sections: Section[] = [
     {
       title: 'Money',
@@ -41,6 +48,7 @@ export function reconciliationSections(summary: ReconcileSummary): Section[] {
     },
     { title: 'Batches', ...countsSection(['Batch', 'Count'], batches) },
     { title: 'Payouts at the bank', ...countsSection(['At the bank', 'Payouts'], deposits) },
+    { title: 'Bank lines', header: ['Bank lines', 'Count', 'Currency', 'In', 'Out'], rows: bank.map(bankRow) },
   ];
   return sections.filter(({ rows }) => rows.length > 0);
 }

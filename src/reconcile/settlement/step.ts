@@ -1,6 +1,9 @@
 import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import { type BankFacts, describeWaiting, reconcileBank } from '../bank/reconcile.js';
+import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
+import { bankOf, isStatement } from '../bank/stored.js';
 import { FEEDS } from '../rules/deliveries.js';
 import { checkOverlaps } from '../rules/exports/coverage.js';
 import { DESTINATIONS } from '../rules/exports/entries.js';
@@ -8,22 +11,21 @@ import { rowsSetAside } from '../rules/exports/set-aside.js';
 import { mayHaveUnlinkedTwins, refuseUnlinkedTwins } from '../rules/exports/unlinked.js';
 import { explainOverflow } from '../rules/overflow.js';
 import { versionOf } from '../rules/versions.js';
-import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../settings.js';
-import { type ParsedFile, type ParseFacts, parsedFiles } from '../stored/deliveries.js';
+import type { ReconcileSettings } from '../settings.js';
+import { isExport, type ParsedFile, type ParseFacts, parsedFiles } from '../stored/deliveries.js';
 import { batched, payouts, settlement } from './rules/batches.js';
 import { checkAgainstLedger } from './rules/checks.js';
-import { deposits, withWindows } from './rules/deposits.js';
 import { disputeSteps, disputes } from './rules/disputes.js';
 import { movementSums, movements } from './rules/movements.js';
 import { countsBy, settledMoney } from './rules/summary.js';
-import { creditsOf, entriesOf, type SettlementFacts } from './stored.js';
+import { entriesOf, type SettlementFacts } from './stored.js';
 
 type Context = StepContext<ReconcileSettings>;
 type NamedExport = NonNullable<ParseFacts['export']> & { file: string };
 
 /**
- * Totals each batch, and looks for each payout at the bank. A batch cuts across families, so this reads the whole
- * history; but it stores only a row for each batch, payout and dispute.
+ * Totals each batch, and reconciles the bank. A batch cuts across families, so this reads the whole history; but it
+ * stores only a row for each batch, payout, dispute and bank line.
  */
 export async function settle(context: Context): Promise<void> {
   const { cutoff, timezone, bankWindow } = context.run.request.settings;
@@ -81,38 +83,31 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const listed = files.reduce((sum, file) => sum + (file.tables.aside?.rows ?? 0), 0);
   invariant(Number(rows) === listed, 'each row that is set aside is listed once');
 
-  const hasBank = files.some((file) => 'credits' in file.tables);
+  const { gaps, ...atBank } = await settleAtBank(context, work, files, { lines, batches });
+  if (gaps.length > 0) await save('gaps', gapRows(gaps));
   return {
     setAside: await countsBy(session, aside, 'kind'),
     batches: await countsBy(session, batches, 'status'),
     settled: await settledMoney(session, batches),
-    ...(hasBank ? await matchPayouts(context, work, files, { lines, batches }) : { notices: [] }),
+    ...atBank,
   };
 }
 
-async function matchPayouts(
+async function settleAtBank(
   { home, run }: Context,
-  { session, save }: StepWork,
+  work: StepWork,
   files: readonly ParsedFile[],
   { lines, batches }: { lines: Relation; batches: Relation },
-): Promise<Pick<SettlementFacts, 'deposits' | 'notices'>> {
-  const { cutoff, timezone, bankWindow = DEFAULT_BANK_WINDOW } = run.request.settings;
-  const credits = await creditsOf(home, files);
-  const due = await withWindows(session, await session.materialize(payouts(lines, batches, timezone)), bankWindow);
-  const matched = await save(
-    'deposits',
-    sql`FROM ${deposits(due, credits, BigInt(cutoff), timezone)} ORDER BY ALL NULLS FIRST`,
-  );
-  const counts = await countsBy(session, matched, 'status');
-  const { outside } = await session.one<{ outside: bigint }>(sql`
-    SELECT count(*) AS outside FROM ${matched}, (SELECT min(day) AS first, max(day) AS last FROM ${credits})
-    WHERE status = 'missing' AND (expected_by < first OR due_on > last OR first IS NULL)`);
-  const notices = [];
-  if (Object.keys(counts).length === 0) notices.push('The exports show no payout to look for at the bank.');
-  if (outside > 0n) {
-    notices.push(
-      `Missing payouts due before the bank's first credit or after its last: ${outside}. Check that the statements cover their days.`,
-    );
-  }
-  return { deposits: counts, notices };
+): Promise<Pick<SettlementFacts, keyof BankFacts | 'deposits' | 'notices'> & { gaps: Gap[] }> {
+  if (!files.some(isStatement)) return { gaps: [], notices: [] };
+  const { settings } = run.request;
+  const bank = await bankOf(home, work.session, files);
+  const { deposits, ...facts } = await reconcileBank(work, bank, payouts(lines, batches, settings.timezone), settings);
+  const counts = await countsBy(work.session, deposits, 'status');
+  const hasNoPayout = files.some(isExport) && Object.keys(counts).length === 0;
+  const notices = [
+    ...(hasNoPayout ? ['The exports show no payout to look for at the bank.'] : []),
+    ...facts.waitingPayouts.map(describeWaiting),
+  ];
+  return { ...facts, deposits: counts, notices };
 }

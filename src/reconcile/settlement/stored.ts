@@ -1,14 +1,16 @@
 import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
+import type { BankFacts } from '../bank/reconcile.js';
+import { BANK_ORDER } from '../bank/rules/places.js';
 import type { Books } from '../rules/books.js';
 import { columnsOf, type Destination, ENTRY } from '../rules/exports/entries.js';
 import { recordsSetAside, rowsSetAside } from '../rules/exports/set-aside.js';
 import { isExport, parsedFiles } from '../stored/deliveries.js';
-import { CREDIT } from './rules/credits.js';
 import type { SettledMoney } from './rules/summary.js';
 
-export interface SettlementFacts {
+/** What concerns the bank is there if a statement was given. */
+export interface SettlementFacts extends Partial<BankFacts> {
   /** The number of rows of each kind that are no order, capture or refund. */
   setAside: Record<string, number>;
   /** The number of batches with each status. */
@@ -19,7 +21,10 @@ export interface SettlementFacts {
   notices: string[];
 }
 
-/** The settle step's checkpoint. It holds `settlement`, `disputes` and, with a bank statement, `deposits`. */
+/**
+ * The settle step's checkpoint. It holds `settlement` and `disputes`; with a bank statement `deposits`, `bank` and
+ * `payout_lines`; and `gaps` if a balance has any.
+ */
 export type Settlement = Checkpoint<SettlementFacts>;
 
 /** Nothing for a run without an export or a bank statement. */
@@ -30,11 +35,12 @@ export const settlementOf = (home: Home, run: string): Settlement | undefined =>
 export async function settlementTable(
   home: Home,
   run: string,
-  table: 'settlement' | 'deposits' | 'disputes',
+  table: 'settlement' | 'deposits' | 'disputes' | 'bank' | 'payout_lines' | 'gaps',
 ): Promise<Relation | undefined> {
   const settlement = settlementOf(home, run);
   if (!settlement || !(table in settlement.tables)) return undefined;
-  return sql`FROM ${await home.checkpoints.read(settlement, table)} ORDER BY ALL NULLS FIRST`;
+  const order = table === 'bank' ? BANK_ORDER : sql`ALL NULLS FIRST`;
+  return sql`FROM ${await home.checkpoints.read(settlement, table)} ORDER BY ${order}`;
 }
 
 /** The exports' rows that went to these tables. */
@@ -51,9 +57,6 @@ export async function entriesOf(
   }
   return unionAll(parts);
 }
-
-export const creditsOf = (home: Home, files: readonly Checkpoint[]): Promise<Relation> =>
-  home.checkpoints.readAs(files, 'credits', CREDIT);
 
 /** All that an export lists and that neither counts nor is an exception. */
 export async function setAsideOf(home: Home, run: string, books: Books): Promise<Relation> {

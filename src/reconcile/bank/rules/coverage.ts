@@ -26,7 +26,8 @@ function stretchesOf(series: readonly Statement[]): Stretch[] {
   for (const statement of series) {
     const last = stretches.at(-1);
     const { lastDay, closing, statesItsDays } = statement;
-    if (!last || (statement.firstDay > last.lastDay + 1 && !followsOn(last, statement))) stretches.push({ ...statement });
+    if (!last || (statement.firstDay > last.lastDay + 1 && !followsOn(last, statement)))
+      stretches.push({ ...statement });
     else if (lastDay >= last.lastDay) Object.assign(last, { lastDay, closing, statesItsDays });
   }
   return stretches;

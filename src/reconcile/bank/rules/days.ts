@@ -4,7 +4,8 @@ import { type Sql, sql, timestamp } from '../../../core/sql.js';
 export const dayNumber = (date: Sql): Sql => sql`(${date} - DATE '1970-01-01')::INTEGER`;
 export const dateOf = (day: Sql): Sql => sql`(DATE '1970-01-01' + ${day})`;
 
-export const localDate = (time: Sql, timezone: string): Sql => sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
+export const localDate = (time: Sql, timezone: string): Sql =>
+  sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
 
 /** A bank states no times, so a line counts if its day began before the cutoff. */
 export const lastDateBefore = (cutoff: bigint, timezone: string): Sql => localDate(timestamp(cutoff - 1n), timezone);

@@ -5,6 +5,8 @@ import type { Session } from '../../../duckdb/session.js';
 
 export const LINE_STATUSES = ['payout', 'possible_payout', 'rule', 'other_debit', 'unexplained'] as const;
 
+export const BANK_ORDER = sql`account NULLS FIRST, booked_on, line_id`;
+
 /** A claim says what a line is: its `line_id`, `status`, `processor`, `matched_to` and `matched_by`. */
 export const claimsOfPayouts = (payoutLines: Relation): Relation => sql`
   SELECT line_id, status, processor, array_to_string(payout_ids, ' ') AS matched_to, matched_by FROM ${payoutLines}`;

@@ -98,7 +98,7 @@ function returnedByAmount(payouts: Relation, reversals: Relation): Relation {
 
 /**
  * The payouts that the bank should show: those that a report states, and those that its rows only name.
- * `sent_on` is the first day on which one can arrive, and `due_on` the day from which the wait is counted.
+ * A negative one is debited. `sent_on` is the first day on which one can arrive, and `due_on` the day from which the wait is counted.
  * One `has_failed` if its rows say so, or if its money came back to the balance.
  */
 export function payouts(lines: Relation, batches: Relation, timezone: string): Relation {
@@ -129,5 +129,5 @@ export function payouts(lines: Relation, batches: Relation, timezone: string): R
       has_failed
         OR EXISTS (FROM returned WHERE returned.processor = payout.processor AND returned.own_id = payout.own_id) AS has_failed
     )
-    FROM payout WHERE amount_minor > 0`;
+    FROM payout WHERE amount_minor <> 0`;
 }

@@ -16,7 +16,14 @@ export interface Gap {
   amount: bigint;
 }
 
-const GAP = { kind: 'VARCHAR', account: 'VARCHAR', currency: 'VARCHAR', from: 'INTEGER', to: 'INTEGER', amount: 'BIGINT' };
+const GAP = {
+  kind: 'VARCHAR',
+  account: 'VARCHAR',
+  currency: 'VARCHAR',
+  from: 'INTEGER',
+  to: 'INTEGER',
+  amount: 'BIGINT',
+};
 
 /** A statement that two files hold has its gap once. */
 export const gapRows = (gaps: readonly Gap[]): Relation => sql`

@@ -1,7 +1,7 @@
 // What the matching reads: the payouts, and the few lines that could have to do with one.
 import { type Relation, type Sql, sql } from '../../../../core/sql.js';
+import { wordHash } from '../../../settlement/rules/credits.js';
 import { dayNumber } from '../days.js';
-import { wordHash } from '../text/words.js';
 
 /** Payouts with a `number`, which counts them in the order of their due days. */
 export const numberedPayouts = (payouts: Relation): Relation => sql`

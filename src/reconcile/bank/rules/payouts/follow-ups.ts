@@ -21,7 +21,9 @@ function takesBack(line: Line, match: Pick<Match, 'payouts' | 'lines'>): boolean
   if (line.quoted.length > 0) return !quotesAnother(line, match);
   const isItsProcessor = namesItsProcessor(line, match);
   if (line.isReversal && isItsProcessor) return line.day <= first.day + REVERSAL_DAYS;
-  return (isItsProcessor || (line.isReversal && line.processors.length === 0)) && line.day <= first.day + FOLLOW_UP_DAYS;
+  return (
+    (isItsProcessor || (line.isReversal && line.processors.length === 0)) && line.day <= first.day + FOLLOW_UP_DAYS
+  );
 }
 
 function makesUpTheDifference(line: Line, match: Match): boolean {

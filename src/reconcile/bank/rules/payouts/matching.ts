@@ -52,7 +52,8 @@ export const goSameWay = (one: bigint, other: bigint): boolean => one > 0n === o
 
 export const moneyKey = ({ currency, amount }: Pick<Line, 'currency' | 'amount'>): string => `${currency} ${amount}`;
 
-export const isInWindow = (payout: Payout, { day }: Line): boolean => payout.earliest <= day && day <= payout.expectedBy;
+export const isInWindow = (payout: Payout, { day }: Line): boolean =>
+  payout.earliest <= day && day <= payout.expectedBy;
 
 /** The matches made so far. Payouts are kept in the order of their due days, and lines in that of their days. */
 export class Matching {

@@ -54,7 +54,9 @@ const [DAYS_TOO_EARLY, DAYS_TOO_LATE] = [7, 31];
 
 /** The processor's line of the right amount on the wrong day proves nothing, but it is no second problem either. */
 export function markOutsideWindow(matching: Matching): void {
-  const byAmount = groupedBy(matching.unquotedLines(), (line) => line.processors.map((by) => `${by} ${moneyKey(line)}`));
+  const byAmount = groupedBy(matching.unquotedLines(), (line) =>
+    line.processors.map((by) => `${by} ${moneyKey(line)}`),
+  );
   for (const payout of matching.awaitedPayouts()) {
     const line = byAmount
       .get(`${payout.processor} ${moneyKey(payout)}`)
