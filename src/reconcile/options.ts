@@ -1,4 +1,4 @@
-import { group, listOf } from '../core/options/collections.js';
+import { group, listOf, mapOf } from '../core/options/collections.js';
 import { input } from '../core/options/paths.js';
 import type { Kind, Schema } from '../core/options/schema.js';
 import { moment, single, text, timezone, wholeNumber } from '../core/options/values.js';
@@ -32,7 +32,7 @@ export const RECONCILE_OPTIONS = {
   orders: { kind: input<OrderDelivery>(), flag: '--orders <path...>', help: 'what was ordered' },
   captures: { kind: input<CaptureDelivery>(), flag: '--captures <path...>', help: 'what was paid' },
   refunds: { kind: input<RefundDelivery>(), flag: '--refunds <path...>', help: 'what was paid back' },
-  bank: { kind: input(), flag: '--bank <path...>', help: 'bank statements, in which to look for the payouts' },
+  bank: { kind: input(), flag: '--bank <path...>', help: 'bank statements, every line of which is accounted for' },
   cutoff: {
     kind: moment,
     flag: '--cutoff <time>',
@@ -56,6 +56,11 @@ export const RECONCILE_OPTIONS = {
     flag: '--bank-window <days>',
     help: 'the business days that a payout may take to arrive',
     default: DEFAULT_BANK_WINDOW,
+  },
+  bankRules: {
+    kind: mapOf(text, 'a text and a label, such as Interest=interest'),
+    flag: '--bank-rule <text=label>',
+    help: 'explain the bank lines that have this text, such as interest or tax',
   },
   tolerance: {
     kind: tolerance,

@@ -33,6 +33,7 @@ interface Reading {
   options: ReconcileSettings['reading'];
   mapping: Mapping | undefined;
   orderKeys: string[] | undefined;
+  bankRules: ReconcileSettings['bankRules'];
 }
 
 /** Reads and validates each file. Tells whether any of them is an export or a bank statement. */
@@ -46,13 +47,14 @@ export async function parseFiles(context: Context, batch: Batch): Promise<boolea
 }
 
 function readingOf({ run }: Context, file: ManifestFile): Reading {
-  const { reading, mappings, orderKeys } = run.request.settings;
+  const { reading, mappings, orderKeys, bankRules } = run.request.settings;
   const role = file.role as Role;
   return {
     role,
     options: reading,
     mapping: role === 'input' ? undefined : mappings[role],
     orderKeys: role === 'input' ? orderKeys : undefined,
+    bankRules: role === 'bank' ? bankRules : undefined,
   };
 }
 
@@ -71,13 +73,13 @@ const evidenceOf = async ({ home }: Context, file: ManifestFile): Promise<Source
 });
 
 async function parseFile(context: Context, work: StepWork, file: ManifestFile): Promise<ParseFacts> {
-  const { role, options, mapping, orderKeys = [] } = readingOf(context, file);
+  const { role, options, mapping, orderKeys = [], bankRules } = readingOf(context, file);
   const sources = BUILT_IN_SOURCES;
   const request = { session: work.session, file: await evidenceOf(context, file), options, mapping };
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
     readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
-  if (role === 'bank') return parseStatement(work, request, sources);
+  if (role === 'bank') return parseStatement(work, request, sources, bankRules);
   if (role !== 'input') return asFeed(role);
   return readTable(inputRequest(request, sources), async (table) => {
     if (table.columns.length === 0) return { how: table.how, unreadable: [], notices: ['this file is empty'] };

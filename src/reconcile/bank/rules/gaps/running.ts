@@ -74,9 +74,11 @@ function withRowsJoined(gaps: readonly Gap[]): Gap[] {
     if (row?.at(-1)?.to === gap.from) row.push(gap);
     else rows.push([gap]);
   }
-  return rows.flatMap((row) =>
-    row.length > LONGEST_ROW ? row.reduce((all, { to, amount }) => ({ ...all, to, amount: all.amount + amount })) : row,
-  );
+  return rows.flatMap((row) => {
+    if (row.length <= LONGEST_ROW) return row;
+    const amount = row.reduce((sum, gap) => sum + gap.amount, 0n);
+    return { ...(row[0] as Gap), to: (row.at(-1) as Gap).to, amount };
+  });
 }
 
 /** The gaps in one account's running balance. It runs across files, so one download can fill the gap in another. */

@@ -11,7 +11,7 @@ const MOST_PARTS = 10;
 
 function choicesOf<Item>(parts: readonly Item[]): Item[][] {
   if (parts.length <= FEW) {
-    return parts.reduce<Item[][]>((choices, part) => [...choices, ...choices.map((choice) => [...choice, part])], [[]]);
+    return Array.from({ length: 2 ** parts.length }, (_, chosen) => parts.filter((_, at) => chosen & (1 << at)));
   }
   return parts.flatMap((_, from) =>
     parts.slice(from, from + MOST_PARTS).map((_, more) => parts.slice(from, from + more + 1)),
