@@ -1,10 +1,11 @@
-import { group, listOf, mapOf } from '../core/options/collections.js';
+import { group, listOf } from '../core/options/collections.js';
 import { input } from '../core/options/paths.js';
 import type { Kind, Schema } from '../core/options/schema.js';
 import { moment, single, text, timezone, wholeNumber } from '../core/options/values.js';
 import { mappingOption } from '../files/mapping/option.js';
 import { READING } from '../files/read/options.js';
 import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
+import { bankRules } from './bank/option.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './rows.js';
 import { tolerance } from './tolerance.js';
 
@@ -58,7 +59,7 @@ export const RECONCILE_OPTIONS = {
     default: DEFAULT_BANK_WINDOW,
   },
   bankRules: {
-    kind: mapOf(text, 'a text and a label, such as Interest=interest'),
+    kind: bankRules,
     flag: '--bank-rule <text=label>',
     help: 'explain the bank lines that have this text, such as interest or tax',
   },

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { BankTotal } from '../../reconcile/bank/rules/summary.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { SettledMoney } from '../../reconcile/settlement/rules/summary.js';
 import type { RunView } from '../../server/today.js';
@@ -15,7 +16,7 @@ import { TableTabs } from './tables.js';
 const AMOUNTS = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net'] as const;
 
 function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
-  const { settled, batches, deposits } = run.summary as ReconcileSummary;
+  const { settled, batches, deposits, bank } = run.summary as ReconcileSummary;
   if (!settled || !batches) {
     return (
       <Empty title="This run has no payouts">
@@ -54,7 +55,22 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
           ]}
         />
       </Card>
-      <TableTabs run={run} tables={deposits ? ['settlement', 'deposits'] : ['settlement']} />
+      {bank && (
+        <Card title="Bank lines" about="Where did each line of the statements go?">
+          <Grid<BankTotal>
+            label="Bank lines"
+            rows={bank}
+            columns={[
+              { title: 'Taken for', cell: (row) => words(row.status) + (row.name === null ? '' : `: ${row.name}`) },
+              { title: 'Lines', cell: (row) => count(row.lines) },
+              CURRENCY,
+              amountColumn<BankTotal>('In', (row) => row.credits),
+              amountColumn<BankTotal>('Out', (row) => row.debits),
+            ]}
+          />
+        </Card>
+      )}
+      <TableTabs run={run} tables={['settlement', ...(deposits ? ['deposits'] : []), ...(bank ? ['bank'] : [])]} />
     </>
   );
 }

@@ -61,7 +61,7 @@ const TONES = {
   good: /^(completed|paid|attributed|counted|closed|matched|resolved|accepted|identical)$/,
   busy: /^(running|waiting|new|in_transit|expected)$/,
   warn: /^(silent|cancelled|unpaid|(under|over)_captured|late|dispute_open|ambiguous|left_out|not_yet_.*)$/,
-  bad: /^(failed|missed|differs|overdue|gone|rejected|dispute_lost|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*(mismatch|_missing|_differs))$/,
+  bad: /^(failed|reversed|credited_twice|missed|differs|overdue|gone|rejected|dispute_lost|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*(mismatch|_missing|_differs))$/,
 };
 
 /** A status in words. Its colour only helps the eye. */

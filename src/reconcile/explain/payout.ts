@@ -3,6 +3,7 @@ import type { Session } from '../../duckdb/session.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { bankOf } from '../bank/stored.js';
 import type { DepositRow, SettlementRow } from '../rows.js';
 import { DESTINATIONS } from '../rules/exports/entries.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -25,7 +26,7 @@ export interface MovementEntry extends Fate, Origin {
   net_minor: bigint | null;
 }
 
-/** A line of a bank statement: the one that was matched, or else each that has the payout's amount. */
+/** The lines of a bank statement: those that were matched, or else each that has the payout's amount. */
 export interface BankLine extends Origin {
   day: string;
   currency: string;
@@ -65,7 +66,8 @@ export async function payoutStoryOf(
   const entries = rows
     .slice(0, MAX_DELIVERIES)
     .map(({ reason, ...row }) => ({ ...row, ...(reason ? fate('left_out', reason) : fate('counted', 'settled')) }));
-  const bank = itsDeposits ? await readRows<BankRow>(session, bankLines(await sources.credits(), itsDeposits)) : [];
+  const listed = itsDeposits && deposits.length > 0 && (await listedLines(home, run.id, session, sources, itsDeposits));
+  const bank = listed ? await readRows<BankRow>(session, bankLines(listed, itsDeposits)) : [];
   return {
     timeline: await sources.withOrigins(entries, session.signal),
     batches: batches.map((batch) => ({ ...batch, rule: batchRuleOf(batch.status) })),
@@ -114,11 +116,24 @@ async function movementsOf(
   return sql`FROM ${first} ORDER BY posted_at, file_position, record_number`;
 }
 
-const bankLines = (credits: Relation, deposits: Relation): Relation => sql`
-  SELECT DISTINCT day::VARCHAR AS day, credit.currency, credit.amount_minor, deposit.credit_id IS NOT NULL AS matched,
-    file_position, record_number
-  FROM ${credits} AS credit JOIN ${deposits} AS deposit ON coalesce(
-    credit.credit_id = deposit.credit_id,
-    credit.currency = deposit.currency AND credit.amount_minor = deposit.amount_minor
-  )
+/** Each place where a statement lists a line, with the `payout_ids` of its match and whether that is certain. */
+async function listedLines(home: Home, run: string, session: Session, sources: Sources, deposits: Relation) {
+  const payoutLines = await settlementTable(home, run, 'payout_lines');
+  // daybook 0.1.0 stored only credits, and matched each to one payout.
+  if (!payoutLines) {
+    return sql`
+      SELECT credit.*, [payout_id] AS payout_ids, payout_id IS NOT NULL AS is_certain
+      FROM ${await sources.credits()} AS credit LEFT JOIN ${deposits} USING (credit_id)`;
+  }
+  const { listings } = await bankOf(home, session, parsedFiles(home, run));
+  return sql`
+    SELECT *, booked_on AS day, status = 'payout' AS is_certain FROM ${listings} LEFT JOIN ${payoutLines} USING (line_id)`;
+}
+
+const bankLines = (listed: Relation, deposits: Relation): Relation => sql`
+  SELECT DISTINCT day::VARCHAR AS day, line.currency, line.amount_minor,
+    (is_certain AND list_contains(payout_ids, payout_id)) IS TRUE AS matched, file_position, record_number
+  FROM ${listed} AS line JOIN ${deposits} AS deposit
+    ON list_contains(payout_ids, payout_id)
+      OR deposit.credit_id IS NULL AND line.currency = deposit.currency AND line.amount_minor = deposit.amount_minor
   ORDER BY day, file_position, record_number LIMIT ${MAX_DELIVERIES}`;
