@@ -27,6 +27,11 @@ const ROWS_WORTH_SLICING = 200_000;
 
 const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, rows) => sum + rows, 0);
 
+function addCounts(one: Record<string, number>, other: Record<string, number>): Record<string, number> {
+  const kinds = Object.keys({ ...one, ...other });
+  return Object.fromEntries(kinds.map((kind) => [kind, (one[kind] ?? 0) + (other[kind] ?? 0)]));
+}
+
 function countsOf(home: Home, run: string): Record<string, number> {
   const { counts, setAside } = layerOf(home, run).facts;
   const settlement = settlementOf(home, run)?.facts;
@@ -50,7 +55,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       ...(noUsableOrders && { noUsableOrders }),
       breaks: breakSummary(home, run.id),
       ...settlement,
-      ...(settlement.setAside && { setAside: { ...setAside, ...settlement.setAside } }),
+      ...(settlement.setAside && { setAside: addCounts(setAside, settlement.setAside) }),
     };
     const restatement = restatementOf(home, run.id);
     const changes = [...(restatement ? [restatement] : []), ...summary.breaks.losses.map(describeLoss)];

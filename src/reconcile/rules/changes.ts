@@ -1,4 +1,15 @@
-import type { RuleChange } from './versions.js';
+export type ReconcileStep = 'parse' | 'scope' | 'stage' | 'classify' | 'aggregate' | 'settle' | 'feeds' | 'breaks';
+
+export interface RuleChange {
+  /** The first step whose checkpoint it alters. */
+  step: ReconcileStep;
+  /** The release that brought it. */
+  release: string;
+  /** What holds since, in one plain sentence. */
+  rule: string;
+  /** The files without which it changes nothing. A replay of a run that has none does not quote it. */
+  only?: 'exports' | 'bank' | 'stripe' | 'adyen' | 'paypal' | 'shopify';
+}
 
 /**
  * Every change to the rules of `reconcile` that can alter a result. An entry raises its step's version, so that no
@@ -109,4 +120,6 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'bank',
     rule: 'Every booked line of a bank statement is read, debits too, with its account and its balances.',
   },
+  { step: 'parse', release: '0.2.0', only: 'shopify', rule: 'An export may state that the total of an order is zero.' },
+  { step: 'classify', release: '0.2.0', only: 'shopify', rule: 'An order that was edited down to zero owes nothing.' },
 ];

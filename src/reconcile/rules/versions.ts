@@ -1,4 +1,4 @@
-import { RULE_CHANGES } from './changes.js';
+import { type ReconcileStep, RULE_CHANGES, type RuleChange } from './changes.js';
 
 const BOOK_STEPS = ['scope', 'stage', 'classify', 'aggregate'] as const;
 
@@ -15,20 +15,9 @@ const RAISED_BY = {
   settle: ['settle'],
   feeds: ['feeds'],
   breaks: ['breaks'],
-} as const;
+} as const satisfies Record<ReconcileStep, readonly ReconcileStep[]>;
 
-export type ReconcileStep = keyof typeof RAISED_BY;
-
-export interface RuleChange {
-  /** The first step whose checkpoint it alters. */
-  step: ReconcileStep;
-  /** The release that brought it. */
-  release: string;
-  /** What holds since, in one plain sentence. */
-  rule: string;
-  /** The files without which it changes nothing. A replay of a run that has none does not quote it. */
-  only?: 'exports' | 'bank' | 'stripe' | 'adyen' | 'paypal' | 'shopify';
-}
+export type { RuleChange };
 
 /** Every step had this version in daybook 0.1.0. */
 const FIRST_VERSION = 2;

@@ -40,7 +40,6 @@ export const SHOPIFY_ORDERS: Layout = {
       when: { sign: [''], currency: [''] },
       fields: { id: null, idStem: ['Name'], alias: null, order: 'Name' },
     },
-    { kind: 'free_order', when: { sign: ['0'] } },
     { kind: 'order', when: {} },
   ],
   also: [

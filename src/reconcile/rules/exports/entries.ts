@@ -69,6 +69,11 @@ const HAS_ROUNDED_ID = joinSql(
   ' OR ',
 );
 
+/** A shop may give an order away, or edit it down to nothing. */
+export const IS_ZERO_ORDER = sql`kind = 'order' AND amount_minor = 0`;
+
+const HAS_VALID_AMOUNT = sql`(${isAmount(sql`amount_minor`)} OR ${IS_ZERO_ORDER})`;
+
 /** A column that a file lacks is an untyped null until here. */
 const typed = (entries: Relation): Relation => {
   const columns = Object.entries(ENTRY).filter(([name]) => name !== 'fault');
@@ -90,7 +95,7 @@ export const routed = (entries: Relation): Relation => sql`
         WHEN is_delivery AND (${HAS_ROUNDED_ID})                       THEN 'invalid_id'
         WHEN ${isCurrency(sql`currency`)} IS NOT TRUE                   THEN 'invalid_currency'
         WHEN moves_money AND ${isCurrency(sql`settled_currency`)} IS NOT TRUE THEN 'invalid_currency'
-        WHEN is_delivery AND ${isAmount(sql`amount_minor`)} IS NOT TRUE THEN 'invalid_amount'
+        WHEN is_delivery AND ${HAS_VALID_AMOUNT} IS NOT TRUE            THEN 'invalid_amount'
         WHEN moves_money AND gross_minor + fee_minor + net_minor IS NULL THEN 'invalid_amount'
         WHEN posted_at IS NULL OR received_at IS NULL                   THEN 'invalid_timestamp'
       END AS fault

@@ -1,5 +1,6 @@
 import { identifier, type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
 import { CANCELLATIONS, TEST_GATEWAY } from '../../../sources/layouts/layout.js';
+import { IS_ZERO_ORDER } from './entries.js';
 import { IS_SECOND_HAND } from './overlap.js';
 import { counted, distanceFrom } from './revisions.js';
 
@@ -18,9 +19,8 @@ export const statementsOf = (orders: Relation, deliveries: Relation): Relation =
   QUALIFY min(order_id) OVER (PARTITION BY name) = max(order_id) OVER (PARTITION BY name)`;
 
 /**
- * The orders whose total is not the one that `revisedRecords` took from the export nearest to the cutoff. Where the last
- * export before the cutoff and the first one after it differ, the edit may lie on either side of it. The total that
- * had been captured by then shows which.
+ * An order's total comes from the export nearest to the cutoff. But if the last export before the cutoff and the first
+ * one after it differ, the edit may lie on either side. This rule then takes the total that had been captured.
  */
 export const editedOrders = (
   orders: Relation,
@@ -53,6 +53,16 @@ export const editedOrders = (
   SELECT record.* REPLACE (total_minor AS amount_minor)
   FROM ${counted(orders, ['order'])} AS record
   JOIN decided ON order_id = record_id AND decided.currency = record.currency AND total_minor <> amount_minor`;
+
+/** The orders with a total of zero, apart from those for which an earlier export had a real total. */
+export const freeOrders = (orders: Relation, deliveries: Relation): Relation => sql`
+  WITH zero AS MATERIALIZED (FROM ${counted(orders)} WHERE ${IS_ZERO_ORDER}),
+  edited_down AS (
+    SELECT order_id FROM ${statementsOf(sql`FROM zero`, deliveries)} GROUP BY order_id
+    HAVING min(as_of) FILTER (amount_minor > 0) < max(as_of) FILTER (amount_minor = 0)
+  )
+  SELECT * REPLACE ('free_order' AS kind, 'not_a_sale' AS left_out)
+  FROM zero ANTI JOIN edited_down ON order_id = record_id`;
 
 /**
  * The cancellations, which never count themselves, and their orders, which owe nothing. A void has no time of its own,

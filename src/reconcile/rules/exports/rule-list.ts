@@ -2,8 +2,8 @@ import { type Sql, sql } from '../../../core/sql.js';
 import { CANCELLATIONS } from '../../../sources/layouts/layout.js';
 import { byFeed, FEEDS, type Feed } from '../deliveries.js';
 import { underFirstCapture } from './capture-groups.js';
-import { isOneOf } from './entries.js';
-import { cancelledOrders, editedOrders, IS_TEST, testMoney, testOrders } from './order-life.js';
+import { IS_ZERO_ORDER, isOneOf } from './entries.js';
+import { cancelledOrders, editedOrders, freeOrders, IS_TEST, testMoney, testOrders } from './order-life.js';
 import { namedOrders, withOrderIds, withOrdersOfCaptures } from './order-names.js';
 import {
   coveredByAlias,
@@ -120,6 +120,12 @@ const ORDERS: ExportRule[] = [
     feed: 'order',
     when: [{ order: sql`as_of IS NOT NULL` }],
     changes: ({ records, eligible, cutoff }) => editedOrders(records.order, eligible.order, records.capture, cutoff),
+  },
+  {
+    name: 'set free orders aside',
+    feed: 'order',
+    when: [{ order: IS_ZERO_ORDER }],
+    changes: ({ records, eligible }) => freeOrders(records.order, eligible.order),
   },
   {
     name: "replace a cancelled order's name with its id",
