@@ -7,7 +7,7 @@ import { resolve } from '../rules/exports/resolve.js';
 import { acceptedRecords, REPEATED } from '../rules/identity.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
-import { type Scope, scopeIdentity } from '../stored/scope.js';
+import { type Scope, scopeIdentity, sizeOfScope } from '../stored/scope.js';
 import { eligibleInScope, type Staged, stagedTables } from './stage.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -25,7 +25,9 @@ export async function classify(context: Context, staged: Staged): Promise<Classi
   const checkpoint = await runStep(context, step, async ({ session, save }) => {
     const eligible = await eligibleInScope(context, staged);
     const repeated = await stagedTables(context, staged, 'repeated');
-    const { amended, groups } = await resolve(session, eligible, repeated, BigInt(context.run.request.settings.cutoff));
+    const cutoff = BigInt(context.run.request.settings.cutoff);
+    const size = sizeOfScope(context, scope);
+    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size });
     for (const feed of FEEDS) {
       if (amended[feed]) repeated[feed] = await save(amendedTable(feed), sql`SELECT ${REPEATED} FROM ${amended[feed]}`);
     }

@@ -5,8 +5,9 @@ import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../rules/deliveries.js';
 import type { Span } from '../rules/exports/coverage.js';
-import { columnsOf, DETAILED_DELIVERY, plainDetails } from '../rules/exports/entries.js';
+import { columnsOf, DETAILED_DELIVERY, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
 import type { FeedRows } from '../rules/links.js';
+import { versionOf } from '../rules/versions.js';
 
 export interface ParseFacts extends FeedReading {
   export?: { report: string; processor: string; rows: number; spans: Span[] };
@@ -32,13 +33,22 @@ export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps
 
 export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
+/**
+ * One table of some exports, which must all have it. Adding the columns that an older daybook did not store makes every
+ * query slower to plan, so it is done only for files that need it.
+ */
+export function storedEntries(home: Home, exports: readonly Checkpoint[], table: Destination): Promise<Relation> {
+  const areCurrent = exports.every(({ version }) => version === versionOf('parse'));
+  return areCurrent ? home.checkpoints.read(exports, table) : home.checkpoints.readAs(exports, table, ENTRY);
+}
+
 /** The files' deliveries to a feed, in a set for each way in which they are stored. */
 export async function storedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<FeedRows[]> {
   const feeding = files.filter((file) => feed in file.tables);
   const [exports, plain] = [feeding.filter(isExport), feeding.filter((file) => !isExport(file))];
   const sets: FeedRows[] = [];
   if (exports.length > 0) {
-    const rows = sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${await home.checkpoints.readAs(exports, feed, DETAILED_DELIVERY)}`;
+    const rows = sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${await storedEntries(home, exports, feed)}`;
     sets.push({ feed, rows, columns: DETAILED_DELIVERY });
   }
   if (plain.length > 0) {

@@ -3,7 +3,7 @@ import type { StepContext } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type ByFeed, byFeedInTurn } from '../rules/deliveries.js';
-import { allDeliveries, parsedFiles } from './deliveries.js';
+import { allDeliveries, deliveryCount, parsedFiles } from './deliveries.js';
 
 /**
  * What a run must compute. With a base, which is an earlier result, its tables hold the deliveries of every family that
@@ -19,6 +19,9 @@ export function deliveriesInScope({ home, run }: StepContext, scope: Scope): Pro
   if (scope.facts.base) return familiesWithout(home, scope, 'removed');
   return allDeliveries(home, parsedFiles(home, run.id));
 }
+
+export const sizeOfScope = ({ home, run }: StepContext, scope: Scope): number =>
+  deliveryCount(scope.facts.base ? [scope] : parsedFiles(home, run.id));
 
 /** The same families, as the base had them. */
 export const deliveriesBefore = (home: Home, scope: Scope): Promise<ByFeed<Relation>> =>

@@ -1,6 +1,6 @@
 import { type Relation, type Sql, sql, unionAll } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
-import { type ByFeed, byFeed, FEEDS, type Feed } from '../deliveries.js';
+import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
 import { type CaptureGroups, groupedRefunds, groupMembers, NO_GROUPS } from './capture-groups.js';
 import { IS_FROM_EXPORT } from './entries.js';
 import { asRecords } from './revisions.js';
@@ -34,15 +34,29 @@ async function rulesWithWork(session: Session, eligible: ByFeed<Relation>): Prom
   return EXPORT_RULES.filter(({ when }) => when.every(holds));
 }
 
-/** Applies the rules for exports in turn. `repeated` has the records of the ids that were delivered more than once. */
-export async function resolve(
-  session: Session,
-  eligible: ByFeed<Relation>,
-  repeated: ByFeed<Relation>,
-  cutoff: bigint,
-): Promise<Resolution> {
+export interface Unresolved {
+  eligible: ByFeed<Relation>;
+  /** The records of the ids that were delivered more than once. */
+  repeated: ByFeed<Relation>;
+  cutoff: bigint;
+  /** About how many deliveries there are. */
+  size: number;
+}
+
+// Up to this many deliveries, planning to read their files for each rule takes longer than copying them once.
+const FEW_DELIVERIES = 20_000;
+
+/** Applies the rules for exports in turn. */
+export async function resolve(session: Session, unresolved: Unresolved): Promise<Resolution> {
+  const { repeated, cutoff, size } = unresolved;
+  const rules = await rulesWithWork(session, unresolved.eligible);
+  const isWorthCopying = rules.length > 0 && size <= FEW_DELIVERIES;
+  const eligible = isWorthCopying
+    ? await byFeedInTurn((feed) => session.materialize(unresolved.eligible[feed]))
+    : unresolved.eligible;
+
   const resolution: Resolution = { amended: {}, groups: NO_GROUPS };
-  for (const rule of await rulesWithWork(session, eligible)) {
+  for (const rule of rules) {
     const amended = { ...repeated, ...resolution.amended };
     const records = byFeed((feed) => replacing(asRecords(eligible[feed]), amended[feed]));
     const groupCaptures = async (): Promise<CaptureGroups> => {
