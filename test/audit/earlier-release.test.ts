@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { Narrowing } from '../../dist/audit/replay/newer-rules.js';
 import { sql } from '../../dist/core/sql.js';
 import { bundle, diff, explain, exportRun, listBreaks, query, reconcile, replay, verify } from '../../dist/index.js';
+import { ruleHistory } from '../../dist/reconcile/audit/rule-history.js';
 import { RULE_CHANGES } from '../../dist/reconcile/rules/changes.js';
 import { versionOf } from '../../dist/reconcile/rules/versions.js';
 import { apiAt, send } from '../console/support.js';
@@ -133,14 +134,14 @@ test('only under newer rules does a replay pass over tables and columns that the
   await inHome(fixtureHome(FIXTURE), ({ runSeals, tables }) =>
     tables.withSession(async (session) => {
       const table = (name: string, rows = sql`SELECT 1 AS old, 2 AS later`) => ({ name, rows, count: 1 });
-      const older = new Narrowing(runSeals.basis(first.id));
+      const older = new Narrowing(runSeals.basis(first.id), ruleHistory);
       const narrowed = await older.toStored(session, table('orders'), table('orders', sql`SELECT 1 AS old`));
       expect(await session.all(narrowed.rows)).toEqual([{ old: 1 }]);
       expect(await older.toStored(session, table('later'))).toBeUndefined();
       expect(await older.toStored(session, table('ledger'))).toBeDefined();
       expect(older.leftOut).toEqual(['orders.later', 'later']);
 
-      const current = new Narrowing({ job: 'reconcile', rules: { parse: versionOf('parse') } });
+      const current = new Narrowing({ job: 'reconcile', rules: { parse: versionOf('parse') } }, ruleHistory);
       expect(await current.toStored(session, table('later'))).toBeDefined();
     }),
   );
