@@ -12,16 +12,7 @@ export type { Mapping } from './files/mapping/mapping.js';
 export type { ReadOptions } from './files/read/options.js';
 export type { Format } from './files/write/format.js';
 export { type FailOn, failedChecks } from './jobs/checks.js';
-export { type AcceptOptions, acceptBreaks, type LoggedAcceptance, listAcceptances } from './library/breaks/accept.js';
-export {
-  type ArrivalEstimate,
-  type Break,
-  type BreakList,
-  type BreakSummary,
-  estimateArrivals,
-  type ListBreaksOptions,
-  listBreaks,
-} from './library/breaks/list.js';
+export * from './library/breaks/index.js';
 export type * from './library/card/index.js';
 export type * from './library/inspect.js';
 export type { ForgetOptions, ForgottenFile } from './library/kept-files.js';

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { compareTables, type NamedRows, type TableDifference } from '../files/compare.js';
-import { jobOf, outputOf } from '../jobs/index.js';
+import { jobOf, replayableOutputOf } from '../jobs/index.js';
 import type { ReconciliationDiff } from '../reconcile/diff/reconciliations.js';
 import { type AuditOptions, checkedCount } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
@@ -31,7 +31,7 @@ export async function diff(before: string, after: string, options: DiffOptions =
     assertSameJob(runs.before, runs.after);
     const audit = await jobOf(runs.after).audit();
     const tablesOf = async (run: Run): Promise<NamedRows[]> => {
-      const { tables } = await outputOf(home, run);
+      const { tables } = await replayableOutputOf(home, run);
       return audit.tablesToDiff?.(tables) ?? tables;
     };
 

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.js';
 import { addAuditCommands } from './commands/audit.js';
-import { addBreakCommands } from './commands/breaks.js';
+import { addBreaksCommand } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
+import { addDecisionCommands } from './commands/decisions.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addForgetCommand } from './commands/forget.js';
@@ -36,7 +37,8 @@ export function program(): Command {
   addInspectCommand(daybook);
 
   daybook.commandsGroup('Breaks:');
-  addBreakCommands(daybook);
+  addBreaksCommand(daybook);
+  addDecisionCommands(daybook);
 
   daybook.commandsGroup('Runs:');
   addRunCommands(daybook);

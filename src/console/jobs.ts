@@ -20,6 +20,7 @@ const RECONCILIATION_TABLES: Record<string, string> = {
   ledger: 'Every order, capture and refund that counts. A capture or refund is attributed if it matches its order.',
   exceptions: 'Every row that was refused, conflicts with another or matches no order, with the reason.',
   accounting: 'The proof that no money was lost: each total is what was attributed plus what was not matched.',
+  breaks: 'The breaks as they stood when the run finished. The page Breaks also has the decisions made since.',
   set_aside: 'Rows of the exports that are no sale or refund, or that did not go through.',
   settlement: "A row for each of a processor's payouts, from gross to net.",
   deposits: 'Whether each payout reached the bank.',

@@ -24,17 +24,31 @@ export const jobOf = ({ job }: { job: JobName }): Job => JOBS[job];
 
 export function outcomeOf(home: Home, run: Run): Outcome {
   const outcome = jobOf(run).results.outcome(home, run);
-  return { ...outcome, notices: [...home.manifests.notices(run.id), ...outcome.notices] };
+  const { historyTable } = jobOf(run);
+  const rows = historyTable?.count(home, run);
+  const counts = historyTable && rows !== undefined ? { ...outcome.counts, [historyTable.name]: rows } : outcome.counts;
+  return { ...outcome, counts, notices: [...home.manifests.notices(run.id), ...outcome.notices] };
 }
 
 export function overviewOf(run: Run, { summary, notices }: Outcome): Overview {
   return { ...jobOf(run).overview(summary), notes: notices };
 }
 
-export async function outputOf(home: Home, run: Run): Promise<Output> {
+/** What follows from a run's evidence and settings alone, which is what a bundle holds and a replay compares. */
+export async function replayableOutputOf(home: Home, run: Run): Promise<Output> {
   const job = jobOf(run);
   const outcome = outcomeOf(home, run);
   const { tables, attachments } = await job.results.output(home, run);
   const report = job.report ? [job.report(home, run, outcome)] : [];
   return { tables, attachments: [...attachments, ...report], overview: overviewOf(run, outcome) };
+}
+
+/** All that a run publishes. */
+export async function outputOf(home: Home, run: Run): Promise<Output> {
+  const output = await replayableOutputOf(home, run);
+  const { historyTable } = jobOf(run);
+  const count = historyTable?.count(home, run);
+  if (!historyTable || count === undefined) return output;
+  const table = { name: historyTable.name, count, rows: await historyTable.rows(home, run) };
+  return { ...output, tables: [...output.tables, table] };
 }

@@ -26,9 +26,12 @@ function loginName(): string | undefined {
   }
 }
 
+export function whoDecides({ by }: Pick<DecisionOptions, 'by'>): string {
+  return checkedText('--by', by ?? (process.env.DAYBOOK_USER || loginName()), 'Give the name of whoever decides.');
+}
+
 /** Who decides, and why. `whyWhat` ends the sentence "Say in a few words why…". */
 export function whoAndWhy(options: DecisionOptions, whyWhat: string): { by: string; reason: string } {
   const reason = checkedText('--reason', options.reason, `Say in a few words why ${whyWhat}.`);
-  const name = options.by ?? (process.env.DAYBOOK_USER || loginName());
-  return { by: checkedText('--by', name, 'Give the name of whoever decides.'), reason };
+  return { by: whoDecides(options), reason };
 }

@@ -1,5 +1,6 @@
 import { UNITS } from '../files/write/overview.js';
 import type { Job } from '../steps/job.js';
+import { breakRowCount, breakRows } from './breaks/list/table.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { type ReconcileSummary, reconcileResults } from './results/index.js';
 import { reconciliationReport } from './results/report.js';
@@ -11,6 +12,7 @@ export const reconcileJob = {
   options: RECONCILE_OPTIONS,
   stored: { roles: ROLES, settings: STORED_SETTINGS },
   results: reconcileResults,
+  historyTable: { name: 'breaks', count: breakRowCount, rows: breakRows },
   overview: (summary) => ({
     title: 'Reconciliation',
     lead: [asOf(summary), UNITS],

@@ -156,11 +156,34 @@ export interface BankRow {
   matched_by: (typeof MATCH_METHODS)[number] | null;
 }
 
+export interface BreakRow {
+  id: string;
+  order_number: string | null;
+  kind: string;
+  currency: string | null;
+  amount_minor: bigint | null;
+  since: string | null;
+  age_days: bigint | null;
+  standing: 'open' | 'young' | 'small' | 'accepted';
+  change: 'new' | 'persisting';
+  assignee: string | null;
+  follow_up: string | null;
+  /** The latest one. */
+  note: string | null;
+  accepted_by: string | null;
+  accepted_reason: string | null;
+  account: string | null;
+  source: string;
+  subject: string;
+  parent_id: string | null;
+}
+
 export interface ReconcileTables {
   orders: OrderRow;
   ledger: LedgerRow;
   exceptions: ExceptionRow;
   accounting: AccountingRow;
+  breaks: BreakRow;
   /** These two are there if an export or a bank statement was given. */
   set_aside: SetAsideRow;
   settlement: SettlementRow;

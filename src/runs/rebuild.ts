@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode, InputError } from '../core/errors.js';
-import { jobOf, outcomeOf } from '../jobs/index.js';
+import { jobOf } from '../jobs/index.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
@@ -82,7 +82,7 @@ async function agreesWithSeal(home: Home, run: Run, fresh: Run, signal?: AbortSi
 
 /** Every count and sum but those of the breaks, which depend on what other runs are left. */
 function totalsOf(home: Home, run: Run): object {
-  const { counts, summary } = outcomeOf(home, run);
+  const { counts, summary } = jobOf(run).results.outcome(home, run);
   return { counts, ...(summary as object), breaks: null };
 }
 

@@ -1,5 +1,7 @@
 // What daybook needs to know about a job. Each job's folder has a `job.ts` that supplies it.
+
 import type { Schema } from '../core/options/schema.js';
+import type { Relation } from '../core/sql.js';
 import type { Session } from '../duckdb/session.js';
 import type { NamedRows } from '../files/compare.js';
 import type { Output } from '../files/write/output.js';
@@ -38,6 +40,13 @@ export interface Job<Settings = unknown, Summary = unknown> {
   /** What a bundle may ask of it: the roles of its files, and its settings. No setting is a path. */
   stored: { roles: readonly string[]; settings: Schema };
   results: JobResults<Settings, Summary>;
+  /** A table that also depends on earlier runs or on decisions, and so cannot be computed again from the evidence. */
+  historyTable?: {
+    name: string;
+    /** Needs only SQLite. Nothing if the run has no such table. */
+    count(home: Home, run: Run): number | undefined;
+    rows(home: Home, run: Run): Promise<Relation>;
+  };
   /** The summary for a workbook's first sheet, a bundle and the console. */
   overview(summary: Summary): Findings;
   /** The summary for a terminal, as paragraphs. */

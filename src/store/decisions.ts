@@ -6,8 +6,10 @@ import { nowMicros, type Store } from './store.js';
 
 /** The details that each kind of decision holds. A new kind is one more entry here, and needs no migration. */
 interface DetailsByKind {
-  /** The subject is a break's id, and `facts` is a hash of the break's facts. */
-  accept: { facts: string };
+  /** The subject is a break's id, and `facts` is a hash of its facts. `account` is where it is written off to. */
+  accept: { facts: string; account?: string };
+  /** The subject is a break's id, and the reason is the note, which may be empty. Null removes what was set before. */
+  note: { assignee?: string | null; followUp?: string | null };
   /** The subject is a file's name. */
   forget: { role: string; sha256: string };
   /** The subject is the position of the decision that it takes back. */
@@ -42,7 +44,12 @@ export interface DecisionFilter<Kind extends DecisionKind = DecisionKind> {
   subject?: string | undefined;
   /** Reads the log as it was just before this time. Default: as it is now. */
   before?: number | null | undefined;
+  /** Reads the log as it was once it had the entry at this position. */
+  upTo?: number | undefined;
 }
+
+export const isOfKind = <Kind extends DecisionKind>(decision: Decision, kind: Kind): decision is Decision<Kind> =>
+  decision.kind === kind;
 
 type DecisionRow = Omit<Decision, 'details' | 'seal'> & { details: string };
 
@@ -60,18 +67,34 @@ export class Decisions {
     this.#seals = seals;
   }
 
-  /** All or none. They are on the disk when it returns. */
-  addAll<Kind extends DecisionKind>(decisions: readonly NewDecision<Kind>[]): Decision<Kind>[] {
-    return this.#store.durableTransaction(() => decisions.map((decision) => this.#append(decision)));
+  /** All or none. They are on the disk when it returns. `check` may refuse them, and nobody can decide meanwhile. */
+  addAll<Kind extends DecisionKind>(decisions: readonly NewDecision<Kind>[], check?: () => void): Decision<Kind>[] {
+    return this.#store.durableTransaction(() => {
+      check?.();
+      return decisions.map((decision) => this.#append(decision));
+    });
+  }
+
+  /** The position of a job's last entry, or 0. */
+  last({ series, before = null }: { series: string; before?: number | null }): number {
+    const query = 'SELECT max(position) FROM decisions WHERE series = ? AND decided_at < coalesce(?, decided_at + 1)';
+    return this.#store.column<number | null>(query, series, before)[0] ?? 0;
   }
 
   /** Oldest first, with those that were undone. It throws rather than give an entry that does not match its seal. */
-  list<Kind extends DecisionKind>({ kind, series, subject, before }: DecisionFilter<Kind> = {}): Decision<Kind>[] {
+  list<Kind extends DecisionKind>({
+    kind,
+    series,
+    subject,
+    before,
+    upTo,
+  }: DecisionFilter<Kind> = {}): Decision<Kind>[] {
     const query = `${SELECT}
       WHERE kind = coalesce(?, kind) AND series = coalesce(?, series) AND subject = coalesce(?, subject)
-        AND decided_at < coalesce(?, decided_at + 1)
+        AND decided_at < coalesce(?, decided_at + 1) AND position <= coalesce(?, position)
       ORDER BY position`;
-    const rows = this.#store.all<DecisionRow>(query, kind ?? null, series ?? null, subject ?? null, before ?? null);
+    const wanted = [kind, series, subject, before, upTo].map((value) => value ?? null);
+    const rows = this.#store.all<DecisionRow>(query, ...wanted);
     return rows.map((row) => {
       const seal = this.#matchingSeal(row);
       if (!seal) throw damaged(`the decision about ${row.subject} does not match its seal`);
@@ -79,11 +102,11 @@ export class Decisions {
     });
   }
 
-  /** Like `list`, without those that were undone. */
-  inForce<Kind extends DecisionKind>(filter: DecisionFilter<Kind> & { kind: Kind }): Decision<Kind>[] {
-    const undos = this.list({ kind: 'undo', series: filter.series, before: filter.before });
+  /** Like `list`, without the undos and what they took back. */
+  inForce<Kind extends DecisionKind>(filter: DecisionFilter<Kind>): Decision<Kind>[] {
+    const undos = this.list({ ...filter, kind: 'undo', subject: undefined });
     const undone = new Set(undos.map(({ subject }) => Number(subject)));
-    return this.list(filter).filter(({ position }) => !undone.has(position));
+    return this.list(filter).filter(({ kind, position }) => kind !== 'undo' && !undone.has(position));
   }
 
   /** Every entry, with whether it matches its seal. */

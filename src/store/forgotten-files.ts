@@ -1,3 +1,4 @@
+import type { Decision } from './decisions.js';
 import type { Home } from './home.js';
 import type { KeptFile } from './manifests.js';
 import type { Run } from './runs.js';
@@ -14,4 +15,19 @@ export function forgottenSince(home: Home, run: Run, before?: number | null): (f
     .filter((decision) => decision.decidedAt > run.startedAt);
   return ({ role, name, sha256 }) =>
     forgotten.some(({ subject, details }) => details.role === role && (subject === name || details.sha256 === sha256));
+}
+
+/** The file that a decision told its job to forget. Nothing if the run that last had it was pruned. */
+export function fileOfForgetting(home: Home, { run, subject, details }: Decision<'forget'>): KeptFile | undefined {
+  return home.manifests.files(run).find(({ role, name }) => role === details.role && name === subject);
+}
+
+/** The files that were forgotten before a run, and whose forgetting somebody has undone since it started. */
+export function recalledSince(home: Home, { series, startedAt }: Run): KeptFile[] {
+  const undos = home.decisions.list({ kind: 'undo', series }).filter(({ decidedAt }) => decidedAt > startedAt);
+  const undone = new Set(undos.map(({ subject }) => Number(subject)));
+  return home.decisions
+    .list({ kind: 'forget', series })
+    .filter(({ position, decidedAt }) => undone.has(position) && decidedAt <= startedAt)
+    .flatMap((decision) => fileOfForgetting(home, decision) ?? []);
 }

@@ -63,4 +63,11 @@ export function damageCheckpoint(home: string, run: string, step: string, table:
 
 export const dropCache = (home: string) => rmSync(join(home, 'cache'), { recursive: true });
 
-export const ACCEPTANCE = { series: 'name:shop', breakId: 'b1', facts: 'f00d', by: 'finance', reason: 'goodwill' };
+export const ACCEPTANCE = {
+  kind: 'accept',
+  series: 'name:shop',
+  subject: 'b1',
+  details: { facts: 'f00d' },
+  by: 'finance',
+  reason: 'goodwill',
+};

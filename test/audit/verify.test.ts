@@ -99,7 +99,7 @@ test("a checkpoint's changed facts are not used, and the rebuild is an entry in 
 
 test("a change to any column of a run's record, or of the chain, is caught", async () => {
   const { home, runs } = await demoHome(...CUTOFFS);
-  await inHome(home, ({ acceptances }) => acceptances.addAll([{ ...ACCEPTANCE, run: runs[2].id }]));
+  await inHome(home, ({ decisions }) => decisions.addAll([{ ...ACCEPTANCE, run: runs[2].id }]));
   const rows = {
     runs: `id = '${runs[1].id}'`,
     files: "name = 'refunds.csv'",
@@ -163,11 +163,11 @@ test('a run removed from the end, leaving no trace, is caught by a kept seal', a
 
 test('acceptances are append-only, sealed, and never listed once changed', async () => {
   const { home, runs } = await demoHome('2026-02-01');
-  const added = await inHome(home, ({ acceptances, store }) => {
-    const [acceptance] = acceptances.addAll([{ ...ACCEPTANCE, reason: 'half an emoji \ud83d', run: runs[0].id }]);
+  const added = await inHome(home, ({ acceptances, decisions, store }) => {
+    const [acceptance] = decisions.addAll([{ ...ACCEPTANCE, reason: 'half an emoji \ud83d', run: runs[0].id }]);
     expect(() => store.run('DELETE FROM decisions')).toThrow('append-only');
     expect(() => store.run("UPDATE seals SET subject = ''")).toThrow('append-only');
-    expect(acceptances.list({ series: 'name:shop' })).toEqual([acceptance]);
+    expect(decisions.list({ series: 'name:shop' })).toEqual([acceptance]);
     expect(acceptances.list({ breakId: 'other' })).toEqual([]);
     return acceptance;
   });

@@ -42,6 +42,18 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
 
   const acceptance = { ids: ['order:=cmd()'], reason: 'A test order', by: 'finance' };
   expect(await refusal(`/runs/${run}/acceptances`, { ...acceptance, reason: ' ' })).toBe('400 bad_option');
+  const { ids, ...decider } = acceptance;
+  const { lastDecision } = await api(`/runs/${run}/breaks`);
+  await api(`/runs/${run}/notes`, { ids, assignee: 'sales', by: 'sales' });
+  expect(await api(`/runs/${run}/breaks?assignee=sales`)).toMatchObject({ matching: 1, assignees: ['sales'] });
+  expect(await refusal(`/runs/${run}/acceptances`, { ...acceptance, lastDecision })).toBe('409 already_decided');
+  await api(`/runs/${run}/acceptances`, { ...decider, filter: { kind: ['invalid_id'] }, count: 1, account: 'Tests' });
+  await api(`/runs/${run}/undos`, acceptance);
+  expect((await api(`/runs/${run}/decisions`)).decisions).toMatchObject([
+    { kind: 'note' },
+    { kind: 'accept', account: 'Tests', undoneBy: 3 },
+    { kind: 'undo' },
+  ]);
   await api(`/runs/${run}/acceptances`, acceptance);
   expect((await api(`/runs/${run}/breaks`)).tally).toMatchObject({ open: 0, accepted: 1 });
 

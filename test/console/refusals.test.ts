@@ -102,6 +102,8 @@ test('a token is needed for all data, the read-only one changes nothing, and nei
     '/runs/a/retry',
     '/runs/a/cancel',
     '/runs/a/acceptances',
+    '/runs/a/notes',
+    '/runs/a/undos',
   ];
   for (const path of changes) expect(await statusOf(`/api${path}`, auditor, 'POST'), path).toBe(403);
   expect(await statusOf('/api/uploads/a', auditor, 'DELETE')).toBe(403);

@@ -86,6 +86,12 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await press(page, 'Download CSV');
   expect(readFileSync(await (await saving).path(), 'utf8')).toContain(`order:${MARKUP},invalid_id`);
 
+  await press(page, `Note order:${MARKUP}`);
+  await page.getByLabel('Assignee').fill('sales');
+  await page.getByLabel('Your name').fill('finance');
+  await page.keyboard.press('Enter');
+  await sees(page, 'Assigned to sales.');
+
   await press(page, `Accept order:${MARKUP}`);
   await page.getByLabel('Reason').fill('<b>A test order</b>');
   await page.getByLabel('Your name').fill('finance');

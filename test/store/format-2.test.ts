@@ -62,7 +62,7 @@ test.each([
 test('an acceptance that was removed before the migration stays missing after later decisions', async () => {
   const home = format1Home();
   tamper(home, 'DELETE FROM acceptances');
-  await inHome(home, ({ acceptances }) => acceptances.addAll([{ ...ACCEPTANCE, run: 'any' }]));
+  await inHome(home, ({ decisions }) => decisions.addAll([{ ...ACCEPTANCE, run: 'any' }]));
   expect((await verify({ home })).damage).toMatchObject([{ problem: 'decision 1 was removed' }]);
 });
 

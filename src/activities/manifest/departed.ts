@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { someOf } from '../../core/words.js';
 import type { StepContext } from '../../steps/step.js';
-import { forgottenSince } from '../../store/forgotten-files.js';
+import { forgottenSince, recalledSince } from '../../store/forgotten-files.js';
 import type { KeptFile } from '../../store/manifests.js';
 import type { InputPath } from '../../store/request.js';
 import type { Run } from '../../store/runs.js';
@@ -27,6 +27,7 @@ export async function withDeparted(context: StepContext, present: Files): Promis
     const isForgotten = forgottenSince(home, earlier);
     const hasFailed = earlier.status !== 'completed';
     const lists = [hasFailed ? await inputsAsTheyAreNow(context, earlier) : [], home.manifests.files(earlier.id)];
+    if (keepFiles) lists.push(recalledSince(home, earlier));
     for (const files of lists) {
       const missing = missingFrom([...gone, ...present], files, { inAnyRole: hasFailed });
       gone.unshift(...missing.filter((file) => !isForgotten(file)));

@@ -5,7 +5,7 @@ import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { hasCode, InputError, invariant, messageOf } from '../../core/errors.js';
 import { writeOutput } from '../../files/write/output.js';
-import { outcomeOf, outputOf, overviewOf } from '../../jobs/index.js';
+import { outcomeOf, overviewOf, replayableOutputOf } from '../../jobs/index.js';
 import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { reportOf } from '../../runs/report.js';
@@ -100,15 +100,16 @@ async function gatherEntries(home: Home, run: Run, signal?: AbortSignal): Promis
   const text = (name: string, content: string): Promise<Entry> =>
     writeFile(join(folder, name), content).then(() => written(name));
 
-  const output = await outputOf(home, run);
+  const output = await replayableOutputOf(home, run);
   await home.tables.withSession((session) => writeOutput(session, output, folder, { format: 'csv' }), signal);
+  const counts = Object.fromEntries(output.tables.map(({ name, count }) => [name, count]));
   const bundled: BundledRun = { format: BUNDLE_FORMAT, run: basis, entry };
   const later = home.seals
     .all()
     .filter(({ position }) => position > entry.position)
     .slice(0, MAX_LATER_ENTRIES);
   const entries = await Promise.all([
-    text(REPORT_ENTRY, bundleReport(report, overviewOf(run, outcomeOf(home, run)), evidenceNames)),
+    text(REPORT_ENTRY, bundleReport({ ...report, counts }, overviewOf(run, outcomeOf(home, run)), evidenceNames)),
     ...output.attachments.map(({ name }) => written(name)),
     text(RUN_ENTRY, `${JSON.stringify(bundled, null, 2)}\n`),
     ...(later.length > 0 ? [text(CHAIN_ENTRY, `${JSON.stringify(later, null, 2)}\n`)] : []),

@@ -4,7 +4,7 @@ import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
 import { isSame, type TableDifference } from '../../files/compare.js';
 import { type Output, writeOutput } from '../../files/write/output.js';
-import { jobOf, outcomeOf, outputOf } from '../../jobs/index.js';
+import { jobOf, outcomeOf, replayableOutputOf } from '../../jobs/index.js';
 import { type AuditOptions, checkedSeal } from '../../runs/options.js';
 import { changedRules, recompute, type VersionChange } from '../../runs/recompute.js';
 import { destinationOf, type OutputOptions } from '../../runs/run-job.js';
@@ -114,7 +114,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
     const run = await recompute(home, { ...basis, settings }, { full: false, signal }).catch((error) => {
       throw explainRefusal(error, basis, ruleHistory);
     });
-    const output = await outputOf(home, run);
+    const output = await replayableOutputOf(home, run);
     const narrowing = new Narrowing(basis, ruleHistory);
     const tables = await home.tables.withSession(
       (session) => original.compare(session, { home, run, output }, narrowing),

@@ -1,7 +1,7 @@
 import { invariant } from '../../core/errors.js';
 import type { Session } from '../../duckdb/session.js';
 import { compareTables, type NamedRows, type TableDifference, unchanged } from '../../files/compare.js';
-import { jobOf, outputOf } from '../../jobs/index.js';
+import { jobOf, replayableOutputOf } from '../../jobs/index.js';
 import { readableRun } from '../../runs/readable-run.js';
 import type { Home } from '../../store/home.js';
 import { placeSeal } from './given-seal.js';
@@ -17,7 +17,7 @@ export async function storedOriginal(
   const run = await readableRun(home, reference, options);
   const entry = home.seals.find('run', run.id);
   invariant(entry, 'a readable run is sealed');
-  const stored = { home, run, output: await outputOf(home, run) };
+  const stored = { home, run, output: await replayableOutputOf(home, run) };
   return {
     basis: home.runSeals.basis(run.id),
     seal: entry.seal,

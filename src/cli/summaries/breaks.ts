@@ -1,28 +1,35 @@
 import { cutoffInZone } from '../../core/time.js';
-import type { LoggedAcceptance } from '../../library/breaks/accept.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
-import { groupsTable, headline, money } from '../../reconcile/breaks/text.js';
+import { atStake, groupsTable, headline, money } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
 
-const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
+export const BREAKS_SHOWN = 20;
 
 const needsAPerson = ({ standing, change }: Break): boolean => standing === 'open' && !hasEnded(change);
 
-function noteOn({ source, parent, standing, change, outlook, acceptance, records }: Break): string {
+function noteOn(each: Break): string {
+  const { source, parent, orderNumber, standing, change, outlook, acceptance, records, assignee, followUp } = each;
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
   if (records !== null) notes.push(plural(records, 'record'));
-  if (source === 'dispute' && parent) notes.push(`on ${parent}`);
+  if (source === 'dispute' && parent && !orderNumber) notes.push(`on ${parent}`);
   if (acceptance && standing === 'accepted') notes.push(`accepted by ${acceptance.by}: ${acceptance.reason}`);
   else if (acceptance && !hasEnded(change)) notes.push(`changed since ${acceptance.by} accepted it`);
+  if (acceptance?.account && standing === 'accepted') notes.push(`written off to ${acceptance.account}`);
+  if (assignee) notes.push(`assigned to ${assignee}`);
+  if (followUp) notes.push(`follow up on ${followUp}`);
+  const latest = each.notes.at(-1);
+  if (latest) notes.push(`${latest.by}: ${latest.text}`);
   if (outlook) notes.push(outlook === 'expected' ? 'still expected (estimate)' : 'overdue (estimate)');
   return notes.filter(Boolean).join('; ');
 }
 
-function breaksTable(breaks: readonly Break[]): string {
+export function breaksTable(breaks: readonly Break[]): string {
+  const hasNumbers = breaks.some((each) => each.orderNumber);
   const rows = breaks.map((each) => [
+    ...(hasNumbers ? [each.orderNumber ?? ''] : []),
     each.id,
     each.kind,
     money(each.amount, each.currency),
@@ -31,7 +38,8 @@ function breaksTable(breaks: readonly Break[]): string {
     each.change,
     noteOn(each),
   ]);
-  return table(['Break', 'Kind', 'Amount', '', 'Days', 'Change', rows.some((row) => row.at(-1)) ? 'Note' : ''], rows);
+  const header = ['Break', 'Kind', 'Amount', '', 'Days', 'Change', rows.some((row) => row.at(-1)) ? 'Note' : ''];
+  return table(hasNumbers ? ['Order', ...header] : header, rows);
 }
 
 /** What each kind in the list means, and what to do about it. */
@@ -86,21 +94,10 @@ export function describeBreakList(list: BreakList, flags: CommonFlags): string[]
   return [
     `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list.tally, list.comparedWith, list.timezone)}.`,
     groupsTable(list.tally),
+    atStake(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
     whatToDo(list.breaks),
     list.estimate ? describeEstimate(list.estimate) : '',
     nextSteps(list, flags),
   ];
-}
-
-export function describeAccepted(accepted: readonly Break[]): string[] {
-  const seal = accepted.at(-1)?.acceptance?.seal;
-  const reopening = accepted.length === 1 ? 'It reopens' : 'Each reopens';
-  return [breaksTable(accepted), `${reopening} if its facts change.\nSeal: ${seal}`];
-}
-
-export function describeAcceptanceLog(log: readonly LoggedAcceptance[]): string[] {
-  if (log.length === 0) return ['No break of this job has been accepted.'];
-  const rows = log.map(({ at, id, by, run, reason }) => [toTheSecond(at), id, by, run, reason]);
-  return [table(['When', 'Break', 'By', 'Run', 'Reason'], rows)];
 }

@@ -4,9 +4,9 @@ import type { Break, BreakList, BreakSort } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { ofRun, useApi, type Wire } from '../api.js';
-import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
-import { ACCEPTANCE, AGE, AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';
+import { ACCEPTANCE, AGE, AMOUNT, hasNotes, KIND, NOTES, subjectColumn } from '../parts/break-columns.js';
 import { anyOf, DownloadButton, Filter, PAGE_ROWS, Pager, SearchBox } from '../parts/controls.js';
+import { type Deciding, DecisionDialog, decisionsColumn } from '../parts/decision-dialog.js';
 import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
@@ -41,15 +41,27 @@ function sortedBy(column: GridColumn<Row>, first: BreakSort, second?: BreakSort)
 }
 
 function Breaks({ run }: { run: string }): JSX.Element {
-  const { view = 'open', change, kind, currency, outlook, search, minAgeDays, sort, offset } = currentParams();
+  const {
+    view = 'open',
+    change,
+    kind,
+    currency,
+    outlook,
+    search,
+    minAgeDays,
+    assignee,
+    sort,
+    offset,
+  } = currentParams();
   const chosen = hasEnded(view) ? { change: view } : { standing: view, change };
-  const filter = { ...chosen, kind, currency, outlook, search, minAgeDays, sort };
+  const filter = { ...chosen, kind, currency, outlook, search, minAgeDays, assignee, sort };
   const estimate = useApi<BreakList['estimate']>(ofRun(run, '/arrivals')).data?.unavailable === null;
   const path = ofRun(run, '/breaks', { ...filter, offset, estimate, limit: PAGE_ROWS });
   const answer = useApi<BreakList>(path);
   const [ticked, setTicked] = useState<string[]>([]);
-  const [accepting, setAccepting] = useState<Row[]>();
-  const canAccept = useIsOperator() && view !== 'accepted' && !hasEnded(view);
+  const [deciding, setDeciding] = useState<Deciding>();
+  const isOperator = useIsOperator();
+  const canAccept = isOperator && view !== 'accepted' && !hasEnded(view);
   useEffect(() => setTicked([]), [location.search]);
 
   const { tally, breaks = [] } = answer.data ?? {};
@@ -75,19 +87,17 @@ function Breaks({ run }: { run: string }): JSX.Element {
     { title: 'Change', cell: (each) => <Badge label={each.change} /> },
     estimate && { title: 'Payment', cell: (each) => each.outlook && <Badge label={each.outlook} /> },
     breaks.some((each) => each.acceptance) && ACCEPTANCE,
-    canAccept && {
-      title: <span class="unseen">Action</span>,
-      kind: 'figure',
-      cell: (each) => <AcceptButton id={each.id} onClick={() => setAccepting([each])} />,
-    },
+    breaks.some(hasNotes) && NOTES,
+    isOperator && !hasEnded(view) && decisionsColumn(setDeciding),
   ];
-  function onAccepted(): void {
+  function onDecided(): void {
     setTicked([]);
     answer.reload();
   }
 
   const currencies = new Set(Object.values(tally?.money ?? {}).flatMap(Object.keys));
   const kinds = new Set([...(tally?.kinds ?? []), ...breaks].map((each) => each.kind));
+  const assignees = (answer.data?.assignees ?? []).map((name): [string, string] => [name, name]);
   const kindOptions = [...kinds].sort().map((each): [string, string] => [each, wordsOf(each).title]);
   return (
     <>
@@ -108,6 +118,9 @@ function Breaks({ run }: { run: string }): JSX.Element {
           <Filter label="Kind" param="kind" options={[['', 'Any kind'], ...kindOptions]} />
           <Filter label="Currency" param="currency" options={anyOf('currency', [...currencies].sort())} />
           <Filter label="Age" param="minAgeDays" options={AGES} />
+          {assignees.length > 0 && (
+            <Filter label="Assignee" param="assignee" options={[['', 'Anybody'], ...assignees]} />
+          )}
           {!hasEnded(view) && <Filter label="Change" param="change" options={anyOf('change', ['new', 'persisting'])} />}
           {estimate && <Filter label="Outlook" param="outlook" options={anyOf('outlook', ['expected', 'overdue'])} />}
           <span class="row end">
@@ -115,7 +128,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
               <button
                 type="button"
                 class="primary"
-                onClick={() => setAccepting(breaks.filter(({ id }) => ticked.includes(id)))}
+                onClick={() => setDeciding({ kind: 'accept', breaks: breaks.filter(({ id }) => ticked.includes(id)) })}
               >
                 Accept {ticked.length} selected
               </button>
@@ -138,8 +151,14 @@ function Breaks({ run }: { run: string }): JSX.Element {
           }
         </Loaded>
       </section>
-      {accepting && (
-        <AcceptDialog run={run} breaks={accepting} onAccepted={onAccepted} onClose={() => setAccepting(undefined)} />
+      {deciding && (
+        <DecisionDialog
+          {...deciding}
+          run={run}
+          lastDecision={answer.data?.lastDecision}
+          onDecided={onDecided}
+          onClose={() => setDeciding(undefined)}
+        />
       )}
     </>
   );

@@ -133,6 +133,10 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
         </p>
         <Figures
           figures={[
+            ...Object.entries(tally.money.open).map(([currency, minor]) => ({
+              label: `At stake, ${currency}`,
+              value: money(minor, currency),
+            })),
             { label: 'New', value: count(tally.new), href: link({ change: 'new' }) },
             { label: 'Persisting', value: count(tally.persisting), href: link({ change: 'persisting' }) },
             { label: 'Resolved', value: count(tally.resolved), href: link({ view: 'resolved' }) },

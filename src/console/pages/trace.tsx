@@ -3,11 +3,20 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Explanation } from '../../audit/index.js';
 import { hasCode } from '../../core/errors.js';
 import type { Break } from '../../library/breaks/list.js';
-import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { SearchHit } from '../../server/tables/search.js';
 import { ofRun, useApi, type Wire } from '../api.js';
-import { AcceptButton, AcceptDialog } from '../parts/accept-dialog.js';
-import { ACCEPTANCE, AGE, AMOUNT, KIND, REMEDY, STANDING, subjectColumn } from '../parts/break-columns.js';
+import {
+  ACCEPTANCE,
+  AGE,
+  AMOUNT,
+  hasNotes,
+  KIND,
+  NOTES,
+  REMEDY,
+  STANDING,
+  subjectColumn,
+} from '../parts/break-columns.js';
+import { type Deciding, DecisionDialog, decisionsColumn } from '../parts/decision-dialog.js';
 import { Amount, CURRENCY, Grid } from '../parts/grid.js';
 import { Badge, Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
@@ -20,15 +29,12 @@ import { Story } from './trace-story.js';
 interface BreaksProps {
   run: string;
   breaks: Wire<Break>[];
-  onAccepted(): void;
+  onDecided(): void;
 }
 
-/** Whoever has read a break's story can accept it there. */
-function Breaks({ run, breaks, onAccepted }: BreaksProps): JSX.Element {
-  const [accepting, setAccepting] = useState<Wire<Break>>();
-  const accept = (each: Wire<Break>): JSX.Element | false =>
-    each.standing !== 'accepted' &&
-    !hasEnded(each.change) && <AcceptButton id={each.id} onClick={() => setAccepting(each)} />;
+/** Whoever has read a break's story can decide on it there. */
+function Breaks({ run, breaks, onDecided }: BreaksProps): JSX.Element {
+  const [deciding, setDeciding] = useState<Deciding>();
   const columns = [subjectColumn(run), KIND, AMOUNT, CURRENCY, AGE, STANDING, REMEDY];
   return (
     <Card title="Breaks">
@@ -38,11 +44,12 @@ function Breaks({ run, breaks, onAccepted }: BreaksProps): JSX.Element {
         columns={[
           ...columns,
           breaks.some((each) => each.acceptance) && ACCEPTANCE,
-          useIsOperator() && { title: <span class="unseen">Action</span>, kind: 'figure', cell: accept },
+          breaks.some(hasNotes) && NOTES,
+          useIsOperator() && decisionsColumn(setDeciding),
         ]}
       />
-      {accepting && (
-        <AcceptDialog run={run} breaks={[accepting]} onAccepted={onAccepted} onClose={() => setAccepting(undefined)} />
+      {deciding && (
+        <DecisionDialog {...deciding} run={run} onDecided={onDecided} onClose={() => setDeciding(undefined)} />
       )}
     </Card>
   );
@@ -65,7 +72,7 @@ function Trace({ run, id }: { run: string; id: string }): JSX.Element {
             }
           />
           {'breaks' in story && story.breaks.length > 0 && (
-            <Breaks run={run} breaks={story.breaks} onAccepted={answer.reload} />
+            <Breaks run={run} breaks={story.breaks} onDecided={answer.reload} />
           )}
           <Story story={story} />
         </>

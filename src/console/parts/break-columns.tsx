@@ -17,8 +17,11 @@ export const subjectColumn = (run: string): Column => ({
   title: 'About',
   cell: (each) => (
     <>
-      <span class="faint">{words(each.source)}</span> <a href={tracePath(run, tracedBy(each))}>{each.subject}</a>
-      {each.source === 'dispute' && each.parent && <small> on {each.parent}</small>}
+      <span class="faint">{words(each.source)}</span>{' '}
+      <a href={tracePath(run, tracedBy(each))}>{(each.subject === each.order && each.orderNumber) || each.subject}</a>
+      {each.subject !== each.order && (each.orderNumber || each.source === 'dispute') && (
+        <small> on {each.orderNumber ?? each.parent}</small>
+      )}
       {each.records !== null && <span class="faint"> {plural(each.records, 'record')}</span>}
     </>
   ),
@@ -57,8 +60,29 @@ export const ACCEPTANCE: Column = {
         {acceptance.reason}
         <small>
           {acceptance.by}, {time(acceptance.at)}
+          {acceptance.account && `. Written off to ${acceptance.account}`}
           {standing !== 'accepted' && '. The facts have changed since.'}
         </small>
       </>
     ),
+};
+
+export const hasNotes = ({ notes, assignee, followUp }: Wire<Break>): boolean =>
+  notes.length > 0 || assignee !== null || followUp !== null;
+
+export const NOTES: Column = {
+  title: 'Notes',
+  kind: 'prose',
+  cell: ({ notes, assignee, followUp }) => (
+    <>
+      {notes.map(({ by, at, text }) => (
+        <div key={at} title={time(at)}>
+          {by}: {text}
+        </div>
+      ))}
+      <small>
+        {[assignee && `Assigned to ${assignee}.`, followUp && `Follow up on ${followUp}.`].filter(Boolean).join(' ')}
+      </small>
+    </>
+  ),
 };

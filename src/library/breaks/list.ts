@@ -1,26 +1,27 @@
 import { collect } from '../../core/collect.js';
 import { badOption, InputError } from '../../core/errors.js';
+import { checkOptions } from '../../core/options/schema.js';
+import { option, words } from '../../core/phrases.js';
 import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/list/arrivals.js';
-import { SORTS } from '../../reconcile/breaks/list/queries.js';
 import {
   type BreakList,
   type BreakListReader,
   type BreakQuery,
   streamBreaks,
 } from '../../reconcile/breaks/list/read.js';
-import { checkDays } from '../../reconcile/breaks/policy.js';
-import { CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import type { ReconcileSettings } from '../../reconcile/settings.js';
-import { type AuditOptions, checkedChoice, checkedCount } from '../../runs/options.js';
+import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { readingHome } from '../../runs/with-home.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { namedSeries } from '../../store/series.js';
+import { LIST_OPTIONS, RUN_OPTIONS } from './options.js';
 
 export type { ArrivalEstimate } from '../../reconcile/breaks/list/arrivals.js';
-export type { Break, BreakSort } from '../../reconcile/breaks/list/queries.js';
+export type { Break, BreakFilter } from '../../reconcile/breaks/list/queries.js';
 export type { BreakList } from '../../reconcile/breaks/list/read.js';
+export type { BreakSort } from '../../reconcile/breaks/rules/model.js';
 export type { BreakSummary } from '../../reconcile/breaks/stored.js';
 
 /** Whose breaks. Default: those of the latest completed reconciliation. */
@@ -28,6 +29,14 @@ export interface BreakRunOptions extends AuditOptions {
   run?: string | undefined;
   /** A job's name or id. It is taken at its greatest completed cutoff that is not in the future. */
   job?: string | undefined;
+}
+
+export interface BreakDecisionOptions extends BreakRunOptions {
+  /**
+   * The `lastDecision` of the list that the person was looking at. If somebody else has decided on one of the breaks
+   * since, the decision is refused.
+   */
+  lastDecision?: number | undefined;
 }
 
 export interface ListBreaksOptions extends BreakRunOptions, BreakQuery {}
@@ -50,7 +59,7 @@ function defaultRun(home: Home, job: string | undefined): string {
 
 export async function reconciliationIn(home: Home, options: BreakRunOptions): Promise<Run<ReconcileSettings>> {
   if (options.run !== undefined && options.job !== undefined) {
-    throw badOption('--run and --job are both given', 'Give one.');
+    throw badOption(words`${option('run')} and ${option('job')} are both given`, 'Give one.');
   }
   const run = await readableRun<ReconcileSettings>(home, options.run ?? defaultRun(home, options.job), options);
   if (run.job === 'reconcile') return run;
@@ -58,15 +67,11 @@ export async function reconciliationIn(home: Home, options: BreakRunOptions): Pr
   throw badOption(problem, 'Choose another with --run, or leave it out.');
 }
 
-function checkListing({ standing, change, outlook, sort, limit, offset, ...ages }: ListBreaksOptions): void {
-  for (const word of standing ?? []) checkedChoice('--standing', word, STANDINGS);
-  for (const word of change ?? []) checkedChoice('--change', word, CHANGES);
-  if (outlook) checkedChoice('--outlook', outlook, ['expected', 'overdue']);
-  if (sort) checkedChoice('--sort', sort, SORTS);
-  if (limit !== undefined) checkedCount('--limit', limit);
-  if (offset) checkedCount('--offset', offset);
-  checkDays('--min-age-days', ages.minAgeDays);
-  checkDays('--max-age-days', ages.maxAgeDays);
+function checkListing(options: ListBreaksOptions): BreakQuery {
+  const query = checkOptions(LIST_OPTIONS, options);
+  if (query.maxAmount === undefined || query.currency?.length === 1) return query;
+  const problem = words`${option('maxAmount')} needs exactly one ${option('currency')}`;
+  throw badOption(problem, 'Say which currency the amount is in.');
 }
 
 /** What needs a person: by default the open breaks, largest first. */
@@ -88,9 +93,9 @@ export async function streamBreaksIn<Result>(
   options: ListBreaksOptions,
   read: BreakListReader<Result>,
 ): Promise<Result> {
-  checkListing(options);
+  const query = checkListing(options);
   const run = await reconciliationIn(home, options);
-  return streamBreaks(home, run, options, read);
+  return streamBreaks(home, run, query, read);
 }
 
 /** Estimates how complete each recent day's payments are, and whether its unpaid orders are late or missing. */
@@ -99,6 +104,6 @@ export function estimateArrivals(options: BreakRunOptions = {}): Promise<Arrival
 }
 
 export async function estimateArrivalsIn(home: Home, options: BreakRunOptions = {}): Promise<ArrivalEstimate> {
-  const run = await reconciliationIn(home, options);
+  const run = await reconciliationIn(home, checkOptions(RUN_OPTIONS, options));
   return home.tables.withSession((session) => arrivalsOf(home, run, session), options.signal);
 }

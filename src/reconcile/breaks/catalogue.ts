@@ -1,5 +1,11 @@
 // Every kind of break, in words. The console bundles this file, so it imports nothing.
 
+/**
+ * How a kind's money may also be in another break, so that the total at stake can count it once. An order is `lacking`
+ * what an `unplaced` payment may be. An order's `excess` may be what is to be `returned`. Records are `lost`.
+ */
+export type Overlap = 'lacking' | 'unplaced' | 'excess' | 'returned' | 'lost';
+
 export interface KindWords {
   /** A few words, for a table or an alert. */
   title: string;
@@ -9,6 +15,7 @@ export interface KindWords {
   amount: string;
   /** What a person does about it. */
   remedy: string;
+  overlap?: Overlap;
 }
 
 const ORDER_KINDS = {
@@ -17,18 +24,21 @@ const ORDER_KINDS = {
     meaning: 'No payment was found for the order.',
     amount: 'what was ordered',
     remedy: 'Add the file that has its payment. If there is none, ask the customer to pay, or cancel the order.',
+    overlap: 'lacking',
   },
   under_captured: {
     title: 'Paid too little',
     meaning: 'Less was paid than was ordered.',
     amount: 'what was ordered, less what was paid',
     remedy: 'Collect the rest from the customer, or accept the break and write the difference off.',
+    overlap: 'lacking',
   },
   over_captured: {
     title: 'Paid too much',
     meaning: 'More was paid than was ordered, and the excess was not refunded.',
     amount: 'what was paid and kept, beyond what was ordered',
     remedy: 'Look for a second charge, and refund the excess. If the order grew, download the orders again.',
+    overlap: 'excess',
   },
   over_refunded: {
     title: 'Refunded too much',
@@ -53,18 +63,21 @@ const REFUND_KINDS = {
     meaning: "The shop shows a refund that the processor's report does not have.",
     amount: OWED,
     remedy: 'Send the refund through the processor. If it was paid in another way, accept the break.',
+    overlap: 'returned',
   },
   refund_failed: {
     title: 'Refund failed',
     meaning: 'A refund failed, and was not sent again.',
     amount: OWED,
     remedy: 'Ask the customer where the money should go, and send it again.',
+    overlap: 'returned',
   },
   refund_owed: {
     title: 'Refund owed',
     meaning: 'The shop shows that it owes the customer money, which was not refunded.',
     amount: OWED,
     remedy: 'Refund the customer, or correct the order in the shop.',
+    overlap: 'returned',
   },
   refund_sent_twice: {
     title: 'Refund sent twice',
@@ -90,6 +103,7 @@ const RECORD_KINDS = {
     meaning: 'The payment names no order that is in the files.',
     amount: 'the payment',
     remedy: 'Add the file that has its order, which may be from an earlier month. If it is no sale, accept the break.',
+    overlap: 'unplaced',
   },
   missing_capture: {
     title: 'Refund without a payment',
@@ -132,12 +146,14 @@ const RECORD_KINDS = {
     meaning: "daybook does not know the row's type or status, so the row does not count.",
     amount: IF_READABLE,
     remedy: 'Look the row up at the processor, book it by hand, and accept the break.',
+    overlap: 'unplaced',
   },
   invalid_id: {
     title: 'Unreadable id',
     meaning: 'An id is empty, was rounded by a spreadsheet, or has a character that ids cannot have.',
     amount: IF_READABLE,
     remedy: 'Download the file again and do not save it from a spreadsheet, or correct the id.',
+    overlap: 'unplaced',
   },
   invalid_currency: {
     title: 'Unreadable currency',
@@ -156,6 +172,7 @@ const RECORD_KINDS = {
     meaning: 'A time is empty or cannot be read.',
     amount: IF_READABLE,
     remedy: 'Correct the time, or deliver the row again with the same id.',
+    overlap: 'unplaced',
   },
 } satisfies Record<string, KindWords>;
 
@@ -196,12 +213,14 @@ const SETTLEMENT_KINDS = {
     meaning: 'The payment is disputed. The money is withheld, and no file shows a decision yet.',
     amount: 'what was disputed, less what was won back',
     remedy: 'Answer the dispute at the processor before its deadline.',
+    overlap: 'returned',
   },
   dispute_lost: {
     title: 'Dispute lost',
     meaning: 'The payment was disputed, and this much of it is lost.',
     amount: 'what was disputed, less what was won back',
     remedy: 'Collect it from the customer, or accept the break and write it off.',
+    overlap: 'returned',
   },
 } satisfies Record<string, KindWords>;
 
@@ -211,6 +230,7 @@ const FILE_KINDS = {
     meaning: 'An earlier run counted records that are no longer among the inputs.',
     amount: 'the money of the missing records',
     remedy: 'Put the file back, or download it again. If the records were meant to go, accept the break.',
+    overlap: 'lost',
   },
 } satisfies Record<string, KindWords>;
 

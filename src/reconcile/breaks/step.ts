@@ -5,12 +5,14 @@ import { runStep, type StepContext } from '../../steps/step.js';
 import type { Run } from '../../store/runs.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
+import { countBreaks } from './count.js';
 import { saveComparison } from './history/compare.js';
-import { findEarlier, momentOfRun, originalOf, resultsOf, wasKnownTo } from './history/earlier.js';
+import { findEarlier, momentOfRun, originalOf, resultsOf } from './history/earlier.js';
 import { describeRestatement, findReported } from './history/restatement.js';
+import { withOrderNumbers } from './list/order-numbers.js';
 import { Losses } from './losses/search.js';
 import { triaged } from './rules/memory.js';
-import { breakTally, largestOpen, type NamedBreak, openLosses, type TallyLine, tallyLines } from './rules/tally.js';
+import { largestOpen, type NamedBreak, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
 import { watchFeeds } from './watch-feeds.js';
 
@@ -31,7 +33,7 @@ async function nameLargest(
 
 /**
  * Finds what does not agree, and compares it with the job's earlier cutoff. It is the one step that depends on other
- * runs, on policies and on acceptances, and no result table depends on it.
+ * runs, on policies and on decisions. No result table but `breaks` depends on it.
  */
 export async function findBreaks(context: StepContext<ReconcileSettings>): Promise<void> {
   const { home } = context;
@@ -39,10 +41,8 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
   await watchFeeds(context, run);
   const earlier = await findEarlier(home, run);
   const moments = { now: momentOfRun(run), before: earlier ? momentOfRun(earlier.run) : null };
-  const accepted = home.acceptances
-    .list({ series: run.series })
-    .filter(({ acceptedAt }) => wasKnownTo(run, acceptedAt))
-    .map(({ breakId, facts }) => ({ breakId, facts }));
+  const lastDecision = home.decisions.last({ series: run.series, before: run.finishedAt });
+  const accepted = home.acceptances.list({ series: run.series, upTo: lastDecision });
   const losses = await Losses.of(context, run);
   const reported = await findReported(home, context.run, run);
   const keysOf = (each: Run): string[] => resultsOf(home, each).map(({ key }) => key);
@@ -50,7 +50,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     keysOf(context.run),
     earlier && keysOf(earlier.run),
     moments,
-    accepted,
+    lastDecision,
     losses.identity,
     earlier?.breaks?.tables.losses?.sha256,
     reported?.id,
@@ -62,15 +62,16 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
     const breaks = triaged({ ...comparison, ...lost, ...momentsOf(moments), accepted });
     const cutoff = BigInt(moments.now.cutoff);
-    const { largest, largestNew } = await nameLargest(work.session, breaks, cutoff);
+    const numbered = await withOrderNumbers(home, context.run, breaks);
+    const { largest, largestNew } = await nameLargest(work.session, numbered, cutoff);
     const summary: BreakSummary = {
       comparedWith: moments.before && formatInstant(BigInt(moments.before.cutoff)),
-      ...breakTally(await work.session.all<TallyLine>(tallyLines(breaks, cutoff))),
+      ...(await countBreaks(work.session, breaks, cutoff)),
       largestNew,
-      losses: lostFiles ? await work.session.all(openLosses(breaks, cutoff, LARGEST_REPORTED)) : [],
+      losses: lostFiles ? await work.session.all(openLosses(numbered, cutoff, LARGEST_REPORTED)) : [],
     };
     const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
     work.needs(below);
-    return { ...moments, below, summary, largest, lostFiles, restatement };
+    return { ...moments, below, lastDecision, summary, largest, lostFiles, restatement };
   });
 }

@@ -32,6 +32,8 @@ export interface BreakFacts {
   /** The earlier cutoffs' checkpoints that this one continues, oldest first. */
   below: number[];
   summary: BreakSummary;
+  /** The last of the job's decisions that the run knew, or 0. A run of daybook 0.1.0 did not record it. */
+  lastDecision?: number;
   /** The largest open breaks, for the run's report. */
   largest: NamedBreak[];
   /** The files whose records are in the table `lost`, if there are any. */

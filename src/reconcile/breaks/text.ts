@@ -1,6 +1,7 @@
 import { formatMoney } from '../../core/currencies.js';
-import { count, plural, style, table } from '../../core/terminal.js';
+import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { cutoffInZone } from '../../core/time.js';
+import { wordsOf } from './catalogue.js';
 import { type BreakTally, GROUPS } from './rules/tally.js';
 import type { BreakSummary } from './stored.js';
 
@@ -27,7 +28,33 @@ export function groupsTable(tally: BreakTally): string {
   return rows.length > 0 ? table(['Breaks', 'Count', ...currencies], rows) : '';
 }
 
+/** Such as "45.00 EUR and 900 JPY". Empty if no open break has an amount. */
+export const moneyAtStake = (tally: BreakTally): string =>
+  Object.entries(tally.money.open)
+    .map(([currency, minor]) => `${money(minor, currency)} ${currency}`)
+    .join(' and ');
+
+export function atStake(tally: BreakTally): string {
+  const { open, new: added, persisting } = tally.money;
+  if (Object.keys(open).length === 0) return '';
+  const isLess = Object.entries(open).some(
+    ([currency, minor]) => BigInt(minor) < BigInt(added[currency] ?? 0) + BigInt(persisting[currency] ?? 0),
+  );
+  return `At stake: ${moneyAtStake(tally)}.${isLess ? ' Money that two breaks show is counted once.' : ''}`;
+}
+
+const LARGEST_NAMED = 3;
+
+function largestNew(summary: BreakSummary): string {
+  const named = summary.largestNew.slice(0, LARGEST_NAMED).map(({ subject, orderNumber, kind, amount, currency }) => {
+    const sum = amount === null ? '' : `, ${money(amount, currency)} ${currency}`;
+    return `${orderNumber ?? subject} (${wordsOf(kind).title}${sum})`;
+  });
+  return named.length > 0 ? printable(`Largest new: ${named.join(', ')}.`) : '';
+}
+
 /** The part of a run's summary that is about its breaks. */
 export function describeBreakSummary(summary: BreakSummary, timezone: string): string[] {
-  return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary)];
+  const lines = [atStake(summary), largestNew(summary)].filter(Boolean).join('\n');
+  return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary), lines];
 }

@@ -122,13 +122,16 @@ function describeMissing({ missing, truncated }: Extract<ReconciliationStory, { 
 }
 
 function describeBreaks(breaks: readonly Break[]): string {
-  const lines = breaks.flatMap(({ id, kind, amount, currency, ageDays, change, standing, acceptance }) => {
+  const lines = breaks.flatMap((each) => {
+    const { id, kind, amount, currency, ageDays, change, standing, acceptance, notes, assignee, followUp } = each;
     const facts = [
       kind,
       money(amount, currency),
       ageDays !== null && `${plural(ageDays, 'day')} old`,
       change,
       standing,
+      assignee && `assigned to ${assignee}`,
+      followUp && `follow up on ${followUp}`,
     ];
     const words = wordsOf(kind);
     const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
@@ -136,6 +139,7 @@ function describeBreaks(breaks: readonly Break[]): string {
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
       ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
       ...(hasEnded(change) || standing === 'accepted' ? [] : [`  What to do: ${words.remedy}`]),
+      ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
       ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
     ];
   });

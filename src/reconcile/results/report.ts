@@ -8,6 +8,7 @@ import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import { type BreakFacts, type BreakSummary, storedBreaks } from '../breaks/stored.js';
+import { atStake } from '../breaks/text.js';
 import type { ReconcileSummary } from './index.js';
 import { asOf, reconciliationSections } from './sections.js';
 
@@ -18,8 +19,8 @@ function largestBreaks({ largest, summary }: BreakFacts): Section {
   return {
     title: largest.length < summary.open ? `The ${largest.length} largest open breaks` : 'Open breaks',
     header: ['Break', 'Kind', 'Currency', 'Amount', 'Days', 'Change'],
-    rows: largest.map(({ id, kind, currency, amount, ageDays, change }) => [
-      id,
+    rows: largest.map(({ id, orderNumber, kind, currency, amount, ageDays, change }) => [
+      orderNumber ? `${orderNumber} (${id})` : id,
       wordsOf(kind).title,
       currency ?? '',
       amount === null || currency === null ? '' : { minor: BigInt(amount), currency },
@@ -72,6 +73,7 @@ function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<Reco
     title: run.request.name === undefined ? 'Reconciliation' : `Reconciliation: ${run.request.name}`,
     lead: [
       asOf(summary),
+      ...[atStake(breaks.summary)].filter(Boolean),
       ...(comparedWith ? [`Breaks are compared with ${cutoffInZone(comparedWith, summary.timezone)}.`] : []),
     ],
     headlines: [

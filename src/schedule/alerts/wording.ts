@@ -43,10 +43,10 @@ export function troubleAlerts({ job, day, status, problem }: DayReport): Wording
   }
 }
 
-function describeBreak({ kind, subject, currency, amount, records }: NamedBreak): string {
+function describeBreak({ kind, subject, orderNumber, currency, amount, records }: NamedBreak): string {
   const money = currency && amount ? `, ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
   const missing = records ? ` in ${counted(records, 'record')}` : '';
-  return `- ${subject.replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${wordsOf(kind).title}${money}${missing}`;
+  return `- ${(orderNumber ?? subject).replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${wordsOf(kind).title}${money}${missing}`;
 }
 
 /** `restatement` says how the run differs from what was reported for its day before. */

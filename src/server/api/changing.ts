@@ -52,11 +52,27 @@ const UPLOADED_RUN = z.strictObject({
 });
 export type UploadedRun = z.input<typeof UPLOADED_RUN>;
 
-const ACCEPTANCE = z.strictObject({
-  ids: z.array(shortText).min(1).max(500),
+const NAMES = z.array(shortText).min(1).max(500);
+const DECISION = z.strictObject({ ids: NAMES, by: z.string().optional() });
+const ON_BREAKS = DECISION.extend({ lastDecision: z.number().optional() });
+
+const ACCEPTANCE = ON_BREAKS.extend({
+  ids: NAMES.optional(),
+  // The library checks it.
+  filter: z.looseObject({}).optional(),
   reason: z.string(),
-  by: z.string().optional(),
+  account: z.string().optional(),
+  count: z.number().optional(),
+  total: z.record(z.string(), z.string()).optional(),
+}).refine(({ ids, filter }) => !ids !== !filter, 'give either ids or filter');
+
+const NOTE = ON_BREAKS.extend({
+  text: z.string().optional(),
+  assignee: z.string().optional(),
+  followUp: z.string().optional(),
 });
+
+const UNDO = DECISION.extend({ reason: z.string() });
 
 /** What only an operator may do. */
 export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
@@ -117,8 +133,17 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
       json(context, await cancelRun(context.req.param('run'), { home: home.path })),
     )
     .post('/runs/:run/acceptances', async (context) => {
-      const request = { ...(await bodyOf(context, ACCEPTANCE)), run: context.req.param('run') };
+      const { ids, filter = {}, ...options } = await bodyOf(context, ACCEPTANCE);
+      const request = { ...options, chosen: ids ?? filter, run: context.req.param('run') };
       return json(context, { breaks: await quick.call('accept', request) });
+    })
+    .post('/runs/:run/notes', async (context) => {
+      const request = { ...(await bodyOf(context, NOTE)), run: context.req.param('run') };
+      return json(context, { breaks: await quick.call('note', request) });
+    })
+    .post('/runs/:run/undos', async (context) => {
+      const request = { ...(await bodyOf(context, UNDO)), run: context.req.param('run') };
+      return json(context, { undone: await quick.call('undo', request) });
     })
     .post('/uploads', async (context) => {
       const { name } = queryOf(context, z.strictObject({ name: z.string() }));

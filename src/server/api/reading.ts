@@ -4,8 +4,7 @@ import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import { SORTS } from '../../reconcile/breaks/list/queries.js';
-import { CHANGES, STANDINGS } from '../../reconcile/breaks/rules/model.js';
+import { CHANGES, SORTS, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import { resultId } from '../../runs/readable-run.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
@@ -28,6 +27,9 @@ const BREAK_FILTER = z.strictObject({
   search: shortText.optional(),
   minAgeDays: z.coerce.number().optional(),
   maxAgeDays: z.coerce.number().optional(),
+  maxAmount: shortText.optional(),
+  assignee: shortText.optional(),
+  followUpBy: shortText.optional(),
   sort: z.enum(SORTS).optional(),
 });
 const BREAK_PAGE = BREAK_FILTER.extend({ ...paging, estimate: z.stringbool().default(false) });
@@ -129,6 +131,10 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
       const { run, signal } = about(context);
       const filter = queryOf(context, BREAK_FILTER);
       return download(context, run, (folder) => slow.call('breaksFile', { run, folder, filter }, signal));
+    })
+    .get('/runs/:run/decisions', async (context) => {
+      const { run, signal } = about(context);
+      return json(context, { decisions: await quick.call('decisions', run, signal) });
     })
     .get('/runs/:run/arrivals', async (context) => {
       const { run, signal } = about(context);

@@ -62,6 +62,11 @@ const BREAK_CELLS: Record<string, (each: Break) => string | number | bigint | nu
   accepted_at: (each) => each.acceptance?.at,
   accepted_reason: (each) => each.acceptance?.reason,
   missing_records: (each) => each.records,
+  order_number: (each) => each.orderNumber,
+  assignee: (each) => each.assignee,
+  follow_up: (each) => each.followUp,
+  note: (each) => each.notes.at(-1)?.text,
+  account: (each) => each.acceptance?.account,
 };
 
 async function* linesOf(batches: AsyncIterable<Break[]>): AsyncGenerator<string> {

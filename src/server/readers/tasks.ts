@@ -4,8 +4,10 @@ import { explainIn } from '../../audit/explain.js';
 import { bundle, diff, query, replay, verify } from '../../audit/index.js';
 import { InputError } from '../../core/errors.js';
 import { sql } from '../../core/sql.js';
-import { type AcceptOptions, acceptBreaksIn } from '../../library/breaks/accept.js';
+import { type AcceptOptions, acceptBreaksIn, type ChosenBreaks } from '../../library/breaks/accept.js';
+import { listDecisionsIn, type UndoOptions, undoDecisionsIn } from '../../library/breaks/decisions.js';
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks/list.js';
+import { type NoteOptions, noteBreaksIn } from '../../library/breaks/note.js';
 import { type InspectOptions, inspect } from '../../library/inspect.js';
 import type { JobStatus } from '../../schedule/status.js';
 import type { Home } from '../../store/home.js';
@@ -50,8 +52,13 @@ export const TASKS = tasks({
   explain: ({ home, signal }, { run, id }: OfRun<{ id: string }>) => explainIn(home, id, { run, signal }),
   breaks: ({ home, signal }, options: ListBreaksOptions) => listBreaksIn(home, { ...options, signal }),
   arrivals: ({ home, signal }, run: string) => estimateArrivalsIn(home, { run, signal }),
-  accept: ({ home, signal }, { ids, ...options }: AcceptOptions & { ids: string[] }) =>
-    acceptBreaksIn(home, ids, { ...options, signal }),
+  accept: ({ home, signal }, { chosen, ...options }: AcceptOptions & { chosen: ChosenBreaks }) =>
+    acceptBreaksIn(home, chosen, { ...options, signal }),
+  note: ({ home, signal }, { ids, ...options }: NoteOptions & { ids: string[] }) =>
+    noteBreaksIn(home, ids, { ...options, signal }),
+  undo: ({ home, signal }, { ids, ...options }: UndoOptions & { ids: string[] }) =>
+    undoDecisionsIn(home, ids, { ...options, signal }),
+  decisions: ({ home, signal }, run: string) => listDecisionsIn(home, { run, signal }),
   inspect: ({ signal }, { name, ...options }: InspectOptions & { name: string }) =>
     inspect(name, { ...options, signal }),
 

@@ -1,4 +1,4 @@
-import type { Relation } from '../../../core/sql.js';
+import type { Relation, Sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
@@ -23,6 +23,8 @@ export interface Finder {
    * `whole`: a break may depend on any file or on the cutoff, so every run finds them all.
    */
   scope: 'family' | 'whole';
+  /** The id of the order that one of its breaks is about, from the break's own columns. */
+  orderOf?: Sql;
   /** A person may name one of its breaks by its `parent_id`, such as the processor's id of a payout. */
   isNamedByParent?: boolean;
   /** `explain` tells the story of the break's `parent_id`, and not that of its subject. */

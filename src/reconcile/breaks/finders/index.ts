@@ -1,4 +1,4 @@
-import { emptyRelation, type Relation, sql, unionAll } from '../../../core/sql.js';
+import { emptyRelation, joinSql, type Relation, sql, unionAll } from '../../../core/sql.js';
 import { BREAK, LOSS_SOURCE } from '../rules/model.js';
 import { breaksOfRecords } from '../rules/records.js';
 import type { Finder, Search } from './finder.js';
@@ -15,6 +15,13 @@ const sourcesWhere = (holds: (finder: Finder) => boolean | undefined): string[] 
 export const NAMED_BY_PARENT = [...sourcesWhere((finder) => finder.isNamedByParent), LOSS_SOURCE];
 
 export const EXPLAINED_BY_PARENT = sourcesWhere((finder) => finder.isExplainedByParent);
+
+const orderCases = FINDERS.flatMap(({ sources, orderOf }) =>
+  orderOf ? sql`WHEN source IN ${sources} THEN ${orderOf}` : [],
+);
+
+/** The id of the order that a break is about, or null. */
+export const ORDER_OF_BREAK = sql`CASE ${joinSql(orderCases, ' ')} END`;
 
 export async function findAll(search: Search): Promise<Relation> {
   const found = [emptyRelation(BREAK)];

@@ -1,3 +1,4 @@
+import { sql } from '../../../core/sql.js';
 import { FEEDS } from '../../rules/deliveries.js';
 import { recordBreaks } from '../rules/records.js';
 import type { Finder } from './finder.js';
@@ -6,5 +7,6 @@ import type { Finder } from './finder.js';
 export const recordFinder: Finder = {
   sources: FEEDS,
   scope: 'family',
+  orderOf: sql`CASE source WHEN 'order' THEN subject WHEN 'capture' THEN parent_id END`,
   find: async ({ books }) => recordBreaks(books),
 };

@@ -30,4 +30,4 @@ async function find({ home, session, run }: Search): Promise<Relation | undefine
   });
 }
 
-export const refundFinder: Finder = { sources: ['refunds'], scope: 'whole', find };
+export const refundFinder: Finder = { sources: ['refunds'], scope: 'whole', orderOf: sql`subject`, find };

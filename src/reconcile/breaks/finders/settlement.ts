@@ -1,4 +1,4 @@
-import { timestamp } from '../../../core/sql.js';
+import { sql, timestamp } from '../../../core/sql.js';
 import { settlementTable } from '../../settlement/stored.js';
 import { batchBreaks, disputeBreaks, payoutBreaks } from '../rules/settlement.js';
 import type { Finder } from './finder.js';
@@ -28,6 +28,7 @@ export const payoutFinder: Finder = {
 export const disputeFinder: Finder = {
   sources: ['dispute'],
   scope: 'whole',
+  orderOf: sql`parent_id`,
   isExplainedByParent: true,
   async find({ home, run }) {
     const disputes = await settlementTable(home, run.id, 'disputes');

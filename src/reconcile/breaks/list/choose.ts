@@ -2,7 +2,7 @@ import { InputError } from '../../../core/errors.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import { hasEnded } from '../rules/model.js';
-import { orderBreakIds } from './names.js';
+import { ordersNumbered } from './order-numbers.js';
 import { type Break, namesOf } from './queries.js';
 import { findBreaksIn } from './read.js';
 
@@ -19,7 +19,7 @@ function chosen(id: string, found: readonly Break[], run: string): Break[] {
   throw new InputError({
     code: 'unknown_break',
     problem: matches[0] ? `"${id}" is ${matches[0].change} in run ${run}` : `run ${run} has no break "${id}"`,
-    remedy: 'Nothing was accepted. "daybook breaks" lists the breaks; --job or --run chooses whose.',
+    remedy: 'Nothing was recorded. "daybook breaks" lists the breaks; --job or --run chooses whose.',
   });
 }
 
@@ -33,16 +33,24 @@ async function breaksById(home: Home, run: Run, ids: readonly string[], signal?:
   return candidates;
 }
 
-/** What is no break's id may be the name of an order. */
-async function candidatesFor(home: Home, run: Run, ids: readonly string[], signal?: AbortSignal): Promise<Candidates> {
+/** The breaks that go by each name, also those that have ended. What is no break's id may be an order's number. */
+export async function candidatesFor(
+  home: Home,
+  run: Run,
+  ids: readonly string[],
+  signal?: AbortSignal,
+): Promise<Candidates> {
   const candidates = await breaksById(home, run, ids, signal);
   const unknown = ids.filter((id) => candidates.get(id)?.length === 0);
-  const idsByName = await orderBreakIds(home, run, unknown, signal);
-  if (idsByName.size === 0) return candidates;
-  const ofOrders = await breaksById(home, run, [...idsByName.values()].flat(), signal);
-  for (const [name, breakIds] of idsByName) {
-    const breaks = breakIds.flatMap((id) => ofOrders.get(id) ?? []);
-    candidates.set(name, breaks);
+  const ordersByNumber = await ordersNumbered(home, run, unknown, signal);
+  if (ordersByNumber.size === 0) return candidates;
+  const orderIds = [...ordersByNumber.values()].flat().map((order) => `order:${order}`);
+  const ofOrders = await findBreaksIn(home, run, orderIds, signal);
+  for (const [number, orders] of ordersByNumber) {
+    const about = ofOrders.filter(({ order }) => order !== null && orders.includes(order));
+    // The break of the order itself goes before those of its payments.
+    const own = about.filter(({ subject, order, change }) => subject === order && !hasEnded(change));
+    candidates.set(number, own.length > 0 ? own : about);
   }
   return candidates;
 }

@@ -2,17 +2,20 @@ import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { formatInstant } from '../../../core/time.js';
 import { searchedId } from '../../../files/read/values/ids.js';
 import type { Acceptance } from '../../../store/acceptances.js';
+import { type DecisionsInForce, type Noted, nothingNoted } from '../decisions/in-force.js';
 import { NAMED_BY_PARENT } from '../finders/index.js';
 import { lagOf } from '../rules/arrivals.js';
 import {
   ageInDays,
   BREAK_ID,
   type BreakChange,
+  type BreakSort,
   type BreakStanding,
   FACTS,
   HAS_ENDED,
   hasEnded,
   MISSING_RECORDS,
+  minorUnitsOf,
   STANDINGS,
 } from '../rules/model.js';
 import { LARGEST_FIRST, withSize } from '../rules/size.js';
@@ -23,16 +26,24 @@ export interface BreakAcceptance {
   /** ISO 8601, in UTC. */
   at: string;
   reason: string;
+  /** Where the money is written off to. */
+  account: string | null;
+  /** Its number in the log, which `undo` takes. */
+  decision: number;
   seal: string;
 }
 
-export interface Break {
+export interface Break extends Noted {
   /** `source:subject`. It stays the same from run to run, whatever happens to the break. */
   id: string;
   source: string;
   /** The id of the order, transaction, batch or payout; or a file's name and a currency. */
   subject: string;
   kind: string;
+  /** The id of the order that it is about, or that its payment names. */
+  order: string | null;
+  /** The number by which staff know that order, such as `#1783`, if the shop's export gives one. */
+  orderNumber: string | null;
   /** The order or capture that a transaction names. */
   parent: string | null;
   /** Null, like the amount, if the row cannot be read. */
@@ -63,14 +74,17 @@ export interface BreakFilter {
   kind?: readonly string[] | undefined;
   currency?: readonly string[] | undefined;
   outlook?: Outlook | undefined;
-  /** Part of the break's id or its parent's, in either case. */
+  /** Part of the break's id, its parent's or its order's number, in either case. */
   search?: string | undefined;
   minAgeDays?: number | undefined;
   maxAgeDays?: number | undefined;
+  /** In major units, such as `0.50`. It needs exactly one `currency`. */
+  maxAmount?: string | undefined;
+  /** In either case. */
+  assignee?: string | undefined;
+  /** Those that are to be followed up on this day or earlier, such as `2026-02-15`. */
+  followUpBy?: string | undefined;
 }
-
-export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] as const;
-export type BreakSort = (typeof SORTS)[number];
 
 const ORDERS: Record<BreakSort, Sql> = {
   largest: LARGEST_FIRST,
@@ -92,8 +106,13 @@ export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEst
     FROM ${breaks}`;
 }
 
-export function filtered(breaks: Relation, filter: BreakFilter): Relation {
-  const { change = ['new', 'persisting'], kind, currency, outlook, search } = filter;
+export function filtered(breaks: Relation, filter: BreakFilter, { noted }: DecisionsInForce): Relation {
+  const { change = ['new', 'persisting'], kind, outlook, search, maxAmount, assignee, followUpBy } = filter;
+  const currency = filter.currency?.map((code) => code.toUpperCase());
+  const isNoted = (holds: (each: Noted) => boolean): Sql => {
+    const ids = [...noted].flatMap(([id, each]) => (holds(each) ? [id] : []));
+    return sql`${BREAK_ID} IN (SELECT unnest(${ids}::VARCHAR[]))`;
+  };
   const { standing = change.some(hasEnded) ? STANDINGS : ['open'], minAgeDays, maxAgeDays } = filter;
   const among = (column: Sql, values: readonly string[]): Sql => sql`${column} IN (${joinSql([...values, null])})`;
   const conditions = [
@@ -102,46 +121,60 @@ export function filtered(breaks: Relation, filter: BreakFilter): Relation {
     kind && among(sql`kind`, kind),
     currency && among(sql`currency`, currency),
     outlook && sql`outlook = ${outlook}`,
-    search && sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id)), lower(${searchedId(search.trim())}))`,
+    search &&
+      sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id, order_number)), lower(${searchedId(search.trim())}))`,
     minAgeDays !== undefined && sql`age >= ${minAgeDays}`,
     maxAgeDays !== undefined && sql`age <= ${maxAgeDays}`,
+    maxAmount && sql`amount_minor <= ${minorUnitsOf(maxAmount, currency?.[0] ?? '')}`,
+    assignee && isNoted((each) => each.assignee?.toLowerCase() === assignee.toLowerCase()),
+    followUpBy && isNoted(({ followUp }) => followUp !== null && followUp <= followUpBy),
   ];
   const given = conditions.filter((condition): condition is Sql => Boolean(condition));
   return sql`FROM ${breaks} WHERE ${joinSql(given, ' AND ')}`;
 }
 
+/** A break in a sentence: its id, and its order's number if it has one. */
+export const labelOf = ({ id, orderNumber }: { id: string; orderNumber?: string | null }): string =>
+  orderNumber ? `${orderNumber} (${id})` : id;
+
 /** What a person may call a break: its id, its subject, the processor's id for a batch or payout, or a file. */
 export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
   NAMED_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
-/** The breaks that have one of these among their `namesOf`, and the disputes of an `order:ID` or a `capture:ID`. */
+/** The breaks that have one of these among their `namesOf`, all that are about an `order:ID`, and the disputes of a `capture:ID`. */
 export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
   WITH name AS (SELECT unnest(${names}::VARCHAR[]))
   FROM ${breaks}
   WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
     OR source IN ${NAMED_BY_PARENT} AND parent_id IN (FROM name)
-    OR source = 'dispute' AND ('order:' || parent_id IN (FROM name) OR 'capture:' || split_part(subject, ':', 2) IN (FROM name))`;
+    OR 'order:' || order_id IN (FROM name)
+    OR source = 'dispute' AND 'capture:' || split_part(subject, ':', 2) IN (FROM name)`;
 
-export type BreakRow = Omit<Break, 'since' | 'acceptance'> & { micros: bigint | null };
+export type BreakRow = Omit<Break, 'since' | 'acceptance' | keyof Noted> & { micros: bigint | null };
 
 export function page(breaks: Relation, sort: BreakSort, limit: number | null = null, offset = 0): Relation {
   return sql`
-    SELECT ${BREAK_ID} AS id, source, subject, kind, parent_id AS parent, currency, amount_minor AS amount,
+    SELECT ${BREAK_ID} AS id, source, subject, kind, order_id AS "order", order_number AS "orderNumber",
+      parent_id AS parent, currency, amount_minor AS amount,
       ${MISSING_RECORDS} AS records, epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts
     FROM (FROM ${withSize(breaks)} ORDER BY ${ORDERS[sort]} LIMIT ${limit} OFFSET ${offset})`;
 }
 
-export function acceptanceOf({ by, acceptedAt, reason, seal }: Acceptance): BreakAcceptance {
-  return { by, at: formatInstant(BigInt(acceptedAt)), reason, seal };
+export function acceptanceOf({ by, acceptedAt, reason, account, position, seal }: Acceptance): BreakAcceptance {
+  return { by, at: formatInstant(BigInt(acceptedAt)), reason, account: account ?? null, decision: position, seal };
 }
 
-/** Makes a break of a row, with the latest acceptance of its facts, or else of its id. `log` is oldest first. */
-export function breakReader(log: readonly Acceptance[]): (row: BreakRow) => Break {
-  const ofId = new Map(log.map((entry) => [entry.breakId, entry]));
-  const ofFacts = new Map(log.map((entry) => [entry.facts + entry.breakId, entry]));
+/** Makes a break of a row, with the latest acceptance of its facts, or else of its id. */
+export function breakReader({ accepted, noted }: DecisionsInForce): (row: BreakRow) => Break {
+  const ofId = new Map(accepted.map((entry) => [entry.breakId, entry]));
+  const ofFacts = new Map(accepted.map((entry) => [entry.facts + entry.breakId, entry]));
   return ({ micros, ...row }) => {
     const entry = ofFacts.get(row.facts + row.id) ?? ofId.get(row.id);
     const since = micros === null ? null : formatInstant(micros);
-    return Object.assign(row, { since, acceptance: entry ? acceptanceOf(entry) : null });
+    return Object.assign(
+      row,
+      { since, acceptance: entry ? acceptanceOf(entry) : null },
+      noted.get(row.id) ?? nothingNoted(),
+    );
   };
 }

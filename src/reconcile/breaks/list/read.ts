@@ -4,14 +4,17 @@ import { formatInstant } from '../../../core/time.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import type { BreakPolicy, ReconcileSettings } from '../../settings.js';
-import { type BreakTally, breakTally, type TallyLine, tallyLines } from '../rules/tally.js';
+import { countBreaks } from '../count.js';
+import { decisionsInForce } from '../decisions/in-force.js';
+import type { BreakSort } from '../rules/model.js';
+import type { BreakTally } from '../rules/tally.js';
 import { storedBreaks, triagedIn } from '../stored.js';
 import { type ArrivalEstimate, arrivalsOf } from './arrivals.js';
+import { withOrderNumbers } from './order-numbers.js';
 import {
   type Break,
   type BreakFilter,
   type BreakRow,
-  type BreakSort,
   breakReader,
   described,
   filtered,
@@ -42,6 +45,10 @@ export interface BreakList {
   policy: BreakPolicy;
   /** Of all the run's breaks, whatever the filter, with every acceptance up to now. */
   tally: BreakTally;
+  /** The number of the job's last decision, or 0. Give it back with a decision that rests on this list. */
+  lastDecision: number;
+  /** Everybody to whom a break of the job is assigned. */
+  assignees: string[];
   /** How many breaks match the filter. */
   matching: number;
   breaks: Break[];
@@ -62,8 +69,9 @@ export async function streamBreaks<Result>(
 ): Promise<Result> {
   const stored = storedBreaks(home, run.id);
   const cutoff = BigInt(stored.facts.now.cutoff);
-  const log = home.acceptances.list({ series: run.series });
-  const breaks = await triagedIn(home, stored, log);
+  const decided = decisionsInForce(home, run.series);
+  const breaks = await triagedIn(home, stored, decided.accepted);
+  const numbered = await withOrderNumbers(home, run, breaks);
 
   return home.tables.withSession(async (session) => {
     const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
@@ -74,7 +82,7 @@ export async function streamBreaks<Result>(
         remedy: estimate.unavailable,
       });
     }
-    const matches = filtered(described(breaks, cutoff, estimate), options);
+    const matches = filtered(described(numbered, cutoff, estimate), options, decided);
     const { matching } = await session.one<{ matching: bigint }>(sql`SELECT count(*) AS matching FROM ${matches}`);
     const overview = {
       run: run.id,
@@ -83,12 +91,14 @@ export async function streamBreaks<Result>(
       timezone: run.request.settings.timezone,
       comparedWith: stored.facts.summary.comparedWith,
       policy: stored.facts.now.policy,
-      tally: breakTally(await session.all<TallyLine>(tallyLines(breaks, cutoff))),
+      tally: await countBreaks(session, breaks, cutoff),
+      lastDecision: decided.lastDecision,
+      assignees: [...new Set([...decided.noted.values()].flatMap(({ assignee }) => assignee ?? []))].sort(),
       matching: Number(matching),
       estimate,
     };
     async function* batches(): AsyncGenerator<Break[]> {
-      const asBreak = breakReader(log);
+      const asBreak = breakReader(decided);
       const listed = page(matches, options.sort ?? 'largest', options.limit, options.offset);
       for await (const rows of session.batches<BreakRow>(listed)) yield rows.map(asBreak);
     }
@@ -104,11 +114,12 @@ export async function findBreaksIn(
   signal?: AbortSignal,
 ): Promise<Break[]> {
   const stored = storedBreaks(home, run.id);
-  const log = home.acceptances.list({ series: run.series });
-  const breaks = described(await triagedIn(home, stored, log), BigInt(stored.facts.now.cutoff), null);
+  const decided = decisionsInForce(home, run.series);
+  const numbered = await withOrderNumbers(home, run, await triagedIn(home, stored, decided.accepted));
+  const breaks = described(numbered, BigInt(stored.facts.now.cutoff), null);
   const rows = await home.tables.withSession(
     (session) => session.all<BreakRow>(page(named(breaks, ids), 'id')),
     signal,
   );
-  return rows.map(breakReader(log));
+  return rows.map(breakReader(decided));
 }

@@ -1,3 +1,4 @@
+import { exponentOf } from '../../../core/currencies.js';
 import { type Schema, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { BreakPolicy } from '../../settings.js';
 
@@ -42,6 +43,9 @@ export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((e
 export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;
 export type BreakStanding = (typeof STANDINGS)[number];
 
+export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] as const;
+export type BreakSort = (typeof SORTS)[number];
+
 export const NO_POLICY: BreakPolicy = { tolerance: {}, graceDays: 0 };
 
 export const DAY_MICROS = 86_400_000_000n;
@@ -49,3 +53,10 @@ export const DAY_MICROS = 86_400_000_000n;
 /** The whole days from a break's start to the cutoff. */
 export const ageInDays = (cutoff: bigint): Sql =>
   sql`((epoch_us(${timestamp(cutoff)}) - epoch_us(since)) // ${DAY_MICROS})::INTEGER`;
+
+/** A decimal such as `12.50` in a currency's minor units. Further decimals are dropped. */
+export function minorUnitsOf(amount: string, currency: string): bigint {
+  const [whole = '', fraction = ''] = amount.split('.');
+  const decimals = exponentOf(currency);
+  return BigInt(whole + fraction.padEnd(decimals, '0').slice(0, decimals));
+}

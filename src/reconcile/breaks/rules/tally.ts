@@ -27,6 +27,8 @@ export interface NamedBreak {
   id: string;
   kind: string;
   subject: string;
+  /** The number by which staff know its order, such as `#1783`, if the shop's export gives one. */
+  orderNumber?: string | null;
   currency: string | null;
   /** Minor units as text. */
   amount: string | null;
@@ -36,8 +38,9 @@ export interface NamedBreak {
   change: BreakChange;
 }
 
+/** These two take breaks that have an `order_number`. */
 export const largestOpen = (triaged: Relation, cutoff: bigint, limit: number): Relation => sql`
-  SELECT ${BREAK_ID} AS id, kind, subject, currency, amount_minor::VARCHAR AS amount,
+  SELECT ${BREAK_ID} AS id, kind, subject, order_number AS "orderNumber", currency, amount_minor::VARCHAR AS amount,
     ${MISSING_RECORDS} AS records, ${ageInDays(cutoff)} AS "ageDays", change
   FROM ${withSize(triaged)} WHERE standing = 'open' AND NOT ${HAS_ENDED} ORDER BY ${LARGEST_FIRST} LIMIT ${limit}`;
 
@@ -75,7 +78,7 @@ export const GROUPS = ['new', 'persisting', 'young', 'small', 'accepted', ...END
 type BreakGroup = (typeof GROUPS)[number];
 
 export interface BreakTally extends Record<BreakGroup | 'open', number> {
-  /** The money in each group: minor units as text, by currency. */
+  /** The money in each group: minor units as text, by currency. `open` is what is at stake: it counts each cause once. */
   money: Record<BreakGroup | 'open', BreakTotal['money']>;
   /** The open breaks by age, youngest first. */
   ages: ({ label: string } & BreakTotal)[];

@@ -1,0 +1,52 @@
+import { decisionName, type LoggedDecision } from '../../reconcile/breaks/decisions/log.js';
+import { countAndTotal } from '../../reconcile/breaks/decisions/total.js';
+import type { Break } from '../../reconcile/breaks/list/queries.js';
+import type { CommonFlags } from '../options.js';
+import { commandLine, count, plural, printable, table } from '../text.js';
+import { BREAKS_SHOWN, breaksTable } from './breaks.js';
+
+function firstOf(breaks: readonly Break[]): string {
+  const more = breaks.length > BREAKS_SHOWN ? `\n…and ${count(breaks.length - BREAKS_SHOWN)} more.` : '';
+  return breaksTable(breaks.slice(0, BREAKS_SHOWN)) + more;
+}
+
+export function describeAccepted(accepted: readonly Break[], flags: CommonFlags): string[] {
+  const [first, last] = [accepted[0]?.acceptance, accepted.at(-1)?.acceptance];
+  const isOne = accepted.length === 1;
+  const decisions = decisionName(isOne ? `${first?.decision}` : `${first?.decision}-${last?.decision}`);
+  const lines = [
+    `Accepted ${countAndTotal(accepted)}. ${isOne ? 'It reopens' : 'Each reopens'} if its facts change.`,
+    `To take it back: ${commandLine(flags, 'undo', decisions, '--reason', 'WHY')}`,
+    `Seal: ${last?.seal}`,
+  ];
+  return [firstOf(accepted), lines.map(printable).join('\n')];
+}
+
+export const describeNoted = (noted: readonly Break[]): string[] => [firstOf(noted)];
+
+/** The details that say something to a person, each with the word that goes before it. */
+const DETAILS = { account: 'written off to', assignee: 'assignee', followUp: 'follow up' };
+
+function remarksOn(entry: LoggedDecision): string {
+  const details = Object.entries(DETAILS).flatMap(([key, label]) =>
+    entry[key] === undefined ? [] : `${label} ${entry[key] ?? 'none'}`,
+  );
+  const undone = entry.undoneBy === null ? '' : `undone by ${decisionName(entry.undoneBy)}`;
+  return [entry.reason, ...details, undone].filter(Boolean).join('; ');
+}
+
+const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
+
+export function describeDecisionLog(log: readonly LoggedDecision[]): string[] {
+  if (log.length === 0) return ['Nothing has been decided for this job.'];
+  const rows = log.map((entry) => {
+    const { decision, at, kind, id, by, run } = entry;
+    return [decisionName(decision), toTheSecond(at), kind, id, by, run, remarksOn(entry)];
+  });
+  return [table(['Decision', 'When', 'Kind', 'About', 'By', 'Run', 'Reason'], rows)];
+}
+
+export const describeUndone = (undone: readonly LoggedDecision[]): string[] => [
+  ...describeDecisionLog(undone.slice(0, BREAKS_SHOWN)),
+  `Took back ${plural(undone.length, 'decision')}. The list of breaks shows it now, and the tables from the next run on.`,
+];

@@ -1,0 +1,130 @@
+// The options of the functions on breaks. The command line takes its flags from them.
+import { listOf, mapOf } from '../../core/options/collections.js';
+import type { Kind, Schema } from '../../core/options/schema.js';
+import { anyText, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../../core/options/values.js';
+import { CHANGES, SORTS, STANDINGS } from '../../reconcile/breaks/rules/model.js';
+import { WORK_OPTIONS } from '../../runs/job-options.js';
+
+/** Its flag also takes several at once, with commas between them. */
+const wordList = <Word extends string>(word: Kind<Word>): Kind<Word | readonly Word[], Word[]> => ({
+  ...listOf(word),
+  fromFlags: (texts) => texts.flatMap((text) => text.split(',')).map((each) => each.trim()),
+});
+
+/** `Date` would take 30 February for 2 March. */
+const isDay = (text: string): boolean => new Date(`${text}T00:00:00Z`).toJSON()?.slice(0, 10) === text;
+
+const A_DAY = 'a day, such as 2026-02-15';
+const MAX_TEXT_LENGTH = 2000;
+
+const day = textThat(isDay, A_DAY);
+const days = wholeNumber(0, 36_500, 'days');
+const amount = matching(/^\d{1,14}(\.\d{1,4})?$/, 'an amount such as 12.50');
+const writing = textThat(
+  (text) => text.trim() !== '' && text.length <= MAX_TEXT_LENGTH,
+  `text of at most ${MAX_TEXT_LENGTH} characters`,
+);
+
+export const RUN_OPTIONS = {
+  ...WORK_OPTIONS,
+  job: { kind: anyText, flag: '--job <name>', help: "a job's name or id, at its greatest cutoff that has come" },
+  run: { kind: anyText, flag: '--run <run>', help: 'a run (default: the latest reconciliation)' },
+} as const satisfies Schema;
+
+const heading = 'Choosing breaks:';
+
+export const FILTER_OPTIONS = {
+  change: { kind: wordList(oneOf(CHANGES)), flag: '--change <change>', help: 'only these', heading },
+  standing: {
+    kind: wordList(oneOf(STANDINGS)),
+    flag: '--standing <standing>',
+    help: 'these, and not just the open ones',
+    heading,
+  },
+  kind: {
+    kind: wordList(anyText),
+    flag: '--kind <kind>',
+    help: 'only these kinds, such as unpaid or missing_order',
+    heading,
+  },
+  currency: { kind: wordList(anyText), flag: '--currency <code>', help: 'only these currencies', heading },
+  maxAmount: {
+    kind: amount,
+    flag: '--max-amount <amount>',
+    help: 'only those of at most this, in the one currency that is given',
+    heading,
+  },
+  outlook: {
+    kind: oneOf(['expected', 'overdue']),
+    flag: '--outlook <outlook>',
+    help: 'only the unpaid orders with this estimate',
+    heading,
+  },
+  minAgeDays: { kind: days, flag: '--min-age-days <days>', help: 'only those at least this old', heading },
+  maxAgeDays: { kind: days, flag: '--max-age-days <days>', help: 'only those at most this old', heading },
+  search: {
+    kind: anyText,
+    flag: '--search <text>',
+    help: "only those with this in their id, their parent's or their order's number",
+    heading,
+  },
+  assignee: { kind: writing, flag: '--assignee <name>', help: 'only those that are assigned to this person', heading },
+  followUpBy: {
+    kind: day,
+    flag: '--follow-up-by <day>',
+    help: 'only those to follow up on this day or earlier',
+    heading,
+  },
+} as const satisfies Schema;
+
+export const LIST_OPTIONS = {
+  ...RUN_OPTIONS,
+  sort: { kind: oneOf(SORTS), flag: '--sort <order>', help: 'the order of the list (default: largest)' },
+  limit: { kind: wholeNumber(1), flag: '--limit <count>', help: 'how many to list (default: 20, or all with --json)' },
+  offset: { kind: wholeNumber(0) },
+  estimate: {
+    kind: yesOrNo,
+    flag: '--no-estimate',
+    help: 'skip the estimate of late payments, which reads the whole history',
+  },
+  ...FILTER_OPTIONS,
+} as const satisfies Schema;
+
+const BY = { kind: anyText, flag: '--by <name>', help: 'who decides (default: DAYBOOK_USER, or the login name)' };
+const LAST_DECISION = { kind: wholeNumber(0) };
+
+export const ACCEPT_OPTIONS = {
+  reason: { kind: anyText, flag: '--reason <text>', help: 'why it can be left', required: true },
+  account: { kind: writing, flag: '--account <account>', help: 'the account to write it off to' },
+  count: { kind: wholeNumber(1), flag: '--count <count>', help: 'accept nothing unless there are exactly this many' },
+  total: {
+    kind: mapOf(amount, 'a currency and an amount, such as EUR=12.50'),
+    flag: '--total <currency=amount>',
+    help: 'accept nothing unless they add up to exactly this',
+  },
+  by: BY,
+  lastDecision: LAST_DECISION,
+  ...RUN_OPTIONS,
+} as const satisfies Schema;
+
+/** The word that removes an assignee or a day. */
+export const NONE = 'none';
+
+export const NOTE_OPTIONS = {
+  text: { kind: writing, flag: '--text <text>', help: 'a note to add' },
+  assignee: { kind: writing, flag: '--assignee <name>', help: `who is to deal with it, or "${NONE}"` },
+  followUp: {
+    kind: textThat((text) => text === NONE || isDay(text), `${A_DAY}, or "${NONE}"`),
+    flag: '--follow-up <day>',
+    help: `the day on which to look at it again, or "${NONE}"`,
+  },
+  by: BY,
+  lastDecision: LAST_DECISION,
+  ...RUN_OPTIONS,
+} as const satisfies Schema;
+
+export const UNDO_OPTIONS = {
+  reason: { kind: anyText, flag: '--reason <text>', help: 'why it is taken back', required: true },
+  by: BY,
+  ...RUN_OPTIONS,
+} as const satisfies Schema;
