@@ -7,6 +7,7 @@ import type { SourceFile } from '../files/read/model.js';
 import { readOptionsIn } from '../files/read/options.js';
 import { isZip, unzipped } from '../files/read/zip.js';
 import { withPassingSession } from '../runs/passing-session.js';
+import { knownSources } from '../sources/known.js';
 import type { Inspection } from '../sources/preview.js';
 import { INSPECT_OPTIONS } from './inspect-options.js';
 
@@ -26,13 +27,16 @@ export async function inspect(file: string, given: InspectOptions = {}): Promise
     feed: options.as && FEEDS[options.as],
     mapping: options.mapping,
     rows: options.rows,
+    sources: knownSources(options.layouts),
+    currency: options.currency,
   };
   await checkReadable(request.file.path, file);
-  const { preview } = await import('../sources/preview.js');
-  return withPassingSession(
-    async (session) => preview({ ...request, session, file: await firstIn(request.file, session) }),
-    options.signal,
-  );
+  const { draft, preview } = await import('../sources/preview.js');
+  return withPassingSession(async (session) => {
+    const opened = { ...request, session, file: await firstIn(request.file, session) };
+    if (!options.draft) return preview(opened);
+    return { ...(await preview({ ...opened, feed: undefined })), draft: await draft(opened) };
+  }, options.signal);
 }
 
 /** The file itself, or the first one in an archive. */

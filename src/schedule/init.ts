@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { hasCode, InputError, messageOf } from '../core/errors.js';
 import { isTimezone } from '../core/time.js';
+import { BUILT_IN_NAMES } from '../sources/built-in.js';
 import { type ConfigOptions, configPath } from './config/load.js';
 
 const template = (timezone: string): string => `\
@@ -16,7 +17,7 @@ jobs:
     orders: inbox/orders
     captures: inbox/captures
     refunds: inbox/refunds
-    # input: downloads # exports of Stripe, Adyen, PayPal or Shopify, as they come
+    # input: downloads # exports of ${BUILT_IN_NAMES}, as they come
     # bank: statements
     # mappings: # for files in a layout of your own; "daybook inspect FILE" suggests one
     #   orders: orders-mapping.yaml

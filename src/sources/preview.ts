@@ -5,10 +5,13 @@ import { findColumn } from '../files/read/columns.js';
 import type { Findings } from '../files/read/findings.js';
 import type { Table, TableRequest } from '../files/read/model.js';
 import { readTable } from '../files/read/table.js';
-import { BUILT_IN_SOURCES } from './built-in.js';
 import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from './feeds/feed-layout.js';
 import { type FeedRequest, readDeliveries, tableRequestOf } from './feeds/read.js';
+import { checkFeeSigns } from './layouts/fee-signs.js';
 import type { Layout } from './layouts/layout.js';
+import type { KnownSources } from './layouts/source.js';
+import { draftLayout } from './own/draft.js';
+import { withOwnReading } from './own/reading.js';
 import { readExport } from './read-export.js';
 import { inputRequest, recognise } from './recognise.js';
 
@@ -28,17 +31,27 @@ export interface Inspection extends Findings {
   rows: (string | null)[][];
   /** Why a run would refuse the file, or `null`. */
   problem: string | null;
+  /** If `draft` was asked for: a layout file for it, in YAML, for a person to check. */
+  draft?: string;
 }
 
 export interface PreviewRequest extends Omit<FeedRequest, 'feed'> {
   feed: Feed | undefined;
   rows: number;
+  sources: KnownSources;
+  currency: string | undefined;
 }
 
 /** Refunds come first, because a feed's id is also a column of the feed below it. */
 const FEEDS: readonly Feed[] = ['refund', 'capture', 'order'];
 
-export function preview(request: PreviewRequest): Promise<Inspection> {
+export function draft(request: PreviewRequest): Promise<string> {
+  const rows = request.feed && ({ order: 'orders', capture: 'payments', refund: 'refunds' } as const)[request.feed];
+  return readTable(inputRequest(request, request.sources), (table) => draftLayout(table, rows));
+}
+
+export async function preview(given: PreviewRequest): Promise<Inspection> {
+  const request = { ...given, options: (await withOwnReading(given, given.sources)).options };
   const { mapping } = request;
   const asked =
     request.feed ?? FEEDS.find((feed) => feed !== 'order' && mapping?.columns?.[`${feed}_id`] !== undefined);
@@ -53,9 +66,10 @@ export function preview(request: PreviewRequest): Promise<Inspection> {
       notices: table.notices,
       problem: null,
     };
-    const layout = feed ? undefined : recognise(table, BUILT_IN_SOURCES);
+    const layout = feed ? undefined : recognise(table, request.sources);
     try {
-      if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request.rows)) };
+      if (layout?.statement) return { ...found, layout: layout.title, ...(await asTheyStand(table, request.rows)) };
+      if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request)) };
       if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
       return { ...found, ...(await asFeed(table, { ...request, feed }, request.rows)) };
     } catch (error) {
@@ -68,7 +82,7 @@ export function preview(request: PreviewRequest): Promise<Inspection> {
 
 function tableRequest(request: PreviewRequest, feed: Feed | undefined): TableRequest {
   if (feed) return tableRequestOf({ ...request, feed });
-  if (!request.mapping) return inputRequest(request, BUILT_IN_SOURCES);
+  if (!request.mapping) return inputRequest(request, request.sources);
   return tableRequestOf({ ...request, feed: 'order' });
 }
 
@@ -107,12 +121,14 @@ function asText(name: string): [string, Sql] {
 
 const ENTRY_COLUMNS = ['kind', 'record_id', 'parent_id', 'currency', 'amount_minor', 'posted_at'];
 
-async function asExport(table: Table, layout: Layout, limit: number): Promise<Shown & Findings> {
+async function asExport(table: Table, layout: Layout, request: PreviewRequest): Promise<Shown & Findings> {
+  const { sources, currency, rows: limit } = request;
   const { saved, unreadable, notices } = await readExport(
-    { table, layout, sources: BUILT_IN_SOURCES, orderKeys: [] },
+    { table, layout, sources, currency, orderKeys: [] },
     async (rows) => rows,
   );
   const entries = sql`FROM ${saved} WHERE suffix = ''`;
+  await checkFeeSigns(table, layout, entries);
   const first = await shown(table, entries, ENTRY_COLUMNS.map(asText), limit);
   return { ...first, unreadable, notices: [...table.notices, ...notices] };
 }

@@ -1,5 +1,7 @@
+import { InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import type { Relation } from '../core/sql.js';
-import { findCell } from '../files/mapping/find.js';
+import { findCell, namesIn } from '../files/mapping/find.js';
 import type { ColumnRef } from '../files/mapping/mapping.js';
 import { type FieldsReading, type FieldsRequest, firstQuery, readFields } from '../files/read/fields.js';
 import type { Table } from '../files/read/model.js';
@@ -18,6 +20,8 @@ export interface ExportRequest {
   sources: KnownSources;
   /** Metadata keys or columns that hold the order, in place of the layout's own. */
   orderKeys: readonly string[];
+  /** For a download that names none. */
+  currency?: string | undefined;
 }
 
 /** A header cannot show whether a key inside JSON exists, so only a column takes the usual one's place outright. */
@@ -28,6 +32,21 @@ function withOrderKeys({ table, layout, orderKeys }: ExportRequest): Layout {
   const isCertain = found.some((name) => !findCell(table, name)?.isNested);
   const usual: ColumnRef[] = isCertain || !layout.fields.order ? [] : [layout.fields.order];
   return { ...layout, fields: { ...layout.fields, order: first(...found, ...usual) } };
+}
+
+/** Adds the column of the currency to a download that left it out. */
+function withCurrency(table: Table, { layout, currency }: ExportRequest): Table {
+  const { optionalCurrency, title } = layout;
+  if (!optionalCurrency || findCell(table, optionalCurrency)) return table;
+  const [name = ''] = namesIn(optionalCurrency);
+  const cell = currency === undefined ? undefined : findCell(table, { value: currency });
+  if (cell) return { ...table, columns: [...table.columns, { ...cell, name }] };
+  throw new InputError({
+    code: 'missing_column',
+    at: { file: table.file.name, line: table.headerLine },
+    problem: `this is ${title}, but it names no currency`,
+    remedy: words`Give ${option('currency', 'EUR')} or your shop's own, or add the column "${name}" to the export.`,
+  });
 }
 
 /** In yen or forints no cell has a decimal mark, and only the grouping shows what it would be. */
@@ -59,10 +78,10 @@ export async function firstEntries(request: ExportRequest): Promise<Relation | u
 
 function planOf(request: ExportRequest): FieldsRequest & { entriesOf(rows: Relation): Relation } {
   // Only daybook's own layouts have a contract to be strict about.
-  const options = { ...request.table.options, strict: false };
+  const options = { ...request.table.options, ...request.layout.reading, strict: false };
   if (request.layout.times === 'utc') options.inputTimezone = 'UTC';
-  const table = withoutRepeatedColumns({ ...request.table, options });
-  checkNeeds(table, request.layout);
+  checkNeeds({ ...request.table, options }, request.layout);
+  const table = withCurrency(withoutRepeatedColumns({ ...request.table, options }), request);
   options.decimalMark ??= markShownByGrouping(table, request.layout);
   const layout = withOrderKeys({ ...request, table });
   const values = new Values(withSerialsSpelledOut(table, layout), layout);

@@ -28,12 +28,34 @@ const has = (names: Set<string>, source: ColumnRef): boolean =>
 const lacking = (names: Set<string>, layout: Layout): ColumnRef[] =>
   layout.needs.filter((source) => !has(names, source));
 
-/** The export that a table is, or nearly is. */
+/**
+ * The layout that a table is in, or nearly is. A user's layout comes before a built-in one, unless the table has every
+ * column of that, and those are more: a layout of three common columns must not take a processor's report.
+ */
 export function recognise(table: Table, sources: KnownSources): Layout | undefined {
+  const names = namesOf(table);
+  const builtIn = nearestBuiltIn(table, sources);
+  const [own, rival] = layoutsOf(sources)
+    .filter(({ header }) => header?.every((column) => has(names, column)))
+    .sort((one, other) => sizeOf(other) - sizeOf(one));
+  if (!own) return builtIn;
+  if (builtIn && lacking(names, builtIn).length === 0 && sizeOf(builtIn) > sizeOf(own)) return builtIn;
+  if (!rival || sizeOf(rival) < sizeOf(own)) return own;
+  throw new InputError({
+    code: 'ambiguous_layout',
+    at: { file: table.file.name, line: table.headerLine },
+    problem: `this could be ${own.title} or ${rival.title}`,
+    remedy: 'In the layout that is meant, list under "header" a column that tells its files apart.',
+  });
+}
+
+const sizeOf = ({ header, needs }: Layout): number => (header ?? needs).length;
+
+function nearestBuiltIn(table: Table, sources: KnownSources): Layout | undefined {
   const names = namesOf(table);
   const fitsFormat = (layout: Layout): boolean => layout.times !== 'unix' || table.format === 'jsonl';
   const [best] = layoutsOf(sources)
-    .filter((layout) => fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
+    .filter((layout) => !layout.header && fitsFormat(layout) && (!layout.knownBy || has(names, layout.knownBy)))
     .map((layout) => ({ layout, share: 1 - lacking(names, layout).length / layout.needs.length }))
     .sort((one, other) => other.share - one.share);
   return best && best.share >= NEARLY_ALL ? best.layout : undefined;
@@ -78,16 +100,30 @@ function describeHeader(columns: readonly TableColumn[]): string {
   return isRecord ? 'its first line is a record, and not a header' : `its columns are ${listed(names)}`;
 }
 
-export const unknownLayout = ({ file, headerLine, columns }: Table, sources: KnownSources): InputError =>
-  new InputError({
+/** Says which columns keep a table from being in the user's layout that it is nearest to. */
+function nearMiss(table: Table, sources: KnownSources): string {
+  const names = namesOf(table);
+  for (const { header = [], title } of layoutsOf(sources)) {
+    const missing = header.filter((column) => !has(names, column)).flatMap((column) => namesIn(column).slice(0, 1));
+    if (missing.length < header.length / 2) return `To be ${title}, it would need ${listed(missing)}. `;
+  }
+  return '';
+}
+
+export function unknownLayout(table: Table, sources: KnownSources): InputError {
+  const { file, headerLine, columns } = table;
+  return new InputError({
     code: 'unknown_layout',
     at: { file: file.name, line: headerLine },
     problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
     problemWithoutCells: 'this is no layout that daybook knows',
     remedy:
+      nearMiss(table, sources) +
       `--input reads exports of ${sourcesInWords(sources)}, and daybook's own layouts. Give a bank statement ` +
-      'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping.',
+      'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping. ' +
+      'Or describe it in a layout file, which "daybook inspect FILE --draft" starts for you.',
   });
+}
 
 /** Some exports print a column twice. */
 export function withoutRepeatedColumns(table: Table): Table {

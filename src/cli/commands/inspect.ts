@@ -25,6 +25,7 @@ async function runInspect(file: string, flags: CommonFlags): Promise<void> {
   const { inspect } = await import('../../library/inspect.js');
   const options = optionsFrom(INSPECT_OPTIONS, flags);
   const found = await interruptible((signal) => inspect(file, { ...options, signal }));
+  if (found.draft !== undefined) return print(flags, found, () => [printableLines(found.draft ?? '').trimEnd()]);
   print(flags, found, () => [facts(found), firstRows(found), ...remarks(found)]);
   if (found.problem === null) return;
   // Here the mapping's flag has no feed in its name.
@@ -34,7 +35,8 @@ async function runInspect(file: string, flags: CommonFlags): Promise<void> {
   process.exitCode = EXIT.badInput;
 }
 
-const UNKNOWN_LAYOUT = 'no feed or export that daybook knows; --as suggests a mapping, and a statement goes in --bank';
+const UNKNOWN_LAYOUT =
+  'no feed or export that daybook knows; --draft starts a layout file, --as suggests a mapping, and a statement goes in --bank';
 
 function facts({ how, layout, columns, fields, records, problem }: Inspection): string {
   const renamed = Object.entries(fields).filter(([field, column]) => field !== column);

@@ -3,7 +3,9 @@ import { type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
 import { counted, quoted } from '../../core/words.js';
 import type { Findings } from '../../files/read/findings.js';
 import { lineOf, type Table } from '../../files/read/model.js';
+import { checkFeeSigns } from '../../sources/layouts/fee-signs.js';
 import type { Layout } from '../../sources/layouts/layout.js';
+import { reportOf } from '../../sources/layouts/source.js';
 import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
 import type { PoolMember } from '../../steps/parse/parser.js';
 import type { StepWork } from '../../steps/step.js';
@@ -70,7 +72,7 @@ export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMe
 }
 
 async function factsOf(
-  { table, layout }: ExportRequest,
+  { table, layout, sources }: ExportRequest,
   entries: Relation,
   shares: readonly Share[],
   findings: Findings,
@@ -79,6 +81,7 @@ async function factsOf(
     shares.every(({ destination }) => DESTINATIONS.includes(destination)),
     'each row of an export has a table to go to',
   );
+  await checkFeeSigns(table, layout, entries);
   const rows = shares.reduce((sum, each) => sum + Number(each.rows), 0);
   const spans = await table.session.all<Span>(spansOf(entries));
   const hasUnknown = shares.some((each) => each.hasUnknown);
@@ -91,7 +94,7 @@ async function factsOf(
     how: `${table.how}; ${layout.title}`,
     unreadable: findings.unreadable,
     notices: [...table.notices, ...findings.notices, ...notices],
-    export: { report: layout.report, processor: layout.processor, rows, spans },
+    export: { ...reportOf(layout, sources), rows, spans },
     keySample: (await table.session.one<{ sample: string }>(KEY_SAMPLE)).sample,
   };
 }
@@ -112,7 +115,9 @@ async function unknownKindNotices(table: Table, layout: Layout, entries: Relatio
     at: { file: table.file.name },
     problem: `this is ${layout.title}, but no row has a type and status that daybook knows: ${described.join('; ')}`,
     problemWithoutCells: `this is ${layout.title}, but no row has a type and status that daybook knows`,
-    remedy: 'If the account is set to another language, download the report in English.',
+    remedy: layout.header
+      ? 'Add a rule for each under "rows" in the layout, or its status under "states".'
+      : 'If the account is set to another language, download the report in English.',
   });
 }
 

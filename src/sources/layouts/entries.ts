@@ -14,8 +14,10 @@ const tested = (name: string): Sql => identifier(`tested_${name}`);
 /** A cell as tests know it: in lower case, with plain spaces, and never null. */
 const asWords = (text: Sql): Sql => sql`replace(lower(coalesce(${text}, '')), ${'\u00A0'}, ' ')`;
 
-const passes = (text: Sql, test: Test): Sql =>
-  test instanceof RegExp ? sql`regexp_full_match(${text}, ${test.source})` : sql`${text} IN (${joinSql(test)})`;
+function passes(text: Sql, test: Test): Sql {
+  if (test instanceof RegExp) return sql`regexp_full_match(${text}, ${test.source})`;
+  return 'not' in test ? sql`NOT (${passes(text, test.not)})` : sql`${text} IN (${joinSql(test)})`;
+}
 
 const holds = (when: When): Sql =>
   joinSql([true, ...Object.entries(when).map(([name, test]) => passes(tested(name), test))], ' AND ');

@@ -26,7 +26,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     : values.derive(orderId(fields.order), withoutPersonalText);
   const isKnownByOrder = kind === 'order' || fields.id === fields.order;
   const amount = amountOf(fields, values);
-  const stem = fields.idStem?.map(name);
+  const stem = fields.idStem?.map((part) => (part === fields.order && !layout.namesOwnOrders ? order : name(part)));
   const partOf = (source: ColumnRef | null | undefined, pattern: RegExp | undefined): Sql =>
     pattern
       ? values.derive(text(source), (whole) => sql`nullif(regexp_extract(${whole}, ${pattern.source}), '')`)

@@ -1,11 +1,15 @@
-import type { ColumnRef } from '../../files/mapping/mapping.js';
+import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
+import type { ReadOptions } from '../../files/read/options.js';
 
 // The language in which a source describes its exports. It refers to columns as a user's mapping does.
 
 export type Feed = 'order' | 'capture' | 'refund';
 
-/** A shop's word that an order owes nothing. A `void` has no time of its own. */
-export const CANCELLATIONS = ['cancellation', 'void'] as const;
+/**
+ * A shop's word that an order owes nothing. Only a `cancellation` has a time of its own. The others hold while the shop
+ * shows that status, and a `void` only if the order was not paid after all.
+ */
+export const CANCELLATIONS = ['cancellation', 'cancelled_status', 'void'] as const;
 
 /** The `gateway` that moves no money. */
 export const TEST_GATEWAY = 'test';
@@ -125,7 +129,7 @@ interface Fields {
 export type Overrides = { [Name in keyof Fields]?: Fields[Name] | null };
 
 /** Lower-case texts, of which `''` is an empty or absent cell; or a pattern for the whole lower-case text. */
-export type Test = readonly string[] | RegExp;
+export type Test = readonly string[] | RegExp | { not: Test };
 
 /** Tests that must all hold, of the layout's `cells`, of `sign` (`+`, `-`, `0` or empty) and, for states, of `kind`. */
 export type When = Readonly<Record<string, Test>>;
@@ -168,6 +172,12 @@ export interface Layout extends ReportTraits {
   needs: ColumnRef[];
   /** The one of them that sets it apart. A file without it is some other layout, whatever else it has. */
   knownBy?: ColumnRef;
+  /** Set in a user's layout, which fits a file only if it has all of these. */
+  header?: ColumnRef[];
+  /** How its files are read, in place of the run's options. */
+  reading?: ReadOptions;
+  /** Set if its rows are bank lines, which the reader of statements takes from these columns. */
+  statement?: Mapping;
   /** How to get a download that has them. */
   remedy: string;
   /** The columns that `--order-key KEY` may mean. */
@@ -180,6 +190,10 @@ export interface Layout extends ReportTraits {
   exponents?: Readonly<Record<string, number>>;
   /** A column of amounts that never have three decimals, so that `1,500` shows how the file groups digits. */
   groupedColumn?: ColumnRef;
+  /** Set if nobody has checked which sign its fees have. It says what to do if those of all payments are negative. */
+  feeRemedy?: string;
+  /** The column of the currency, if a download may lack it. The reading option `inputCurrency` then stands in. */
+  optionalCurrency?: ColumnRef;
   /** What it prints in place of an amount. */
   noAmount?: string;
   /** The part of `reference` that is one. */

@@ -143,7 +143,7 @@ const statement: Layout = {
 export const PAYPAL: SourceDefinition = {
   processor: 'paypal',
   name: 'PayPal',
-  asGateway: /.*paypal.*/,
+  asGateway: /.*paypal.*|ppcp-.*/,
   asSender: /pay ?pal|ppwdl?/,
   layouts: [activity, statement],
 };
