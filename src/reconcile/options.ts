@@ -5,6 +5,8 @@ import { moment, single, text, timezone, wholeNumber } from '../core/options/val
 import { mappingOption } from '../files/mapping/option.js';
 import { READING } from '../files/read/options.js';
 import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
+import { CURRENCY_OPTION } from '../sources/currency-option.js';
+import { LAYOUTS_OPTION } from '../sources/own/option.js';
 import { bankRules } from './bank/option.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './rows.js';
 import { tolerance } from './tolerance.js';
@@ -81,6 +83,8 @@ export const RECONCILE_OPTIONS = {
     help: 'how many days a feed or processor may send nothing; for one that is left out, its own history decides',
     defaultInYaml: {},
   },
+  layouts: LAYOUTS_OPTION,
+  currency: CURRENCY_OPTION,
   reading: READING,
   mappings: {
     kind: group({

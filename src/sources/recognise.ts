@@ -4,7 +4,6 @@ import { findCell, namesIn } from '../files/mapping/find.js';
 import type { ColumnRef } from '../files/mapping/mapping.js';
 import { nameKey } from '../files/read/columns.js';
 import type { Table, TableColumn, TableRequest } from '../files/read/model.js';
-import { BUILT_IN_SOURCES } from './built-in.js';
 import type { Feed, Layout } from './layouts/layout.js';
 import { type KnownSources, layoutsOf, sourcesInWords } from './layouts/source.js';
 
@@ -136,9 +135,3 @@ export function withoutRepeatedColumns(table: Table): Table {
   };
   return { ...table, columns: table.columns.filter(isNew) };
 }
-
-export const LAYOUTS = layoutsOf(BUILT_IN_SOURCES);
-
-/** The reports whose layout has a trait. */
-export const reportsThat = (trait: 'snapshotTimes' | 'isJournal' | 'namesPayouts'): string[] =>
-  LAYOUTS.filter((layout) => layout[trait]).map(({ report }) => report);

@@ -10,6 +10,7 @@ import type { ReconcileSettings } from '../settings.js';
 import { movements } from '../settlement/rules/movements.js';
 import { settlementTable } from '../settlement/stored.js';
 import { parsedFiles } from '../stored/deliveries.js';
+import { reportsAmong } from '../stored/reports.js';
 import { MAX_DELIVERIES } from './family.js';
 import { type Fate, fate } from './fates.js';
 import { type Place, readRows, Sources } from './origins.js';
@@ -98,7 +99,7 @@ async function movementsOf(
   // Which of several listings counts is decided among all that share a name, whatever batch each gives.
   const rivals = await session.materialize(sql`
     FROM ${own} UNION FROM ${entries} SEMI JOIN ${own} USING (alias) UNION FROM ${entries} SEMI JOIN ${own} USING (record_id)`);
-  const reports = parsedFiles(home, run.id).flatMap(({ facts }) => facts.export?.report ?? []);
+  const reports = reportsAmong(parsedFiles(home, run.id));
   const place = sql`(file_position, record_number, kind)`;
   const judged = sql`
     SELECT kind, record_id, posted_at, settled_currency AS currency, gross_minor, fee_minor, net_minor,

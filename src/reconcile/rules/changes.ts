@@ -7,8 +7,11 @@ export interface RuleChange {
   release: string;
   /** What holds since, in one plain sentence. */
   rule: string;
-  /** The files without which it changes nothing. A replay of a run that has none does not quote it. */
-  only?: 'exports' | 'bank' | 'stripe' | 'adyen' | 'paypal' | 'shopify';
+  /**
+   * The files without which it changes nothing: `exports`, `bank` or a processor's id. A replay of a run that has none
+   * does not quote it.
+   */
+  only?: string;
 }
 
 /**
@@ -122,4 +125,10 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   },
   { step: 'parse', release: '0.2.0', only: 'shopify', rule: 'An export may state that the total of an order is zero.' },
   { step: 'classify', release: '0.2.0', only: 'shopify', rule: 'An order that was edited down to zero owes nothing.' },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'woocommerce',
+    rule: 'An order owes nothing while the shop shows it as cancelled.',
+  },
 ];

@@ -1,5 +1,6 @@
 import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
+import type { Report } from '../../sources/layouts/source.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { type BankFacts, describeWaiting, reconcileBank } from '../bank/reconcile.js';
 import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
@@ -13,6 +14,7 @@ import { explainOverflow } from '../rules/overflow.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { isExport, type ParsedFile, type ParseFacts, parsedFiles } from '../stored/deliveries.js';
+import { reportIn, reportsAmong } from '../stored/reports.js';
 import { batched, payouts, settlement } from './rules/batches.js';
 import { checkAgainstLedger } from './rules/checks.js';
 import { disputeSteps, disputes } from './rules/disputes.js';
@@ -21,7 +23,7 @@ import { countsBy, settledMoney } from './rules/summary.js';
 import { entriesOf, type SettlementFacts } from './stored.js';
 
 type Context = StepContext<ReconcileSettings>;
-type NamedExport = NonNullable<ParseFacts['export']> & { file: string };
+type NamedExport = NonNullable<ParseFacts['export']> & Report & { file: string };
 
 /**
  * Totals each batch, and reconciles the bank. A batch cuts across families, so this reads the whole history; but it
@@ -31,9 +33,7 @@ export async function settle(context: Context): Promise<void> {
   const { cutoff, timezone, bankWindow } = context.run.request.settings;
   const files = parsedFiles(context.home, context.run.id);
   const exports = exportsAmong(context, files);
-  const spans = exports.flatMap(({ spans, file, report, processor }) =>
-    spans.map((span) => ({ ...span, file, report, processor })),
-  );
+  const spans = exports.flatMap(({ spans, ...report }) => spans.map((span) => ({ ...report, ...span })));
   checkOverlaps(spans);
   checkSomeRows(exports);
   const dependsOn = { files: files.map((file) => file.key).sort(), cutoff, timezone, bankWindow };
@@ -48,8 +48,9 @@ export async function settle(context: Context): Promise<void> {
 
 const exportsAmong = ({ home, run }: Context, files: readonly ParsedFile[]): NamedExport[] =>
   home.manifests.files(run.id).flatMap(({ name, position }) => {
-    const facts = files[position]?.facts.export;
-    return facts ? [{ file: name, ...facts }] : [];
+    const file = files[position];
+    const report = file && reportIn(file);
+    return report && file.facts.export ? [{ ...file.facts.export, ...report, file: name }] : [];
   });
 
 function checkSomeRows(exports: readonly NamedExport[]): void {
@@ -67,14 +68,14 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const { home } = context;
   const { session, save } = work;
   const cutoff = BigInt(context.run.request.settings.cutoff);
-  const reports = files.flatMap(({ facts }) => facts.export?.report ?? []);
+  const reports = reportsAmong(files);
   const moved = movements(await entriesOf(home, files, DESTINATIONS), reports, cutoff);
   const sums = await session.materialize(movementSums(moved));
   await checkAgainstLedger(session, sums);
   const lines = await session.materialize(batched(sums));
-  const batches = await save('settlement', sql`FROM ${settlement(lines)} ORDER BY ALL NULLS FIRST`);
+  const batches = await save('settlement', sql`FROM ${settlement(lines, reports)} ORDER BY ALL NULLS FIRST`);
   const otherRows = await entriesOf(home, files, ['aside']);
-  const steps = await session.materialize(disputeSteps(otherRows, cutoff));
+  const steps = await session.materialize(disputeSteps(otherRows, reports, cutoff));
   const disputed = disputes(steps, await entriesOf(home, files, ['capture']), await entriesOf(home, files, ['order']));
   await save('disputes', sql`FROM ${disputed} ORDER BY ALL NULLS FIRST`);
 

@@ -1,7 +1,6 @@
 import type { Session } from '../../duckdb/session.js';
 import type { Mapping } from '../../files/mapping/mapping.js';
 import { readTable } from '../../files/read/table.js';
-import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import {
   alphabetOf,
   type Feed,
@@ -11,6 +10,8 @@ import {
   type SourceFile,
   tableRequestOf,
 } from '../../sources/feeds/read.js';
+import { knownSources } from '../../sources/known.js';
+import { withOwnReading } from '../../sources/own/reading.js';
 import { inputRequest, ownFeed, recognise, unknownLayout } from '../../sources/recognise.js';
 import type { Batch } from '../../steps/batches.js';
 import { parseAll } from '../../steps/parse/index.js';
@@ -33,6 +34,8 @@ interface Reading {
   options: ReconcileSettings['reading'];
   mapping: Mapping | undefined;
   orderKeys: string[] | undefined;
+  layouts: ReconcileSettings['layouts'];
+  currency: string | undefined;
   bankRules: ReconcileSettings['bankRules'];
 }
 
@@ -54,7 +57,9 @@ function readingOf({ run }: Context, file: ManifestFile): Reading {
     options: reading,
     mapping: role === 'input' ? undefined : mappings[role],
     orderKeys: role === 'input' ? orderKeys : undefined,
-    bankRules: role === 'bank' ? bankRules : undefined,
+    layouts: role === 'input' || role === 'bank' ? run.request.settings.layouts : undefined,
+    currency: role === 'input' ? run.request.settings.currency : undefined,
+    bankRules: role === 'bank' || role === 'input' ? bankRules : undefined,
   };
 }
 
@@ -73,18 +78,22 @@ const evidenceOf = async ({ home }: Context, file: ManifestFile): Promise<Source
 });
 
 async function parseFile(context: Context, work: StepWork, file: ManifestFile): Promise<ParseFacts> {
-  const { role, options, mapping, orderKeys = [], bankRules } = readingOf(context, file);
-  const sources = BUILT_IN_SOURCES;
-  const request = { session: work.session, file: await evidenceOf(context, file), options, mapping };
+  const { role, options, mapping, layouts, currency, orderKeys = [], bankRules } = readingOf(context, file);
+  const sources = knownSources(layouts);
+  const request = await withOwnReading(
+    { session: work.session, file: await evidenceOf(context, file), options, mapping },
+    sources,
+  );
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
     readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
-  if (role === 'bank') return parseStatement(work, request, sources, bankRules);
+  if (role === 'bank' || (role === 'input' && request.mapping))
+    return parseStatement(work, request, sources, bankRules);
   if (role !== 'input') return asFeed(role);
   return readTable(inputRequest(request, sources), async (table) => {
     if (table.columns.length === 0) return { how: table.how, unreadable: [], notices: ['this file is empty'] };
     const layout = recognise(table, sources);
-    if (layout) return parseExport(work, { table, layout, sources, orderKeys });
+    if (layout) return parseExport(work, { table, layout, sources, currency, orderKeys });
     const feed = ownFeed(table);
     if (!feed) throw unknownLayout(table, sources);
     return asFeed(feed);
@@ -92,15 +101,15 @@ async function parseFile(context: Context, work: StepWork, file: ManifestFile): 
 }
 
 async function asPoolMember(context: Context, session: Session, file: ManifestFile): Promise<Member | undefined> {
-  const { role, options, mapping, orderKeys = [] } = readingOf(context, file);
-  const sources = BUILT_IN_SOURCES;
-  const request = { session, file: await evidenceOf(context, file), options, mapping };
-  if (role === 'bank') return undefined;
+  const { role, options, mapping, layouts, currency, orderKeys = [] } = readingOf(context, file);
+  const sources = knownSources(layouts);
+  const request = await withOwnReading({ session, file: await evidenceOf(context, file), options, mapping }, sources);
+  if (role === 'bank' || (role === 'input' && request.mapping)) return undefined;
   if (role !== 'input') return feedAsPoolMember({ ...request, feed: role });
   return readTable(inputRequest(request, sources), async (table) => {
     if (!table.scan) return undefined;
     const layout = recognise(table, sources);
-    if (layout) return exportAsPoolMember({ table, layout, sources, orderKeys });
+    if (layout) return exportAsPoolMember({ table, layout, sources, currency, orderKeys });
     const feed = ownFeed(table);
     return feed && feedAsPoolMember({ ...request, feed });
   });

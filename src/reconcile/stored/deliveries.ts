@@ -1,6 +1,5 @@
 import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { FeedReading } from '../../sources/feeds/read.js';
-import { reportsThat } from '../../sources/recognise.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../rules/deliveries.js';
@@ -8,9 +7,10 @@ import type { Span } from '../rules/exports/coverage.js';
 import { columnsOf, DETAILED_DELIVERY, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
 import type { FeedRows } from '../rules/links.js';
 import { versionOf } from '../rules/versions.js';
+import { reportIn, type StoredReport } from './reports.js';
 
 export interface ParseFacts extends FeedReading {
-  export?: { report: string; processor: string; rows: number; spans: Span[] };
+  export?: StoredReport & { rows: number; spans: Span[] };
   /** Set if the file's links are stored. It tells whether their keys were made as they are made now. */
   keySample?: string;
 }
@@ -24,8 +24,7 @@ export type ParsedFile = Checkpoint<ParseFacts>;
 export const isExport = (file: Checkpoint): boolean => (file as ParsedFile).facts.export !== undefined;
 
 /** An export in which a shop shows its orders as they were on the day of the download. */
-export const isShopExport = (file: Checkpoint): boolean =>
-  reportsThat('snapshotTimes').includes((file as ParsedFile).facts.export?.report ?? '');
+export const isShopExport = (file: Checkpoint): boolean => reportIn(file)?.isSnapshot === true;
 
 export const hasSettlement = (file: Checkpoint): boolean => isExport(file) || 'credits' in file.tables;
 

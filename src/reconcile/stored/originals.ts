@@ -2,21 +2,25 @@ import type { Session } from '../../duckdb/session.js';
 import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
 import { locateRecords } from '../../files/read/table.js';
 import { locateBankLines } from '../../sources/banks/read.js';
-import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import { tableRequestOf } from '../../sources/feeds/read.js';
+import { knownSources } from '../../sources/known.js';
+import { withOwnReading } from '../../sources/own/reading.js';
 import { inputRequest } from '../../sources/recognise.js';
 import type { ReconcileSettings, Role } from '../settings.js';
 
 /** Where records stand in a file of any role, and their original text. The file is opened as parsing opened it. */
-export function locateOriginals(
+export async function locateOriginals(
   session: Session,
   file: SourceFile & { role: Role },
-  { reading: options, mappings }: ReconcileSettings,
+  { reading: options, mappings, layouts }: ReconcileSettings,
   recordNumbers: readonly number[],
 ): Promise<LocatedRecord[]> {
   const { role } = file;
-  if (role === 'input') return locateRecords(inputRequest({ session, file, options }, BUILT_IN_SOURCES), recordNumbers);
-  const request = { session, file, options, mapping: mappings[role] };
-  if (role === 'bank') return locateBankLines(request, recordNumbers);
-  return locateRecords(tableRequestOf({ ...request, feed: role }), recordNumbers);
+  const usual = { session, file, options, mapping: role === 'input' ? undefined : mappings[role] };
+  if (role !== 'input' && role !== 'bank')
+    return locateRecords(tableRequestOf({ ...usual, feed: role }), recordNumbers);
+  const sources = knownSources(layouts);
+  const request = await withOwnReading(usual, sources);
+  if (role === 'bank' || request.mapping) return locateBankLines(request, recordNumbers);
+  return locateRecords(inputRequest(request, sources), recordNumbers);
 }

@@ -65,7 +65,7 @@ function judging(layout: Layout, rules: readonly KindRule[], values: Values): (r
     SELECT *, ${state}::VARCHAR AS state
     FROM (
       SELECT *, ${rule} AS rule, ${rules.map(({ kind }) => kind)}[rule + 1] AS tested_kind
-      FROM (SELECT *, ${joinSql(cells)}, ${sign} AS tested_sign FROM ${rows})
+      FROM (SELECT *, ${joinSql([...cells, sql`${sign} AS tested_sign`])} FROM ${rows})
     )`;
 }
 

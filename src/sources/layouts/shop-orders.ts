@@ -44,7 +44,6 @@ export function orderRules(list: OrderList): Pick<Layout, 'fields' | 'kinds' | '
     },
     kinds: [
       { kind: 'line_item', when: { total: [''] }, fields: { id: null, idStem: [id], alias: null, order: id } },
-      { kind: 'free_order', when: { sign: ['0'] } },
       { kind: 'order', when: {} },
     ],
     also: [

@@ -23,15 +23,17 @@ const WHEN_INCOMING: Partial<Record<Kind, Kind>> = {
   refund: 'unknown',
 };
 
+const BUYERS_KINDS: readonly Kind[] = ['capture', 'refund', 'dispute', 'dispute_reversal'];
+
 const STATES = { failed: 'failed', cancelled: 'canceled', pending: 'pending', completed: null } as const;
 
 const listed = (amount: Money | undefined): Money[] | null => (amount ? [amount] : null);
 
-function amountsOf(columns: Columns, isTurned: boolean): Overrides {
+function amountsOf(columns: Columns, kind: Kind, isTurned: boolean): Overrides {
   const signed = (amount: Money | undefined): Money | undefined => (amount && isTurned ? turned(amount) : amount);
   const gross = signed(moneyAt(columns, 'gross'));
   const buyers = signed(moneyAt(columns, 'buyerAmount', 'buyerCurrency'));
-  const converted = buyers && gross ? [{ ...buyers, onlyIfConverted: true }] : [];
+  const converted = buyers && gross && BUYERS_KINDS.includes(kind) ? [{ ...buyers, onlyIfConverted: true }] : [];
   return {
     amount: gross ? [...converted, gross] : null,
     gross: listed(gross),
@@ -74,7 +76,7 @@ function fieldsOf(file: LayoutFile, rule: RowRule, kind: Kind): Overrides {
     payerEmail: at('email'),
     payerName: at('name'),
     texts: [at('text') ?? []].flat(),
-    ...amountsOf(columns, file.outgoing === 'positive' && OUTGOING_ROWS.includes(rule.are)),
+    ...amountsOf(columns, kind, file.outgoing === 'positive' && OUTGOING_ROWS.includes(rule.are)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/errors.js';
 import { type Relation, sql } from '../../../core/sql.js';
+import type { Report } from '../../../sources/layouts/source.js';
 
 /** What one export holds of one kind of record, on one gateway. */
 export interface Span {
@@ -25,10 +26,8 @@ export const spansOf = (entries: Relation): Relation => sql`
   FROM ${entries} WHERE kind IN ('capture', 'refund', 'refund_total') AND fault IS NULL AND state IS NULL
   GROUP BY ALL ORDER BY ALL`;
 
-export interface FileSpan extends Span {
+export interface FileSpan extends Span, Report {
   file: string;
-  report: string;
-  processor: string;
 }
 
 // The same payment can be timed a little apart by the shop and by its gateway.
@@ -42,7 +41,7 @@ type Link = 'referenced' | 'identified';
 function linkNeeded(span: FileSpan, other: FileSpan): Link | undefined {
   if (span.report === other.report || span.processor !== span.gateway || !overlap(span, other)) return undefined;
   if (other.processor !== other.gateway) return other.kind === span.kind ? 'referenced' : undefined;
-  if (other.report !== 'stripe-payments') return undefined;
+  if (!other.listsWholePayments) return undefined;
   if (span.kind === 'refund') return other.kind === 'refund_total' ? 'referenced' : undefined;
   return other.kind === 'capture' ? 'identified' : undefined;
 }
@@ -54,7 +53,7 @@ const isSupplied = (span: FileSpan, link: Link, all: readonly FileSpan[]): boole
       fuller.processor === span.processor &&
       fuller.kind === span.kind &&
       fuller[link] > 0 &&
-      (span.identified > 0 || fuller.report !== 'stripe-payments') &&
+      (span.identified > 0 || !fuller.listsWholePayments) &&
       fuller.first <= span.first &&
       fuller.last >= span.last,
   );

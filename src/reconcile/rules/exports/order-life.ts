@@ -65,8 +65,8 @@ export const freeOrders = (orders: Relation, deliveries: Relation): Relation => 
   FROM zero ANTI JOIN edited_down ON order_id = record_id`;
 
 /**
- * The cancellations, which never count themselves, and their orders, which owe nothing. A void has no time of its own,
- * so it holds only if the export that decides the order shows it, and the order was not paid in some other way.
+ * The cancellations, which never count themselves, and their orders, which owe nothing. One without a time of its own
+ * holds only if the export that decides the order shows it. A void also ends if the order was paid in some other way.
  */
 export const cancelledOrders = (orders: Relation, captures: Relation): Relation => sql`
   WITH cancellation AS MATERIALIZED (${counted(orders, CANCELLATIONS)}),
@@ -75,7 +75,7 @@ export const cancelledOrders = (orders: Relation, captures: Relation): Relation 
     SELECT cancellation.record_id AS cancellation_id, "order".record_id AS order_id
     FROM cancellation JOIN ${counted(orders, ['order'])} AS "order" ON "order".record_id = cancellation.order_ref
     WHERE cancellation.kind = 'cancellation'
-      OR "order".type = cancellation.type AND "order".record_id NOT IN (FROM paid)
+      OR "order".type = cancellation.type AND (cancellation.kind <> 'void' OR "order".record_id NOT IN (FROM paid))
   )
   SELECT * REPLACE (if(record_id IN (SELECT cancellation_id FROM holding), 'applied', 'not_applied') AS left_out)
   FROM cancellation

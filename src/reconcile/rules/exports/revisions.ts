@@ -1,6 +1,6 @@
 import { type Relation, type Sql, sql } from '../../../core/sql.js';
 import { CANCELLATIONS, FINAL_STATES, RUNNING_TOTALS } from '../../../sources/layouts/layout.js';
-import { reportsThat } from '../../../sources/recognise.js';
+import { type Report, reportsThat } from '../../../sources/layouts/source.js';
 import { PAYLOAD } from '../deliveries.js';
 import { isOneOf } from './entries.js';
 
@@ -10,7 +10,8 @@ export const STAGE = sql`CASE WHEN state IS NULL THEN 1 WHEN ${isOneOf(sql`state
 const RUNNING_TOTAL = sql`if(${isOneOf(sql`kind`, [...RUNNING_TOTALS, ...CANCELLATIONS])}, amount_minor, 0)`;
 
 /** Bookings of different amounts do not revise each other, so under one id they conflict. */
-const BOOKED_AMOUNT = sql`if(${isOneOf(sql`report`, reportsThat('isJournal'))}, amount_minor, 0)`;
+const bookedAmount = (reports: readonly Report[]): Sql =>
+  sql`if(${isOneOf(sql`report`, reportsThat(reports, 'isJournal'))}, amount_minor, 0)`;
 
 /** An export that a spreadsheet has saved has lost its seconds, and is no conflict beside the original. */
 const COMPARED_TIME = sql`coalesce(state_at, if(report IS NULL, posted_at, date_trunc('minute', posted_at)))`;
@@ -31,11 +32,11 @@ export const leftOutByState = (eligible: Relation, repeated: Relation): Relation
  * then the greatest running total; for an order, it is in the export nearest to the cutoff. Between reports, it has the
  * latest stage, and then comes from the most detailed report.
  */
-const newestVersions = (deliveries: Relation, cutoff: bigint): Relation => sql`
+const newestVersions = (deliveries: Relation, cutoff: bigint, reports: readonly Report[]): Relation => sql`
   WITH latest AS (
     FROM ${deliveries}
     QUALIFY 1 = rank() OVER (
-      PARTITION BY record_id, report, state_at IS NULL, ${BOOKED_AMOUNT}
+      PARTITION BY record_id, report, state_at IS NULL, ${bookedAmount(reports)}
       ORDER BY if(kind = 'order', ${distanceFrom(cutoff)}, NULL), state_at DESC, ${STAGE} DESC, ${RUNNING_TOTAL} DESC
     )
   )
@@ -45,7 +46,7 @@ const newestVersions = (deliveries: Relation, cutoff: bigint): Relation => sql`
   )`;
 
 /** The record of each id that exports list more than once; or, if its newest versions disagree, all its variants. */
-export const revisedRecords = (repeats: Relation, cutoff: bigint): Relation => sql`
+export const revisedRecords = (repeats: Relation, cutoff: bigint, reports: readonly Report[]): Relation => sql`
   WITH delivery AS MATERIALIZED (${repeats}),
   decision AS (
     SELECT record_id, min(parent_id) AS parent_id, min(currency) AS currency, min(amount_minor) AS amount_minor,
@@ -53,7 +54,7 @@ export const revisedRecords = (repeats: Relation, cutoff: bigint): Relation => s
       min(type) AS type, min(gateway) AS gateway, min(state) AS left_out,
       count(DISTINCT parent_id) > 1 OR count(DISTINCT order_ref) > 1
         OR count(DISTINCT (currency, amount_minor, ${COMPARED_TIME})) > 1 AS is_conflicting
-    FROM ${newestVersions(sql`FROM delivery`, cutoff)} GROUP BY record_id
+    FROM ${newestVersions(sql`FROM delivery`, cutoff, reports)} GROUP BY record_id
   ),
   record AS (
     -- If the newest version names no order, take it from an older one.

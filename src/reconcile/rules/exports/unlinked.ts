@@ -1,13 +1,13 @@
 import { InputError } from '../../../core/errors.js';
 import { type Relation, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
+import { reportsThat } from '../../../sources/layouts/source.js';
 import type { FileSpan } from './coverage.js';
+import { isOneOf } from './entries.js';
 import { HAS_NAME_ALONE } from './overlap.js';
 
-// Shopify's transactions have no ids. One export may know their orders by id alone and another by name alone, and then
+// A shop's transactions may have no ids. One export may know their orders by id alone and another by name alone, and then
 // only a third file can tell that two like rows are the same money.
-
-const REPORT = 'shopify-transactions';
 
 interface Twins {
   id: string;
@@ -19,15 +19,15 @@ interface Twins {
 
 /** Whether the files are such that `refuseUnlinkedTwins` can find anything. */
 export function mayHaveUnlinkedTwins(spans: readonly FileSpan[]): boolean {
-  const own = spans.filter(({ report }) => report === REPORT);
+  const own = spans.filter(({ unpairedRemedy }) => unpairedRemedy);
   return own.some(({ named }) => named === 0) && own.some(({ named }) => named > 0);
 }
 
 /** The first two rows that are alike but for their order, where no entry says which name that id has. */
-const firstTwins = (entries: Relation): Relation => sql`
+const firstTwins = (entries: Relation, reports: readonly string[]): Relation => sql`
   WITH money AS (
     SELECT *, coalesce(order_ref, parent_id) AS given FROM ${entries}
-    WHERE report = ${REPORT} AND kind IN ('capture', 'refund') AND fault IS NULL AND state IS NULL
+    WHERE ${isOneOf(sql`report`, reports)} AND kind IN ('capture', 'refund') AND fault IS NULL AND state IS NULL
   ),
   link AS MATERIALIZED (
     SELECT record_id AS id, alias AS name FROM ${entries} WHERE kind = 'order' AND alias <> record_id
@@ -46,10 +46,10 @@ export async function refuseUnlinkedTwins(
   entries: Relation,
   spans: readonly FileSpan[],
 ): Promise<void> {
-  const [twins] = await session.all<Twins>(firstTwins(entries));
+  const [twins] = await session.all<Twins>(firstTwins(entries, reportsThat(spans, 'unpairedRemedy')));
   if (!twins) return;
   const { id, name, kind, time } = twins;
-  const covering = spans.filter((span) => span.report === REPORT && span.first <= time && time <= span.last);
+  const covering = spans.filter((span) => span.unpairedRemedy && span.first <= time && time <= span.last);
   const byId = covering.find(({ named }) => named === 0)?.file;
   const byName = covering.find(({ named }) => named > 0)?.file;
   throw new InputError({
@@ -57,6 +57,6 @@ export async function refuseUnlinkedTwins(
     problem:
       `${byId} has a ${kind} for the order with the id ${id}, and ${byName} has one of the same time and amount for ` +
       `the order named ${name}; no file tells whether that is one order, so money could be counted twice`,
-    remedy: `Add Shopify's orders export for those days, with its "Id" column, or give one of the two files.`,
+    remedy: covering[0]?.unpairedRemedy ?? 'Give one of the two files.',
   });
 }

@@ -1,6 +1,6 @@
 import { type Relation, type Sql, sql } from '../../../core/sql.js';
 import { DELIVERED_KINDS } from '../../../sources/layouts/layout.js';
-import { reportsThat } from '../../../sources/recognise.js';
+import { type Report, reportsThat } from '../../../sources/layouts/source.js';
 import { isOneOf } from '../../rules/exports/entries.js';
 
 export const BATCH_STATUSES = ['closed', 'differs', 'open', 'unstated'] as const;
@@ -53,7 +53,7 @@ export const batched = (sums: Relation): Relation => sql`
   FROM placed WINDOW own_batch AS (PARTITION BY processor, account, batch, currency)`;
 
 /** One row for each processor, batch and currency. Rows that no batch has yet share one without a `payout_id`. */
-export const settlement = (lines: Relation): Relation => sql`
+export const settlement = (lines: Relation, reports: readonly Report[]): Relation => sql`
   WITH batch AS (
     SELECT processor, account, batch AS payout_id, currency,
       ${sumOf(sql`line.gross_minor`, DELIVERED_KINDS.capture)} AS gross_minor,
@@ -63,7 +63,7 @@ export const settlement = (lines: Relation): Relation => sql`
       sum(if(kind = 'payout', -fee_minor, line.net_minor))::BIGINT AS net_minor,
       sum(paid_minor)::BIGINT AS paid_minor,
       bool_or(kind = 'payout') AS has_payout,
-      batch IS NOT NULL AND NOT has_payout AND bool_or(${isOneOf(sql`report`, reportsThat('namesPayouts'))}) AS is_unstated,
+      batch IS NOT NULL AND NOT has_payout AND bool_or(${isOneOf(sql`report`, reportsThat(reports, 'namesPayouts'))}) AS is_unstated,
       max(posted_at) AS last_posted_at
     FROM ${lines} AS line GROUP BY processor, account, batch, currency
   )

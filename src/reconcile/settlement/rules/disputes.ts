@@ -1,5 +1,5 @@
 import { type Relation, sql, timestamp } from '../../../core/sql.js';
-import { LAYOUTS } from '../../../sources/recognise.js';
+import { type Report, reportsThat } from '../../../sources/layouts/source.js';
 import { isOneOf } from '../../rules/exports/entries.js';
 import { namesIn } from '../../rules/links.js';
 import { movements } from './movements.js';
@@ -7,13 +7,11 @@ import { movements } from './movements.js';
 /** How far an exchange rate is taken to move while a dispute lasts, where the buyer's own amounts are not stated. */
 const MAX_DRIFT_PERCENT = 10;
 
-const UNBATCHED = LAYOUTS.filter(({ isUnbatched }) => isUnbatched).map(({ report }) => report);
-
 /**
  * Each time that a dispute took money or gave it back before the cutoff. `witness` ranks what tells of it: a report with
  * batches, one without, or an object, which moves no balance and only has a state.
  */
-export const disputeSteps = (aside: Relation, cutoff: bigint): Relation => sql`
+export const disputeSteps = (aside: Relation, reports: readonly Report[], cutoff: bigint): Relation => sql`
   WITH listed AS MATERIALIZED (FROM ${aside} WHERE kind IN ('dispute', 'dispute_reversal')),
   object AS (
     SELECT processor, record_id, min(payment_id) AS payment_id, min(order_ref) AS order_ref, currency,
@@ -25,7 +23,7 @@ export const disputeSteps = (aside: Relation, cutoff: bigint): Relation => sql`
   )
   SELECT processor, record_id, payment_id, order_ref, posted_at, settled_currency, gross_minor, fee_minor,
     currency, amount_minor, buyer_currency, dispute_status = 'lost' AS is_lost,
-    if(${isOneOf(sql`report`, UNBATCHED)}, 1, 0) AS witness
+    if(${isOneOf(sql`report`, reportsThat(reports, 'isUnbatched'))}, 1, 0) AS witness
   FROM ${movements(sql`FROM listed`, [], cutoff)}
   UNION ALL
   SELECT processor, record_id, payment_id, order_ref, posted_at, currency, unnest(if(is_won, [-1, 1], [-1])) * amount_minor,

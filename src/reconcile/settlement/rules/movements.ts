@@ -1,5 +1,5 @@
 import { type Relation, sql, timestamp } from '../../../core/sql.js';
-import { LAYOUTS } from '../../../sources/recognise.js';
+import type { Report } from '../../../sources/layouts/source.js';
 import { isCurrency } from '../../rules/deliveries.js';
 import { isOneOf } from '../../rules/exports/entries.js';
 import { STAGE } from '../../rules/exports/revisions.js';
@@ -8,10 +8,9 @@ import { DISAGREES_WITH_LEDGER } from './checks.js';
 const PAYOUT_FAILED = sql`coalesce(payout_status IN ('failed', 'canceled', 'cancelled'), false)`;
 
 /** The reports whose rows are left out of the settlement, because another of their processor has the batches. */
-function outranked(reports: readonly string[]): string[] {
-  const given = LAYOUTS.filter(({ report }) => reports.includes(report));
-  const batched = given.filter(({ fields }) => fields.batch).map(({ processor }) => processor);
-  return given
+function outranked(reports: readonly Report[]): string[] {
+  const batched = reports.filter(({ hasBatches }) => hasBatches).map(({ processor }) => processor);
+  return reports
     .filter(({ isUnbatched, processor }) => isUnbatched && batched.includes(processor))
     .map(({ report }) => report);
 }
@@ -20,7 +19,7 @@ function outranked(reports: readonly string[]): string[] {
  * What moved a processor's balance before the cutoff, each once however many downloads list it.
  * A later download knows more: the payout of a row, that a withdrawal failed, or that a dispute was lost.
  */
-export const movements = (entries: Relation, reports: readonly string[], cutoff: bigint): Relation => sql`
+export const movements = (entries: Relation, reports: readonly Report[], cutoff: bigint): Relation => sql`
   WITH listed AS NOT MATERIALIZED (
     SELECT *, coalesce(alias, concat(kind, coalesce(record_id, record_number::VARCHAR), date_trunc('minute', state_at)))
       AS movement_id
