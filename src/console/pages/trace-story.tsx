@@ -187,9 +187,41 @@ function MissingStory({ story }: { story: Extract<Wire<Explanation>, { kind: 'br
   );
 }
 
+const BankStory = ({ story }: StoryOf<'bank'>): JSX.Element => (
+  <>
+    {story.lines.map((line) => (
+      <Card key={line.line_id} title="Bank line" about={line.rule} actions={<Badge label={line.status} />}>
+        <Figures
+          figures={[
+            ...amounts(line, ['amount']),
+            { label: 'Booked on', value: line.booked_on },
+            ...(line.account ? [{ label: 'Account', value: line.account }] : []),
+            ...(line.matched_to ? [{ label: 'Matched to', value: line.matched_to }] : []),
+          ]}
+        />
+        {story.listings.map((listing, index) => (
+          <SourceRow key={index} {...listing} />
+        ))}
+      </Card>
+    ))}
+    {story.gaps.map((gap, index) => (
+      <Card key={index} title="Gap in a balance" about="The balance moved by this much, and no line lists it.">
+        <Figures
+          figures={[
+            ...amounts(gap, ['amount']),
+            { label: 'From', value: gap.first_day },
+            { label: 'To', value: gap.last_day },
+          ]}
+        />
+      </Card>
+    ))}
+  </>
+);
+
 export function Story({ story }: { story: Wire<Explanation> }): JSX.Element {
   if (story.kind === 'record') return <RecordStory story={story} />;
   if (story.kind === 'payout') return <PayoutStory story={story} />;
+  if (story.kind === 'bank') return <BankStory story={story} />;
   if (story.kind === 'break') return <MissingStory story={story} />;
   if (story.kind === 'event') return <EventStory story={story} />;
   return (

@@ -193,7 +193,7 @@ const SETTLEMENT_KINDS = {
   payout_ambiguous: {
     title: 'Payout fits several credits',
     meaning: 'Several credits at the bank fit the payout, or its credit fits another payout too.',
-    amount: 'the payout',
+    amount: 'by how much the payouts and the credits differ, or the payout if they do not',
     remedy: "Use a statement that has each credit's reference, or check them by hand and accept the break.",
   },
   payout_failed: {
@@ -207,6 +207,19 @@ const SETTLEMENT_KINDS = {
     meaning: 'The bank credited the payout with another amount than the processor sent.',
     amount: 'the difference',
     remedy: "Ask the bank. If it is the bank's charge, accept the break and write it off.",
+  },
+  payout_credited_twice: {
+    title: 'Payout credited twice',
+    meaning: 'The bank shows the payout more than once.',
+    amount: 'what the bank shows beyond the payout',
+    remedy: 'Ask the bank and the processor. Expect the second one to be taken back, and do not book it as income.',
+  },
+  payout_reversed: {
+    title: 'Payout reversed',
+    meaning: 'The bank took the payout back, and the processor does not show that it has the money again.',
+    amount: 'the payout',
+    remedy:
+      "Download the processor's report again. If the money is not back in its balance, ask the bank where it went.",
   },
   dispute_open: {
     title: 'Dispute open',
@@ -224,6 +237,36 @@ const SETTLEMENT_KINDS = {
   },
 } satisfies Record<string, KindWords>;
 
+const UNLISTED = 'what the balance moved by, and no line lists';
+
+const BANK_KINDS = {
+  unexplained_credit: {
+    title: 'Unexplained credit',
+    meaning: 'Money came into the bank account, and nothing in the files explains it.',
+    amount: 'the credit',
+    remedy:
+      "If a processor sent it, add that processor's report. If it is interest, a tax refund or the like, add a bank rule.",
+  },
+  statement_differs: {
+    title: 'Statement does not add up',
+    meaning: "The statement's opening balance and its lines do not come to its closing balance.",
+    amount: UNLISTED,
+    remedy: 'Download the statement again, with no filter, and use it in place of this one.',
+  },
+  statement_gap: {
+    title: 'Statement missing',
+    meaning: 'A statement does not open with the balance at which the one before it closed.',
+    amount: UNLISTED,
+    remedy: "Add the statement for the days in the break's id.",
+  },
+  balance_gap: {
+    title: 'Gap in the running balance',
+    meaning: 'The running balance moves by more or less than the rows explain.',
+    amount: UNLISTED,
+    remedy: "Download the days in the break's id again, with no filter, and add that file.",
+  },
+} satisfies Record<string, KindWords>;
+
 const FILE_KINDS = {
   records_missing: {
     title: 'Records missing',
@@ -234,7 +277,14 @@ const FILE_KINDS = {
   },
 } satisfies Record<string, KindWords>;
 
-export const BREAK_KINDS = { ...ORDER_KINDS, ...REFUND_KINDS, ...RECORD_KINDS, ...SETTLEMENT_KINDS, ...FILE_KINDS };
+export const BREAK_KINDS = {
+  ...ORDER_KINDS,
+  ...REFUND_KINDS,
+  ...RECORD_KINDS,
+  ...SETTLEMENT_KINDS,
+  ...BANK_KINDS,
+  ...FILE_KINDS,
+};
 
 export type BreakKind = keyof typeof BREAK_KINDS;
 

@@ -11,6 +11,7 @@ import { type MissingRecord, missingRecords } from '../breaks/missing.js';
 import { hasEnded } from '../breaks/rules/model.js';
 import type { Feed } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
+import { type BankStory, gapStoryOf, lineStoryOf } from './bank.js';
 import { type PayoutStory, payoutStoryOf } from './payout.js';
 import { type RecordStory, storyOf } from './story.js';
 
@@ -24,7 +25,10 @@ interface MissingStory {
 const MISSING_LISTED = 200;
 
 type Story =
-  ({ kind: 'record' } & RecordStory) | ({ kind: 'payout' } & PayoutStory) | ({ kind: 'break' } & MissingStory);
+  | ({ kind: 'bank' } & BankStory)
+  | ({ kind: 'record' } & RecordStory)
+  | ({ kind: 'payout' } & PayoutStory)
+  | ({ kind: 'break' } & MissingStory);
 
 export type ReconciliationStory = Story & {
   /** The breaks of what the story tells, with any acceptance. */
@@ -77,11 +81,15 @@ async function storyById(context: Context, id: string): Promise<Story | undefine
   const payout = await payoutStoryOf(...context, id);
   if (payout) return { kind: 'payout', ...payout };
   const story = await storyOf(...context, id);
-  return story && { kind: 'record', ...story };
+  return story ? { kind: 'record', ...story } : asBankStory(await lineStoryOf(...context, id));
 }
+
+const asBankStory = (story: BankStory | undefined): Story | undefined => story && { kind: 'bank', ...story };
 
 async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
   if (source === 'file') return undefined;
+  if (source === 'bank') return asBankStory(await lineStoryOf(...context, subject));
+  if (source === 'balance') return asBankStory(await gapStoryOf(...context, subject));
   if (EXPLAINED_BY_PARENT.includes(source)) return parent === null ? undefined : storyById(context, parent);
   if (!subject.startsWith('?')) return storyById(context, subject);
 
@@ -95,6 +103,7 @@ async function storyOfBreak(context: Context, { source, subject, parent, since }
 
 function subjectsIn(story: Story): string[] {
   if (story.kind === 'break') return story.missing.map((record) => record.break);
+  if (story.kind === 'bank') return [...story.lines.map(({ line_id }) => `bank:${line_id}`), ...story.payouts];
   if (story.kind === 'record') {
     const records = story.timeline.map(({ source, record_id }) => `${source}:${record_id}`);
     return [...records, ...story.orders.map(({ order_id }) => `refunds:${order_id}`)];

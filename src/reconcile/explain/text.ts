@@ -4,6 +4,7 @@ import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import type { Break } from '../breaks/list/queries.js';
 import { hasEnded } from '../breaks/rules/model.js';
+import type { BankStory } from './bank.js';
 import type { Fate } from './fates.js';
 import type { BankLine, MovementEntry, PayoutStory } from './payout.js';
 import type { ReconciliationStory } from './reconciliation.js';
@@ -94,9 +95,12 @@ function describeMovement(entry: MovementEntry): string {
   return describeFate(`${posted_at ?? '(no time)'}  ${subject(entry)}, ${money(net_minor, currency)}${fee}`, entry);
 }
 
+const describeAmount = (minor: bigint, currency: string): string =>
+  minor < 0n ? `debit of ${money(-minor, currency)}` : `credit of ${money(minor, currency)}`;
+
 function describeCredit(line: BankLine): string {
   const { day, amount_minor, currency, matched } = line;
-  const heading = `${day}  credit of ${money(amount_minor, currency)}, ${matched ? 'matched' : 'not matched'}`;
+  const heading = `${day}  ${describeAmount(amount_minor, currency)}, ${matched ? 'matched' : 'not matched'}`;
   return `${printable(heading)}\n  ${describeOrigin(line)}`;
 }
 
@@ -109,6 +113,19 @@ function describePayout({ timeline, batches, deposits, bank, truncated }: Payout
     ...batches.map(describeBatch),
     [...deposits.map(deposit), ...bank.map(describeCredit)].join('\n'),
   ];
+}
+
+function describeBank({ lines, listings, gaps }: BankStory): string[] {
+  const verdicts = lines.flatMap(({ booked_on, account, amount_minor, currency, status, matched_to, rule }) => [
+    printable(`${booked_on}  ${describeAmount(amount_minor, currency)}${account ? ` in account ${account}` : ''}`),
+    ...listings.map((listing) => `  ${describeOrigin(listing)}`),
+    style('bold', printable(`The line has the status ${status}${matched_to ? ` (${matched_to})` : ''}: ${rule}.`)),
+  ]);
+  const unlisted = gaps.map(
+    ({ first_day, last_day, amount_minor, currency }) =>
+      `From ${first_day} to ${last_day}, the balance shows a net ${describeAmount(amount_minor, currency)} that no line lists.`,
+  );
+  return [[...verdicts, ...unlisted].join('\n')];
 }
 
 function describeMissing({ missing, truncated }: Extract<ReconciliationStory, { kind: 'break' }>): string[] {
@@ -155,6 +172,8 @@ export function describeStory(story: ReconciliationStory, id: string): string[] 
     }
     case 'payout':
       return [...describePayout(story), breaks];
+    case 'bank':
+      return [...describeBank(story), breaks];
     case 'break':
       return [...describeMissing(story), breaks];
   }

@@ -1,13 +1,22 @@
 import { emptyRelation, joinSql, type Relation, sql, unionAll } from '../../../core/sql.js';
 import { BREAK, LOSS_SOURCE } from '../rules/model.js';
 import { breaksOfRecords } from '../rules/records.js';
+import { balanceFinder, bankFinder } from './bank.js';
 import type { Finder, Search } from './finder.js';
 import { recordFinder } from './records.js';
 import { refundFinder } from './refunds.js';
 import { batchFinder, disputeFinder, payoutFinder } from './settlement.js';
 
 /** Where breaks come from. Missing records are not here, since only other runs can show them: see `../losses`. */
-const FINDERS: readonly Finder[] = [recordFinder, refundFinder, batchFinder, payoutFinder, disputeFinder];
+const FINDERS: readonly Finder[] = [
+  recordFinder,
+  refundFinder,
+  batchFinder,
+  payoutFinder,
+  disputeFinder,
+  bankFinder,
+  balanceFinder,
+];
 
 const sourcesWhere = (holds: (finder: Finder) => boolean | undefined): string[] =>
   FINDERS.filter(holds).flatMap(({ sources }) => sources);
