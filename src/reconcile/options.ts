@@ -7,7 +7,7 @@ import { READING } from '../files/read/options.js';
 import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
 import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
-import { bankRules } from './bank/option.js';
+import { bankRules } from './bank-rules.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './rows.js';
 import { tolerance } from './tolerance.js';
 

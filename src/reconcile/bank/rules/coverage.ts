@@ -2,7 +2,6 @@ import { calendarOf, isBusinessDay } from '../../../core/calendars.js';
 import type { DayNumber } from '../../../core/days.js';
 import { groupedBy } from '../../../core/groups.js';
 import type { Gap } from './gaps/gap.js';
-import type { Payout } from './payouts/matching.js';
 import type { Statement } from './statements.js';
 
 /** Days for which an account's statements list every line. */
@@ -33,7 +32,13 @@ function stretchesOf(series: readonly Statement[]): Stretch[] {
   return stretches;
 }
 
-type Awaited = Pick<Payout, 'currency' | 'amount' | 'dueOn' | 'expectedBy'>;
+/** A payout that should reach the bank. */
+interface Awaited {
+  currency: string;
+  amount: bigint;
+  dueOn: DayNumber;
+  expectedBy: DayNumber;
+}
 
 /** Which days the statements cover. A payout can be called missing only if they cover all of its days. */
 export class Coverage {

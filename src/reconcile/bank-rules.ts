@@ -1,6 +1,6 @@
-import { mapOf } from '../../core/options/collections.js';
-import { refusal } from '../../core/options/schema.js';
-import { text } from '../../core/options/values.js';
+import { mapOf } from '../core/options/collections.js';
+import { refusal } from '../core/options/schema.js';
+import { text } from '../core/options/values.js';
 
 const EXPECTED = 'a text and a label, such as Interest=interest';
 const labels = mapOf(text, EXPECTED);
