@@ -6,6 +6,7 @@ import { dirname, join, relative } from 'node:path';
 import { bundleCommand } from './bundle-command.mjs';
 import { bundleConsole } from './bundle-console.mjs';
 import { bundleWorkflows } from './bundle-workflows.mjs';
+import { writeConfigSchema } from './write-config-schema.mjs';
 
 const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -39,6 +40,7 @@ const staging = mkdtempSync('.build-');
 try {
   compile(staging);
   await Promise.all([bundleWorkflows(staging, 'dist'), bundleConsole(staging), bundleCommand(staging)]);
+  await writeConfigSchema(staging);
   update('dist', staging);
 } catch (error) {
   // The compiler has printed its own errors.

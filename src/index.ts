@@ -1,13 +1,27 @@
 import * as audit from './audit/index.js';
-import { namingOptions, refusingOthers } from './library/callers.js';
+import {
+  BUNDLE_OPTIONS,
+  DIFF_OPTIONS,
+  EXPLAIN_OPTIONS,
+  PRUNE_OPTIONS,
+  QUERY_OPTIONS,
+  REPLAY_OPTIONS,
+  VERIFY_OPTIONS,
+} from './audit/options.js';
+import * as checks from './doctor/index.js';
+import { checking, onDemand } from './library/callers.js';
 import * as keptFiles from './library/kept-files.js';
+import * as runs from './library/runs.js';
+import { EXECUTE_OPTIONS, EXPORT_OPTIONS, HOME_OPTIONS, LIST_RUNS_OPTIONS, WORK_OPTIONS } from './runs/job-options.js';
+import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from './schedule/options.js';
+import { SERVE_OPTIONS } from './server/options.js';
 
-export * from './audit/index.js';
+export type * from './audit/index.js';
 export { formatMoney } from './core/currencies.js';
 export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './core/errors.js';
 export type { Source } from './core/options/paths.js';
 export type { Finding } from './doctor/finding.js';
-export { type Diagnosis, doctor } from './doctor/index.js';
+export type { Diagnosis } from './doctor/index.js';
 export type { Mapping } from './files/mapping/mapping.js';
 export type { ReadOptions } from './files/read/options.js';
 export type { Format } from './files/write/format.js';
@@ -19,7 +33,7 @@ export type { ForgetOptions, ForgottenFile } from './library/kept-files.js';
 export type * from './library/normalize/index.js';
 export { cardLag, cardRedate, inspect, normalize, reconcile } from './library/public-jobs.js';
 export type { ReconcileOptions, ReconcileResult } from './library/reconcile/index.js';
-export { cancelRun, type ExportOptions, exportRun, listRuns, retryRun, showRun } from './library/runs.js';
+export type { ExportOptions } from './library/runs.js';
 export type { ReconcileSummary } from './reconcile/results/index.js';
 export type * from './reconcile/rows.js';
 export type { RunListing, RunReport } from './runs/report.js';
@@ -29,54 +43,85 @@ export type { ServiceEvent } from './schedule/service/events.js';
 export type { ServeOptions } from './server/serve.js';
 export type { StepProgress, StepRecord } from './store/steps.js';
 
-/** Runs one SELECT over a run's result and intermediate tables. */
-export const query = namingOptions(audit.query, { '--timeout': 'timeoutSeconds' });
+/** Lists the runs, newest first. */
+export const listRuns = checking(runs.listRuns, 0, LIST_RUNS_OPTIONS);
 
-const AUDIT_OPTIONS = { home: true, signal: true, onNotice: true } as const;
+/** Gives a run's steps and its summary, or why it failed. */
+export const showRun = checking(runs.showRun, 1, HOME_OPTIONS);
 
-/** Computes a run or a bundle again from its evidence, and compares. */
-export const replay = refusingOthers(namingOptions(audit.replay, { '--max-size': 'maxBytes' }), {
-  cutoff: true,
-  seal: true,
-  limit: true,
-  maxBytes: true,
-  out: true,
-  format: true,
-  ...AUDIT_OPTIONS,
-});
+/** Continues a failed or cancelled run from its checkpoints and its stored evidence. */
+export const retryRun = checking(runs.retryRun, 1, EXECUTE_OPTIONS);
 
-/** Checks the chain of seals, the SQLite file, and every byte of evidence and checkpoints. Jobs may run meanwhile. */
-export const verify = refusingOthers(audit.verify, { seals: true, repair: true, ...AUDIT_OPTIONS });
+/** Stops a run, in whichever process it is. */
+export const cancelRun = checking(runs.cancelRun, 1, HOME_OPTIONS);
 
-/** Removes the runs that no rule keeps, and then all that no remaining run needs. */
-export const prune = refusingOthers(audit.prune, {
-  keepLast: true,
-  keepDays: true,
-  keepMonthly: true,
-  dryRun: true,
-  ...AUDIT_OPTIONS,
-});
+/** Writes a completed run's results to a folder. */
+export const exportRun = checking(runs.exportRun, 1, EXPORT_OPTIONS);
 
 /** Stops a job from counting a file that has left its inputs, and records who decided that and why. */
-export const forgetFile = refusingOthers(keptFiles.forgetFile, { job: true, reason: true, by: true, home: true });
+export const forgetFile = checking(keptFiles.forgetFile, 1, keptFiles.FORGET_OPTIONS);
+
+/** Traces an order, capture, refund, payout or break to its source rows. */
+export const explain = checking(audit.explain, 1, EXPLAIN_OPTIONS);
+
+/** Shows what changed between two runs, and why. */
+export const diff = checking(audit.diff, 2, DIFF_OPTIONS);
+
+/** Runs one SELECT over a run's result and intermediate tables. */
+export const query = checking(audit.query, 1, QUERY_OPTIONS);
+
+/** Computes a run or a bundle again from its evidence, and compares. */
+export const replay = checking(audit.replay, 1, REPLAY_OPTIONS);
+
+/** Checks the chain of seals, the SQLite file, and every byte of evidence and checkpoints. Jobs may run meanwhile. */
+export const verify = checking(audit.verify, 0, VERIFY_OPTIONS);
+
+/** Writes one zip from which anyone can check a run. */
+export const bundle = checking(audit.bundle, 1, BUNDLE_OPTIONS);
+
+/** Removes the runs that no rule keeps, and then all that no remaining run needs. */
+export const prune = checking(audit.prune, 0, PRUNE_OPTIONS);
+
+/** Copies the home as of one moment, even while jobs run. */
+export const backup = checking(audit.backup, 1, WORK_OPTIONS);
+
+/** Checks the installation, the store, disk space and Temporal. */
+export const doctor = checking(checks.doctor, 0, HOME_OPTIONS);
 
 // The rest load when they are called. What they need, such as YAML and HTTP, would slow every import down.
-type NamedJobs = typeof import('./schedule/named-jobs.js');
-const namedJobs = (): Promise<NamedJobs> => import('./schedule/named-jobs.js');
+const namedJobs = (): Promise<typeof import('./schedule/named-jobs.js')> => import('./schedule/named-jobs.js');
 
 /** Checks `daybook.yaml`, and lists its jobs with their latest days and next run. */
-export const listJobs: NamedJobs['listJobs'] = async (...args) => (await namedJobs()).listJobs(...args);
+export const listJobs = checking(
+  onDemand(async () => (await namedJobs()).listJobs),
+  0,
+  CONFIG_OPTIONS,
+);
 
 /** Runs a job of `daybook.yaml` once, and sends its alerts. */
-export const runNamedJob: NamedJobs['runNamedJob'] = async (...args) => (await namedJobs()).runNamedJob(...args);
+export const runNamedJob = checking(
+  onDemand(async () => (await namedJobs()).runNamedJob),
+  1,
+  NAMED_JOB_OPTIONS,
+);
 
 /** Runs a job of `daybook.yaml` for each day of a span that has no result. */
-export const backfill: NamedJobs['backfill'] = async (...args) => (await namedJobs()).backfill(...args);
+export const backfill = checking(
+  onDemand(async () => (await namedJobs()).backfill),
+  1,
+  BACKFILL_OPTIONS,
+);
 
 /** Writes a commented `daybook.yaml`, and gives its path. */
-export const initConfig: typeof import('./schedule/init.js').initConfig = async (...args) =>
-  (await import('./schedule/init.js')).initConfig(...args);
+export const initConfig = checking(
+  onDemand(async () => (await import('./schedule/init.js')).initConfig),
+  0,
+  CONFIG_OPTIONS,
+);
 
 /** Serves the schedules and the console. */
-export const serve: typeof import('./server/serve.js').serve = async (...args) =>
-  (await import('./server/serve.js')).serve(...args);
+export const serve = checking(
+  onDemand(async () => (await import('./server/serve.js')).serve),
+  0,
+  SERVE_OPTIONS,
+);

@@ -22,12 +22,36 @@ test.each([
   await expect(call()).rejects.toThrow(`there is no option named "${name}"`);
 });
 
-test('an error that names a flag says what the option is called', async () => {
+test('every function that takes options refuses one that it does not know', async () => {
+  const takingNone = ['formatMoney', 'failedChecks'];
+  const functions = Object.entries(daybook).filter(([name]) => /^[a-z]/.test(name) && !takingNone.includes(name));
+  const before = {
+    0: 'reconcile normalize cardLag cardRedate listRuns listBreaks estimateArrivals listAcceptances listDecisions verify prune doctor listJobs initConfig serve',
+    2: 'diff',
+  };
+  const home = await homeWithRun();
+  for (const [name, call] of functions) {
+    const position = Number(Object.keys(before).find((key) => before[key].split(' ').includes(name)) ?? 1);
+    const refused = call(...Array(position).fill('latest'), { misspelt: true, home });
+    await expect(refused, name).rejects.toThrow('there is no option named "misspelt"');
+  }
+});
+
+async function homeWithRun() {
+  const home = `${shopFolder({})}/home`;
+  await reconcile({ orders: [], cutoff: '2026-02-01', home });
+  return home;
+}
+
+test('an error names an option by its key', async () => {
   const cwd = shopFolder({ 'orders.csv': ordersCsv('o1,USD,1250').replaceAll('2026-01-05T', '01/02/2026 ') });
   const job = { cwd, home: `${cwd}/home`, orders: 'orders.csv', cutoff: '2026-03-01' };
   const error = await reconcile(job).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
-  expect(error.fault.remedy).toMatch(/\nIn the library, --date-order is the option reading\.dateOrder\.$/);
+  expect(error.fault).toMatchObject({
+    option: 'reading.dateOrder',
+    remedy: 'Give `reading.dateOrder` day-first, month-first or year-first.',
+  });
   await expect(reconcile({ ...job, reading: { dateOrder: 'day-first' } })).resolves.toMatchObject({
     counts: { orders: 1 },
   });
@@ -35,15 +59,15 @@ test('an error that names a flag says what the option is called', async () => {
 });
 
 test.each([0, -1, 1.5, Number.NaN])('%d is no number of rows or runs', async (count) => {
-  await expect(listRuns({ limit: count })).rejects.toThrow(`--limit cannot be ${count}`);
-  await expect(inspect('orders.csv', { rows: count })).rejects.toThrow(`--rows cannot be ${count}`);
+  await expect(listRuns({ limit: count })).rejects.toThrow(`\`limit\` cannot be ${count}`);
+  await expect(inspect('orders.csv', { rows: count })).rejects.toThrow(`\`rows\` cannot be ${count}`);
 });
 
 test('a missing option or bundle is named as such', async () => {
-  await expect(reconcile({ orders: [] })).rejects.toThrow('--cutoff is missing');
+  await expect(reconcile({ orders: [] })).rejects.toThrow('`cutoff` is missing');
   await expect(replay('january.zp')).rejects.toThrow('january.zp: there is no such file');
   await expect(replay(ROOT)).rejects.toThrow('this is a folder');
-  await expect(exportRun('latest', {})).rejects.toThrow('--out is missing');
+  await expect(exportRun('latest', {})).rejects.toThrow('`out` is missing');
 });
 
 test('every export is in the docs', () => {

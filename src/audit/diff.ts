@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import { compareTables, type NamedRows, type TableDifference } from '../files/compare.js';
 import { jobOf, replayableOutputOf } from '../jobs/index.js';
 import type { ReconciliationDiff } from '../reconcile/diff/reconciliations.js';
-import { type AuditOptions, checkedCount } from '../runs/options.js';
+import type { AuditOptions } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
 import { listingOf, type RunListing } from '../runs/report.js';
 import { readingHome } from '../runs/with-home.js';
@@ -22,7 +22,7 @@ export interface Diff extends Partial<ReconciliationDiff> {
 
 /** What changed from one run of a job to another. */
 export async function diff(before: string, after: string, options: DiffOptions = {}): Promise<Diff> {
-  const limit = checkedCount('limit', options.limit ?? 10_000);
+  const { limit = 10_000 } = options;
   return readingHome(options, async (home) => {
     const runs = {
       before: await readableRun(home, before, options),
@@ -53,5 +53,6 @@ function assertSameJob(before: Run, after: Run): void {
     code: 'different_jobs',
     problem: `${before.id} is a ${before.job} run, and ${after.id} is a ${after.job} run`,
     remedy: 'Compare two runs of the same kind; "daybook runs" lists them.',
+    remedyInApi: 'Compare two runs of the same kind.',
   });
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { type JOBS, type JobName, jobOf } from '../jobs/index.js';
 import type { AuditOptions } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
@@ -39,7 +40,8 @@ export async function explainIn(home: Home, id: string, options: ExplainOptions 
   throw new InputError({
     code: 'unknown_id',
     problem: `nothing in run ${searched.join(' or ')} has the id "${id}"`,
-    remedy: 'Ids are case-sensitive. Choose another run with --run, or search with "daybook sql".',
+    remedy: words`Ids are case-sensitive. Choose another run with ${option('run')}, or search with "daybook sql".`,
+    remedyInApi: 'Ids are case-sensitive. Search for part of it, or choose another run.',
   });
 }
 

@@ -21,9 +21,6 @@ export interface JobFlags extends CommonFlags {
 /** A command's flags, along with `--home`, which may stand anywhere on the line. */
 export const flagsOf = <Flags extends CommonFlags>(command: Command): Flags => command.optsWithGlobals() as Flags;
 
-export const repeatable = (flags: string, description: string): Option =>
-  new Option(flags, description).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
-
 export function positiveInteger(text: string): number {
   if (/^[1-9][0-9]{0,14}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number from 1 up.');
@@ -46,8 +43,6 @@ export function listOption(flags: string, description: string, choices?: readonl
 }
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
-
-export const formatOption = (): Option => flagFor(RUNNING_OPTIONS.format).helpGroup('Options:');
 
 export const engineOption = (): Option => flagFor(RUNNING_OPTIONS.engine).helpGroup('Options:');
 

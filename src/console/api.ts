@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { DaybookError, messageOf } from '../core/errors.js';
+import { withLabels } from './labels.js';
 import { type Params, withQuery } from './route.js';
 
 /** A library type as the API sends it, with each `bigint` as text. */
@@ -30,7 +31,9 @@ async function send(path: string, { body, ...options }: Call): Promise<Response>
   if (response.status === 401 && path !== '/session') dispatchEvent(new Event(SIGNED_OUT));
   // A proxy's refusal is not JSON.
   const { error } = await response.json().catch(() => ({}));
-  throw new DaybookError(error ?? { code: 'failed', problem: `the answer was ${response.status}`, remedy: '' });
+  throw new DaybookError(
+    error ? withLabels(error) : { code: 'failed', problem: `the answer was ${response.status}`, remedy: '' },
+  );
 }
 
 export const call = async <Result>(path: string, options: Call = {}): Promise<Wire<Result>> =>

@@ -1,4 +1,4 @@
-import { type Phrase, type Spelling, spell, type Words } from './phrases.js';
+import { type Mention, type Phrase, type Spelling, spell, type Words } from './phrases.js';
 
 export interface Place {
   file: string;
@@ -18,6 +18,8 @@ export interface Fault {
   remedy: string;
   /** The same for `remedy`. */
   remedyWithoutCells?: string | undefined;
+  /** Takes the place of a `remedy` that names a command, for a caller of the HTTP API. */
+  remedyInApi?: string | undefined;
   /** The faults of the run's other bad files. */
   others?: Fault[] | undefined;
   /** How many bad files there were beyond those. */
@@ -25,45 +27,50 @@ export interface Fault {
   /** The key of the option that is wrong, or that would help, such as `reading.dateOrder`. */
   option?: string | undefined;
   /** Those of its texts that name options, in a form that any interface can spell. The texts themselves name flags. */
-  phrases?: Phrase[] | undefined;
+  phrases?: Partial<Record<TextName, Phrase>> | undefined;
 }
 
 const TEXTS = ['problem', 'problemWithoutCells', 'remedy', 'remedyWithoutCells'] as const;
+type TextName = (typeof TEXTS)[number];
 
 /** A fault whose texts may name options. */
-export interface FaultInWords extends Omit<Fault, (typeof TEXTS)[number]> {
+export interface FaultInWords extends Omit<Fault, TextName> {
   problem: Words;
   problemWithoutCells?: Words | undefined;
   remedy: Words;
   remedyWithoutCells?: Words | undefined;
 }
 
-function faultOf(given: FaultInWords): Fault {
-  const fault = { ...given };
+export function faultOf({ phrases: earlier = {}, ...given }: FaultInWords): Fault {
+  const fault: FaultInWords = given;
   for (const name of TEXTS) {
     const text = given[name];
-    if (text === undefined || typeof text === 'string') continue;
-    fault[name] = spell(text);
-    const mention = text.find((part) => typeof part !== 'string');
+    // A fault that is copied with another text must not keep the phrase of the old one.
+    const phrase = typeof text === 'string' ? [earlier[name]].find((old) => old && spell(old) === text) : text;
+    if (!phrase) continue;
+    fault[name] = spell(phrase);
+    const mention = phrase.find((part) => typeof part !== 'string');
     if (!mention) continue;
     fault.option ??= mention.key;
-    fault.phrases = [...(fault.phrases ?? []), text];
+    fault.phrases = { ...fault.phrases, [name]: phrase };
   }
   return fault as Fault;
 }
 
-/** One of a fault's texts, with the options that it names. */
-export const wordsOf = (fault: Fault, text: string): Words =>
-  fault.phrases?.find((phrase) => spell(phrase) === text) ?? text;
-
 /** A fault as an interface other than the command line shows it. */
 export function spelledFault(fault: Fault, spelling: Spelling): Fault {
-  const { phrases: _phrases, others, ...spelled } = fault;
-  for (const name of TEXTS) {
-    const text = fault[name];
-    if (text !== undefined) spelled[name] = spell(wordsOf(fault, text), spelling);
-  }
-  return { ...spelled, ...(others && { others: others.map((other) => spelledFault(other, spelling)) }) };
+  const texts = Object.entries(fault.phrases ?? {}).map(([name, phrase]) => [name, spell(phrase, spelling)]);
+  const others = fault.others?.map((other) => spelledFault(other, spelling));
+  return { ...fault, ...Object.fromEntries(texts), ...(others && { others }) };
+}
+
+/** A fault for a caller that has some options under other names, as `inspect` has one `mapping` for any feed. */
+export function withOptionsRenamed(fault: Fault, rename: (mention: Mention) => Mention): Fault {
+  const renamed = (phrase: Phrase): Phrase => phrase.map((part) => (typeof part === 'string' ? part : rename(part)));
+  const texts = Object.entries(fault.phrases ?? {}).map(([name, phrase]) => [name, renamed(phrase)]);
+  const others = fault.others?.map((other) => withOptionsRenamed(other, rename));
+  const option = fault.option && rename({ key: fault.option }).key;
+  return faultOf({ ...fault, ...Object.fromEntries(texts), ...(option && { option }), ...(others && { others }) });
 }
 
 function describeOne({ at, problem, remedy }: Fault): string {
@@ -72,7 +79,8 @@ function describeOne({ at, problem, remedy }: Fault): string {
   return `${place}: ${problem}\n${remedy}`;
 }
 
-function describe(fault: Fault): string {
+/** A fault as one message. */
+export function describeFault(fault: Fault): string {
   const { others = [], undescribed } = fault;
   const rest = undescribed ? [`More files cannot be used: ${undescribed}.`] : [];
   return [...[fault, ...others].map(describeOne), ...rest].join('\n');
@@ -86,7 +94,7 @@ export class DaybookError extends Error {
 
   constructor(given: FaultInWords, options?: ErrorOptions) {
     const fault = faultOf(given);
-    super(describe(fault), options);
+    super(describeFault(fault), options);
     this.fault = fault;
     this.code = fault.code;
   }
@@ -97,11 +105,12 @@ export class InputError extends DaybookError {
   override name = 'InputError';
 }
 
-/** The same error, with each option that it names spelt as an interface has it. */
-export function spelledError(error: unknown, spelling: Spelling): unknown {
+/** An error of the same class, with its fault in other words. One that names no option is left as it is. */
+export function reworded(error: unknown, reword: (fault: Fault) => Fault): unknown {
   if (!(error instanceof DaybookError)) return error;
+  if (![error.fault, ...(error.fault.others ?? [])].some(({ phrases }) => phrases)) return error;
   const Kind = error.constructor as typeof DaybookError;
-  return new Kind(spelledFault(error.fault, spelling), error.cause === undefined ? {} : { cause: error.cause });
+  return new Kind(reword(error.fault), error.cause === undefined ? {} : { cause: error.cause });
 }
 
 /** Past this many, one cause is usually behind them all. */

@@ -1,4 +1,13 @@
-import { CancelledError, DaybookError, type Fault, hasCode, InputError, InvariantError, messageOf } from './errors.js';
+import {
+  CancelledError,
+  DaybookError,
+  type Fault,
+  faultOf,
+  hasCode,
+  InputError,
+  InvariantError,
+  messageOf,
+} from './errors.js';
 import { explainSystemError } from './system-errors.js';
 
 /** An error as JSON. */
@@ -17,10 +26,10 @@ export function describeFailure(thrown: unknown): Failure {
 /** DuckDB gives no error codes. Its errors of these kinds quote the value, or the query, that they are about. */
 const QUOTING_ERROR = /^(Conversion|Invalid Input|Out of Range|Constraint|Parser|Binder) Error/;
 
-function withoutCells({ problemWithoutCells, remedyWithoutCells, others, ...fault }: Fault): Fault {
-  const problem = problemWithoutCells ?? fault.problem;
-  const remedy = remedyWithoutCells ?? fault.remedy;
-  return { ...fault, problem, remedy, ...(others && { others: others.map(withoutCells) }) };
+function withoutCells({ problemWithoutCells, remedyWithoutCells, others, phrases = {}, ...fault }: Fault): Fault {
+  const problem = phrases.problemWithoutCells ?? problemWithoutCells ?? phrases.problem ?? fault.problem;
+  const remedy = phrases.remedyWithoutCells ?? remedyWithoutCells ?? phrases.remedy ?? fault.remedy;
+  return faultOf({ ...fault, problem, remedy, ...(others && { others: others.map(withoutCells) }) });
 }
 
 /** A failure as it may be stored, logged or sent: it names the file, the line and the column, but quotes no cell. */

@@ -8,8 +8,8 @@ export interface Mention {
   flag?: string | undefined;
   /** A value that the message suggests for it, as JSON. */
   value?: unknown;
-  /** How that value is typed after the flag, if not as it is. */
-  valueAfterFlag?: string | undefined;
+  /** How that value is typed on the command line, if not as it is: one word for each use of the flag. */
+  afterFlag?: readonly string[] | undefined;
 }
 
 export type Phrase = readonly (string | Mention)[];
@@ -30,11 +30,15 @@ export function words(texts: TemplateStringsArray, ...parts: (Words | Mention | 
   });
 }
 
-export const asFlag: Spelling = ({ key, flag = key, value, valueAfterFlag }) =>
-  value === undefined ? flag : `${flag} ${valueAfterFlag ?? value}`;
+/** As a program and `daybook.yaml` have it. JSON is also JavaScript and YAML. */
+export const asKey: Spelling = ({ key, value }) =>
+  value === undefined ? `\`${key}\`` : `\`${key}: ${JSON.stringify(value)}\``;
 
-/** As a program, a request and `daybook.yaml` have it. JSON is also JavaScript and YAML. */
-export const asKey: Spelling = ({ key, value }) => (value === undefined ? key : `${key}: ${JSON.stringify(value)}`);
+export const asFlag: Spelling = (mention) => {
+  const { flag, value, afterFlag = [value] } = mention;
+  if (flag === undefined) return asKey(mention);
+  return value === undefined ? flag : afterFlag.map((word) => `${flag} ${word}`).join(' \\\n  ');
+};
 
 export function spell(text: Words, spelling: Spelling = asFlag): string {
   if (typeof text === 'string') return text;

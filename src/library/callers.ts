@@ -1,48 +1,44 @@
-// What only a program that calls the library needs. On the command line, the parser does it.
-import { DaybookError, spelledError } from '../core/errors.js';
+// What only a program that calls the library needs.
+import { type Fault, reworded, spelledFault } from '../core/errors.js';
+import { checkOptions, type Option } from '../core/options/schema.js';
 import { asKey } from '../core/phrases.js';
-import { checkOptionNames } from '../runs/options.js';
 
 type Call = (...args: never[]) => Promise<unknown>;
 
-/** The option that stands for each flag, where it is not simply the flag in camel case. */
-export type OptionsByFlag = Readonly<Record<string, string>>;
+export const withKeys = (fault: Fault): Fault => spelledFault(fault, asKey);
 
 /** Has a function's errors name options by their keys, as a program gives them. */
 export function namingKeys<Wrapped extends Call>(call: Wrapped): Wrapped {
   const spelled: Call = (...args) =>
     call(...args).catch((error: unknown) => {
-      throw spelledError(error, asKey);
+      throw reworded(error, withKeys);
     });
   return spelled as Wrapped;
 }
 
-/** Messages are written once, for the command line. This adds what their flags are called here. */
-export function namingOptions<Wrapped extends Call>(call: Wrapped, options: OptionsByFlag): Wrapped {
-  const explained: Call = (...args) =>
-    call(...args).catch((error: unknown) => {
-      if (!(error instanceof DaybookError)) throw error;
-      const flags = [...new Set(error.message.match(/--[a-z-]+/g))].filter((flag) => flag in options);
-      const names = flags.map((flag) => `${flag} is the option ${options[flag]}`);
-      if (names.length === 0) throw error;
-      const remedy = `${error.fault.remedy}\nIn the library, ${names.join(', and ')}.`;
-      const Kind = error.constructor as typeof DaybookError;
-      throw new Kind({ ...error.fault, remedy }, { cause: error.cause });
-    });
-  return explained as Wrapped;
+type Arguments<Wrapped extends Call> = Required<Parameters<Wrapped>>;
+type OptionsOf<Wrapped extends Call> = Arguments<Wrapped> extends [...unknown[], infer Last] ? Last : never;
+type PositionOf<Wrapped extends Call> =
+  Arguments<Wrapped> extends [...infer Before, unknown] ? Before['length'] : never;
+
+/**
+ * The same, for a function that leaves it to its caller to check the options. They are its last argument, at `position`.
+ * This does not compile if the schema lacks one of them.
+ */
+export function checking<Wrapped extends Call>(
+  call: Wrapped,
+  position: PositionOf<Wrapped> & number,
+  schema: Record<keyof OptionsOf<Wrapped>, Option>,
+): Wrapped {
+  const checked: Call = async (...args: unknown[]) => {
+    const before = Array.from({ length: position }, (_, index) => args[index]);
+    return call(...([...before, checkOptions(schema, args[position] ?? {})] as never[]));
+  };
+  return namingKeys(checked as Wrapped);
 }
 
-type OptionsOf<Wrapped extends Call> = Required<Parameters<Wrapped>> extends [...unknown[], infer Last] ? Last : never;
-
-/** A misspelt option must not pass for one that was left out: `capture` would make every order unpaid. */
-export function refusingOthers<Wrapped extends Call>(
-  call: Wrapped,
-  known: Record<keyof OptionsOf<Wrapped>, true>,
-): Wrapped {
-  const checked: Call = async (...args) => {
-    const options = args.find((argument) => typeof argument === 'object');
-    checkOptionNames(Object.keys(options ?? {}), Object.keys(known));
-    return call(...args);
-  };
-  return checked as Wrapped;
+/** A function whose code is loaded when it is first called. */
+export function onDemand<Wrapped extends Call>(load: () => Promise<Wrapped>): Wrapped {
+  const call: Call = async (...args) => (await load())(...args);
+  return call as Wrapped;
 }

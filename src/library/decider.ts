@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import { badOption } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 
 /** What every decision takes. */
 export interface DecisionOptions {
@@ -10,11 +11,11 @@ export interface DecisionOptions {
 
 const MAX_TEXT_LENGTH = 2000;
 
-function checkedText(flag: string, text: unknown, remedy: string): string {
+function checkedText(key: string, text: unknown, remedy: string): string {
   const trimmed = typeof text === 'string' ? text.trim() : '';
   if (trimmed !== '' && trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
   const fault = trimmed === '' ? 'is empty' : `is longer than ${MAX_TEXT_LENGTH} characters`;
-  throw badOption(`${flag} ${fault}`, remedy);
+  throw badOption(words`${option(key)} ${fault}`, remedy);
 }
 
 function loginName(): string | undefined {
@@ -27,11 +28,11 @@ function loginName(): string | undefined {
 }
 
 export function whoDecides({ by }: Pick<DecisionOptions, 'by'>): string {
-  return checkedText('--by', by ?? (process.env.DAYBOOK_USER || loginName()), 'Give the name of whoever decides.');
+  return checkedText('by', by ?? (process.env.DAYBOOK_USER || loginName()), 'Give the name of whoever decides.');
 }
 
 /** Who decides, and why. `whyWhat` ends the sentence "Say in a few words why…". */
 export function whoAndWhy(options: DecisionOptions, whyWhat: string): { by: string; reason: string } {
-  const reason = checkedText('--reason', options.reason, `Say in a few words why ${whyWhat}.`);
+  const reason = checkedText('reason', options.reason, `Say in a few words why ${whyWhat}.`);
   return { by: whoDecides(options), reason };
 }

@@ -1,8 +1,10 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { hasCode, InputError, messageOf } from '../core/errors.js';
-import { checkOptions, type Given, loadOptions } from '../core/options/schema.js';
+import { describeFault, type Fault, hasCode, InputError, messageOf, withOptionsRenamed } from '../core/errors.js';
+import { checkOptions, type Given, loadOptions, mentionOf } from '../core/options/schema.js';
+import type { Mention } from '../core/phrases.js';
 import type { Session } from '../duckdb/session.js';
+import { isFeedMapping } from '../files/mapping/option.js';
 import type { SourceFile } from '../files/read/model.js';
 import { readOptionsIn } from '../files/read/options.js';
 import { isZip, unzipped } from '../files/read/zip.js';
@@ -32,11 +34,22 @@ export async function inspect(file: string, given: InspectOptions = {}): Promise
   };
   await checkReadable(request.file.path, file);
   const { draft, preview } = await import('../sources/preview.js');
-  return withPassingSession(async (session) => {
+  const found = await withPassingSession(async (session): Promise<Inspection> => {
     const opened = { ...request, session, file: await firstIn(request.file, session) };
     if (!options.draft) return preview(opened);
     return { ...(await preview({ ...opened, feed: undefined })), draft: await draft(opened) };
   }, options.signal);
+  return rewordedInspection(found, (fault) => withOptionsRenamed(fault, withOneMapping));
+}
+
+/** A run has a mapping for each feed, and `inspect` has just one. */
+const withOneMapping = (mention: Mention): Mention =>
+  isFeedMapping(mention.key) ? { ...mention, ...mentionOf(INSPECT_OPTIONS, 'mapping') } : mention;
+
+export function rewordedInspection(found: Inspection, reword: (fault: Fault) => Fault): Inspection {
+  if (!found.fault) return found;
+  const fault = reword(found.fault);
+  return { ...found, fault, problem: describeFault(fault) };
 }
 
 /** The file itself, or the first one in an archive. */

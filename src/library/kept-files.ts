@@ -1,7 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { badOption, InputError } from '../core/errors.js';
+import type { Schema } from '../core/options/schema.js';
+import { anyText } from '../core/options/values.js';
+import { option, words } from '../core/phrases.js';
 import { formatInstant } from '../core/time.js';
 import { someOf } from '../core/words.js';
+import { HOME_OPTIONS } from '../runs/job-options.js';
 import { type HomeOptions, withExistingHome } from '../runs/with-home.js';
 import { forgottenSince } from '../store/forgotten-files.js';
 import type { Home } from '../store/home.js';
@@ -59,7 +63,7 @@ function filesCalled(given: string, kept: readonly SeenFile[], job: string): See
 export function forgetFile(file: string, options: ForgetOptions): Promise<ForgottenFile[]> {
   return withExistingHome(options, (home) => {
     const decider = whoAndWhy(options, 'the file should no longer count');
-    if (!options.job) throw badOption('--job is missing', 'Name the job that keeps the file.');
+    if (!options.job) throw badOption(words`${option('job')} is missing`, 'Name the job that keeps the file.');
     const latest = home.runs.latestOfJob(options.job);
     if (!latest) {
       const problem = `no job named "${options.job}" has run in this home`;
@@ -78,3 +82,8 @@ export function forgetFile(file: string, options: ForgetOptions): Promise<Forgot
     });
   });
 }
+
+// `forgetFile` and `whoAndWhy` judge these further.
+const text = { kind: anyText };
+
+export const FORGET_OPTIONS = { job: text, reason: text, by: text, ...HOME_OPTIONS } as const satisfies Schema;

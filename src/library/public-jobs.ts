@@ -1,5 +1,5 @@
 // The jobs as the package exports them.
-import { namingKeys } from './callers.js';
+import { namingKeys, withKeys } from './callers.js';
 import * as card from './card/index.js';
 import * as inspection from './inspect.js';
 import * as events from './normalize/index.js';
@@ -18,4 +18,6 @@ export const cardLag = namingKeys(card.cardLag);
 export const cardRedate = namingKeys(card.cardRedate);
 
 /** Shows how a file would be read. It runs no job and stores nothing. */
-export const inspect = namingKeys(inspection.inspect);
+export const inspect: typeof inspection.inspect = namingKeys(async (file, options) =>
+  inspection.rewordedInspection(await inspection.inspect(file, options), withKeys),
+);

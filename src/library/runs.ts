@@ -1,6 +1,6 @@
 import { badOption, InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { type ExecuteOptions, engineFor, execute } from '../runs/execute.js';
-import { checkedCount } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
 import { listingOf, type RunListing, type RunReport, reportOf } from '../runs/report.js';
 import { destinationOf, type OutputOptions } from '../runs/run-job.js';
@@ -11,7 +11,7 @@ import { homeExists, homePath } from '../store/home.js';
 
 /** Newest first. */
 export async function listRuns(options: HomeOptions & { limit?: number | undefined } = {}): Promise<RunListing[]> {
-  const limit = options.limit === undefined ? undefined : checkedCount('--limit', options.limit);
+  const { limit } = options;
   if (!homeExists(homePath(options.home))) return [];
   return withExistingHome(options, (home) => home.runs.list({ limit }).map(listingOf));
 }
@@ -49,7 +49,7 @@ export interface ExportOptions extends HomeOptions, OutputOptions, Pick<ExecuteO
 /** Writes a completed run's results to a folder. */
 export async function exportRun(run: string, options: ExportOptions): Promise<RunReport> {
   const destination = destinationOf(options);
-  if (!destination) throw badOption('--out is missing', 'Name a folder.');
+  if (!destination) throw badOption(words`${option('out')} is missing`, 'Name a folder.');
   return readingHome(options, async (home) => {
     const completed = await readableRun(home, run, options);
     await home.publisher.check(destination, completed.request.name);

@@ -1,5 +1,6 @@
 import { badOption, CancelledError } from '../core/errors.js';
 import { TemporalUnavailableError } from '../core/failure.js';
+import { option, words } from '../core/phrases.js';
 import { ifPossible } from '../core/system-errors.js';
 import type { Home } from '../store/home.js';
 import { ENGINES, type Engine } from '../store/request.js';
@@ -29,7 +30,7 @@ export function engineFor(options: ExecuteOptions): Engine {
   const choice = options.engine ?? (process.env.DAYBOOK_ENGINE || 'direct');
   const engine = choice === 'auto' ? 'temporal' : ENGINES.find((known) => known === choice);
   if (engine) return engine;
-  const remedy = 'Set --engine or DAYBOOK_ENGINE to temporal or direct.';
+  const remedy = words`Set ${option('engine')} or DAYBOOK_ENGINE to temporal or direct.`;
   throw badOption(`there is no engine named "${choice}"`, remedy);
 }
 

@@ -1,6 +1,6 @@
 import { path } from '../core/options/paths.js';
 import type { Schema } from '../core/options/schema.js';
-import { abortSignal, anyText, callback, oneOf, yesOrNo } from '../core/options/values.js';
+import { abortSignal, anyText, callback, oneOf, wholeNumber, yesOrNo } from '../core/options/values.js';
 import { FORMATS } from '../files/write/format.js';
 import { ENGINES } from '../store/request.js';
 import type { StepProgress } from '../store/steps.js';
@@ -57,4 +57,15 @@ export const JOB_OPTIONS = {
   ...RUNNING_OPTIONS,
   keepFiles: { kind: yesOrNo, help: 'go on counting the files that earlier runs saw and that have left the inputs' },
   cwd: { kind: anyText },
+} as const satisfies Schema;
+
+export const LIST_RUNS_OPTIONS = {
+  limit: { kind: wholeNumber(1), flag: '--limit <n>', help: 'list at most this many' },
+  ...HOME_OPTIONS,
+} as const satisfies Schema;
+
+export const EXPORT_OPTIONS = {
+  out: { kind: path, flag: '--out <dir>', help: 'the folder to write to', required: true },
+  format: { ...OUTPUT_OPTIONS.format, heading: 'Options:' },
+  ...WORK_OPTIONS,
 } as const satisfies Schema;

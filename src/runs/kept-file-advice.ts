@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { words } from '../core/phrases.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { jobIdOf } from '../store/series.js';
@@ -11,5 +12,8 @@ export function withAdviceOnKeptFiles(error: unknown, home: Home, run: Run): unk
   const quoted = (word: string): string => (/^[\w./-]+$/.test(word) ? word : JSON.stringify(word));
   const command = `daybook forget ${quoted(file.name)} --job ${quoted(jobIdOf(run.series))} --reason TEXT`;
   const advice = `The job keeps this file. Correct it under the same name, or remove it and run: ${command}`;
-  return new InputError({ ...error.fault, remedy: `${error.fault.remedy}\n${advice}` });
+  return new InputError({
+    ...error.fault,
+    remedy: words`${error.fault.phrases?.remedy ?? error.fault.remedy}\n${advice}`,
+  });
 }

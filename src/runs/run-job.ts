@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { collect } from '../core/collect.js';
 import { badOption } from '../core/errors.js';
-import { FORMATS, type Format } from '../files/write/format.js';
+import { option, words } from '../core/phrases.js';
+import type { Format } from '../files/write/format.js';
 import { homePath } from '../store/home.js';
 import type { Destination, JobName } from '../store/request.js';
 import { namedSeries } from '../store/series.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
-import { checkedChoice } from './options.js';
 import { type RunReport, reportOf } from './report.js';
 import { inputPaths, namesPaths, type Sources } from './sources.js';
 import { refuseTable, rowBatches } from './tables.js';
@@ -55,8 +55,6 @@ export interface Job {
 type Batches = (table: string) => AsyncIterable<unknown[]> | Iterable<unknown[]>;
 
 export function destinationOf({ out, format = 'csv' }: OutputOptions, cwd = '.'): Destination | undefined {
-  checkedChoice('--format', format, FORMATS);
-  if (out === '') throw badOption('--out is empty', 'Name a folder.');
   return out === undefined ? undefined : { folder: resolve(cwd, out), format };
 }
 
@@ -80,7 +78,7 @@ export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Pr
 
 async function startRun({ job, sources, settings, destination }: Job, options: JobOptions): Promise<RunReport> {
   const { name, full = false } = options;
-  if (name?.trim() === '') throw badOption('--name is empty', 'Give the job a name, or leave it out.');
+  if (name?.trim() === '') throw badOption(words`${option('name')} is empty`, 'Give the job a name, or leave it out.');
   const cwd = resolve(options.cwd ?? '.');
   const out = destination ?? destinationOf(options, cwd);
   const engine = engineFor(options);

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { explainSystemError } from '../core/system-errors.js';
 import { Home, homeExists, homePath } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';
@@ -35,7 +36,7 @@ export async function withExistingHome<Result>(
     code: 'no_home',
     at: { file: path },
     problem: 'nothing has been run in this home folder',
-    remedy: 'Run a job first ("daybook demo" shows one), or name another folder with --home.',
+    remedy: words`Run a job first ("daybook demo" shows one), or name another folder with ${option('home')}.`,
   });
 }
 
@@ -55,5 +56,7 @@ export function completedRun<Settings>(home: Home, reference: string): Run<Setti
     code: 'no_results',
     problem: `run ${run.id} has no results: its status is ${run.status}`,
     remedy: run.status === 'running' ? 'Wait for it to finish.' : `Continue it with "daybook retry ${run.id}".`,
+    remedyInApi:
+      run.status === 'running' ? undefined : 'Choose a completed run. One that failed or was cancelled can be retried.',
   });
 }

@@ -1,7 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { hasCode, InputError, messageOf } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { isTimezone } from '../core/time.js';
 import { BUILT_IN_NAMES } from '../sources/built-in.js';
+import { editorHint } from './config/editor-hint.js';
 import { type ConfigOptions, configPath } from './config/load.js';
 
 const template = (timezone: string): string => `\
@@ -50,11 +52,11 @@ export async function initConfig(options: ConfigOptions = {}): Promise<string> {
   const file = configPath(options);
   const { timeZone = 'UTC' } = Intl.DateTimeFormat().resolvedOptions();
   try {
-    await writeFile(file, template(isTimezone(timeZone) ? timeZone : 'UTC'), { flag: 'wx' });
+    await writeFile(file, editorHint(file) + template(isTimezone(timeZone) ? timeZone : 'UTC'), { flag: 'wx' });
     return file;
   } catch (error) {
     const problem = hasCode(error, 'EEXIST') ? 'it exists already' : `it cannot be written (${messageOf(error)})`;
-    const remedy = 'Name another file with --config. Nothing was changed.';
+    const remedy = words`Name another file with ${option('config')}. Nothing was changed.`;
     throw new InputError({ code: 'config_not_written', at: { file }, problem, remedy });
   }
 }

@@ -1,5 +1,6 @@
 import { badOption } from '../core/errors.js';
 import { TemporalUnavailableError } from '../core/failure.js';
+import { option, words } from '../core/phrases.js';
 import { parseCutoff } from '../core/time.js';
 import { type ExecuteOptions, engineFor } from '../runs/execute.js';
 import { type HomeOptions, withHome } from '../runs/with-home.js';
@@ -69,7 +70,10 @@ export function sendAlertsOf(name: string, options: HomeOptions & ExecuteOptions
 function cutoffOf(text: string, { timezone }: NamedJob): number {
   const micros = parseCutoff(text, timezone);
   if (micros % 1000n === 0n) return Number(micros / 1000n);
-  throw badOption(`--cutoff "${text}" is finer than a millisecond`, 'Give a named job a date, or a rounder time.');
+  throw badOption(
+    words`${option('cutoff')} "${text}" is finer than a millisecond`,
+    'Give a named job a date, or a rounder time.',
+  );
 }
 
 /** Runs a job for each day of a span that has no result yet, oldest first. It stops at a failure, and alerts at the end. */
@@ -96,13 +100,13 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
 }
 
 function backfillDays({ timezone }: NamedJob, { from, to }: BackfillOptions): string[] {
-  for (const [flag, day] of Object.entries({ '--from': from, '--to': to })) {
+  for (const [key, day] of Object.entries({ from, to })) {
     if (new Date(day).toJSON()?.slice(0, 10) === day) continue;
-    throw badOption(`${flag} "${day}" is not a date`, 'Write it like 2026-02-01.');
+    throw badOption(words`${option(key)} "${day}" is not a date`, 'Write it like 2026-02-01.');
   }
   const today = dayAt(Date.now(), timezone);
-  if (to > today) throw badOption(`--to ${to} has not begun in ${timezone}`, `Give ${today} or earlier.`);
-  if (from > to) throw badOption(`--from ${from} is after --to ${to}`, 'Swap them.');
+  if (to > today) throw badOption(words`${option('to', to)} has not begun in ${timezone}`, `Give ${today} or earlier.`);
+  if (from > to) throw badOption(words`${option('from', from)} is after ${option('to', to)}`, 'Swap them.');
   const days = daysBetween(from, to);
   if (days.length <= MAX_BACKFILL_DAYS) return days;
   throw badOption(`a backfill takes at most ${MAX_BACKFILL_DAYS} days, not ${days.length}`, 'Give a shorter span.');

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { CancelledError } from '../core/errors.js';
+import { CancelledError, reworded, withOptionsRenamed } from '../core/errors.js';
 import { discreetMessage } from '../core/failure.js';
 import { retryRun } from '../library/runs.js';
 import { silencesOf } from '../reconcile/stored/notices.js';
@@ -13,6 +13,7 @@ import { announceIfNoResult } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
 import { dayAt, instantText, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
+import { inYaml } from './config/schema.js';
 import { type DayRecord, type DayReport, type DayStatus, hasResult, JobDays, runOf } from './days.js';
 import { missingFiles } from './expected-files.js';
 import { startJob } from './start.js';
@@ -77,7 +78,8 @@ export async function runDay(home: Home, job: NamedJob, request: DayRequest): Pr
     const problem = [...problems, ...silencesOf(home, report.id)].join('\n') || null;
     days.record(cutoff, problem ? 'silent' : 'completed', { run: report.id, problem });
     return { ...recorded(), report };
-  } catch (error) {
+  } catch (thrown) {
+    const error = reworded(thrown, (fault) => withOptionsRenamed(fault, (mention) => inYaml(job, mention)));
     const status = error instanceof CancelledError ? 'cancelled' : 'failed';
     return { ...endWithoutResult(status, discreetMessage(error)), error };
   } finally {

@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { badOption, hasCode, InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import type { Log } from '../schedule/service/events.js';
 import { runService, type ServiceOptions } from '../schedule/service/run-service.js';
 import { Access, type AccessOptions, inUrl } from './access.js';
@@ -69,11 +70,11 @@ async function listen(server: Server, host: string, port: number): Promise<void>
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     if (hasCode(error, 'EADDRNOTAVAIL', 'EAFNOSUPPORT', 'ENOTFOUND', 'EAI_AGAIN')) {
-      throw badOption(`${host} is not an address of this machine`, 'Choose another with --host.');
+      throw badOption(`${host} is not an address of this machine`, words`Choose another with ${option('host')}.`);
     }
     if (!hasCode(error, 'EADDRINUSE', 'EACCES')) throw error;
     const problem = `port ${port} is ${hasCode(error, 'EACCES') ? 'not open to this user' : 'in use'}`;
-    throw new InputError({ code: 'port_unavailable', problem, remedy: 'Choose another with --port.' });
+    throw new InputError({ code: 'port_unavailable', problem, remedy: words`Choose another with ${option('port')}.` });
   }
 }
 

@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { type Fault, InputError } from '../core/errors.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../core/sql.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { findColumn } from '../files/read/columns.js';
@@ -31,6 +31,8 @@ export interface Inspection extends Findings {
   rows: (string | null)[][];
   /** Why a run would refuse the file, or `null`. */
   problem: string | null;
+  /** The same in parts, as an error has it. */
+  fault?: Fault | undefined;
   /** If `draft` was asked for: a layout file for it, in YAML, for a person to check. */
   draft?: string;
 }
@@ -75,7 +77,7 @@ export async function preview(given: PreviewRequest): Promise<Inspection> {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const standing = await asTheyStand(table, request.rows);
-      return { ...found, ...standing, layout: layout?.title ?? null, problem: error.message };
+      return { ...found, ...standing, layout: layout?.title ?? null, problem: error.message, fault: error.fault };
     }
   });
 }

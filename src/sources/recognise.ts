@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { listed } from '../core/words.js';
 import { findCell, namesIn } from '../files/mapping/find.js';
 import type { ColumnRef } from '../files/mapping/mapping.js';
@@ -82,13 +83,13 @@ export function checkNeeds(table: Table, layout: Layout): void {
     throw new InputError({ code: 'missing_column', at, problem, remedy: layout.remedy });
   }
   if (layout.times !== 'local' || table.options.inputTimezone !== undefined) return;
-  const { name, sample = [] } = findCell(table, layout.fields.postedAt ?? '') ?? {};
+  const { name = '', sample = [] } = findCell(table, layout.fields.postedAt ?? '') ?? {};
   if (sample.length > 0 && sample.every((time) => /:\d\d ?(Z|UTC|[+-]\d\d:?\d\d)$/.test(time))) return;
   throw new InputError({
     code: 'ambiguous_zone',
     at,
     problem: `the times in "${name}" are in the zone chosen for the download, which the file does not state`,
-    remedy: `Give it, such as --input-timezone Europe/Berlin or UTC, or add the column "${name}_utc" to the download.`,
+    remedy: words`Give it, such as ${option('reading.inputTimezone', 'Europe/Berlin')} or UTC, or add the column "${name}_utc" to the download.`,
   });
 }
 
@@ -109,18 +110,20 @@ function nearMiss(table: Table, sources: KnownSources): string {
   return '';
 }
 
+const DRAFT = 'Or describe it in a layout file, which "daybook inspect FILE --draft" starts for you.';
+
 export function unknownLayout(table: Table, sources: KnownSources): InputError {
   const { file, headerLine, columns } = table;
+  const known = words`${option('input')} reads exports of ${sourcesInWords(sources)}, and daybook's own layouts.`;
+  const feeds = words`${option('orders')}, ${option('captures')} or ${option('refunds')}`;
+  const own = words`a layout of your own as ${feeds} with a mapping`;
   return new InputError({
     code: 'unknown_layout',
     at: { file: file.name, line: headerLine },
     problem: `this is no layout that daybook knows; ${describeHeader(columns)}`,
     problemWithoutCells: 'this is no layout that daybook knows',
-    remedy:
-      nearMiss(table, sources) +
-      `--input reads exports of ${sourcesInWords(sources)}, and daybook's own layouts. Give a bank statement ` +
-      'as --bank, and a layout of your own as --orders, --captures or --refunds with a mapping. ' +
-      'Or describe it in a layout file, which "daybook inspect FILE --draft" starts for you.',
+    remedy: words`${nearMiss(table, sources)}${known} Give a bank statement as ${option('bank')}, and ${own}. ${DRAFT}`,
+    remedyInApi: `${nearMiss(table, sources)}Say whether it holds orders, captures or refunds, or is a bank statement.`,
   });
 }
 

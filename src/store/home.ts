@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasCode, InputError, invariant, messageOf } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { TableEngine } from '../duckdb/engine.js';
 import { Acceptances } from './acceptances.js';
 import { Checkpoints } from './checkpoints.js';
@@ -118,7 +119,7 @@ function makeFolders(path: string): string {
       code: 'home_not_writable',
       at: { file: path },
       problem: `this cannot be daybook's home folder (${messageOf(error)})`,
-      remedy: 'Name a folder that you can write to with --home or DAYBOOK_HOME.',
+      remedy: words`Name a folder that you can write to with ${option('home')} or DAYBOOK_HOME.`,
     });
   }
 }

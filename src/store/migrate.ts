@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { jobDays } from './migrations/001-job-days.js';
 import { runsAndCheckpoints } from './migrations/001-runs-and-checkpoints.js';
 import { sealsAndAcceptances } from './migrations/001-seals.js';
@@ -23,7 +24,7 @@ export function migrate(database: Database, migrations: readonly string[] = MIGR
       code: 'newer_store',
       at: { file: database.name },
       problem: `a newer daybook wrote this store (format ${version}; this one reads up to ${migrations.length})`,
-      remedy: 'Upgrade daybook, or choose another folder with --home. Nothing was changed.',
+      remedy: words`Upgrade daybook, or choose another folder with ${option('home')}. Nothing was changed.`,
     });
   };
   if (storedVersion() === migrations.length) return;

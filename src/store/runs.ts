@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../core/errors.js';
 import type { Failure } from '../core/failure.js';
+import { option, words } from '../core/phrases.js';
 import { VERSION } from '../core/version.js';
 import { damaged } from './damaged.js';
 import type { Engine, JobName, RunRequest } from './request.js';
@@ -91,7 +92,12 @@ export class Runs {
       const { status } = this.get(id);
       if (status === 'running' || status === 'completed') {
         const remedy = 'Only a failed or cancelled run can be retried; "daybook runs" lists them.';
-        throw new InputError({ code: 'not_retryable', problem: `run ${id} is ${status}`, remedy });
+        throw new InputError({
+          code: 'not_retryable',
+          problem: `run ${id} is ${status}`,
+          remedy,
+          remedyInApi: 'Only a failed or cancelled run can be retried.',
+        });
       }
       const update = `
         UPDATE runs SET status = 'running', engine = ?, owner = ?, failure = NULL, finished_at = NULL WHERE id = ?`;
@@ -139,7 +145,8 @@ export class Runs {
     throw new InputError({
       code: 'unknown_run',
       problem: row ? `several runs start with "${reference}"` : `no run matches "${reference}"`,
-      remedy: '"daybook runs" lists them. Check --home if you expected more.',
+      remedy: words`"daybook runs" lists them. Check ${option('home')} if you expected more.`,
+      remedyInApi: 'Choose one from the list of runs.',
     });
   }
 

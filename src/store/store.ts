@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { Statement, Transaction } from 'better-sqlite3';
 import { DaybookError } from '../core/errors.js';
+import { option, words } from '../core/phrases.js';
 import { waitForLock } from './locks.js';
 import { migrate } from './migrate.js';
 import { type Database, isCorruption, openSqlite } from './sqlite.js';
@@ -132,7 +133,7 @@ function connect(path: string): Database {
         code: 'damaged',
         at: { file: path },
         problem: 'the store is damaged, or is not a SQLite file',
-        remedy: 'Restore the home folder from a backup, or choose another with --home.',
+        remedy: words`Restore the home folder from a backup, or choose another with ${option('home')}.`,
       },
       { cause: error },
     );

@@ -74,7 +74,7 @@ test('accepting takes all the breaks or none', async () => {
   await expect(shop.accept(['order:a', 'order:z'])).rejects.toThrow('has no break "order:z"');
   await expect(shop.accept(['a'])).rejects.toThrow('Give one of capture:a, order:a');
   await expect(shop.accept(['b'])).rejects.toThrow('"b" is resolved');
-  await expect(shop.accept(['order:a'], { reason: ' ' })).rejects.toThrow('--reason is empty');
+  await expect(shop.accept(['order:a'], { reason: ' ' })).rejects.toThrow('`reason` is empty');
   expect(await listAcceptances({ home: shop.home })).toEqual([]);
 });
 

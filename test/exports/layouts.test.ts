@@ -59,7 +59,7 @@ test.each([
     itemized(SALE).replace('gross', 'other'),
     /Stripe itemized report, but it has no column "gross"/,
   ],
-  ['an unstated zone', itemized(SALE).replace('created_utc', 'created'), /"created"[\s\S]*--input-timezone/],
+  ['an unstated zone', itemized(SALE).replace('created_utc', 'created'), /"created"[\s\S]*`reading\.inputTimezone/],
   [
     'a personal PayPal account',
     'Date,Time,TimeZone,Name,Type,Status,Currency,Amount,Balance\n',
@@ -68,9 +68,13 @@ test.each([
   [
     'dates in either order',
     paypal('01/02/2026,10:00:00,CET,Website Payment,Completed,EUR,1.00,0,P,,a'),
-    /--date-order/,
+    /`reading\.dateOrder`/,
   ],
-  ['an ambiguous zone', adyenSettlement('2026-01-02 00:00:00,CST,Settled,P,C,a,EUR,,6,EUR,,6,,1'), /--input-timezone/],
+  [
+    'an ambiguous zone',
+    adyenSettlement('2026-01-02 00:00:00,CST,Settled,P,C,a,EUR,,6,EUR,,6,,1'),
+    /`reading\.inputTimezone`/,
+  ],
   [
     'only unknown rows',
     paypal('13/02/2026,10:00:00,CET,Betaling,Voltooid,EUR,1.00,0,P,,a'),

@@ -160,5 +160,5 @@ test('a day that was killed shows as failed, and has a result once its run is re
 
 test('the library refuses an allowance for a feed that does not exist', async () => {
   const run = reconcile({ orders: [], cutoff: '2026-01-01', quietDays: { refund: 3 } });
-  await expect(run).rejects.toThrow(/quietDays.refund cannot be used/);
+  await expect(run).rejects.toThrow('there is no option named "quietDays.refund"');
 });

@@ -82,7 +82,7 @@ test('only a name joins a named job, and the summary says which job a run is', a
   expect(unnamed).toContain('To continue that job, give --name shop.');
   expect((await command('--orders', 'b.csv', '--name', 'shop')).stdout).toContain('Job: shop, continued.');
   expect((await showRun('latest', { home })).files.map(({ name }) => name)).toEqual(['a.csv', 'b.csv']);
-  await expect(run({ orders: 'a.csv', name: '' })).rejects.toThrow('--name is empty');
+  await expect(run({ orders: 'a.csv', name: '' })).rejects.toThrow('`name` is empty');
 });
 
 test("a cutoff in the future is never a job's current result, and is pruned", async () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { DaybookError, hasCode, InputError, messageOf } from '../../core/errors.js';
+import { words } from '../../core/phrases.js';
 import { hashFile } from '../../store/files.js';
 
 export interface Unpacked {
@@ -76,6 +77,6 @@ function assertFits(entries: readonly Entry[], file: string, limit: number): voi
     code: 'bundle_too_large',
     at: { file },
     problem: `it would unpack to ${Math.ceil(bytes / MIB)} MiB, and the limit is ${Math.floor(limit / MIB)} MiB`,
-    remedy: 'If you trust its sender and have the space, raise the limit with --max-size.',
+    remedy: words`If you trust its sender and have the space, raise the limit with ${{ key: 'maxBytes', flag: '--max-size' }}.`,
   });
 }

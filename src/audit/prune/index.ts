@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type AuditOptions, checkedCount } from '../../runs/options.js';
+import type { AuditOptions } from '../../runs/options.js';
 import { listingOf, type RunListing } from '../../runs/report.js';
 import { withExistingHome } from '../../runs/with-home.js';
 import { damaged } from '../../store/damaged.js';
@@ -68,7 +68,7 @@ export async function prune(options: PruneOptions = {}): Promise<Pruning> {
 function retentionOf(options: Retention): Retention {
   const retention: Retention = {};
   for (const rule of ['keepLast', 'keepDays', 'keepMonthly'] as const) {
-    if (options[rule] !== undefined) retention[rule] = checkedCount(rule, options[rule]);
+    if (options[rule] !== undefined) retention[rule] = options[rule];
   }
   return retention;
 }

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { ROWS_SHOWN } from '../../files/compare.js';
-import { checkedCount } from '../../runs/options.js';
 import { withExistingHome } from '../../runs/with-home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
+import { REPLAY_OPTIONS } from '../options.js';
 import { type Replay, type ReplayOptions, replayIn } from './replay.js';
 import { storedOriginal } from './stored.js';
 
@@ -11,7 +10,7 @@ import { storedOriginal } from './stored.js';
  * `run` names a run of the home, or is the path of a bundle, which needs no home.
  */
 export async function replay(run: string, options: ReplayOptions = {}): Promise<Replay> {
-  const limit = checkedCount('limit', options.limit ?? ROWS_SHOWN);
+  const { limit = REPLAY_OPTIONS.limit.default } = options;
   if (!isRunReference(run)) {
     const { replayBundle } = await import('./bundle.js');
     return replayBundle(run, limit, options);

@@ -1,4 +1,5 @@
 import { badOption } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import { cutoffText, formatInstant, parseCutoff } from '../../core/time.js';
 import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
@@ -154,7 +155,7 @@ function writeTables(home: Home, output: Output, destination: Destination, signa
 function otherCutoff({ job, settings }: RunBasis, asked: string | Date | undefined): bigint | undefined {
   if (asked === undefined) return undefined;
   const { cutoff, timezone } = settings as { cutoff?: string; timezone?: string };
-  if (cutoff === undefined) throw badOption(`a ${job} run has no cutoff`, 'Leave out --cutoff.');
+  if (cutoff === undefined) throw badOption(`a ${job} run has no cutoff`, words`Leave out ${option('cutoff')}.`);
   const moment = parseCutoff(cutoffText(asked), timezone);
   return moment === BigInt(cutoff) ? undefined : moment;
 }

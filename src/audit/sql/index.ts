@@ -2,10 +2,12 @@ import { fork } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import { CancelledError, InputError } from '../../core/errors.js';
 import { reviveFailure } from '../../core/failure.js';
+import { type Words, words } from '../../core/phrases.js';
 import type { Relation } from '../../core/sql.js';
-import { type AuditOptions, checkedCount } from '../../runs/options.js';
+import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { readingHome } from '../../runs/with-home.js';
+import { QUERY_OPTIONS } from '../options.js';
 import type { QueryReply, QueryRequest, QueryRows } from './protocol.js';
 import { filesOf, viewsOf } from './views.js';
 
@@ -24,13 +26,13 @@ export interface QueryResult extends QueryRows {
 
 const MAX_QUERY_LENGTH = 100_000;
 
-const pastLimit = (problem: string, remedy: string): InputError =>
-  new InputError({ code: 'query_limit', problem, remedy });
+const pastLimit = (problem: string, remedy: Words, remedyInApi?: string): InputError =>
+  new InputError({ code: 'query_limit', problem, remedy, remedyInApi });
 
 /** Runs one SELECT over a run's result and intermediate tables. The text is not trusted: it can reach nothing else. */
 export async function query(text: string, options: QueryOptions = {}): Promise<QueryResult> {
-  const limit = checkedCount('limit', options.limit ?? 10_000, 1_000_000);
-  const seconds = checkedCount('timeout', options.timeoutSeconds ?? 60, 86_400);
+  const { limit = QUERY_OPTIONS.limit.default, timeoutSeconds: seconds = QUERY_OPTIONS.timeoutSeconds.default } =
+    options;
   if (text.length > MAX_QUERY_LENGTH) throw pastLimit('the query is longer than 100,000 characters', 'Shorten it.');
 
   return readingHome(options, async (home) => {
@@ -71,7 +73,11 @@ async function ask(request: QueryRequest, { folder, seconds, signal }: Confines)
   const settled = new AbortController();
   try {
     return await new Promise<QueryRows>((resolve, reject) => {
-      const tooSlow = pastLimit(`the query took longer than ${seconds} s`, 'Simplify it, or raise --timeout.');
+      const tooSlow = pastLimit(
+        `the query took longer than ${seconds} s`,
+        words`Simplify it, or raise ${{ key: 'timeoutSeconds', flag: '--timeout' }}.`,
+        'Ask for less. The command "daybook sql" has higher limits.',
+      );
       const timer = setTimeout(() => reject(tooSlow), seconds * 1000);
       settled.signal.addEventListener('abort', () => clearTimeout(timer));
       signal?.addEventListener('abort', () => reject(new CancelledError()), { signal: settled.signal });

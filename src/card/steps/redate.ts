@@ -1,5 +1,6 @@
 import { type CalendarName, fillDays } from '../../core/calendars.js';
 import { badOption } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import { type Relation, sql } from '../../core/sql.js';
 import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
@@ -18,7 +19,10 @@ export async function spreadCardDebits(context: StepContext<RedateSettings>, inp
   const input: Parsed = home.checkpoints.get(inputId);
   const [ownCalendar, ...others] = parsedFiles(home, run.id, 'calendar');
   if (others.length > 0) {
-    throw badOption(`--calendar names ${others.length + 1} files`, 'Give one file that lists all the closed days.');
+    throw badOption(
+      words`${option('calendar')} names ${others.length + 1} files`,
+      'Give one file that lists all the closed days.',
+    );
   }
 
   const dependsOn = { input: input.key, calendar: ownCalendar?.key, settings };

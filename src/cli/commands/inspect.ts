@@ -28,10 +28,7 @@ async function runInspect(file: string, flags: CommonFlags): Promise<void> {
   if (found.draft !== undefined) return print(flags, found, () => [printableLines(found.draft ?? '').trimEnd()]);
   print(flags, found, () => [facts(found), firstRows(found), ...remarks(found)]);
   if (found.problem === null) return;
-  // Here the mapping's flag has no feed in its name.
-  console.error(
-    `\nerror: ${printableLines(found.problem.replace(/--(orders|captures|refunds)-mapping/g, '--mapping'))}`,
-  );
+  console.error(`\nerror: ${printableLines(found.problem)}`);
   process.exitCode = EXIT.badInput;
 }
 

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import type { Command, Option } from 'commander';
 import { badOption, messageOf } from '../../core/errors.js';
 import { discreetFailure, reviveFailure } from '../../core/failure.js';
 import { failOnWords } from '../../jobs/checks.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
+import { CONFIG_OPTIONS } from '../../schedule/options.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';
+import { flagFor } from '../flags.js';
 import { printResults, withProgress } from '../job.js';
 import { addRunningOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
 import { plural, print, printable, shortPath, style, table } from '../text.js';
@@ -27,8 +29,7 @@ interface BackfillFlags extends NamedJobFlags {
 
 const JOB_ARGUMENT = "a job's name in daybook.yaml";
 
-export const configOption = (): Option =>
-  new Option('--config <file>', 'the file that names the jobs (default: DAYBOOK_CONFIG, or ./daybook.yaml)');
+const configOption = (): Option => flagFor(CONFIG_OPTIONS.config);
 
 export function addJobCommands(program: Command): void {
   program

@@ -1,16 +1,9 @@
 import { Argument, type Command } from 'commander';
+import { EXPORT_OPTIONS, LIST_RUNS_OPTIONS } from '../../runs/job-options.js';
+import { addFlags, optionsFrom } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { howToContinue, runAndPrint } from '../job.js';
-import {
-  type CommonFlags,
-  engineOption,
-  example,
-  flagsOf,
-  formatOption,
-  type JobFlags,
-  jsonOption,
-  positiveInteger,
-} from '../options.js';
+import { type CommonFlags, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
 import { describeResults } from '../summaries/index.js';
 import { describeListings, describeSteps } from '../summaries/runs.js';
 import { print, printable, printNote, shortPath } from '../text.js';
@@ -31,10 +24,8 @@ export function addRunCommands(program: Command): void {
       .addOption(jsonOption())
       .addHelpText('after', example(sample));
 
-  program
-    .command('runs')
+  addFlags(program.command('runs'), LIST_RUNS_OPTIONS)
     .description('list the runs, newest first')
-    .option('--limit <n>', 'list at most this many', positiveInteger)
     .addOption(jsonOption())
     .addHelpText('after', example('daybook runs --limit 10'))
     .action((_flags, command) => list(flagsOf(command)));
@@ -51,19 +42,17 @@ export function addRunCommands(program: Command): void {
     (run, _flags, command) => cancel(run, flagsOf(command)),
   );
 
-  aboutRun(
+  const exporting = aboutRun(
     'export',
     "write a run's results to a folder",
     'daybook export --out results --format parquet',
     namedOrLatestRun(),
-  )
-    .requiredOption('--out <dir>', 'the folder to write to')
-    .addOption(formatOption())
-    .action((run, _flags, command) => exportResults(run, flagsOf(command)));
+  );
+  addFlags(exporting, EXPORT_OPTIONS).action((run, _flags, command) => exportResults(run, flagsOf(command)));
 }
 
-async function list(flags: CommonFlags & { limit?: number }): Promise<void> {
-  const runs = await (await library()).listRuns(flags);
+async function list(flags: CommonFlags): Promise<void> {
+  const runs = await (await library()).listRuns({ ...optionsFrom(LIST_RUNS_OPTIONS, flags), home: flags.home });
   print(flags, runs, () => [runs.length > 0 ? describeListings(runs) : 'No runs yet. Try: daybook demo']);
 }
 
@@ -96,9 +85,10 @@ async function cancel(run: string, flags: CommonFlags): Promise<void> {
   print(flags, cancelled, () => [`Run ${cancelled.id} is cancelled.\n${howToContinue(flags, cancelled.id, false)}`]);
 }
 
-async function exportResults(run: string, flags: JobFlags & { out: string }): Promise<void> {
+async function exportResults(run: string, flags: CommonFlags): Promise<void> {
+  const options = { ...optionsFrom(EXPORT_OPTIONS, flags), home: flags.home };
   const { exportRun } = await library();
-  const { id, counts } = await interruptible((signal) => exportRun(run, { ...flags, signal, onNotice: printNote }));
+  const { id, counts } = await interruptible((signal) => exportRun(run, { ...options, signal, onNotice: printNote }));
   const tables = Object.keys(counts).join(', ');
-  print(flags, { ...counts, run: id }, () => [`Wrote ${tables} of run ${id} to ${printable(shortPath(flags.out))}`]);
+  print(flags, { ...counts, run: id }, () => [`Wrote ${tables} of run ${id} to ${printable(shortPath(options.out))}`]);
 }

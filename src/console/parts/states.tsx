@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Fault } from '../../core/errors.js';
 import type { Answer } from '../api.js';
+import { withLabels } from '../labels.js';
 
 export const Loading = ({ what = 'Loading' }: { what?: string }): JSX.Element => (
   <p class="loading" role="status">
@@ -20,35 +21,25 @@ interface ProblemProps {
   onRetry?: () => void;
 }
 
-/** The API names its parameters, and a reader knows them by the labels on the form. */
-const LABELS: Record<string, string> = {
-  dateOrder: '"Date order":',
-  decimalMark: '"Decimal mark":',
-  inputTimezone: '"Zone of times that state none"',
-  orderKey: '"Order key"',
-};
-
-const withFieldLabels = (remedy: string): string =>
-  remedy.replace(/\b[a-z]+[A-Z][a-z]+\b/g, (word) => LABELS[word] ?? word);
-
 /** Where, what, and what to do next. */
 const Cause = ({ at, problem, remedy }: Partial<Fault>): JSX.Element => (
   <>
     {at && <code>{[at.file, at.line && `line ${at.line}`].filter(Boolean).join(', ')}</code>}
     <strong class="sentence">{problem}</strong>
-    {remedy && <p class="remedy">{withFieldLabels(remedy)}</p>}
+    {remedy && <p class="remedy">{remedy}</p>}
   </>
 );
 
 export function Problem({ error, onRetry }: ProblemProps): JSX.Element | null {
   if (!error) return null;
   const { others = [], undescribed } = error.fault ?? {};
+  const own = error.fault && withLabels(error.fault);
   return (
     <div class="notice bad" role="alert">
       <div>
-        <Cause problem={error.message} {...error.fault} />
+        <Cause problem={error.message} {...own} />
         {others.map((fault) => (
-          <Cause key={`${fault.at?.file} ${fault.problem}`} {...fault} />
+          <Cause key={`${fault.at?.file} ${fault.problem}`} {...withLabels(fault)} />
         ))}
         {undescribed && <p class="remedy">More files cannot be used: {undescribed}.</p>}
       </div>

@@ -1,7 +1,7 @@
 // The kinds that name files.
 import { resolve } from 'node:path';
 import { listOf } from './collections.js';
-import { BadValue, isPlainObject, type JsonSchema, type Kind, refusal, type Spot } from './schema.js';
+import { BadValue, isPlainObject, type JsonSchema, type Kind, mayNameFiles, refusal, type Spot } from './schema.js';
 import { judged } from './values.js';
 
 /** A path, several paths, or rows. A path is a file, a folder or a glob. */
@@ -57,7 +57,7 @@ export function fileOrObject<Value extends object>(
     json: { anyOf: [path.json, content.json ?? { type: 'object' }] },
     check(value, spot) {
       if (isPlainObject(value)) return judged(spot, () => content.check(value, spot));
-      if (typeof value === 'string' && value !== '' && spot.origin !== 'store') return value;
+      if (typeof value === 'string' && value !== '' && mayNameFiles(spot.origin)) return value;
       throw refusal(spot, value, content.expected);
     },
     load: async (value, cwd) => (typeof value === 'string' ? content.read(resolve(cwd, value)) : value),

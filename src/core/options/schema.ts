@@ -3,8 +3,14 @@
 import { type FaultInWords, InputError } from '../errors.js';
 import { type Mention, words } from '../phrases.js';
 
-/** Who wrote the values. Flags and YAML give all as text. What a run stored has no paths, and gets no defaults. */
-export type Origin = 'program' | 'flags' | 'yaml' | 'store';
+/** Who wrote the values: `request` is the body of an HTTP request, `query` its URL, and `store` a run's settings. */
+export type Origin = 'program' | 'flags' | 'yaml' | 'request' | 'query' | 'store';
+
+/** Whether numbers and the like arrive as text. */
+export const isTyped = (origin: Origin): boolean => ['flags', 'yaml', 'query'].includes(origin);
+
+/** What comes from another machine must not make this one open a file. */
+export const mayNameFiles = (origin: Origin): boolean => ['program', 'flags', 'yaml'].includes(origin);
 
 /** Where a value stands. */
 export interface Spot {
@@ -89,8 +95,9 @@ export class BadValue extends InputError {
   /** The fault in a few words that do not repeat the value, to follow the option's place in a file. */
   reason: string | undefined;
 
-  static at({ path }: Spot, fault: Omit<FaultInWords, 'code'> & { code?: string }, reason?: string): BadValue {
-    return Object.assign(new BadValue({ code: 'bad_option', option: keyOf(path), ...fault }), { path, reason });
+  static at({ path, origin }: Spot, fault: Omit<FaultInWords, 'code'> & { code?: string }, reason?: string): BadValue {
+    const code = origin === 'request' || origin === 'query' ? 'bad_request' : 'bad_option';
+    return Object.assign(new BadValue({ code, option: keyOf(path), ...fault }), { path, reason });
   }
 }
 

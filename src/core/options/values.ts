@@ -1,7 +1,7 @@
 // The kinds of single values.
 import { InputError } from '../errors.js';
 import { isTimezone, unknownZone } from '../time.js';
-import { BadValue, type JsonSchema, type Kind, mentionAt, refusal, type Spot } from './schema.js';
+import { BadValue, isTyped, type JsonSchema, type Kind, mentionAt, refusal, type Spot } from './schema.js';
 
 interface Single<Value> {
   /** Ends the sentence "Give…". */
@@ -16,8 +16,7 @@ export function single<Value>({ expected, holds, fromText, json = {} }: Single<V
   return {
     json,
     check(given, spot) {
-      const isTyped = typeof given === 'string' && (spot.origin === 'flags' || spot.origin === 'yaml');
-      const value = isTyped ? (fromText?.(given) ?? given) : given;
+      const value = typeof given === 'string' && isTyped(spot.origin) ? (fromText?.(given) ?? given) : given;
       if (holds(value, spot)) return value as Value;
       throw refusal(spot, value, expected);
     },
@@ -99,7 +98,7 @@ export const timezone: Kind<string> = {
     if (isTimezone(zone)) return zone;
     throw BadValue.at(
       spot,
-      unknownZone(zone, mentionAt(spot)),
+      { code: 'bad_option', ...unknownZone(zone, mentionAt(spot)) },
       'expected the IANA name of a zone, such as Europe/Berlin or UTC',
     );
   },

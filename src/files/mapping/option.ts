@@ -38,7 +38,11 @@ function withSetting(mapping: Mapping, setting: string, mention: Mention): Mappi
 }
 
 export const mapping: Kind<string | Mapping, string | Mapping, Mapping> = {
-  ...fileOrObject({ expected: 'a mapping', check: (value) => checkMapping(value, undefined), read: loadMapping }),
+  ...fileOrObject({
+    expected: 'a mapping, as an object',
+    check: (value) => checkMapping(value, undefined),
+    read: loadMapping,
+  }),
   fromFlags,
 };
 
@@ -52,10 +56,19 @@ export const mappingOption = (
   heading: READING_HEADING,
 });
 
-/** Names the mapping of an input, such as `bank`, in a message. `setting` is an example, as typed after the flag. */
-export function mappingOf(input: string, setting?: string): Mention {
-  const mention = { key: `mappings.${input}`, flag: `--${input}-mapping` };
-  if (setting === undefined) return mention;
-  const valueAfterFlag = /^[\w.:=]+$/.test(setting) ? setting : `"${setting}"`;
-  return { ...mention, value: withSetting({}, setting, mention), valueAfterFlag };
+/** Quoted for a shell, unless it needs no quotes. */
+function shellWord(text: string): string {
+  const printable = text.replace(/\p{Cc}/gu, ' ');
+  return /^[\w:=.,-]+$/.test(printable) ? printable : `'${printable.replaceAll("'", "'\\''")}'`;
 }
+
+/** Names the mapping of an input, such as `bank`, in a message. `settings` are suggested, as typed after the flag. */
+export function mappingOf(input: string, ...settings: string[]): Mention {
+  const mention = { key: `mappings.${input}`, flag: `--${input}-mapping` };
+  if (settings.length === 0) return mention;
+  const value = settings.reduce((mapping: Mapping, setting) => withSetting(mapping, setting, mention), {});
+  return { ...mention, value, afterFlag: settings.map(shellWord) };
+}
+
+/** Whether a key is that of the mapping for orders, captures or refunds. */
+export const isFeedMapping = (key: string): boolean => key.startsWith('mappings.') && key !== 'mappings.bank';

@@ -2,6 +2,7 @@ import { closeSync, createReadStream, createWriteStream, openSync, readSync, sta
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { hasCode, InputError, messageOf, type Place } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import { throwIfSystemError } from '../../core/system-errors.js';
 import type { Session } from '../../duckdb/session.js';
 import { checkUnpackedSize, MAX_LINE_BYTES } from './limits.js';
@@ -110,9 +111,7 @@ export const wrongEncoding = (at: Place, encoding = 'UTF-8'): InputError =>
     code: 'wrong_encoding',
     at,
     problem: `this is not ${encoding} text`,
-    remedy:
-      'Name its encoding: --encoding windows-1252 for CSV from a Western European or American Excel, ' +
-      '--encoding utf-16le for "Unicode Text". Or save it as UTF-8.',
+    remedy: words`Name its encoding: ${option('reading.encoding', 'windows-1252')} for CSV from a Western European or American Excel, ${option('reading.encoding', 'utf-16le')} for "Unicode Text". Or save it as UTF-8.`,
   });
 
 export function damaged(file: SourceFile, format: string, cause: unknown): InputError {

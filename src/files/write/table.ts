@@ -1,4 +1,5 @@
 import { InputError, invariant } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import type { Relation } from '../../core/sql.js';
 
 export interface OutputTable {
@@ -26,6 +27,6 @@ export function assertColumnsFit({ name }: OutputTable, columns: number, limit: 
   throw new InputError({
     code: 'too_many_columns',
     problem: `${name} needs ${columns} columns, and ${holder} holds at most ${limit}`,
-    remedy: 'Choose --format csv, jsonl or parquet. Nothing was published.',
+    remedy: words`Choose ${option('format')} csv, jsonl or parquet. Nothing was published.`,
   });
 }

@@ -1,7 +1,7 @@
 import { collect } from '../../core/collect.js';
 import { badOption, InputError } from '../../core/errors.js';
 import { checkOptions } from '../../core/options/schema.js';
-import { option, words } from '../../core/phrases.js';
+import { option, type Words, words } from '../../core/phrases.js';
 import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/list/arrivals.js';
 import {
   type BreakList,
@@ -42,7 +42,7 @@ export interface BreakDecisionOptions extends BreakRunOptions {
 export interface ListBreaksOptions extends BreakRunOptions, BreakQuery {}
 
 function defaultRun(home: Home, job: string | undefined): string {
-  const noResult = (problem: string, remedy: string): Error => new InputError({ code: 'no_results', problem, remedy });
+  const noResult = (problem: string, remedy: Words): Error => new InputError({ code: 'no_results', problem, remedy });
   const series = job === undefined ? undefined : (home.runs.latestOfJob(job)?.series ?? namedSeries(job));
   const [latest] = home.runs.list({ job: 'reconcile', series, status: 'completed', limit: 1 });
   if (!latest) {
@@ -53,7 +53,7 @@ function defaultRun(home: Home, job: string | undefined): string {
 
   const [current] = home.runs.results(latest, { limit: 1 });
   if (current) return current.id;
-  const remedy = `Run it with a cutoff that has come, or choose that run with --run ${latest.id}.`;
+  const remedy = words`Run it with a cutoff that has come, or choose that run with ${option('run', latest.id)}.`;
   throw noResult(`job "${job}" has only run with a cutoff in the future`, remedy);
 }
 
@@ -64,7 +64,7 @@ export async function reconciliationIn(home: Home, options: BreakRunOptions): Pr
   const run = await readableRun<ReconcileSettings>(home, options.run ?? defaultRun(home, options.job), options);
   if (run.job === 'reconcile') return run;
   const problem = `run ${run.id} is a ${run.job} run, and only a reconciliation has breaks`;
-  throw badOption(problem, 'Choose another with --run, or leave it out.');
+  throw badOption(problem, words`Choose another with ${option('run')}, or leave it out.`);
 }
 
 function checkListing(options: ListBreaksOptions): BreakQuery {

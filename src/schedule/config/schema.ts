@@ -14,6 +14,7 @@ import {
   type Spot,
 } from '../../core/options/schema.js';
 import { matching, oneOf, timezone, wholeNumber } from '../../core/options/values.js';
+import type { Mention } from '../../core/phrases.js';
 import { type FailOn, failOnWords } from '../../jobs/checks.js';
 import { JOB_NAMES, JOBS, type JobName } from '../../jobs/index.js';
 import { JOB_OPTIONS } from '../../runs/job-options.js';
@@ -48,6 +49,13 @@ export type JobSettings = Checked<typeof OPERATION> & { job: JobName; failOn?: F
 
 export const optionsInYaml = (job: JobName): Schema =>
   optionsWhere(JOBS[job].options, ({ inYaml }) => inYaml !== false);
+
+/** A named job takes its own options from the file, so a message must point there and not at a flag. */
+export function inYaml({ job, name }: { job: JobName; name: string }, mention: Mention): Mention {
+  const [outerKey = ''] = mention.key.split('.');
+  if (!Object.hasOwn(optionsInYaml(job), outerKey)) return mention;
+  return { key: `jobs.${name}.${mention.key}`, value: mention.value };
+}
 
 function keysOf(job: JobName): Schema {
   const checks = failOnWords(job);

@@ -2,55 +2,49 @@ import { type Context, Hono } from 'hono';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { badOption } from '../../core/errors.js';
-import { DATE_ORDERS, DECIMAL_MARKS } from '../../files/read/options.js';
+import { checkOptions, type Given, withoutInputs } from '../../core/options/schema.js';
 import { cardLagDemo, cardRedateDemo } from '../../library/card/demo.js';
+import { rewordedInspection } from '../../library/inspect.js';
+import { INSPECT_OPTIONS } from '../../library/inspect-options.js';
 import { normalize } from '../../library/normalize/index.js';
 import { reconcileDemo } from '../../library/reconcile/demo.js';
 import { reconcile } from '../../library/reconcile/index.js';
 import { cancelRun, retryRun } from '../../library/runs.js';
+import { RECONCILE_OPTIONS } from '../../reconcile/options.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import { operatorOnly } from '../guards.js';
 import { bodyOf, contentOf, type Env, json, jsonText, queryOf, refuse, shortText } from '../http.js';
 import type { Readers } from '../readers/index.js';
 import { UPLOAD_LIMITS, Uploads } from '../uploads.js';
-import { inApiWords } from '../wording.js';
+import { apiFault } from '../wording.js';
 
 const MAX_RUNS_AT_ONCE = 4;
 const RUNS_LOOKED_AT = 100;
 const FEEDS = ['orders', 'captures', 'refunds'] as const;
 const DEMOS = { reconcile: reconcileDemo, normalize, 'card-lag': cardLagDemo, 'card-redate': cardRedateDemo };
 
-const READING = z.strictObject({
-  encoding: shortText.optional(),
-  sheet: shortText.optional(),
-  dateOrder: z.enum(DATE_ORDERS).optional(),
-  decimalMark: z.enum(DECIMAL_MARKS).optional(),
-  inputTimezone: shortText.optional(),
+/** Any other parameter is a reading option. */
+const INSPECTION = z.looseObject({
+  as: z.string().optional(),
+  timezone: z.string().optional(),
+  mapping: jsonText.optional(),
 });
 
-// The mapping itself, which the library checks. Text would be taken for a path.
-const MAPPING = z.looseObject({});
-
-const INSPECTION = READING.extend({
-  as: z.enum(FEEDS).optional(),
-  timezone: shortText.optional(),
-  mapping: jsonText.pipe(MAPPING).optional(),
-});
-
-const UPLOADED_RUN = z.strictObject({
+/** Any other member is an option of `reconcile`. */
+const UPLOADED_RUN = z.looseObject({
   job: z.enum(['reconcile', 'normalize']).default('reconcile'),
   name: z.string().trim().min(1).max(100).default('uploads'),
   files: z
     .array(z.strictObject({ id: shortText, role: z.enum(['input', ...FEEDS, 'bank']).default('input') }))
     .min(1)
     .max(UPLOAD_LIMITS.files),
-  cutoff: shortText.default(''),
-  timezone: shortText.optional(),
-  orderKey: shortText.optional(),
-  reading: READING.optional(),
-  mappings: z.partialRecord(z.enum([...FEEDS, 'bank']), MAPPING).optional(),
 });
-export type UploadedRun = z.input<typeof UPLOADED_RUN>;
+
+/** The uploads take the place of its inputs. */
+const RUN_OPTIONS = withoutInputs(RECONCILE_OPTIONS);
+
+export type UploadedRun = Pick<z.input<typeof UPLOADED_RUN>, 'job' | 'name' | 'files'> &
+  Partial<Given<typeof RUN_OPTIONS>>;
 
 const NAMES = z.array(shortText).min(1).max(500);
 const DECISION = z.strictObject({ ids: NAMES, by: z.string().optional() });
@@ -95,17 +89,19 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     }
   }
 
-  function runUploads({ job, files, ...settings }: z.output<typeof UPLOADED_RUN>): Promise<string> {
+  function runUploads({ job, name, files, ...others }: z.output<typeof UPLOADED_RUN>): Promise<string> {
+    // `normalize` needs no cutoff, and `reconcile` refuses an empty one.
+    const settings = checkOptions(RUN_OPTIONS, { cutoff: '', ...others }, 'request');
     // A run joins the history of whichever job has its name.
-    if (operator.jobs().some(({ name }) => name === settings.name)) {
-      throw badOption(`"${settings.name}" is a job in daybook.yaml`, 'Give these files another name.');
+    if (operator.jobs().some((named) => named.name === name)) {
+      throw badOption(`"${name}" is a job in daybook.yaml`, 'Give these files another name.');
     }
     const ids = files.map(({ id }) => id);
     return operator.start((options) =>
       uploads.gathered<unknown>(ids, (cwd, names) => {
-        if (job === 'normalize') return normalize({ ...options, cwd, name: settings.name, input: names });
+        if (job === 'normalize') return normalize({ ...options, cwd, name, input: names });
         const sources = files.map(({ role }) => [role, names.filter((_name, index) => files[index]?.role === role)]);
-        return reconcile({ ...options, ...settings, ...Object.fromEntries(sources), cwd });
+        return reconcile({ ...options, ...settings, ...Object.fromEntries(sources), name, cwd });
       }),
     );
   }
@@ -153,9 +149,10 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     .get('/uploads/:id', operatorOnly, async (context) => {
       const { name, folder } = uploads.get(context.req.param('id'));
       const { as, mapping, timezone, ...reading } = queryOf(context, INSPECTION);
-      const request = { name, cwd: folder, as, mapping, timezone, reading, rows: 5 };
-      const { problem, notices, ...found } = await inTurn(() => quick.call('inspect', request, context.req.raw.signal));
-      return json(context, { ...found, problem: problem && inApiWords(problem), notices: notices.map(inApiWords) });
+      const options = checkOptions(INSPECT_OPTIONS, { as, mapping, timezone, reading }, 'query');
+      const request = { ...options, name, cwd: folder, rows: 5 };
+      const found = await inTurn(() => quick.call('inspect', request, context.req.raw.signal));
+      return json(context, rewordedInspection(found, apiFault));
     })
     .delete('/uploads/:id', async (context) => {
       await uploads.remove(context.req.param('id'));

@@ -7,6 +7,7 @@ import {
   ServiceError,
 } from '@temporalio/client';
 import { DaybookError, messageOf } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import type { Endpoint } from './server.js';
 import { unlessAborted } from './waiting.js';
 
@@ -68,7 +69,7 @@ function connectionFault({ connectionOptions: { address }, namespace }: Endpoint
   const fault = {
     code: 'temporal_unreachable',
     problem: `cannot use the Temporal server at ${address}: ${detail}`,
-    remedy: 'Check that it runs, and TEMPORAL_ADDRESS, the TLS settings and the API key. Or use --engine direct.',
+    remedy: words`Check that it runs, and TEMPORAL_ADDRESS, the TLS settings and the API key. Or use ${option('engine', 'direct')}.`,
   };
   return new DaybookError(fault, { cause });
 }

@@ -4,6 +4,7 @@ import type { Inspection } from '../../../library/inspect.js';
 import type { UploadedRun } from '../../../server/api/changing.js';
 import type { Upload } from '../../../server/uploads.js';
 import { useApi } from '../../api.js';
+import { withLabels } from '../../labels.js';
 import { ActionButton, Select } from '../../parts/controls.js';
 import { Grid } from '../../parts/grid.js';
 import { Card } from '../../parts/layout.js';
@@ -36,17 +37,15 @@ function noticesOf({ layout, problem, notices, unreadable }: Inspection, role: C
   ];
 }
 
-const lacksMapping = (problem: string | null): boolean => /--(order|capture|refund)s-mapping/.test(problem ?? '');
+const lacksMapping = (fault: Fault | undefined): boolean =>
+  fault?.phrases?.remedy?.some((part) => typeof part !== 'string' && part.key === 'mapping') ?? false;
 
-/** An inspection gives a refusal as one text: the place and the problem, and below them the remedy. */
-function refusalOf(message: string, { name, role }: ChosenFile): { message: string; fault: Fault } {
-  const [first = '', ...rest] = message.split('\n');
-  const problem = first
-    .replace(name, '')
-    .replace(/^:(\d+):/, 'Line $1:')
-    .replace(/^: /, '');
+/** The card's title names the file already, and the form takes the place of a written mapping. */
+function refusalOf({ at, ...fault }: Fault, { role }: ChosenFile): { message: string; fault: Fault } {
+  const { problem, remedy } = withLabels(fault);
+  const message = at?.line === undefined ? problem : `Line ${at.line}: ${problem}`;
   const toMap = isFeed(role) ? 'Choose its columns below.' : 'Choose above what to read it as, and then its columns.';
-  return { message, fault: { code: 'refused', problem, remedy: lacksMapping(message) ? toMap : rest.join('\n') } };
+  return { message, fault: { code: fault.code, problem: message, remedy: lacksMapping(fault) ? toMap : remedy } };
 }
 
 interface PreviewProps {
@@ -83,8 +82,8 @@ export function FilePreview(props: PreviewProps): JSX.Element {
       <Loaded answer={answer}>
         {(found) => (
           <>
-            {found.problem && <Problem error={refusalOf(found.problem, file)} />}
-            {feed && (mapping || lacksMapping(found.problem)) && (
+            {found.fault && <Problem error={refusalOf(found.fault, file)} />}
+            {feed && (mapping || lacksMapping(found.fault)) && (
               <ColumnChoices feed={feed} columns={found.columns} sources={sources} onChange={onSources} />
             )}
             <Notices notices={noticesOf(found, file.role)} />

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { UploadedRun } from '../../../server/api/changing.js';
 import { useAction } from '../../api.js';
 import { DEFAULT_JOB, isReconciliation, JOBS } from '../../jobs.js';
+import { LABELS } from '../../labels.js';
 import { Field, onSubmit, Select, startRun } from '../../parts/controls.js';
 import { Card } from '../../parts/layout.js';
 import { Problem } from '../../parts/states.js';
@@ -17,6 +18,8 @@ const DATE_ORDERS = {
   'month-first': 'Month first: 01/31/26',
   'year-first': 'Year first: 26/01/31',
 };
+
+type Labelled = Exclude<keyof Reading, 'strict'>;
 
 interface SettingsProps {
   files: ChosenFile[];
@@ -94,29 +97,29 @@ export function ReadingOptions({
   onChange(reading: Reading): void;
 }): JSX.Element {
   const set = (name: keyof Reading, value: string): void => onChange({ ...reading, [name]: value.trim() || undefined });
-  const choice = (label: string, name: keyof Reading, options: Record<string, string>): JSX.Element => (
-    <Field label={label}>
+  const choice = (name: Labelled, options: Record<string, string>): JSX.Element => (
+    <Field label={LABELS[`reading.${name}`]}>
       <Select
-        label={label}
+        label={LABELS[`reading.${name}`]}
         value={reading[name]}
         options={{ '': 'As the column shows', ...options }}
         onChange={(value) => set(name, value)}
       />
     </Field>
   );
-  const text = (label: string, name: keyof Reading, placeholder: string): JSX.Element => (
-    <Field label={label}>
+  const text = (name: Labelled, placeholder: string): JSX.Element => (
+    <Field label={LABELS[`reading.${name}`]}>
       <input placeholder={placeholder} onChange={(event) => set(name, event.currentTarget.value)} />
     </Field>
   );
   return (
     <Card title="How the files are written" about="Only needed where a file leaves it open.">
       <div class="fields">
-        {choice('Date order', 'dateOrder', DATE_ORDERS)}
-        {choice('Decimal mark', 'decimalMark', { point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' })}
-        {text('Zone of times that state none', 'inputTimezone', 'That of the cutoff')}
-        {text('Encoding', 'encoding', 'UTF-8')}
-        {text('Sheet of a workbook', 'sheet', 'The one that fits')}
+        {choice('dateOrder', DATE_ORDERS)}
+        {choice('decimalMark', { point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' })}
+        {text('inputTimezone', 'That of the cutoff')}
+        {text('encoding', 'UTF-8')}
+        {text('sheet', 'The one that fits')}
       </div>
     </Card>
   );

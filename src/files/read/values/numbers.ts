@@ -1,3 +1,4 @@
+import { option, words } from '../../../core/phrases.js';
 import { type Sql, sql } from '../../../core/sql.js';
 import { quoted } from '../../../core/words.js';
 import type { PlainFractions } from '../model.js';
@@ -105,8 +106,7 @@ function learnBesideStored(column: NumberColumn, typed: readonly string[]): Infe
   const lookalike = typed.find(isAmbiguous);
   if (lookalike && (column.mark ?? soleKey(proofs(examples, markProvedBy))) !== 'point') {
     const problem = 'is text that could have grouped digits, among numbers that look the same';
-    const remedy =
-      "Convert the column's text to numbers, or give --decimal-mark point if its point is a decimal point.";
+    const remedy = words`Convert the column's text to numbers, or give ${option('reading.decimalMark', 'point')} if its point is a decimal point.`;
     return { question: { code: 'ambiguous_number', example: lookalike, problem, remedy } };
   }
   const inferred = learnFromExamples({ ...column, examples });
@@ -167,7 +167,7 @@ function markQuestion(example: string, evidence: string): Question {
     code: 'ambiguous_number',
     example,
     problem: `could have grouped digits or three decimals, and ${evidence}`,
-    remedy: 'Give --decimal-mark point (as in 1,234.50) or --decimal-mark comma (as in 1.234,50).',
+    remedy: words`Give ${option('reading.decimalMark', 'point')} (as in 1,234.50) or ${option('reading.decimalMark', 'comma')} (as in 1.234,50).`,
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Words } from '../../../core/phrases.js';
 import { joinSql, type Sql, sql } from '../../../core/sql.js';
 
 /**
@@ -17,7 +18,7 @@ export interface Question {
   /** The cell that raises it. */
   example: string;
   problem: string;
-  remedy: string;
+  remedy: Words;
 }
 
 /** What a column's cells show: how to read them, or that the user must say. */

@@ -1,3 +1,4 @@
+import { option, words } from '../../../core/phrases.js';
 import { type Sql, sql } from '../../../core/sql.js';
 import { quoted } from '../../../core/words.js';
 import type { DateOrder } from '../options.js';
@@ -29,7 +30,7 @@ const OFFSET = '[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?';
 /** Days since 1899-12-30, from 1954 to 2091: what a spreadsheet writes for a date that lost its format. */
 const SERIAL_DAY = '[2-6][0-9]{4}(?:[.,][0-9]+)?';
 const IS_SERIAL_DAY = new RegExp(`^${SERIAL_DAY}$`);
-const ORDER_REMEDY = 'Give --date-order day-first, month-first or year-first.';
+const ORDER_REMEDY = words`Give ${option('reading.dateOrder')} day-first, month-first or year-first.`;
 
 /** Spellings whose value is a `TIMESTAMP`: in UTC, or as written if it lacks a zone or the column is of dates. */
 export function learnTimes(column: TimeColumn): Inference {
@@ -124,7 +125,7 @@ const zoneQuestion = (example: string, { zoneName }: TimeForm): Question => ({
   code: 'ambiguous_zone',
   example,
   problem: `is in ${zoneName}, which is the name of several time zones`,
-  remedy: 'Say which with --input-timezone, such as America/Chicago or Asia/Kolkata.',
+  remedy: words`Say which with ${option('reading.inputTimezone')}, such as America/Chicago or Asia/Kolkata.`,
 });
 
 /** Writers leave out a fraction that is zero, so one may turn up at any row. `LIKE` is far quicker than a pattern. */

@@ -1,7 +1,9 @@
 // SheetJS and read-excel-file hold a whole sheet in memory, and ExcelJS, which streams, was last released in 2023.
 // So yauzl and saxes do the unpacking and the XML, and this folder only says what a cell means.
+
 import { statSync } from 'node:fs';
 import { InputError } from '../../../core/errors.js';
+import { option, words } from '../../../core/phrases.js';
 import { listed, quoted } from '../../../core/words.js';
 import { type Head, readHead, writeScratch } from '../bytes.js';
 import { nameKey } from '../columns.js';
@@ -85,7 +87,7 @@ async function chooseSheet(book: Book, request: TableRequest): Promise<Choice> {
       code: 'which_sheet',
       at: { file: request.file.name },
       problem,
-      remedy: 'Choose one with --sheet NAME.',
+      remedy: words`Choose one with ${option('reading.sheet', 'NAME')}.`,
     });
   if (wanted !== undefined) {
     const sheet = book.sheets.find(({ name }) => name.trim().toLowerCase() === wanted.trim().toLowerCase());

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors.js';
+import { option, words } from '../../../core/phrases.js';
 import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import { type Field, isId, scaleOf } from '../fields.js';
@@ -113,7 +114,7 @@ async function textColumns(session: Session, rows: Relation, { name, text }: Fie
     throw new InputError({
       code: 'past_limit',
       problem: `column "${name}" has a text of ${length} characters, and a workbook takes at most ${MAX_TEXT_LENGTH}`,
-      remedy: 'Choose another --format.',
+      remedy: words`Choose another ${option('format')}.`,
     });
   }
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors.js';
+import { option, words } from '../../../core/phrases.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import { hasEnded } from '../rules/model.js';
@@ -19,7 +20,8 @@ function chosen(id: string, found: readonly Break[], run: string): Break[] {
   throw new InputError({
     code: 'unknown_break',
     problem: matches[0] ? `"${id}" is ${matches[0].change} in run ${run}` : `run ${run} has no break "${id}"`,
-    remedy: 'Nothing was recorded. "daybook breaks" lists the breaks; --job or --run chooses whose.',
+    remedy: words`Nothing was recorded. "daybook breaks" lists the breaks; ${option('job')} or ${option('run')} chooses whose.`,
+    remedyInApi: 'Nothing was recorded. Give the id of an open break of this run, as its list of breaks has it.',
   });
 }
 

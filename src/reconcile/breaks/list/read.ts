@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors.js';
+import { option, words } from '../../../core/phrases.js';
 import { sql } from '../../../core/sql.js';
 import { formatInstant } from '../../../core/time.js';
 import type { Home } from '../../../store/home.js';
@@ -78,7 +79,7 @@ export async function streamBreaks<Result>(
     if (options.outlook && estimate?.unavailable) {
       throw new InputError({
         code: 'no_estimate',
-        problem: '--outlook needs an estimate',
+        problem: words`${option('outlook')} needs an estimate`,
         remedy: estimate.unavailable,
       });
     }

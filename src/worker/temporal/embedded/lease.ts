@@ -4,6 +4,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { DaybookError } from '../../../core/errors.js';
+import { option, words } from '../../../core/phrases.js';
 import { isLocked, type Lock, tryLock, waitForLock } from '../../../store/locks.js';
 import { ServerFolder } from './folder.js';
 import { type Caller, findProgram } from './program.js';
@@ -56,7 +57,7 @@ export class ServerLease {
     throw new DaybookError({
       code: 'temporal_did_not_start',
       problem: `the embedded Temporal server did not start; see ${this.folder.log}`,
-      remedy: `Check that the disk is not full. Use --engine direct, or delete ${this.folder.path}, which holds no results, and run again.`,
+      remedy: words`Check that the disk is not full. Use ${option('engine', 'direct')}, or delete ${this.folder.path}, which holds no results, and run again.`,
     });
   }
 

@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import which from 'which';
 import { messageOf } from '../../../core/errors.js';
 import { TemporalUnavailableError } from '../../../core/failure.js';
+import { option, words } from '../../../core/phrases.js';
 import { waitForLock } from '../../../store/locks.js';
 
 const execute = promisify(execFile);
@@ -45,7 +46,7 @@ export async function findProgram(caller: Caller): Promise<string> {
       {
         code: 'temporal_unavailable',
         problem: `the temporal program is not on PATH and could not be installed (${messageOf(cause)})`,
-        remedy: 'Install the Temporal CLI, set TEMPORAL_ADDRESS, or use --engine direct.',
+        remedy: words`Install the Temporal CLI, set TEMPORAL_ADDRESS, or use ${option('engine', 'direct')}.`,
       },
       { cause },
     );

@@ -1,0 +1,22 @@
+import { type Fault, spelledFault } from '../core/errors.js';
+import type { Spelling } from '../core/phrases.js';
+
+/** What the form for a new run calls the options that it has a field for. */
+export const LABELS = {
+  'reading.dateOrder': 'Date order',
+  'reading.decimalMark': 'Decimal mark',
+  'reading.inputTimezone': 'Zone of times that state none',
+  'reading.encoding': 'Encoding',
+  'reading.sheet': 'Sheet of a workbook',
+  orderKey: 'Order key',
+} as const;
+
+const asLabel: Spelling = ({ key, value }) => {
+  const name = Object.hasOwn(LABELS, key) ? `"${LABELS[key as keyof typeof LABELS]}"` : key;
+  if (value === undefined) return name;
+  return `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;
+};
+
+/** The API names its parameters, and a reader knows them by the labels on the form. */
+export const withLabels = (fault: Fault): Fault =>
+  fault.option !== undefined && Object.hasOwn(LABELS, fault.option) ? spelledFault(fault, asLabel) : fault;

@@ -1,0 +1,32 @@
+// The options of the functions that run the jobs of `daybook.yaml`.
+import type { Schema } from '../core/options/schema.js';
+import { anyText, callback, yesOrNo } from '../core/options/values.js';
+import { HOME_OPTIONS, RUNNING_OPTIONS } from '../runs/job-options.js';
+
+export const CONFIG_OPTIONS = {
+  config: {
+    kind: anyText,
+    flag: '--config <file>',
+    help: 'the file that names the jobs (default: DAYBOOK_CONFIG, or ./daybook.yaml)',
+  },
+  ...HOME_OPTIONS,
+} as const satisfies Schema;
+
+export const NAMED_JOB_OPTIONS = {
+  cutoff: { kind: anyText },
+  wait: { kind: yesOrNo },
+  ...CONFIG_OPTIONS,
+  ...RUNNING_OPTIONS,
+} as const satisfies Schema;
+
+// Each day goes to the folder that the file gives it.
+const { out, ...EACH_DAY } = RUNNING_OPTIONS;
+
+export const BACKFILL_OPTIONS = {
+  from: { kind: anyText, help: 'the first cutoff', required: true },
+  to: { kind: anyText, help: 'the last cutoff', required: true },
+  again: { kind: yesOrNo },
+  onDay: { kind: callback() },
+  ...CONFIG_OPTIONS,
+  ...EACH_DAY,
+} as const satisfies Schema;
