@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { counted, listed, quoted } from '../../core/words.js';
-import { isTolerant, type Table, type TableColumn } from './model.js';
+import { isTolerant, isUntyped, type Table, type TableColumn } from './model.js';
 
 /** What is left of a name without case, spacing and punctuation: `Order ID` and `order_id` give the same. */
 export function nameKey(name: string): string {
@@ -18,6 +18,7 @@ export function findColumn(table: Table, name: string, loosely = isTolerant(tabl
     const key = nameKey(name);
     matches = table.columns.filter((column) => nameKey(column.name) === key);
   }
+  if (matches.length === 0 && loosely) return columnAt(table, name);
   if (matches.length <= 1) return matches[0];
   throw new InputError({
     code: 'repeated_column',
@@ -25,6 +26,12 @@ export function findColumn(table: Table, name: string, loosely = isTolerant(tabl
     problem: `${counted(matches.length, 'column')} could be ${quoted(name)}: ${listed(matches.map((match) => match.name))}`,
     remedy: 'Rename or remove all but one.',
   });
+}
+
+/** The column that `3`, `#3` or `column 3` stands for. */
+function columnAt(table: Table, name: string): TableColumn | undefined {
+  const position = /^(?:#|column ?)?([1-9]\d*)$/i.exec(name.trim())?.[1];
+  return position && isUntyped(table) ? table.columns[Number(position) - 1] : undefined;
 }
 
 export const missingColumn = (table: Table, name: string, remedy = 'Correct the header and run again.'): InputError =>

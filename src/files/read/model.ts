@@ -17,6 +17,8 @@ export interface TableRequest {
   expects?: readonly string[];
   /** Column names that mark a workbook's sheet as some other table. */
   foreign?: readonly string[];
+  /** Each record has a date and a number, by which the table is found. It may lack a header, and rows may be short. */
+  hasDatedRows?: boolean;
 }
 
 /** One value of each record, as SQL over `Table.rows`. */
@@ -79,6 +81,8 @@ export interface Table {
   /** Where files were joined: the number of the first record below each repeated header. */
   sectionStarts?: readonly number[] | undefined;
   headerLine?: number;
+  /** In CSV and XLSX, the cells of each row above the table. */
+  preamble?: readonly (readonly string[])[];
   /** In CSV, the character between cells. */
   separator?: string | undefined;
   /** In CSV and XLSX, the text of the last rows. */

@@ -14,10 +14,10 @@ export async function parseStatement(
   sources: KnownSources,
   rules?: BankRules,
 ): Promise<FeedReading> {
-  const { lines, statements, ...reading } = await readBank(request);
+  const { lines, statements, how, unreadable, notices } = await readBank(request);
   await work.save('bank_lines', storedLines(lines, sources, rules));
   const named = sql`SELECT record_number, bank_id AS id, booked_on AS day, currency, amount_minor, text, payer, whole_line, statement AS section FROM ${lines}`;
   await work.save('credits', credits(named, sources));
   await work.save('bank_statements', statements);
-  return reading;
+  return { how, unreadable, notices };
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import type { BankLine, Day, Statement, StatementPart } from './model.js';
+import { NO_CURRENCY } from './relations.js';
 
 /** The most characters in one line, field or record. Real ones have a few hundred. */
 export const MAX_RECORD_LENGTH = 2 << 20;
@@ -68,7 +69,8 @@ export class Collector {
       const remedy = 'Name it, as in --bank-mapping currency:=EUR.';
       throw this.refusal(line, 'the statement names no currency', remedy);
     }
-    this.notice(`took ${this.#fallbackCurrency} for a line that names no currency`, line);
+    const taken = this.#fallbackCurrency === NO_CURRENCY ? "the job's currency" : this.#fallbackCurrency;
+    this.notice(`took ${taken} for a line that names no currency`, line);
     return this.#fallbackCurrency;
   }
 

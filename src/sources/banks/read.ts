@@ -3,14 +3,13 @@ import { formatMoney } from '../../core/currencies.js';
 import { optionsUnder } from '../../files/mapping/mapping.js';
 import { gunzipped, readHead } from '../../files/read/bytes.js';
 import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
-import { locateRecords } from '../../files/read/table.js';
 import type { FeedReading } from '../feeds/read.js';
 import { loadStatements } from './load.js';
 import type { BankLine, StatementFormat } from './model.js';
-import type { BankReading } from './relations.js';
+import { type BankReading, NO_CURRENCY } from './relations.js';
 import { readStatements, type StatementOptions, statementFormatOf } from './statement-file.js';
-import { mappedColumns } from './table/columns.js';
-import { type BankRequest, bankTableRequest, readBankTable } from './table/read.js';
+import { mappedValue } from './table/mapping.js';
+import { type BankRequest, locateTableLines, readBankTable } from './table/read.js';
 
 export type { BankRequest };
 
@@ -33,8 +32,7 @@ export async function statementFileOf({
 }
 
 function statementOptions({ mapping, options }: BankRequest): StatementOptions {
-  const { currency } = mappedColumns(mapping);
-  const given = typeof currency === 'object' && 'value' in currency ? currency.value.toUpperCase() : undefined;
+  const given = mappedValue(mapping, 'currency')?.toUpperCase() ?? NO_CURRENCY;
   return { encoding: optionsUnder(mapping, options).encoding, currency: given };
 }
 
@@ -51,7 +49,7 @@ export async function locateBankLines(
   recordNumbers: readonly number[],
 ): Promise<LocatedRecord[]> {
   const known = await statementFileOf(request);
-  if (!known) return locateRecords(bankTableRequest(request), recordNumbers);
+  if (!known) return locateTableLines(request, recordNumbers);
   const wanted = new Set(recordNumbers);
   const found: LocatedRecord[] = [];
   let recordNumber = 0;

@@ -1,8 +1,11 @@
 import type { Relation, Schema } from '../../core/sql.js';
 
+/** Stands for the currency where a file names none. No currency has this code, so its amounts have two decimals. */
+export const NO_CURRENCY = 'ZZZ';
+
 /** A booked line as it is read from any format. The four texts can name customers, and must not be stored. */
 export const READ_LINE: Schema = {
-  /** A table's record. In the other formats, the line's number among the file's booked lines. */
+  /** A table's record. A fee that is booked beside a record's amount has its negative. In other formats, a count. */
   record_number: 'BIGINT',
   statement: 'INTEGER',
   account: 'VARCHAR',

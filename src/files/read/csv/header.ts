@@ -5,8 +5,10 @@ import { nameKey } from '../columns.js';
 import { checkColumnCount, lineTooLong, pastLimit } from '../limits.js';
 import type { TableRequest } from '../model.js';
 import { CsvSyntax, isText, type RawRecord, split, textOf, unclosedQuote } from '../records.js';
+import { headerAboveDatedRows } from './dated-rows.js';
 
 export const HEAD_RECORDS = 60;
+const NAMES_THAT_SHOW_A_HEADER = 3;
 const USUAL_SYNTAXES = [',', ';', '\t', '|'].map((delimiter) => new CsvSyntax(delimiter));
 
 export interface Row extends RawRecord {
@@ -30,11 +32,20 @@ export function findHeader(request: TableRequest, head: Head, only?: CsvSyntax):
   const bytes = withoutBom(head.bytes);
   const syntaxes = only ? [only] : possibleSyntaxes(bytes, request.options.strict);
   const expected = new Set(request.expects?.map(nameKey));
-  const headers = syntaxes.flatMap((syntax) => {
-    const rows = split(bytes, syntax, head.isWhole, 1, HEAD_RECORDS).records.map((record) => toRow(record, syntax));
-    return headerAmong(rows, syntax, expected, request.options.strict) ?? [];
-  });
+  const rowsIn = (syntax: CsvSyntax): Row[] =>
+    split(bytes, syntax, head.isWhole, 1, HEAD_RECORDS).records.map((record) => toRow(record, syntax));
+  const headers = syntaxes.flatMap(
+    (syntax) => headerAmong(rowsIn(syntax), syntax, expected, request.options.strict) ?? [],
+  );
   const [best] = headers.sort((one, other) => other.known - one.known || other.row.filled - one.row.filled);
+  if (request.hasDatedRows && !request.options.strict) {
+    const [dated] = syntaxes
+      .flatMap((syntax) => headerAboveDatedRows(rowsIn(syntax), syntax, expected) ?? [])
+      .sort((one, other) => other.datedRows - one.datedRows);
+    // Above a table with few rows or none, a dated row can be one of the titles.
+    if (dated && (dated.known > 1 || (best?.known ?? 0) < NAMES_THAT_SHOW_A_HEADER || isLaterThan(dated, best)))
+      return dated;
+  }
   if (best || !/[^\s,;|"\xEF\xBB\xBF]/.test(bytes)) return best;
   if (split(bytes, syntaxes[0] as CsvSyntax, head.isWhole, 1, HEAD_RECORDS).records.length === HEAD_RECORDS) {
     throw new InputError({
@@ -46,6 +57,12 @@ export function findHeader(request: TableRequest, head: Head, only?: CsvSyntax):
   }
   throw head.isWhole ? unclosedQuote(request.file, 1) : lineTooLong({ file: request.file.name, line: 1 });
 }
+
+const isLaterThan = (one: Header, other: Header | undefined): boolean =>
+  one.row.filled > 0 && one.row.line > (other?.row.line ?? 0);
+
+/** The table starts with its first record. */
+export const isAbsent = ({ row }: Header): boolean => row.bytes === '';
 
 function possibleSyntaxes(bytes: string, strict: boolean | undefined): CsvSyntax[] {
   if (strict) return USUAL_SYNTAXES.slice(0, 1);
@@ -85,7 +102,7 @@ export function checkHeader({ row, above, below }: Header, { file, options }: Ta
     throw wrongEncoding({ file: file.name, line: (garbled ?? row).line }, options.encoding);
   }
   const stray = above.find(({ filled, cells }) => filled >= Math.max(row.filled, 3) && cells.some(isValue));
-  if (!stray) return;
+  if (!stray || row.filled === 0) return;
   throw new InputError({
     code: 'bad_row',
     at: { file: file.name, line: stray.line },

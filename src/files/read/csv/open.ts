@@ -5,7 +5,7 @@ import { chunksOf, type Head, hasHugeLine, readTail, UTF8_BOM, withoutBom, write
 import { MAX_LINE_BYTES } from '../limits.js';
 import { MEMBER_BITS, type Table, type TableColumn, type TableRequest } from '../model.js';
 import { type Body, locateIn } from '../records.js';
-import { checkHeader, type Header, isFilled, type Row, refuseLateHeader } from './header.js';
+import { checkHeader, type Header, isAbsent, isFilled, type Row, refuseLateHeader } from './header.js';
 import { mayRepeatHeader, withoutRepeats } from './repeated-header.js';
 import { type CsvLayout, explainScanFailure, tidyCopy } from './tidy.js';
 
@@ -43,7 +43,8 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
       isStrict && columns.length > 1 ? bytes === '' : bytes === END_OF_FILE || syntax.isBlank(withoutBom(bytes)),
     sift: isStrict ? undefined : (batches) => withoutRepeats(header, batches),
   };
-  const layout: CsvLayout = { header, columns, body, isStrict, isSheet };
+  const allowsShortRows = isSheet || (request.hasDatedRows === true && !isStrict);
+  const layout: CsvLayout = { header, columns, body, isStrict, allowsShortRows };
   const tableOver = (scan: Scan, recover: NonNullable<Table['recover']>): Table => ({
     session,
     file,
@@ -52,7 +53,8 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
     how: describe(header),
     notices: [],
     columns,
-    headerLine: row.line,
+    headerLine: isAbsent(header) ? row.line + 1 : row.line,
+    preamble: above.map(({ cells }) => cells),
     tail: readTail(file.path, body.offset),
     separator: isSheet ? undefined : syntax.delimiter,
     rows: rowsOf([scan.path], scan, layout),
@@ -75,9 +77,12 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
   // DuckDB's parallel scan drops a last line that is longer than its buffer, and says nothing.
   if (hasHugeLine(file.path)) return tidied();
   // DuckDB miscounts what it skips when line ends or quotes are odd, so it is given only a plain header to skip.
-  const hasHeader = above.length === 0 && !/[\r\n]/.test(row.bytes);
+  const hasHeader = above.length === 0 && !isAbsent(header) && !/[\r\n]/.test(row.bytes);
   const path = hasHeader ? file.path : await writeScratch(session, chunksOf(file.path, body.offset));
-  return tableOver({ path, lineEnd: row.lineEnd, hasHeader, isTidy: false }, tidied);
+  return tableOver(
+    { path, lineEnd: row.lineEnd || (header.below[0]?.lineEnd ?? ''), hasHeader, isTidy: false },
+    tidied,
+  );
 }
 
 function columnsOf({ row, below }: Header, strict: boolean | undefined): TableColumn[] {
@@ -92,8 +97,10 @@ function columnsOf({ row, below }: Header, strict: boolean | undefined): TableCo
   return columns.slice(0, columns.findLastIndex(({ unnamed, sample }) => !unnamed || sample?.some(isFilled)) + 1);
 }
 
-function describe({ syntax, row }: Header): string {
+function describe(header: Header): string {
+  const { syntax, row } = header;
   const separators = SEPARATOR_NAMES[syntax.delimiter] ?? quoted(syntax.delimiter);
+  if (isAbsent(header)) return `CSV with ${separators}, without a header`;
   return `CSV with ${separators}${row.line > 1 ? `, header on line ${row.line}` : ''}`;
 }
 
@@ -108,12 +115,12 @@ function isRecord({ header, columns, isStrict }: CsvLayout): Sql {
 
 // Strict mode is the default and must stay unsaid: named beside a line end of CRLF, it makes DuckDB 2.0 read no rows.
 function rowsOf(paths: readonly string[], { lineEnd, hasHeader, isTidy }: Scan, layout: CsvLayout): Relation {
-  const { header, columns, isSheet } = layout;
+  const { header, columns, allowsShortRows } = layout;
   return sql`
     SELECT (file_index::BIGINT << ${MEMBER_BITS}) + row_number() OVER () AS record_number, *
     FROM read_csv(${paths.map(literalPath)}, auto_detect = false, hive_partitioning = false, compression = 'none',
       header = ${hasHeader}, delim = ${header.syntax.delimiter}, new_line = ${LINE_END_NAMES[lineEnd] ?? '\\n'},
-      quote = '"', escape = '"', null_padding = ${isSheet}, parallel = ${!isTidy && !isSheet},
+      quote = '"', escape = '"', null_padding = ${allowsShortRows}, parallel = ${!isTidy && !allowsShortRows},
       max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${4 * MAX_LINE_BYTES},
       columns = {${joinSql(columns.map(({ value }) => sql`${value}: 'VARCHAR'`))}})
     WHERE ${isTidy || isRecord(layout)}`;

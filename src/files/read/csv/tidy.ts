@@ -15,8 +15,8 @@ export interface CsvLayout {
   columns: TableColumn[];
   body: Body;
   isStrict: boolean;
-  /** A sheet does not store the empty cells at the end of a row. */
-  isSheet: boolean;
+  /** A sheet does not store the empty cells at the end of a row, and some banks do not write them. */
+  allowsShortRows: boolean;
 }
 
 /** Copies the records alone, with one kind of line end and without the padding that DuckDB cannot pass over. */

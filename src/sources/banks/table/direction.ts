@@ -1,34 +1,37 @@
 import { InputError } from '../../../core/errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted, quoted } from '../../../core/words.js';
-import { type FoundCell, findCell, meets } from '../../../files/mapping/find.js';
+import { type FoundCell, meets } from '../../../files/mapping/find.js';
 import type { Mapping } from '../../../files/mapping/mapping.js';
-import { nameKey } from '../../../files/read/columns.js';
 import { type Cell, lineOf, type Table } from '../../../files/read/model.js';
 import { unpadded } from '../../../files/read/values/text.js';
 import { directionsByBalance } from './balance.js';
-import { type BankField, sourcesOf } from './columns.js';
+import type { StatementColumns } from './columns.js';
+import { headingKey } from './headings.js';
+import { mappedValue } from './mapping.js';
 import { CREDIT_WORDS, DEBIT_WORDS } from './words.js';
 
 /** A column with more values than this describes its lines, and does not sort them into kinds. */
 const MAX_KINDS = 12;
 const MAX_KIND_LENGTH = 40;
 
-const OTHER_FIELDS: BankField[] = ['date', 'amount', 'amount_minor', 'currency', 'reference', 'payer', 'id', 'status'];
+/** Headings of a credit card's statement, on which a charge is often the amount without a sign. */
+const OF_A_CARD = /^(cardmember|cardholder|cardused|merchantname)/;
 
 export interface DirectionRequest {
   table: Table;
   mapping: Mapping | undefined;
+  columns: StatementColumns;
   amount: FoundCell;
   /** Holds for the lines that are dated and booked, and that the mapping keeps. */
   isBooked: Sql;
-  /** Some amounts end in CR or DR. */
-  hasMarks: boolean;
 }
 
 export interface Direction {
-  /** Holds for the lines that may be credits. */
-  filters: Sql[];
+  /** Holds for the lines that something other than a sign marks as debits. */
+  isDebit: Sql;
+  /** Holds for the lines whose direction nothing shows. */
+  isUnknown?: Sql;
   notices: string[];
 }
 
@@ -40,55 +43,76 @@ interface Column {
   isNamed: boolean;
 }
 
-const only = (filter: Sql): Direction => ({ filters: [filter], notices: [] });
+const BY_SIGN: Direction = { isDebit: sql`false`, notices: [] };
+const debitsWhere = (isDebit: Sql): Direction => ({ isDebit, notices: [] });
 const isDebit = (value: string): boolean => DEBIT_WORDS.includes(value);
 const isCredit = (value: string): boolean => CREDIT_WORDS.includes(value);
 const isMoney = (text: Sql): Sql => sql`coalesce(regexp_matches(${text}, '[1-9]'), false)`;
 
-/** Finds what tells a statement's credits from its debits, and asks where the statement does not settle it. */
+/** Finds what tells the credits from the debits in one column of amounts, and asks where nothing settles it. */
 export async function readDirection(request: DirectionRequest): Promise<Direction> {
   const { table, mapping, amount, isBooked } = request;
   const lines = sql`FROM ${table.rows} WHERE ${isBooked} AND ${isMoney(amount.text)}`;
+  const creditWord = mappedValue(mapping, 'credit_word');
+  if (creditWord !== undefined) return debitsWhere(meets(directionColumn(request), { not: creditWord }));
+
   const columns = await spareColumns(request, lines);
-
   const worded = columns.find(hasBothWords) ?? columns.find(hasOneWord);
-  if (worded) return only(meets(worded.cell, { not: DEBIT_WORDS }));
+  if (worded) return debitsWhere(meets(worded.cell, DEBIT_WORDS));
+  if (mapping?.sign === 'flip') return BY_SIGN;
 
-  const notDebits = columns.filter(({ isNamed }) => isNamed).map(({ cell }) => meets(cell, { not: DEBIT_WORDS }));
-  if (mapping?.sign === 'keep' || (await amountsShowDirection(request))) return { filters: notDebits, notices: [] };
+  const { count, negative } = await table.session.one<{ count: bigint; negative: bigint }>(
+    sql`SELECT count(*) AS count, count(*) FILTER (regexp_matches(${amount.text}, '[-−–(]')) AS negative FROM ${lines}`,
+  );
+  const isOfCard = table.columns.some(({ name }) => OF_A_CARD.test(headingKey(name)));
+  if (isOfCard && !mapping?.sign && negative * 2n < count) throw unknownSign(table, "looks like a credit card's");
+  if (negative > 0n && mapping?.sign !== 'drop') return BY_SIGN;
+
+  const namedDebits = columns.filter(({ isNamed }) => isNamed).map(({ cell }) => meets(cell, DEBIT_WORDS));
+  const unlessNamed = debitsWhere(joinSql([false, ...namedDebits], ' OR '));
+  if (mapping?.sign === 'keep') return unlessNamed;
 
   const sorting = columns.filter(sortsLines);
-  const numeric = columns.filter(({ values }) => values.some((value) => /[0-9]/.test(value)));
-  const directions = await directionsByBalance(
-    table,
-    amount.text,
-    numeric.map(({ cell }) => cell),
-  );
+  const numeric = columns.filter(({ values }) => values.some((value) => /[0-9]/.test(value))).map(({ cell }) => cell);
+  const directions = await directionsByBalance(table, amount.text, numeric);
   if (directions) return fromBalance(table, lines, directions, sorting);
 
-  // A user who has chosen lines with `where` has given the answer that the question below asks for.
-  if (Object.keys(mapping?.where ?? {}).length > 0) return { filters: notDebits, notices: [] };
+  // A user who has chosen lines with `where` has said which are the credits.
+  if (Object.keys(mapping?.where ?? {}).length > 0) return unlessNamed;
   const unclear = sorting.find(({ isNamed }) => isNamed) ?? sorting.find(({ values }) => values.length === 2);
   const asked = unclear ?? sorting[0];
   if (asked) throw unknownDirection(table, asked);
+  if (request.columns.isByContent) throw unknownSign(table, 'has no sign, and no heading that daybook knows');
 
   // Nothing else in the statement could mark a debit, so a sign would, and it has none.
-  const { count } = await table.session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${lines}`);
   const notice = `it has no sign and no column that could mark a debit, so its ${count} lines were taken for credits`;
-  return { filters: notDebits, notices: count > 1n ? [notice] : [] };
+  return { ...unlessNamed, notices: count > 1n ? [notice] : [] };
 }
 
-async function spareColumns({ table, mapping }: DirectionRequest, lines: Relation): Promise<Column[]> {
-  const cellsOf = (field: BankField): FoundCell[] =>
-    sourcesOf(table, field, mapping).flatMap((source) => findCell(table, source) ?? []);
-  const named = cellsOf('direction');
-  const taken = [...named, ...OTHER_FIELDS.flatMap(cellsOf)].flatMap(({ columns }) => columns.map(({ name }) => name));
-  const cells = [...named, ...table.columns.filter(({ name }) => !taken.includes(name))];
+function directionColumn({ table, columns }: DirectionRequest): Cell {
+  const [cell] = columns.directions;
+  if (cell) return cell;
+  throw new InputError({
+    code: 'bad_mapping',
+    at: { file: table.file.name },
+    problem: 'the mapping gives a credit_word, but not the column that holds it',
+    remedy: 'Name the column too, as in --bank-mapping direction=Kind.',
+  });
+}
+
+async function spareColumns({ table, columns, amount }: DirectionRequest, lines: Relation): Promise<Column[]> {
+  const { date, currency, account, id, payers, texts, states, directions: named } = columns;
+  // Texts that no heading names may yet prove to hold the direction.
+  const described = columns.areTextsNamed ? texts : [];
+  const known = [date, amount, currency, account, id, ...payers, ...described, ...states, ...named];
+  const taken = known.flatMap((cell) => cell?.columns ?? []);
+  const cells = [...named, ...table.columns.filter((column) => !taken.includes(column))];
   if (cells.length === 0) return [];
 
   const lists = cells.map(({ text }) => {
     const value = sql`left(lower(coalesce(${unpadded(text)}, '')), ${MAX_KIND_LENGTH + 1})`;
-    return sql`coalesce(list_sort(list(DISTINCT ${value}))[:${MAX_KINDS + 1}], [])`;
+    // It is exact while there are no more values than it is asked for, and its memory does not grow with the file.
+    return sql`coalesce(list_sort(approx_top_k(${value}, ${MAX_KINDS + 1})), [])`;
   });
   const { found } = await table.session.one<{ found: string[][] }>(
     sql`SELECT [${joinSql(lists)}] AS found FROM ${lines}`,
@@ -110,27 +134,6 @@ function sortsLines({ values }: Column): boolean {
   return values.length >= 2 && values.length <= MAX_KINDS && values.every(isKind);
 }
 
-const startsWithAny = (words: readonly string[], heading: string): boolean =>
-  words.some((word) => word.length > 3 && nameKey(heading).startsWith(nameKey(word)));
-
-/** Whether the amounts have signs or marks, or are the credits of a statement that has its debits in another column. */
-async function amountsShowDirection({
-  table,
-  mapping,
-  amount,
-  isBooked,
-  hasMarks,
-}: DirectionRequest): Promise<boolean> {
-  if (hasMarks || startsWithAny(CREDIT_WORDS, amount.name)) return true;
-  const others = table.columns.filter(({ name }) => name !== amount.name && startsWithAny(DEBIT_WORDS, name));
-  const isInOtherColumn = others.map(({ text }) => sql`(${isMoney(text)} AND NOT ${isMoney(amount.text)})`);
-  const isSigned =
-    mapping?.sign === 'drop' ? sql`false` : sql`regexp_matches(${amount.text}, '[-−–(]') AND ${isMoney(amount.text)}`;
-  const debits = await table.session.all(sql`
-    SELECT 1 FROM ${table.rows} WHERE ${isBooked} AND (${joinSql([isSigned, ...isInOtherColumn], ' OR ')}) LIMIT 1`);
-  return debits.length > 0;
-}
-
 /** The balance says nothing of the oldest line, unless it shows what the two values of another column mean. */
 async function fromBalance(table: Table, lines: Relation, directions: Relation, sorting: Column[]): Promise<Direction> {
   const { session } = table;
@@ -141,17 +144,19 @@ async function fromBalance(table: Table, lines: Relation, directions: Relation, 
     const [one, other] = meanings;
     if (!one || meanings.length > 2) continue;
     if (other && (other.value === one.value || other.is_credit === one.is_credit)) continue;
-    return only(meets(cell, one.is_credit ? one.value : { not: one.value }));
+    return debitsWhere(meets(cell, one.is_credit ? { not: one.value } : one.value));
   }
   const { count, first } = await session.one<{ count: bigint; first: bigint | null }>(sql`
     SELECT count(*) AS count, min(record_number) AS first
     FROM ${directions} WHERE is_credit IS NULL AND record_number IN (SELECT record_number FROM ${lines})`);
-  const credits = only(sql`record_number IN (SELECT record_number FROM ${directions} WHERE is_credit)`);
-  if (first === null) return credits;
+  const isAmong = (condition: Sql): Sql =>
+    sql`record_number IN (SELECT record_number FROM ${directions} WHERE ${condition})`;
+  const debits = debitsWhere(isAmong(sql`NOT is_credit`));
+  if (first === null) return debits;
   const notice =
     `only the balance tells its credits from its debits, and it does not tell for ${counted(count, 'line')}, ` +
     `the first on line ${await lineOf(table, first)}, left out here; a statement that starts earlier would tell`;
-  return { ...credits, notices: [notice] };
+  return { ...debits, isUnknown: isAmong(sql`is_credit IS NULL`), notices: [notice] };
 }
 
 function unknownDirection(table: Table, { cell, values }: Column): InputError {
@@ -162,7 +167,15 @@ function unknownDirection(table: Table, { cell, values }: Column): InputError {
     problem: `no amount of this bank statement has a sign, so which lines are credits? ${holds}`,
     problemWithoutCells: `no amount of this bank statement has a sign, so which values of ${quoted(cell.name)} mark its credits?`,
     remedy:
-      `Name the value that marks money in, as in --bank-mapping "where.${cell.name}=VALUE". ` +
+      `Name the value that marks money in, as in --bank-mapping "direction=${cell.name}" --bank-mapping credit_word:=VALUE. ` +
       'If every line is money in, say so with --bank-mapping sign=keep.',
   });
 }
+
+const unknownSign = (table: Table, cause: string): InputError =>
+  new InputError({
+    code: 'bad_mapping',
+    at: { file: table.file.name, line: table.headerLine ?? 1 },
+    problem: `this bank statement ${cause}, so is an amount without a sign money in or money out?`,
+    remedy: 'Give --bank-mapping sign=keep if it is money in, or --bank-mapping sign=flip if it is money out.',
+  });

@@ -1,23 +1,32 @@
-import { InputError, invariant } from '../../../core/errors.js';
+// A bank statement that is a table.
+import { createHash } from 'node:crypto';
+import { InputError } from '../../../core/errors.js';
 import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted } from '../../../core/words.js';
 import type { Session } from '../../../duckdb/session.js';
-import { filtersOf, findCell, meets } from '../../../files/mapping/find.js';
-import { type ColumnRef, type Mapping, optionsUnder } from '../../../files/mapping/mapping.js';
-import { missingColumn } from '../../../files/read/columns.js';
+import { filtersOf, meets } from '../../../files/mapping/find.js';
+import { type Mapping, optionsUnder } from '../../../files/mapping/mapping.js';
 import { withSections } from '../../../files/read/csv/repeated-header.js';
-import { readFields } from '../../../files/read/fields.js';
-import { lineOf, type SourceFile, type Table, type TableRequest } from '../../../files/read/model.js';
+import {
+  type LocatedRecord,
+  lineOf,
+  type SourceFile,
+  type Table,
+  type TableRequest,
+} from '../../../files/read/model.js';
 import type { ReadOptions } from '../../../files/read/options.js';
-import { readTable } from '../../../files/read/table.js';
+import { locateRecords, readTable } from '../../../files/read/table.js';
+import { unpadded } from '../../../files/read/values/text.js';
 import type { FeedReading } from '../../feeds/read.js';
-import { money } from '../../layouts/layout.js';
-import { NOTHING, Values } from '../../layouts/values.js';
 import { type BankReading, READ_LINE, READ_STATEMENT } from '../relations.js';
-import { type BankField, expectedColumns, mappedColumns, sourcesOf } from './columns.js';
-import { readDirection } from './direction.js';
-import { readMarks } from './marks.js';
+import { balanceLabel } from './balance-lines.js';
+import { expectedColumns, findColumns, type StatementColumns } from './columns.js';
+import { headingKey } from './headings.js';
+import { mappedColumns } from './mapping.js';
+import { hasAmount, hasDigit, type RowsRequest, typedRows } from './rows.js';
+import { type SampledColumn, sampleColumns } from './sample.js';
 import { asStatements } from './statements.js';
+import { UNBOOKED_WORDS } from './words.js';
 
 export interface BankRequest {
   session: Session;
@@ -26,27 +35,20 @@ export interface BankRequest {
   mapping?: Mapping | undefined;
 }
 
-/** A line in one of these states has brought no money, and a later statement may list it again as booked. */
-const UNBOOKED = [
-  'pending',
-  'reverted',
-  'declined',
-  'failed',
-  'cancelled',
-  'canceled',
-  'vorgemerkt',
-  'umsatz vorgemerkt',
-];
+export type TableReading = BankReading & FeedReading & { columns?: StatementColumns };
 
 export const bankTableRequest = ({ session, file, options, mapping }: BankRequest): TableRequest => ({
   session,
   file,
   options: optionsUnder(mapping, options),
   expects: expectedColumns(mapping),
+  hasDatedRows: true,
 });
 
-/** Reads a bank statement that is a table. */
-export function readBankTable(request: BankRequest): Promise<BankReading & FeedReading> {
+export const sampleLines = (table: Table): Promise<SampledColumn[]> =>
+  sampleColumns(table, sql`${balanceLabel(table)} IS NULL`);
+
+export function readBankTable(request: BankRequest): Promise<TableReading> {
   return readTable(bankTableRequest(request), async (table) => {
     if (table.columns.length > 0) return readLines(table, request.mapping);
     const empty = { lines: emptyRelation(READ_LINE), statements: emptyRelation(READ_STATEMENT) };
@@ -54,90 +56,139 @@ export function readBankTable(request: BankRequest): Promise<BankReading & FeedR
   });
 }
 
-const hasDigit = (text: Sql): Sql => sql`coalesce(regexp_matches(${text}, '[0-9]'), false)`;
+/** A fee has the negative of its record's number. */
+export async function locateTableLines(
+  request: BankRequest,
+  recordNumbers: readonly number[],
+): Promise<LocatedRecord[]> {
+  const records = await locateRecords(bankTableRequest(request), [...new Set(recordNumbers.map(Math.abs))]);
+  const wanted = new Set(recordNumbers);
+  return records
+    .flatMap((record) => [record, { ...record, recordNumber: -record.recordNumber }])
+    .filter(({ recordNumber }) => wanted.has(recordNumber));
+}
 
-async function readLines(table: Table, mapping: Mapping | undefined): Promise<BankReading & FeedReading> {
-  const sources = (field: BankField): ColumnRef[] => sourcesOf(table, field, mapping);
-  const needed = (field: BankField, example: string): ColumnRef => {
-    const [source] = sources(field);
-    if (source) return source;
-    throw missingColumn(table, field, `Say where the statement has it, such as --bank-mapping ${example}`);
-  };
-  const isInMinorUnits = sources('amount_minor').length > 0 && mappedColumns(mapping).amount === undefined;
-  const dateSource = needed('date', '"date=Booked on"');
-  const amountSource = needed(isInMinorUnits ? 'amount_minor' : 'amount', '"amount=Paid in"');
-  const hasDate = hasDigit(findCell(table, dateSource)?.text ?? NOTHING);
-  const marks = await readMarks(table, amountSource, hasDate);
-  const values = new Values(marks.table, isInMinorUnits ? { exponents: {} } : {});
-  const day = values.of(dateSource, 'date');
-  const isDated = hasDigit(values.of(dateSource, 'text'));
-  const { isFilled, currency, minor } = values.amount([money(amountSource, needed('currency', 'currency:=EUR'))]);
-  const signed = { keep: minor, flip: sql`-${minor}`, drop: sql`abs(${minor})` }[mapping?.sign ?? 'keep'];
-  const texts = sources('reference').map((source) => values.of(source, 'text'));
-  const id = values.of(sources('id')[0], 'text');
-  const payers = sources('payer').map((source) => values.of(source, 'text'));
-  const cells = table.columns.map(({ text }) => text);
-  const amount = findCell(table, amountSource);
-  invariant(amount !== undefined, 'the amount was found in this table');
-  const kept = bookedFilters(table, mapping);
-  const isBooked = joinSql([hasDate, ...kept], ' AND ');
-  const direction = await readDirection({ table, mapping, amount, isBooked, hasMarks: marks.filters.length > 0 });
-  const mayBeCredit = joinSql([true, ...direction.filters, ...marks.filters], ' AND ');
-  const where = kept.length > 0 ? joinSql(kept, ' AND ') : undefined;
-  const { saved, unreadable, notices } = await readFields(
-    { table: values.table, fields: values.fields, where },
-    (rows) =>
-      table.session.materialize(sql`
-      SELECT record_number, NULL::VARCHAR AS account, ${id}::VARCHAR AS bank_id, ${day} AS booked_on, ${currency} AS currency,
-        if(${mayBeCredit}, ${signed}, -abs(${minor}))::BIGINT AS amount_minor, false AS is_reversal,
-        NULL::BIGINT AS balance_minor, NULL::VARCHAR AS other_text,
-        concat_ws(' ', '', ${joinSql([null, ...texts])}) AS text, concat_ws(' ', '', ${joinSql([null, ...payers])}) AS payer,
-        concat_ws(' ', ${joinSql(cells)}) AS whole_line, ${isFilled} AS has_amount,
-        ${isDated} AS is_dated, flagged_fields
-      FROM ${values.over(rows)}`),
+async function readLines(opened: Table, mapping: Mapping | undefined): Promise<TableReading> {
+  const columns = findColumns(opened, await sampleLines(opened), mapping);
+  // A balance has no payer, and a customer may well write "Closing balance" on a transfer.
+  const hasNoPayer = joinSql(
+    [
+      true,
+      ...columns.payers.map(
+        ({ text }) => sql`(${unpadded(text)} IS NULL OR ${balanceLabel({ columns: columns.payers })} IS NOT NULL)`,
+      ),
+    ],
+    ' AND ',
   );
-  const booked = sql`FROM ${saved} WHERE is_dated`;
-  await checkCredits(table, booked);
-  const lines = withSections(sql`FROM ${booked} WHERE amount_minor IS NOT NULL AND booked_on IS NOT NULL`, table);
+  const label = sql`CASE WHEN ${hasNoPayer} THEN ${balanceLabel(opened)} END`;
+  const table = { ...opened, rows: sql`SELECT *, ${label} AS label FROM ${opened.rows}` };
+  const chosen = filtersOf(table, mapping).map(({ holds }) => holds);
+  const isKept = joinSql(
+    [true, ...chosen, ...columns.states.map((cell) => meets(cell, { not: UNBOOKED_WORDS }))],
+    ' AND ',
+  );
+  const request = { table, columns, mapping, isKept };
+
+  const { rows, unreadable, notices } = await typedRows(request);
+  await checkLines(table, rows);
+  const passedOver = await passedOverNotices(request);
+  // Balances cannot add up over a choice of the lines.
+  const isWhole = chosen.length === 0 && passedOver.length === 0;
+  const signed = await signedRows(request, rows, isWhole);
+  const currencyNotices = columns.currency ? [] : ["it names no currency, so it is taken to be in the job's only one"];
   return {
-    ...(await asStatements(table.session, lines, 'table')),
+    ...(await asStatements(table.session, withSections(signed, table), dialectOf(table))),
+    columns,
     how: table.how,
     unreadable,
     notices: [
       ...table.notices,
-      ...marks.notices,
-      ...direction.notices,
+      ...columns.notices,
+      ...currencyNotices,
       ...notices,
-      ...(await undatedNotices(table, saved)),
+      ...passedOver,
+      ...(await undatedNotices(table, rows)),
     ],
   };
 }
 
-/** What a line must meet to be booked, and kept by the mapping. */
-function bookedFilters(table: Table, mapping: Mapping | undefined): Sql[] {
-  const mapped = filtersOf(table, mapping).map(({ holds }) => holds);
-  const states = sourcesOf(table, 'status', mapping).flatMap((source) => findCell(table, source) ?? []);
-  return [...mapped, ...states.map((cell) => meets(cell, { not: UNBOOKED }))];
+function dialectOf({ columns }: Table): string {
+  const headings = columns.map(({ name }) => headingKey(name)).join();
+  return `table:${createHash('sha256').update(headings).digest('hex').slice(0, 8)}`;
 }
 
-/** A balance, or a transaction that is not booked yet, has an amount and no date. */
-async function undatedNotices(table: Table, lines: Relation): Promise<string[]> {
+/**
+ * The lines and the stated balances, with money in positive. A bank writes what it marks as debits either all with a
+ * minus or all without. So the few that differ from the rest are debits that were reversed.
+ */
+async function signedRows({ table, mapping }: RowsRequest, rows: Relation, isWhole: boolean): Promise<Relation> {
+  const { hasMinus } = await table.session.one<{ hasMinus: boolean }>(sql`
+    SELECT count(*) FILTER (debit_minor < 0) >= greatest(count(*) FILTER (debit_minor > 0), 1) AS "hasMinus"
+    FROM ${rows} WHERE label IS NULL`);
+  const plain = { keep: sql`plain_minor`, flip: sql`-plain_minor`, drop: sql`abs(plain_minor)` }[
+    mapping?.sign ?? 'keep'
+  ];
+  const debit = hasMinus ? sql`debit_minor` : sql`-debit_minor`;
+  return sql`
+    SELECT record_number, label, account, bank_id, booked_on, currency, fee_minor, text, payer, other_text,
+      CASE WHEN has_amount THEN ${plain} + ${debit} END AS amount_minor,
+      ${debit} > 0 AS is_reversal, CASE WHEN ${isWhole} THEN balance_minor END AS balance_minor,
+      concat_ws(' ', text, payer, other_text) AS whole_line
+    FROM ${rows} WHERE if(label IS NULL, is_dated, ${isWhole} AND currency IS NOT NULL)`;
+}
+
+async function countAndFirst(table: Table, rows: Relation): Promise<{ lines: string; line: number } | undefined> {
   const { count, first } = await table.session.one<{ count: bigint; first: bigint | null }>(
-    sql`SELECT count(*) AS count, min(record_number) AS first FROM ${lines} WHERE NOT is_dated AND amount_minor > 0`,
+    sql`SELECT count(*) AS count, min(record_number) AS first FROM ${rows}`,
   );
-  if (first === null) return [];
+  return first === null ? undefined : { lines: counted(count, 'line'), line: await lineOf(table, first) };
+}
+
+/** A total, or a transaction that is not booked yet, has an amount and no date. */
+async function undatedNotices(table: Table, rows: Relation): Promise<string[]> {
+  const found = await countAndFirst(
+    table,
+    sql`FROM ${rows} WHERE NOT is_dated AND label IS NULL AND (plain_minor <> 0 OR debit_minor <> 0)`,
+  );
+  return found ? [`left out ${found.lines} with an amount and no date, the first on line ${found.line}`] : [];
+}
+
+/** A dated row without an amount is a note, unless it has money in a column that is not read. */
+async function passedOverNotices({ table, columns, mapping, isKept }: RowsRequest): Promise<string[]> {
+  const read = [columns.date, columns.balance, columns.fee].flatMap((cell) => cell?.columns ?? []);
+  const isAmount = (text: Sql): Sql =>
+    sql`regexp_full_match(${text}, '\\PL*[0-9][.,][0-9]{1,2}[^\\pL0-9]*') AND regexp_matches(${text}, '[1-9]')`;
+  const elsewhere = table.columns
+    .filter((column) => !read.includes(column))
+    .map(({ text }) => sql`(${isAmount(text)} AND NOT regexp_matches(${text}, '[0-9]\\.[0-9]+\\.[0-9]'))`);
+  const found = await countAndFirst(
+    table,
+    sql`FROM ${table.rows} WHERE CASE WHEN ${hasAmount(columns)} THEN false
+      ELSE ${isKept} AND label IS NULL AND ${hasDigit(columns.date)} AND (${joinSql([false, ...elsewhere], ' OR ')}) END`,
+  );
+  if (!found) return [];
+  const { amount, credit, debit } = mappedColumns(mapping);
+  const remedy = 'name the columns with --bank-mapping credit=COLUMN and --bank-mapping debit=COLUMN';
+  if (columns.isByContent && !(amount ?? credit ?? debit)) {
+    throw new InputError({
+      code: 'bad_row',
+      at: { file: table.file.name, line: found.line },
+      problem: 'this line of the bank statement has its amount in another column than the lines above it',
+      remedy: `To read it, ${remedy}.`,
+    });
+  }
   return [
-    `left out ${counted(count, 'line')} with an amount and no date, the first on line ${await lineOf(table, first)}`,
+    `left out ${found.lines} with money only in a column that is not read, the first on line ${found.line}; to read them, ${remedy}`,
   ];
 }
 
-/** A credit that was passed over would show its payout as missing. */
-async function checkCredits(table: Table, lines: Relation): Promise<void> {
+/** A line that was passed over would be money that nobody looks for. */
+async function checkLines(table: Table, rows: Relation): Promise<void> {
   const [bad] = await table.session.all<{ record_number: bigint; field: string }>(sql`
     SELECT record_number,
-      CASE WHEN amount_minor IS NULL THEN 'amount' WHEN booked_on IS NULL THEN 'date'
+      CASE WHEN plain_minor + debit_minor + fee_minor IS NULL THEN 'amount' WHEN booked_on IS NULL THEN 'date'
         WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE THEN 'currency' END AS field
-    FROM ${lines} WHERE has_amount AND coalesce(amount_minor, 1) > 0 AND field IS NOT NULL
+    FROM ${rows} WHERE is_dated AND label IS NULL AND field IS NOT NULL
     ORDER BY record_number LIMIT 1`);
   if (!bad) return;
   throw new InputError({

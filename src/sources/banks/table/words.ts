@@ -17,3 +17,11 @@ export const CREDIT_WORDS = [
   ...['crédit', 'crédito', 'credito', 'haber', 'abono', 'avere', 'accredito', 'entrata'],
   ...['uznanie', 'jóváírás', 'bevétel', 'кредит'],
 ];
+
+/** A line in one of these states has moved no money, and a later statement may list it again as booked. */
+export const UNBOOKED_WORDS = [
+  ...['pending', 'reverted', 'declined', 'failed', 'cancelled', 'canceled', 'rejected', 'reserved', 'scheduled'],
+  ...['vorgemerkt', 'umsatz vorgemerkt', 'ausstehend', 'abgelehnt', 'in behandeling', 'geweigerd'],
+  ...['en attente', 'refusé', 'annulé', 'in sospeso', 'non contabilizzato', 'rifiutato', 'pendiente', 'pendente'],
+  ...['reserverat', 'reservert', 'venter', 'afventer', 'oczekująca'],
+];
