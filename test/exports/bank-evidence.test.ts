@@ -38,10 +38,12 @@ describe('a debit without a sign is no payout', () => {
     expect(JSON.stringify(finished.notices)).toContain('its 3 lines were taken for credits');
   });
 
-  test('unknown words are asked about, and both remedies work', async () => {
+  test('unknown words are asked about, and each remedy works', async () => {
     const text = statement('Way', ['D', 'W', 'W']);
     await expect(run(text)).rejects.toThrow(/bank\.csv:1: .*which lines are credits\? "Way" holds "d", "w"/);
     expect(await statuses(text, { mappings: { bank: { where: { Way: 'D' } } } })).toEqual(['matched', 'missing']);
+    const columns = { direction: 'Way', credit_word: { value: 'D' } };
+    expect(await statuses(text, { mappings: { bank: { columns } } })).toEqual(['matched', 'missing']);
     expect(await statuses(text, { mappings: { bank: { sign: 'keep' } } })).toEqual(['matched', 'matched']);
   });
 });

@@ -7,17 +7,22 @@ import { credits } from '../settlement/rules/credits.js';
 import type { BankRules } from './rules/labels.js';
 import { storedLines } from './tables.js';
 
+export interface StatementFacts extends FeedReading {
+  /** If it names no currency: the symbol beside its amounts. */
+  currencySymbol?: string | undefined;
+}
+
 /** Reads a bank statement of any format into its two tables. */
 export async function parseStatement(
   work: StepWork,
   request: BankRequest,
   sources: KnownSources,
   rules?: BankRules,
-): Promise<FeedReading> {
-  const { lines, statements, how, unreadable, notices } = await readBank(request);
+): Promise<StatementFacts> {
+  const { lines, statements, how, unreadable, notices, currencySymbol } = await readBank(request);
   await work.save('bank_lines', storedLines(lines, sources, rules));
   const named = sql`SELECT record_number, bank_id AS id, booked_on AS day, currency, amount_minor, text, payer, whole_line, statement AS section FROM ${lines}`;
   await work.save('credits', credits(named, sources));
   await work.save('bank_statements', statements);
-  return { how, unreadable, notices };
+  return { how, unreadable, notices, currencySymbol };
 }

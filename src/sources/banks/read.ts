@@ -3,13 +3,12 @@ import { formatMoney } from '../../core/currencies.js';
 import { optionsUnder } from '../../files/mapping/mapping.js';
 import { gunzipped, readHead } from '../../files/read/bytes.js';
 import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
-import type { FeedReading } from '../feeds/read.js';
 import { loadStatements } from './load.js';
 import type { BankLine, StatementFormat } from './model.js';
-import { type BankReading, NO_CURRENCY } from './relations.js';
+import { NO_CURRENCY } from './relations.js';
 import { readStatements, type StatementOptions, statementFormatOf } from './statement-file.js';
 import { mappedValue } from './table/mapping.js';
-import { type BankRequest, locateTableLines, readBankTable } from './table/read.js';
+import { type BankRequest, locateTableLines, readBankTable, type StatementReading } from './table/read.js';
 
 export type { BankRequest };
 
@@ -36,7 +35,7 @@ function statementOptions({ mapping, options }: BankRequest): StatementOptions {
   return { encoding: optionsUnder(mapping, options).encoding, currency: given };
 }
 
-export async function readBank(request: BankRequest): Promise<BankReading & FeedReading> {
+export async function readBank(request: BankRequest): Promise<StatementReading> {
   const known = await statementFileOf(request);
   if (!known) return readBankTable(request);
   const loaded = await loadStatements(request.session, known.file, known.format, statementOptions(request));

@@ -16,6 +16,7 @@ import {
 } from '../../../files/read/model.js';
 import type { ReadOptions } from '../../../files/read/options.js';
 import { locateRecords, readTable } from '../../../files/read/table.js';
+import { SYMBOL } from '../../../files/read/values/symbols.js';
 import { unpadded } from '../../../files/read/values/text.js';
 import type { FeedReading } from '../../feeds/read.js';
 import { type BankReading, READ_LINE, READ_STATEMENT } from '../relations.js';
@@ -35,7 +36,13 @@ export interface BankRequest {
   mapping?: Mapping | undefined;
 }
 
-export type TableReading = BankReading & FeedReading & { columns?: StatementColumns };
+export interface StatementReading extends BankReading, FeedReading {
+  /** A table's headings, and what its columns were taken for. */
+  headings?: string[];
+  columns?: StatementColumns;
+  /** If it names no currency: the symbol beside its amounts, such as `$`. */
+  currencySymbol?: string | undefined;
+}
 
 export const bankTableRequest = ({ session, file, options, mapping }: BankRequest): TableRequest => ({
   session,
@@ -48,7 +55,7 @@ export const bankTableRequest = ({ session, file, options, mapping }: BankReques
 export const sampleLines = (table: Table): Promise<SampledColumn[]> =>
   sampleColumns(table, sql`${balanceLabel(table)} IS NULL`);
 
-export function readBankTable(request: BankRequest): Promise<TableReading> {
+export function readBankTable(request: BankRequest): Promise<StatementReading> {
   return readTable(bankTableRequest(request), async (table) => {
     if (table.columns.length > 0) return readLines(table, request.mapping);
     const empty = { lines: emptyRelation(READ_LINE), statements: emptyRelation(READ_STATEMENT) };
@@ -68,8 +75,9 @@ export async function locateTableLines(
     .filter(({ recordNumber }) => wanted.has(recordNumber));
 }
 
-async function readLines(opened: Table, mapping: Mapping | undefined): Promise<TableReading> {
-  const columns = findColumns(opened, await sampleLines(opened), mapping);
+async function readLines(opened: Table, mapping: Mapping | undefined): Promise<StatementReading> {
+  const sample = await sampleLines(opened);
+  const columns = findColumns(opened, sample, mapping);
   // A balance has no payer, and a customer may well write "Closing balance" on a transfer.
   const hasNoPayer = joinSql(
     [
@@ -98,7 +106,9 @@ async function readLines(opened: Table, mapping: Mapping | undefined): Promise<T
   const currencyNotices = columns.currency ? [] : ["it names no currency, so it is taken to be in the job's only one"];
   return {
     ...(await asStatements(table.session, withSections(signed, table), dialectOf(table))),
+    headings: table.columns.map(({ name }) => name),
     columns,
+    currencySymbol: columns.currency ? undefined : symbolIn(sample),
     how: table.how,
     unreadable,
     notices: [
@@ -110,6 +120,11 @@ async function readLines(opened: Table, mapping: Mapping | undefined): Promise<T
       ...(await undatedNotices(table, rows)),
     ],
   };
+}
+
+function symbolIn(sample: readonly SampledColumn[]): string | undefined {
+  const amounts = sample.filter((column) => column.hasAmounts).flatMap(({ filled }) => filled);
+  return amounts.join(' ').match(SYMBOL)?.[0];
 }
 
 function dialectOf({ columns }: Table): string {
