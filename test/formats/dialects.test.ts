@@ -146,7 +146,7 @@ test.each([
   ['// exported\n{"a":1}\n', ':1: this line is not one whole JSON object'],
   ['%PDF-1.7', 'a PDF'],
   [Buffer.from('28B52FFD2400', 'hex'), 'not with gzip'],
-  ['OFXHEADER:100\nDATA:OFXSGML\n', 'OFX or QIF'],
+  ['OFXHEADER:100\nDATA:OFXSGML\n', 'an OFX statement'],
   ['ARROW1\0\0', 'Write it as Parquet'],
   [gzipSync(gzipSync(CLEAN)), 'gzipped twice'],
   ['<!DOCTYPE html>', 'a web page'],

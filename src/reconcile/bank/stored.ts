@@ -1,9 +1,9 @@
-import { emptyRelation, integers, type Relation, type Schema, sql, unionAll } from '../../core/sql.js';
+import { emptyRelation, integers, type Relation, type Schema, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
-import { CREDIT } from '../settlement/rules/credits.js';
 import { accountsOf, withAccounts } from './accounts.js';
+import { withJobCurrency } from './currency.js';
 import { distinctLines, listings } from './distinct.js';
 import { BANK_LINE, BANK_STATEMENT } from './tables.js';
 
@@ -35,10 +35,19 @@ async function placedRows(home: Home, files: readonly Checkpoint[], table: strin
   return sql`FROM (SELECT * EXCLUDE piece, ${positions}[piece + 1] AS file_position FROM ${rows} UNION ALL BY NAME ${none})`;
 }
 
-/** `files` are all of a run's parsed files, in order. The relations last as long as the session. */
-export async function bankOf(home: Home, session: Session, files: readonly Checkpoint[]): Promise<Bank> {
-  const lines = await placedRows(home, files, 'bank_lines', BANK_LINE);
-  return bankFrom(session, lines, await placedRows(home, files, 'bank_statements', BANK_STATEMENT));
+/** `files` are all of a run's parsed files, in order, and `names` theirs. The relations last as long as the session. */
+export async function bankOf(
+  home: Home,
+  session: Session,
+  files: readonly Checkpoint[],
+  names: readonly string[] = [],
+): Promise<Bank> {
+  const stored = {
+    lines: await placedRows(home, files, 'bank_lines', BANK_LINE),
+    statements: await placedRows(home, files, 'bank_statements', BANK_STATEMENT),
+  };
+  const { lines, statements } = await withJobCurrency({ home, session, files, names }, stored);
+  return bankFrom(session, lines, statements);
 }
 
 /** The same from the two tables, whose rows have a `file_position`. */
@@ -48,21 +57,4 @@ export async function bankFrom(session: Session, lines: Relation, stated: Relati
   const statements = await session.materialize(withAccounts(stated, accounts));
   const listed = await session.materialize(listings(withAccounts(lines, accounts), statements));
   return { lines: distinctLines(lines, listed), listings: listed, storedLines: lines, statements };
-}
-
-/** The credits among lines that have a `line_id`. */
-export const asCredits = (lines: Relation): Relation => sql`
-  SELECT record_number, line_id AS credit_id, booked_on AS day, currency, amount_minor, words, processors, sender,
-    file_position
-  FROM ${lines} WHERE amount_minor > 0`;
-
-/** Every place where a credit is listed, whichever release stored the run. */
-export async function listedCredits(home: Home, session: Session, files: readonly Checkpoint[]): Promise<Relation> {
-  const columns = sql`file_position, record_number, currency, amount_minor`;
-  const old = await placedRows(home, files, 'credits', CREDIT);
-  const bank = await bankOf(home, session, files);
-  return unionAll([
-    sql`SELECT ${columns}, credit_id, day FROM ${old}`,
-    sql`SELECT ${columns}, line_id AS credit_id, booked_on AS day FROM ${bank.listings} WHERE amount_minor > 0`,
-  ]);
 }

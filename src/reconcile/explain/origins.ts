@@ -16,6 +16,7 @@ import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { ManifestFile } from '../../store/manifests.js';
 import type { Run } from '../../store/runs.js';
+import { isStatement } from '../bank/stored.js';
 import { type ByFeed, byFeedInTurn, DELIVERY } from '../rules/deliveries.js';
 import { columnsOf, DETAILS, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
 import type { ReconcileSettings, Role } from '../settings.js';
@@ -106,7 +107,13 @@ export class Sources {
     const [{ name, sha256, role }] = manifests.files(this.#run.id, { from: position, to: position + 1 }) as [
       ManifestFile,
     ];
-    const file = { path: await evidence.open({ name, sha256 }), name, role: role as Role };
+    const [, parsed] = this.#files[position] as [number, Checkpoint];
+    const file = {
+      path: await evidence.open({ name, sha256 }),
+      name,
+      role: role as Role,
+      isStatement: isStatement(parsed),
+    };
     const { settings } = this.#run.request;
     const records = await tables.withSession(
       (session) => locateOriginals(session, file, settings, recordNumbers),

@@ -1,6 +1,8 @@
 import type { Session } from '../../duckdb/session.js';
 import type { Mapping } from '../../files/mapping/mapping.js';
+import type { Table } from '../../files/read/model.js';
 import { readTable } from '../../files/read/table.js';
+import { orAsStatement } from '../../sources/banks/recognise.js';
 import {
   alphabetOf,
   type Feed,
@@ -37,6 +39,8 @@ interface Reading {
   layouts: ReconcileSettings['layouts'];
   currency: string | undefined;
   bankRules: ReconcileSettings['bankRules'];
+  /** For an input that proves to be a bank statement. */
+  bankMapping: Mapping | undefined;
 }
 
 /** Reads and validates each file. Tells whether any of them is an export or a bank statement. */
@@ -58,7 +62,8 @@ function readingOf({ run }: Context, file: ManifestFile): Reading {
     mapping: role === 'input' ? undefined : mappings[role],
     orderKeys: role === 'input' ? orderKeys : undefined,
     layouts: role === 'input' || role === 'bank' ? run.request.settings.layouts : undefined,
-    currency: role === 'input' ? run.request.settings.currency : undefined,
+    bankMapping: role === 'input' ? mappings.bank : undefined,
+    currency: role === 'input' || role === 'bank' ? run.request.settings.currency : undefined,
     bankRules: role === 'bank' || role === 'input' ? bankRules : undefined,
   };
 }
@@ -78,7 +83,16 @@ const evidenceOf = async ({ home }: Context, file: ManifestFile): Promise<Source
 });
 
 async function parseFile(context: Context, work: StepWork, file: ManifestFile): Promise<ParseFacts> {
-  const { role, options, mapping, layouts, currency, orderKeys = [], bankRules } = readingOf(context, file);
+  const {
+    role,
+    options,
+    mapping,
+    layouts,
+    currency,
+    orderKeys = [],
+    bankRules,
+    bankMapping,
+  } = readingOf(context, file);
   const sources = knownSources(layouts);
   const request = await withOwnReading(
     { session: work.session, file: await evidenceOf(context, file), options, mapping },
@@ -87,17 +101,20 @@ async function parseFile(context: Context, work: StepWork, file: ManifestFile): 
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
     readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
 
-  if (role === 'bank' || (role === 'input' && request.mapping))
-    return parseStatement(work, request, sources, bankRules);
-  if (role !== 'input') return asFeed(role);
-  return readTable(inputRequest(request, sources), async (table) => {
+  const statement = { ...request, mapping: request.mapping ?? bankMapping, currency };
+  const asStatement = (): Promise<ParseFacts> => parseStatement(work, statement, sources, bankRules);
+  const asKnownTable = async (table: Table): Promise<ParseFacts> => {
     if (table.columns.length === 0) return { how: table.how, unreadable: [], notices: ['this file is empty'] };
     const layout = recognise(table, sources);
     if (layout) return parseExport(work, { table, layout, sources, currency, orderKeys });
     const feed = ownFeed(table);
     if (!feed) throw unknownLayout(table, sources);
     return asFeed(feed);
-  });
+  };
+
+  if (role === 'bank' || (role === 'input' && request.mapping)) return asStatement();
+  if (role !== 'input') return asFeed(role);
+  return orAsStatement(statement, () => readTable(inputRequest(request, sources), asKnownTable), asStatement);
 }
 
 async function asPoolMember(context: Context, session: Session, file: ManifestFile): Promise<Member | undefined> {

@@ -11,8 +11,8 @@ import type { ReconcileSettings, Role } from '../settings.js';
 /** Where records stand in a file of any role, and their original text. The file is opened as parsing opened it. */
 export async function locateOriginals(
   session: Session,
-  file: SourceFile & { role: Role },
-  { reading: options, mappings, layouts }: ReconcileSettings,
+  file: SourceFile & { role: Role; isStatement: boolean },
+  { reading: options, mappings, layouts, currency }: ReconcileSettings,
   recordNumbers: readonly number[],
 ): Promise<LocatedRecord[]> {
   const { role } = file;
@@ -21,6 +21,7 @@ export async function locateOriginals(
     return locateRecords(tableRequestOf({ ...usual, feed: role }), recordNumbers);
   const sources = knownSources(layouts);
   const request = await withOwnReading(usual, sources);
-  if (role === 'bank' || request.mapping) return locateBankLines(request, recordNumbers);
+  const statement = { ...request, mapping: request.mapping ?? mappings.bank, currency };
+  if (file.isStatement) return locateBankLines(statement, recordNumbers);
   return locateRecords(inputRequest(request, sources), recordNumbers);
 }

@@ -5,6 +5,8 @@ import { type BankRequest, readBank } from './read.js';
 import { NO_CURRENCY } from './relations.js';
 import type { StatementColumns } from './table/columns.js';
 
+export const STATEMENT_LAYOUT = 'a bank statement';
+
 export interface StatementPreview extends Findings {
   how: string;
   columns: string[];
@@ -59,7 +61,7 @@ export async function previewStatement(request: BankRequest, limit: number): Pro
   return {
     how,
     columns: headings,
-    layout: 'a bank statement',
+    layout: STATEMENT_LAYOUT,
     fields: columns ? fieldsOf(columns) : {},
     records: Number(records),
     header: ['account', 'id', 'booked_on', 'currency', 'amount', 'text'],

@@ -30,8 +30,8 @@ export async function statementFileOf({
   return format && { file: { ...file, path }, format };
 }
 
-function statementOptions({ mapping, options }: BankRequest): StatementOptions {
-  const given = mappedValue(mapping, 'currency')?.toUpperCase() ?? NO_CURRENCY;
+function statementOptions({ mapping, options, currency }: BankRequest): StatementOptions {
+  const given = mappedValue(mapping, 'currency')?.toUpperCase() ?? currency ?? NO_CURRENCY;
   return { encoding: optionsUnder(mapping, options).encoding, currency: given };
 }
 

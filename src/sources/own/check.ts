@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { BadValue, type Spot } from '../../core/options/schema.js';
 import { namesIn } from '../../files/mapping/find.js';
-import { mappedColumns } from '../banks/table/columns.js';
+import { mappedColumns } from '../banks/table/mapping.js';
 import { compileLayout } from './compile.js';
 import {
   AMOUNT_FIELDS,

@@ -185,6 +185,7 @@ export function findColumns(
   table: Table,
   sample: readonly SampledColumn[],
   mapping: Mapping | undefined,
+  usualCurrency?: string,
 ): StatementColumns {
   const finder = new Finder(table, sample, mapping);
   const date = dateColumn(finder);
@@ -208,7 +209,9 @@ export function findColumns(
   const stated = finder.mapped('currency')
     ? undefined
     : currencyOf(table, finder.free, sampled(amounts.amount, amounts.debit, balance));
-  const currency = finder.mapped('currency') ?? (typeof stated === 'object' ? cellOf(stated) : finder.constant(stated));
+  const currency =
+    finder.mapped('currency') ??
+    (typeof stated === 'object' ? cellOf(stated) : finder.constant(stated ?? usualCurrency));
   const payers = finder.all('payer');
   const ownAccount = accountColumn(finder.free, sampled(...payers));
   const account =

@@ -34,6 +34,8 @@ export interface BankRequest {
   file: SourceFile;
   options: ReadOptions;
   mapping?: Mapping | undefined;
+  /** The run's currency for files that name none. */
+  currency?: string | undefined;
 }
 
 export interface StatementReading extends BankReading, FeedReading {
@@ -57,7 +59,7 @@ export const sampleLines = (table: Table): Promise<SampledColumn[]> =>
 
 export function readBankTable(request: BankRequest): Promise<StatementReading> {
   return readTable(bankTableRequest(request), async (table) => {
-    if (table.columns.length > 0) return readLines(table, request.mapping);
+    if (table.columns.length > 0) return readLines(table, request);
     const empty = { lines: emptyRelation(READ_LINE), statements: emptyRelation(READ_STATEMENT) };
     return { ...empty, how: table.how, unreadable: [], notices: [] };
   });
@@ -75,9 +77,9 @@ export async function locateTableLines(
     .filter(({ recordNumber }) => wanted.has(recordNumber));
 }
 
-async function readLines(opened: Table, mapping: Mapping | undefined): Promise<StatementReading> {
+async function readLines(opened: Table, { mapping, currency }: BankRequest): Promise<StatementReading> {
   const sample = await sampleLines(opened);
-  const columns = findColumns(opened, sample, mapping);
+  const columns = findColumns(opened, sample, mapping, currency);
   // A balance has no payer, and a customer may well write "Closing balance" on a transfer.
   const hasNoPayer = joinSql(
     [
