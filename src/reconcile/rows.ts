@@ -2,6 +2,7 @@ import type { Kind } from '../sources/layouts/layout.js';
 import type { MATCH_METHODS } from './bank/rules/payouts/matching.js';
 import type { DEPOSIT_STATUSES } from './bank/rules/payouts/outcomes.js';
 import type { LINE_STATUSES } from './bank/rules/places.js';
+import type { Method } from './matching/rules/model.js';
 import type { UNMATCHED_STATUSES } from './rules/classify.js';
 import type { Feed } from './rules/deliveries.js';
 import type { ORDER_STATUSES } from './rules/orders.js';
@@ -151,9 +152,9 @@ export interface BankRow {
   amount_minor: bigint;
   status: (typeof LINE_STATUSES)[number];
   processor: string | null;
-  /** The ids of its payouts, with spaces between them, or the label of its rule. */
+  /** The ids of its payouts or orders, with spaces between them, or the label of its rule. */
   matched_to: string | null;
-  matched_by: (typeof MATCH_METHODS)[number] | null;
+  matched_by: (typeof MATCH_METHODS)[number] | Method | null;
 }
 
 export interface BreakRow {
@@ -178,15 +179,30 @@ export interface BreakRow {
   parent_id: string | null;
 }
 
+export interface MatchRow {
+  /** The id of the capture, or of the bank's line. */
+  payment_id: string;
+  order_id: string;
+  currency: string;
+  /** The part of the payment that is for this order. */
+  amount_minor: bigint;
+  method: Method;
+  reason: string;
+  source: 'capture' | 'bank';
+  /** Its `record_id` in the ledger. */
+  capture_id: string;
+}
+
 export interface ReconcileTables {
   orders: OrderRow;
   ledger: LedgerRow;
   exceptions: ExceptionRow;
   accounting: AccountingRow;
   breaks: BreakRow;
-  /** These two are there if an export or a bank statement was given. */
+  /** These three are there if an export or a bank statement was given. */
   set_aside: SetAsideRow;
   settlement: SettlementRow;
+  matches: MatchRow;
   /** These two are there if a bank statement was given. */
   deposits: DepositRow;
   bank: BankRow;

@@ -1,4 +1,4 @@
-import { group, mapOf } from '../core/options/collections.js';
+import { group, listOf, mapOf } from '../core/options/collections.js';
 import {
   allRequired,
   type Checked,
@@ -7,11 +7,12 @@ import {
   type Schema,
   withoutInputs,
 } from '../core/options/schema.js';
-import { matching } from '../core/options/values.js';
+import { matching, text } from '../core/options/values.js';
 import { cutoffText, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { mapping } from '../files/mapping/option.js';
 import { readOptionsIn } from '../files/read/options.js';
+import type { MatchDecisions } from './matching/rules/model.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
 import { inMinorUnits } from './tolerance.js';
@@ -51,6 +52,8 @@ export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   orderKeys?: string[] | undefined;
   /** Only the breaks depend on it. */
   policy?: BreakPolicy | undefined;
+  /** The links that people had made or rejected when the run began. */
+  matchDecisions?: MatchDecisions | undefined;
 }
 
 export async function reconcileSettings(
@@ -73,6 +76,15 @@ export async function reconcileSettings(
 
 const minorUnits = mapOf(matching(/^[0-9]{1,18}$/, 'minor units'), 'an amount under each currency');
 
+const id = { kind: text };
+const share = group({ ...allRequired({ order: id }), amount: { kind: matching(/^[0-9]{1,18}$/, 'minor units') } });
+const matchDecisions = group(
+  allRequired({
+    links: { kind: listOf(group(allRequired({ payment: id, orders: { kind: listOf(share) } }))) },
+    rejections: { kind: listOf(group(allRequired({ payment: id, order: id }))) },
+  }),
+);
+
 /** What a bundle's settings may be. */
 export const STORED_SETTINGS = {
   ...PLAIN,
@@ -83,5 +95,6 @@ export const STORED_SETTINGS = {
     mappings: { kind: group(Object.fromEntries(MAPPED_ROLES.map((role) => [role, { kind: mapping }]))) },
   }),
   orderKeys: orderKey,
+  matchDecisions: { kind: matchDecisions },
   policy: { kind: group(allRequired({ tolerance: { kind: minorUnits }, graceDays })) },
 } satisfies Record<keyof ReconcileSettings, Schema[string]>;

@@ -5,7 +5,8 @@ import { reconcileInPartitions } from './split.js';
 export async function reconcile(steps: Steps, run: string, partitionDeliveries?: number): Promise<void> {
   const { batches } = await steps.buildManifest(run);
   const needSettling = await together(batches.map((batch) => steps.parseFiles(run, batch)));
-  const [scope] = await together([steps.findScope(run), ...(needSettling.includes(true) ? [steps.settle(run)] : [])]);
+  if (needSettling.includes(true)) await steps.settle(run);
+  const scope = await steps.findScope(run);
   const partitions = partitionDeliveries ? await steps.countPartitions(run, { scope, partitionDeliveries }) : 1;
   if (partitions > 1) await reconcileInPartitions(steps, run, { scope, batches, partitions });
   else await reconcileScope(steps, run, scope);

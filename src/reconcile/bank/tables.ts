@@ -1,6 +1,7 @@
 // The two tables that parsing saves for a bank statement, whatever its format.
 import { type Relation, type Schema, sql } from '../../core/sql.js';
 import { READ_STATEMENT } from '../../sources/banks/relations.js';
+import { hashedText } from '../../sources/hashed-text.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { referenceWords } from '../settlement/rules/credits.js';
 import { processorsNamed, senderHash } from '../settlement/rules/senders.js';
@@ -30,6 +31,9 @@ export const BANK_LINE: Schema = {
   sender: 'VARCHAR',
   /** Of the user's rule that covers it. */
   label: 'VARCHAR',
+  /** Of a credit, for matching it with an order. */
+  hashed_text: 'VARCHAR',
+  hashed_name: 'VARCHAR',
 };
 
 /** A row of `bank_statements`. A statement has no text, so it is stored as it was read. */
@@ -43,5 +47,7 @@ export const storedLines = (read: Relation, sources: KnownSources, rules: BankRu
     ${referenceWords(sql`concat_ws(' ', text, other_text)`)} AS words,
     ${processorsNamed(sql`whole_line`, sources)} AS processors,
     ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender,
-    ${labelOf(sql`whole_line`, rules)} AS label
+    ${labelOf(sql`whole_line`, rules)} AS label,
+    ${hashedText(sql`CASE WHEN amount_minor > 0 THEN concat_ws(' ; ', text, other_text) END`)} AS hashed_text,
+    ${hashedText(sql`CASE WHEN amount_minor > 0 THEN trim(payer) END`)} AS hashed_name
   FROM ${read}`;

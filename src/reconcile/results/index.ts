@@ -4,6 +4,7 @@ import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import { describeLoss } from '../breaks/missing.js';
 import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';
+import { type MatchFacts, matchFactsOf, matchTable } from '../matching/stored.js';
 import { ledgerSlices, sortedLedger } from '../rules/books.js';
 import type { Tally } from '../rules/summary.js';
 import { accounting } from '../rules/totals.js';
@@ -13,7 +14,7 @@ import { booksOf, layerOf } from '../stored/layers.js';
 import { readingNotices } from '../stored/notices.js';
 
 /** The figures of the settlement are there if an export or a bank statement was given. */
-export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, 'notices'>> {
+export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, 'notices'>>, Partial<MatchFacts> {
   /** ISO 8601, in UTC. */
   cutoff: string;
   /** The zone in which the cutoff was given. */
@@ -35,12 +36,15 @@ function addCounts(one: Record<string, number>, other: Record<string, number>): 
 function countsOf(home: Home, run: string): Record<string, number> {
   const { counts, setAside } = layerOf(home, run).facts;
   const settlement = settlementOf(home, run)?.facts;
-  if (!settlement) return counts;
+  const matched = matchFactsOf(home, run);
+  const matches = matched && { matches: total(matched.matches) };
+  if (!settlement) return { ...counts, ...matches };
   return {
     ...counts,
     set_aside: total(setAside) + total(settlement.setAside),
     settlement: total(settlement.batches),
     ...(settlement.deposits && { deposits: total(settlement.deposits) }),
+    ...matches,
   };
 }
 
@@ -55,6 +59,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       ...(noUsableOrders && { noUsableOrders }),
       breaks: breakSummary(home, run.id),
       ...settlement,
+      ...matchFactsOf(home, run.id),
       ...(settlement.setAside && { setAside: addCounts(setAside, settlement.setAside) }),
     };
     const restatement = restatementOf(home, run.id);
@@ -79,6 +84,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       set_aside: settlementOf(home, run.id) && (await setAsideOf(home, run.id, books)),
       settlement: await settlementTable(home, run.id, 'settlement'),
       deposits: await settlementTable(home, run.id, 'deposits'),
+      matches: await matchTable(home, run.id, 'matches'),
     };
     const counts = countsOf(home, run.id);
     const tables = Object.entries(sorted).flatMap(([name, rows]) => {

@@ -39,6 +39,7 @@ export function reconciliationSections(summary: ReconcileSummary): Section[] {
       rows: money.map(moneyRow),
     },
     { title: 'Orders', ...countsSection(['Status', 'Orders'], orders) },
+    { title: 'Payments that were matched', ...countsSection(['Matched by', 'Payments'], summary.matches ?? {}) },
     { title: 'Exceptions', ...countsSection(['Reason', 'Exceptions'], exceptions) },
     { title: 'Rows that do not count', ...countsSection(['Set aside', 'Rows'], setAside) },
     {

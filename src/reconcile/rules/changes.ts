@@ -1,4 +1,5 @@
-export type ReconcileStep = 'parse' | 'scope' | 'stage' | 'classify' | 'aggregate' | 'settle' | 'feeds' | 'breaks';
+export type ReconcileStep =
+  'parse' | 'scope' | 'stage' | 'classify' | 'aggregate' | 'settle' | 'match' | 'feeds' | 'breaks';
 
 export interface RuleChange {
   /** The first step whose checkpoint it alters. */
@@ -130,5 +131,22 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     only: 'woocommerce',
     rule: 'An order owes nothing while the shop shows it as cancelled.',
+  },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    rule: 'Payers, customers and the texts of payments are kept as hashes, for matching.',
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'A payment that names no known order is linked to one by a reference, by its customer, or by a rare amount.',
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'bank',
+    rule: "A customer's transfer on the bank's statement is a payment of its order.",
   },
 ];

@@ -13,6 +13,8 @@ const RAISED_BY = {
   classify: ['classify'],
   aggregate: BOOK_STEPS,
   settle: ['settle'],
+  // It applies the rules of these two steps to find what each order lacks.
+  match: ['match', 'stage', 'classify'],
   feeds: ['feeds'],
   breaks: ['breaks'],
 } as const satisfies Record<ReconcileStep, readonly ReconcileStep[]>;

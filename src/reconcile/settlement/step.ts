@@ -34,7 +34,10 @@ export async function settle(context: Context): Promise<void> {
   const files = parsedFiles(context.home, context.run.id);
   const exports = exportsAmong(context, files);
   const spans = exports.flatMap(({ spans, ...report }) => spans.map((span) => ({ ...report, ...span })));
-  checkOverlaps(spans);
+  checkOverlaps(
+    spans,
+    files.some(({ tables }) => 'order' in tables),
+  );
   checkSomeRows(exports);
   const dependsOn = { files: files.map((file) => file.key).sort(), cutoff, timezone, bankWindow };
   const step = { name: 'settle', version: versionOf('settle'), dependsOn, compress: true };

@@ -7,6 +7,7 @@ import type { Books } from '../rules/books.js';
 import { columnsOf, type Destination, ENTRY } from '../rules/exports/entries.js';
 import { recordsSetAside, rowsSetAside } from '../rules/exports/set-aside.js';
 import { isExport, parsedFiles } from '../stored/deliveries.js';
+import { matchedOf } from '../stored/matches.js';
 import type { SettledMoney } from './rules/summary.js';
 
 /** What concerns the bank is there if a statement was given. */
@@ -37,8 +38,9 @@ export async function settlementTable(
   run: string,
   table: 'settlement' | 'deposits' | 'disputes' | 'bank' | 'payout_lines' | 'gaps',
 ): Promise<Relation | undefined> {
-  const settlement = settlementOf(home, run);
-  if (!settlement || !(table in settlement.tables)) return undefined;
+  // Matching finds the orders of some bank lines and disputes, and then stores those tables anew.
+  const settlement = [matchedOf(home, run), settlementOf(home, run)].find((step) => step && table in step.tables);
+  if (!settlement) return undefined;
   const order = table === 'bank' ? BANK_ORDER : sql`ALL NULLS FIRST`;
   return sql`FROM ${await home.checkpoints.read(settlement, table)} ORDER BY ${order}`;
 }

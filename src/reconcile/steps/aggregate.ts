@@ -13,6 +13,7 @@ import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { deliveryCount, deliveryCounts, parsedFiles } from '../stored/deliveries.js';
 import { findingsOf, type Layer, type LayerFacts } from '../stored/layers.js';
+import { linkingOf } from '../stored/matches.js';
 import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from '../stored/scope.js';
 import { hasNoUsableOrders } from '../stored/unusable-orders.js';
 import { type Classified, repeatedOf } from './classify.js';
@@ -48,13 +49,15 @@ export async function saveLayer(
     const totals = await saveTables(work, scope, base);
     const lines = await work.session.all<Total>(totals);
     const files = parsedFiles(home, run.id);
-    checkTotals(lines, deliveryCounts(files));
+    const linking = linkingOf(home, run.id);
+    checkTotals(lines, deliveryCounts([...files, ...linking]));
 
     const rowsOf = (topic: Total['topic']): number => Number(sumOf(lines, 'records', { topic }));
     const accounts = await work.session.all(accounting(totals));
     const facts: LayerFacts = {
       cutoff: run.request.settings.cutoff,
       files: files.map((file) => file.id),
+      ...(linking.length > 0 && { linking: linking.map(({ id }) => id) }),
       below: base ? [...base.facts.below, base.id] : [],
       recomputed: base ? base.facts.recomputed + deliveryCount([scope]) : 0,
       counts: {
@@ -67,7 +70,7 @@ export async function saveLayer(
       setAside: recordsSetAsideByKind(lines),
       ...(hasNoUsableOrders(lines, files) && { noUsableOrders: true }),
     };
-    work.needs([...facts.files, ...facts.below]);
+    work.needs([...facts.files, ...(facts.linking ?? []), ...facts.below]);
     return facts;
   }).catch(explainOverflow);
 }

@@ -7,6 +7,7 @@ import { resolve } from '../rules/exports/resolve.js';
 import { acceptedRecords, REPEATED } from '../rules/identity.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
+import { linkingOf } from '../stored/matches.js';
 import { type Scope, scopeIdentity, sizeOfScope } from '../stored/scope.js';
 import { eligibleInScope, type Staged, stagedTables } from './stage.js';
 
@@ -27,7 +28,9 @@ export async function classify(context: Context, staged: Staged): Promise<Classi
     const repeated = await stagedTables(context, staged, 'repeated');
     const cutoff = BigInt(context.run.request.settings.cutoff);
     const size = sizeOfScope(context, scope);
-    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size });
+    const [linking] = linkingOf(context.home, context.run.id);
+    const matches = linking && (await context.home.checkpoints.read(linking, 'matches'));
+    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size, matches });
     for (const feed of FEEDS) {
       if (amended[feed]) repeated[feed] = await save(amendedTable(feed), sql`SELECT ${REPEATED} FROM ${amended[feed]}`);
     }

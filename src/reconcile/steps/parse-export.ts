@@ -127,5 +127,7 @@ function contentNotices(layout: Layout, spans: readonly Span[], rows: number, de
   const orderless = spans.find(({ kind, referenced }) => kind === 'capture' && referenced === 0);
   if (!orderless || !layout.orderRemedy) return [];
   const remedy = `${layout.orderRemedy}, or name the key that holds the order with --order-key`;
-  return [`no capture names an order, so there are only totals; ${remedy}`];
+  return [
+    `no capture names an order, so each is matched by its text, payer, amount and time; for certainty, ${remedy}`,
+  ];
 }

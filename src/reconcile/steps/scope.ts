@@ -1,6 +1,7 @@
 import { type Relation, sql, unionAll } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
+import { match } from '../matching/step.js';
 import { byFeed, FEEDS, type Feed } from '../rules/deliveries.js';
 import { restatedAround } from '../rules/exports/order-life.js';
 import { betweenCutoffs, deliveriesOf, familiesOf, keysOf } from '../rules/families.js';
@@ -14,28 +15,44 @@ import {
   isShopExport,
   parsedFiles,
 } from '../stored/deliveries.js';
+import { linkingIn } from '../stored/layers.js';
 import { linksOf } from '../stored/links.js';
+import { keysMatchedDifferently, linkingOf } from '../stored/matches.js';
 import type { Scope } from '../stored/scope.js';
 import { type Base, chooseBase } from './base.js';
 
-/** Finds what this run must compute: everything, or only the families that differ from an earlier result. */
+/**
+ * Finds what this run must compute: everything, or only the families that differ from an earlier result. Matching comes
+ * first, since its links join families.
+ */
 export async function findScope(context: StepContext<ReconcileSettings>): Promise<number> {
+  await match(context);
   const files = parsedFiles(context.home, context.run.id);
-  const dependsOn = { files: files.map((file) => file.key).sort(), cutoff: context.run.request.settings.cutoff };
+  const linking = linkingOf(context.home, context.run.id);
+  const dependsOn = {
+    files: files.map((file) => file.key).sort(),
+    cutoff: context.run.request.settings.cutoff,
+    matched: linking[0] && [linking[0].tables.matches, linking[0].tables.capture],
+  };
   const step = { name: 'scope', version: versionOf('scope'), dependsOn, compress: true };
 
   const scope: Scope = await runStep(context, step, async (work) => {
     const base = await chooseBase(context, files);
     const touched = base && (await touchedKeys(context, work, base));
     if (!base || !touched) return { base: null };
-    await saveFamilies(context, work, base, touched);
+    // What the two match steps deliver is taken like a file that has changed.
+    const changed = {
+      added: [...base.added, ...linking],
+      removed: [...base.removed, ...linkingIn(context.home, base.layer)],
+    };
+    await saveFamilies(context, work, { ...base, ...changed }, touched);
     work.needs([base.layer.id, ...base.layer.needs]);
     return { base: { id: base.layer.id, key: base.layer.key } };
   });
   return scope.id;
 }
 
-/** The keys of the families that changed files or the moved cutoff touch, unless that is most of them. */
+/** The keys of the families that changed files, changed matches or the moved cutoff touch, unless that is most of them. */
 async function touchedKeys(
   { home, run }: StepContext<ReconcileSettings>,
   { session }: StepWork,
@@ -49,10 +66,13 @@ async function touchedKeys(
     const restated = restatedAround(await feedDeliveries(home, kept.filter(isShopExport), 'order'), ...cutoffs);
     touched.order = unionAll([touched.order, restated]);
   }
-  const seeds = await session.materialize(keysOf(touched));
+  const [before, now] = [linkingIn(home, layer), linkingOf(home, run.id)];
+  const seeds = await session.materialize(
+    unionAll([keysOf(touched), ...(await keysMatchedDifferently(home, before, now))]),
+  );
   const { records } = await session.one<{ records: bigint }>(sql`SELECT count(DISTINCT key) AS records FROM ${seeds}`);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
-  const links = await linksOf(home, session, [...kept, ...added, ...removed]);
+  const links = await linksOf(home, session, [...kept, ...added, ...removed, ...before, ...now]);
   const { keys, areWhole } = await familiesOf(session, sql`FROM ${links} WHERE is_valid`, seeds);
   return areWhole ? keys : undefined;
 }

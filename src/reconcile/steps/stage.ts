@@ -1,11 +1,7 @@
-import { joinSql, type Relation, sql } from '../../core/sql.js';
-import type { Session } from '../../duckdb/session.js';
-import type { Report } from '../../sources/layouts/source.js';
+import type { Relation } from '../../core/sql.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
-import { IS_FROM_EXPORT } from '../rules/exports/entries.js';
-import { revisedRecords } from '../rules/exports/revisions.js';
-import { repeatedRecords, withRepeatedId } from '../rules/identity.js';
+import { recordsOfRepeatedIds } from '../rules/exports/resolve.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { parsedFiles } from '../stored/deliveries.js';
@@ -44,22 +40,6 @@ export async function stage(
     return {};
   });
   return checkpoint.id;
-}
-
-/** An export may revise a record that it has listed before. In daybook's own feeds, any difference is a conflict. */
-async function recordsOfRepeatedIds(
-  session: Session,
-  deliveries: Relation,
-  cutoff: bigint,
-  reports: readonly Report[],
-): Promise<Relation> {
-  const repeats = await session.materialize(withRepeatedId(deliveries));
-  const revisable = sql`SELECT record_id FROM ${repeats} WHERE ${IS_FROM_EXPORT}`;
-  const records = [repeatedRecords(sql`FROM ${repeats} ANTI JOIN ${revisable} USING (record_id)`)];
-  if ((await session.all(sql`FROM ${revisable} LIMIT 1`)).length > 0) {
-    records.push(revisedRecords(sql`FROM ${repeats} SEMI JOIN ${revisable} USING (record_id)`, cutoff, reports));
-  }
-  return sql`FROM (${joinSql(records, ' UNION ALL BY NAME ')})`;
 }
 
 export function stagedTables(

@@ -30,6 +30,11 @@ export const hasSettlement = (file: Checkpoint): boolean => isExport(file) || 'c
 
 export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps.checkpoints(run, 'parse');
 
+/** The match step delivers captures too: customers' transfers, and the shares of payments that it split. */
+export const isMatchStep = ({ step }: Checkpoint): boolean => step === 'match';
+
+const isDetailed = (file: Checkpoint): boolean => isExport(file) || isMatchStep(file);
+
 export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
 /**
@@ -44,8 +49,11 @@ export function storedEntries(home: Home, exports: readonly Checkpoint[], table:
 /** The files' deliveries to a feed, in a set for each way in which they are stored. */
 export async function storedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<FeedRows[]> {
   const feeding = files.filter((file) => feed in file.tables);
-  const [exports, plain] = [feeding.filter(isExport), feeding.filter((file) => !isExport(file))];
+  const [exports, plain] = [feeding.filter(isExport), feeding.filter((file) => !isDetailed(file))];
   const sets: FeedRows[] = [];
+  for (const step of feeding.filter(isMatchStep)) {
+    sets.push({ feed, rows: await home.checkpoints.read(step, feed), columns: DETAILED_DELIVERY });
+  }
   if (exports.length > 0) {
     const rows = sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${await storedEntries(home, exports, feed)}`;
     sets.push({ feed, rows, columns: DETAILED_DELIVERY });

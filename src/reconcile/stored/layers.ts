@@ -9,6 +9,8 @@ export interface LayerFacts {
   cutoff: string;
   /** The parse checkpoint of each file. */
   files: number[];
+  /** The checkpoint of the match step, if that linked anything. */
+  linking?: number[];
   /** The layers under this one, oldest first. A full run has none. */
   below: number[];
   /** How many deliveries the layers above the oldest have recomputed between them. */
@@ -30,6 +32,8 @@ export type Layer = Checkpoint<LayerFacts>;
 export const layerOf = (home: Home, run: string): Layer => home.steps.checkpoint(run, 'aggregate');
 
 export const filesOf = (home: Home, layer: Layer): Checkpoint[] => home.checkpoints.getAll(layer.facts.files);
+
+export const linkingIn = (home: Home, layer: Layer): Checkpoint[] => home.checkpoints.getAll(layer.facts.linking ?? []);
 
 /** The findings as a layer and those below it have them. `records`, of (source, record_id), narrows them. */
 export async function findingsOf(home: Home, layer: Layer, records?: Relation): Promise<Findings> {
@@ -61,6 +65,6 @@ function within(rows: Relation, table: keyof Findings, records: Relation | undef
 }
 
 export async function booksOf(home: Home, layer: Layer): Promise<Books> {
-  const deliveries = await allDeliveries(home, filesOf(home, layer));
+  const deliveries = await allDeliveries(home, [...filesOf(home, layer), ...linkingIn(home, layer)]);
   return { cutoff: BigInt(layer.facts.cutoff), deliveries, ...(await findingsOf(home, layer)) };
 }

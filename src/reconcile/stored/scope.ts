@@ -4,6 +4,7 @@ import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type ByFeed, byFeedInTurn } from '../rules/deliveries.js';
 import { allDeliveries, deliveryCount, parsedFiles } from './deliveries.js';
+import { deliverersOf } from './matches.js';
 
 /**
  * What a run must compute. With a base, which is an earlier result, its tables hold the deliveries of every family that
@@ -17,7 +18,7 @@ export const scopeIdentity = (scope: Scope): unknown => [scope.key, scope.facts.
 /** The deliveries that this run reconciles. */
 export function deliveriesInScope({ home, run }: StepContext, scope: Scope): Promise<ByFeed<Relation>> {
   if (scope.facts.base) return familiesWithout(home, scope, 'removed');
-  return allDeliveries(home, parsedFiles(home, run.id));
+  return allDeliveries(home, deliverersOf(home, run.id));
 }
 
 export const sizeOfScope = ({ home, run }: StepContext, scope: Scope): number =>

@@ -1,6 +1,7 @@
 import { joinSql, type Sql, sql } from '../../core/sql.js';
 import { type ColumnRef, preferringIntact } from '../../files/mapping/mapping.js';
 import { tidyId } from '../../files/read/values/ids.js';
+import { clueColumns } from './clues.js';
 import { DELIVERED_KINDS, type Kind, type Layout, type Overrides } from './layout.js';
 import { withoutPersonalText } from './order-references.js';
 import { paymentNames, snapshotColumns } from './snapshots.js';
@@ -65,6 +66,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     due_on: fields.dueAt ? values.derive(time(fields.dueAt), nearestDay) : values.of(fields.dueOn, 'date'),
     ...snapshotColumns(layout, fields, values),
     ...movementColumns(fields, values),
+    ...clueColumns(kind, fields, values),
   };
 }
 

@@ -3,7 +3,14 @@ import { invariant } from '../../../core/errors.js';
 import { type Relation, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 
-export const LINE_STATUSES = ['payout', 'possible_payout', 'rule', 'other_debit', 'unexplained'] as const;
+export const LINE_STATUSES = [
+  'payout',
+  'possible_payout',
+  'customer_payment',
+  'rule',
+  'other_debit',
+  'unexplained',
+] as const;
 
 export const BANK_ORDER = sql`account NULLS FIRST, booked_on, line_id`;
 

@@ -58,11 +58,15 @@ const isSupplied = (span: FileSpan, link: Link, all: readonly FileSpan[]): boole
       fuller.last >= span.last,
   );
 
-/** Refuses two reports of the same money that share nothing by which to count it once. */
-export function checkOverlaps(spans: readonly FileSpan[]): void {
+/**
+ * Refuses two reports of the same money that share nothing by which to count it once. Given the orders, matching pairs a
+ * gateway's captures with the shop's records of them.
+ */
+export function checkOverlaps(spans: readonly FileSpan[], hasOrders: boolean): void {
   for (const span of spans.filter(({ referenced, identified }) => referenced === 0 || identified === 0)) {
     const other = spans.find((candidate) => {
       const link = linkNeeded(span, candidate);
+      if (hasOrders && link === 'referenced' && span.kind === 'capture') return false;
       return link && span[link] === 0 && !isSupplied(span, link, spans);
     });
     if (!other) continue;

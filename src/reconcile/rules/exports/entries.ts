@@ -44,7 +44,15 @@ const MOVEMENT: Schema = {
   net_minor: 'BIGINT',
 };
 
-export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT };
+/** What matching reads of an order or a payment. sources/hashed-text.ts makes the hashes. */
+const CLUES: Schema = {
+  hashed_email: 'VARCHAR',
+  hashed_name: 'VARCHAR',
+  hashed_text: 'VARCHAR',
+  payment_method: 'VARCHAR',
+};
+
+export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT, ...CLUES };
 
 /** The tables of a parsed export. */
 export const DESTINATIONS = [...FEEDS, 'aside'] as const;

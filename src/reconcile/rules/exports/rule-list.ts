@@ -3,6 +3,14 @@ import { CANCELLATIONS } from '../../../sources/layouts/layout.js';
 import { byFeed, FEEDS, type Feed } from '../deliveries.js';
 import { underFirstCapture } from './capture-groups.js';
 import { IS_ZERO_ORDER, isOneOf } from './entries.js';
+import {
+  coveredByTransfer,
+  FROM_A_SPLIT,
+  FROM_THE_BANK,
+  refundsOfMatchedNames,
+  refundsOfShares,
+  withMatchedOrders,
+} from './matched.js';
 import { cancelledOrders, editedOrders, freeOrders, IS_TEST, testMoney, testOrders } from './order-life.js';
 import { namedOrders, withOrderIds, withOrdersOfCaptures } from './order-names.js';
 import {
@@ -106,11 +114,24 @@ const CAPTURES: ExportRule[] = [
     changes: ({ records }) => splitAmongOrders(records.capture, records.order),
   },
   {
+    name: 'give a matched payment its order',
+    feed: 'capture',
+    when: [],
+    needsMatches: true,
+    changes: ({ records, matches }) => withMatchedOrders(records.capture, matches),
+  },
+  {
     name: 'count once a payment that both the shop and its gateway list',
     feed: 'capture',
     when: [{ capture: IS_SECOND_HAND }],
     changes: ({ records }) =>
       coveredByGateway(sql`SELECT *, parent_id AS order_id FROM ${records.capture}`, ['capture'], ['reversed']),
+  },
+  {
+    name: 'count once a transfer that both the shop and the bank list',
+    feed: 'capture',
+    when: [{ capture: IS_SECOND_HAND }, { capture: sql`report = ${FROM_THE_BANK}` }],
+    changes: ({ records }) => coveredByTransfer(records.capture),
   },
 ];
 
@@ -134,15 +155,29 @@ const ORDERS: ExportRule[] = [
     changes: ({ records, eligible, amended }) =>
       withOrderIds(counted(records.order, CANCELLATIONS), namedOrders(eligible.order, amended.order), 'order_ref'),
   },
-  {
-    name: 'apply cancellations',
-    feed: 'order',
-    when: [{ order: isKind(...CANCELLATIONS) }],
-    changes: ({ records }) => cancelledOrders(records.order, records.capture),
-  },
 ];
 
+const CANCELLING: ExportRule = {
+  name: 'apply cancellations',
+  feed: 'order',
+  when: [{ order: isKind(...CANCELLATIONS) }],
+  changes: ({ records }) => cancelledOrders(records.order, records.capture),
+};
+
 const REFUNDS: ExportRule[] = [
+  {
+    name: 'give a refund the order of the matched payment that knew it by the same name',
+    feed: 'refund',
+    when: [{ refund: sql`order_ref IS NOT NULL` }],
+    needsMatches: true,
+    changes: ({ records, eligible, matches }) => refundsOfMatchedNames(records.refund, eligible.capture, matches),
+  },
+  {
+    name: 'give the refund of a split payment its share',
+    feed: 'refund',
+    when: [{ capture: sql`report = ${FROM_A_SPLIT}` }],
+    changes: ({ records }) => refundsOfShares(records.refund, records.capture),
+  },
   {
     name: 'take the release of a partial capture for no refund',
     feed: 'refund',
@@ -182,12 +217,14 @@ const REFUNDS: ExportRule[] = [
   },
 ];
 
-/** The rules that turn what exports say into plain records, in the order in which they apply. */
-export const EXPORT_RULES: readonly ExportRule[] = [
+/** Matching must know what an order was for, also if it was cancelled since. */
+export const RULES_BEFORE_MATCHING: readonly ExportRule[] = [
   ...FEEDS.flatMap(whichRecordsCount),
   ...MONEY_FEEDS.flatMap(ordersAndReversals),
   ...TESTS,
   ...CAPTURES,
   ...ORDERS,
-  ...REFUNDS,
 ];
+
+/** The rules that turn what exports say into plain records, in the order in which they apply. */
+export const EXPORT_RULES: readonly ExportRule[] = [...RULES_BEFORE_MATCHING, CANCELLING, ...REFUNDS];

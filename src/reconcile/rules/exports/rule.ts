@@ -14,6 +14,8 @@ export interface RuleInputs {
   records: ByFeed<Relation>;
   /** Only the records that are no longer simply their one delivery. */
   amended: ByFeed<Relation>;
+  /** All the links of the match step, also those of other families. */
+  matches: Relation;
   /** Groups the captures that refunds name. The groups are kept for the test of over-refunds. */
   groupCaptures(): Promise<CaptureGroups>;
 }
@@ -25,6 +27,8 @@ export interface ExportRule {
   feed: Feed;
   /** It runs only if all of these hold. Otherwise it must have had nothing to change, or a daily run would differ. */
   when: readonly Condition[];
+  /** It also runs only if the match step has linked something. */
+  needsMatches?: true;
   /** The few records that it changes, as they are to be. It may connect records only through their links. */
   changes(inputs: RuleInputs): Relation | Promise<Relation>;
 }

@@ -8,6 +8,7 @@ import { versionOf } from '../../rules/versions.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { DELIVERY_COLUMNS, deliveryCount, isExport, parsedFiles } from '../../stored/deliveries.js';
 import { type Layer, layerOf } from '../../stored/layers.js';
+import { linkingOf } from '../../stored/matches.js';
 import type { Scope } from '../../stored/scope.js';
 import { aggregate, saveLayer } from '../aggregate.js';
 import { classify } from '../classify.js';
@@ -21,8 +22,8 @@ type Context = StepContext<ReconcileSettings>;
 export const MAX_PARTITIONS = 256;
 
 /**
- * Only a whole history of plain feeds is split. A daily run has little to compute, and an export's records name each
- * other in more ways than the shuffle follows.
+ * Only a whole history of plain feeds is split. A daily run has little to compute, and an export's records and matched
+ * payments name each other in more ways than the shuffle follows.
  */
 export async function countPartitions(
   { home, run }: Context,
@@ -30,7 +31,7 @@ export async function countPartitions(
 ): Promise<number> {
   const { facts }: Scope = home.checkpoints.get(input.scope);
   const files = parsedFiles(home, run.id);
-  if (facts.base || files.some(isExport)) return 1;
+  if (facts.base || files.some(isExport) || linkingOf(home, run.id).length > 0) return 1;
   return Math.min(Math.ceil(deliveryCount(files) / input.partitionDeliveries), MAX_PARTITIONS);
 }
 

@@ -1,0 +1,139 @@
+// Reads what the rules of matching work on.
+import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
+import type { StepContext } from '../../steps/step.js';
+import { bankOf } from '../bank/stored.js';
+import { type ByFeed, byFeed, byFeedInTurn, eligible } from '../rules/deliveries.js';
+import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
+import { recordsOfRepeatedIds, resolve } from '../rules/exports/resolve.js';
+import { RULES_BEFORE_MATCHING } from '../rules/exports/rule-list.js';
+import type { ReconcileSettings } from '../settings.js';
+import { entriesOf, settlementOf } from '../settlement/stored.js';
+import {
+  allDeliveries,
+  deliveryCount,
+  deliveryCounts,
+  isExport,
+  type ParsedFile,
+  parsedFiles,
+} from '../stored/deliveries.js';
+import { reportsAmong } from '../stored/reports.js';
+import {
+  capturesToMatch,
+  creditsToMatch,
+  namelessDeliveries,
+  numberedOrders,
+  orderRows,
+  paymentRows,
+  seriesRows,
+} from './rules/candidates.js';
+import type { Papers } from './rules/desk.js';
+import { NO_DECISIONS, type Order, type Payment, type Series } from './rules/model.js';
+
+type Context = StepContext<ReconcileSettings>;
+
+export interface Gathered {
+  papers: Papers;
+  /** The same payments, with their exact times. */
+  payments: Relation;
+}
+
+/** Rows come out of DuckDB several times more quickly as JSON. Their amounts are text until here. */
+async function readRows<Row>(session: Session, rows: Relation): Promise<Row[]> {
+  const all: Row[] = [];
+  for await (const batch of session.batches<{ json: string }>(
+    sql`SELECT to_json(row)::VARCHAR AS json FROM ${rows} AS row`,
+  )) {
+    for (const { json } of batch) all.push(JSON.parse(json));
+  }
+  return all;
+}
+
+export async function readPayments(session: Session, rows: Relation): Promise<Payment[]> {
+  const payments = await readRows<Payment>(session, rows);
+  for (const payment of payments) payment.amount = BigInt(payment.amount);
+  return payments;
+}
+
+export async function readOrders(session: Session, rows: Relation): Promise<Order[]> {
+  const orders = await readRows<Order>(session, rows);
+  for (const order of orders) {
+    order.total = BigInt(order.total);
+    order.paid = BigInt(order.paid);
+    for (const record of order.shopRecords) record.amount = BigInt(record.amount);
+  }
+  return orders;
+}
+
+const hasRows = async (session: Session, rows: Relation): Promise<boolean> =>
+  (await session.all(sql`SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
+
+/** The bank's credits that may be customers' transfers, if there are any. */
+async function creditsOf({ home, run }: Context, session: Session, decided: string[]): Promise<Relation | undefined> {
+  const settlement = settlementOf(home, run.id);
+  const hasUnexplained = settlement?.facts.bank?.some(({ status }) => status === 'unexplained' || decided.length > 0);
+  if (!settlement || !hasUnexplained) return undefined;
+  const { lines } = await bankOf(home, session, parsedFiles(home, run.id));
+  return creditsToMatch(lines, await home.checkpoints.read(settlement, 'bank'), decided, run.request.settings.timezone);
+}
+
+/** The orders and captures as they count, with what each order is owed before any is cancelled. */
+async function recordsOf(
+  session: Session,
+  files: ParsedFile[],
+  deliveries: ByFeed<Relation>,
+  cutoff: bigint,
+): Promise<ByFeed<Relation>> {
+  const withoutRefunds = { ...deliveries, refund: emptyRelation(DETAILED_DELIVERY) };
+  const timely = byFeed((feed) => eligible(withoutRefunds[feed], cutoff));
+  const repeated = await byFeedInTurn(async (feed) =>
+    session.materialize(await recordsOfRepeatedIds(session, timely[feed], cutoff, reportsAmong(files))),
+  );
+  const unresolved = { eligible: timely, repeated, cutoff, size: deliveryCount(files) };
+  return (await resolve(session, unresolved, RULES_BEFORE_MATCHING)).records;
+}
+
+/** Nothing, if there is no payment to match or no order to match it with. */
+export async function gatherPapers(context: Context, session: Session): Promise<Gathered | undefined> {
+  const { home, run } = context;
+  const { timezone, matchDecisions: decisions = NO_DECISIONS } = run.request.settings;
+  const cutoff = BigInt(run.request.settings.cutoff);
+  const files = parsedFiles(home, run.id);
+  if (deliveryCounts(files).order === 0) return undefined;
+
+  const decided = decisions.links.map(({ payment }) => payment);
+  const deliveries = await allDeliveries(home, files);
+  const credits = await creditsOf(context, session, decided);
+  const nameless = namelessDeliveries(eligible(deliveries.capture, cutoff), deliveries.order);
+  if (!credits && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
+    return undefined;
+
+  const records = await recordsOf(session, files, deliveries, cutoff);
+  const entries = await byFeedInTurn(async (feed) => eligible(await entriesOf(home, files, [feed]), cutoff));
+  const captures = capturesToMatch({
+    records: records.capture,
+    entries: entries.capture,
+    orderDeliveries: deliveries.order,
+    decided,
+  });
+  const payments = await session.materialize(unionAll(credits ? [captures, credits] : [captures]));
+  if (!(await hasRows(session, payments))) return undefined;
+
+  const orders = await session.materialize(numberedOrders(records.order));
+  const wanted = orderRows({
+    orders,
+    captures: records.capture,
+    entries: entries.order,
+    payments,
+    processors: [...new Set(files.flatMap(({ facts }) => facts.export?.processor ?? []))],
+    decided: decisions.links.flatMap((link) => link.orders.map(({ order }) => order)),
+    timezone,
+  });
+  const papers = {
+    payments: await readPayments(session, paymentRows(payments, timezone)),
+    orders: await readOrders(session, wanted),
+    series: await readRows<Series>(session, seriesRows(orders)),
+    decisions,
+  };
+  return { papers, payments };
+}

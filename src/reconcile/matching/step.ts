@@ -1,0 +1,70 @@
+import { type Relation, sql } from '../../core/sql.js';
+import { relationOf } from '../../duckdb/rows.js';
+import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import { BANK_ORDER } from '../bank/rules/places.js';
+import { bankTotals } from '../bank/rules/summary.js';
+import { versionOf } from '../rules/versions.js';
+import type { ReconcileSettings } from '../settings.js';
+import { entriesOf, settlementOf } from '../settlement/stored.js';
+import { parsedFiles } from '../stored/deliveries.js';
+import { gatherPapers } from './papers.js';
+import { matchPayments } from './rules/match.js';
+import { type Link, NO_DECISIONS, sourceOf } from './rules/model.js';
+import { bankWithTransfers, derivedCaptures, disputesWithOrders, matchRows, suggestionRows } from './rules/tables.js';
+import { EARLIER, type MatchFacts } from './stored.js';
+
+type Context = StepContext<ReconcileSettings>;
+
+/**
+ * Links the payments that name no known order. Which order a payment is for can depend on any other, so this reads the
+ * whole history. It comes after `settle`, since a credit is a customer's only if it is no payout. A run of daybook's own
+ * layouts has no such step, unless a person has linked one of its captures.
+ */
+export async function match(context: Context): Promise<void> {
+  const { home, run } = context;
+  const { cutoff, timezone, matchDecisions = NO_DECISIONS } = run.request.settings;
+  const settlement = settlementOf(home, run.id);
+  if (!settlement && matchDecisions.links.length === 0) return;
+
+  const files = parsedFiles(home, run.id).map(({ key }) => key);
+  const dependsOn = { files: files.sort(), settlement: settlement?.key, cutoff, timezone, matchDecisions };
+  const step = { name: 'match', version: versionOf('match'), dependsOn, compress: true };
+  await runStep(context, step, async (work): Promise<MatchFacts> => {
+    const gathered = await gatherPapers(context, work.session);
+    if (!gathered) return { matches: {} };
+    const { links, suggestions, forEarlierOrders } = matchPayments(gathered.papers);
+    if (suggestions.length > 0) await work.save('suggestions', suggestionRows(suggestions));
+    if (forEarlierOrders.length > 0) {
+      const rows = forEarlierOrders.map((payment) => ({ source: sourceOf(payment), subject: payment.id }));
+      await work.save('for_earlier_orders', relationOf(EARLIER, rows));
+    }
+    return links.length > 0 ? saveLinks(context, work, links, gathered.payments) : { matches: {} };
+  });
+}
+
+async function saveLinks(
+  { home, run }: Context,
+  { session, save }: StepWork,
+  links: Link[],
+  payments: Relation,
+): Promise<MatchFacts> {
+  const facts: MatchFacts = { matches: {} };
+  for (const { method } of links) facts.matches[method] = (facts.matches[method] ?? 0) + 1;
+  const matches = await save('matches', matchRows(links, payments));
+  const hasTransfers = links.some(({ payment }) => sourceOf(payment) === 'bank');
+  if (hasTransfers || links.some(({ payment, amount }) => amount !== payment.amount)) {
+    await save('capture', derivedCaptures(matches, payments));
+  }
+
+  const settlement = settlementOf(home, run.id);
+  if (settlement && hasTransfers) {
+    const placed = bankWithTransfers(await home.checkpoints.read(settlement, 'bank'), matches);
+    facts.bank = await session.all(bankTotals(await save('bank', sql`FROM ${placed} ORDER BY ${BANK_ORDER}`)));
+  }
+  if (settlement?.tables.disputes?.rows) {
+    const captures = await entriesOf(home, parsedFiles(home, run.id), ['capture']);
+    const disputes = disputesWithOrders(await home.checkpoints.read(settlement, 'disputes'), matches, captures);
+    await save('disputes', sql`FROM ${disputes} ORDER BY ALL NULLS FIRST`);
+  }
+  return facts;
+}
