@@ -17,6 +17,9 @@ import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from './schedule/
 import { SERVE_OPTIONS } from './server/options.js';
 
 export type * from './audit/index.js';
+export type { CardLagSummary, CardRedateSummary } from './card/results/index.js';
+export type { LagCurveCell, LagTransaction } from './card/rows.js';
+export type { CardProfile } from './card/rules/profiles.js';
 export { formatMoney } from './core/currencies.js';
 export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './core/errors.js';
 export type { Source } from './core/options/paths.js';
@@ -27,13 +30,22 @@ export type { ReadOptions } from './files/read/options.js';
 export type { Format } from './files/write/format.js';
 export { type FailOn, failedChecks } from './jobs/checks.js';
 export * from './library/breaks/index.js';
-export type * from './library/card/index.js';
 export type * from './library/inspect.js';
 export type { ForgetOptions, ForgottenFile } from './library/kept-files.js';
-export type * from './library/normalize/index.js';
+export type {
+  CardLagOptions,
+  CardLagResult,
+  CardRedateOptions,
+  CardRedateResult,
+  NormalizeOptions,
+  NormalizeResult,
+  ReconcileOptions,
+  ReconcileResult,
+} from './library/public-jobs.js';
 export { cardLag, cardRedate, inspect, normalize, reconcile } from './library/public-jobs.js';
-export type { ReconcileOptions, ReconcileResult } from './library/reconcile/index.js';
 export type { ExportOptions } from './library/runs.js';
+export type { NormalizeSummary } from './normalize/results.js';
+export type * from './normalize/rows.js';
 export type { ReconcileSummary } from './reconcile/results/index.js';
 export type * from './reconcile/rows.js';
 export type { RunListing, RunReport } from './runs/report.js';

@@ -1,7 +1,7 @@
 import type { Option } from 'commander';
 import { type FailOn, failedChecks, failOnWords } from '../jobs/checks.js';
+import type { JobName } from '../jobs/index.js';
 import type { RunReport } from '../runs/report.js';
-import type { JobName } from '../store/request.js';
 import { EXIT } from './exit.js';
 import { listOption } from './options.js';
 import { printableLines } from './text.js';

@@ -3,7 +3,6 @@ import type { Failure } from '../core/failure.js';
 import type { StepInput } from '../steps/step.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import type { ManifestFile } from '../store/manifests.js';
-import type { JobName } from '../store/request.js';
 import type { Attempt } from '../store/steps.js';
 
 /** One call of an activity, as the workflow made it. */
@@ -22,7 +21,7 @@ export interface Ticket {
 /** All that a machine without the home needs to make a call. */
 export interface WorkOrder extends Call {
   run: string;
-  job: JobName;
+  job: string;
   settings: unknown;
   files: ManifestFile[];
   /** The hashes of the files that the steps open. */

@@ -1,7 +1,7 @@
 import { sql } from '../core/sql.js';
 import { VERSION } from '../core/version.js';
 import { engineFor } from '../runs/execute.js';
-import { withPassingSession } from '../runs/passing-session.js';
+import { withTemporarySession } from '../runs/temporary-session.js';
 import { withHome } from '../runs/with-home.js';
 import { homeExists } from '../store/home.js';
 import { openSqlite } from '../store/sqlite.js';
@@ -25,7 +25,7 @@ function sqliteVersion(): unknown {
 
 async function duckDbVersion(): Promise<string> {
   const query = sql`SELECT ltrim(version(), 'v') AS version`;
-  const { version } = await withPassingSession((session) => session.one<{ version: string }>(query));
+  const { version } = await withTemporarySession((session) => session.one<{ version: string }>(query));
   return version;
 }
 

@@ -1,4 +1,5 @@
 import { cardLagJob, cardRedateJob } from '../card/job.js';
+import { InputError } from '../core/errors.js';
 import type { Output } from '../files/write/output.js';
 import type { Overview } from '../files/write/overview.js';
 import { normalizeJob } from '../normalize/job.js';
@@ -19,8 +20,15 @@ export type JobName = keyof typeof JOBS;
 
 export const JOB_NAMES = Object.keys(JOBS) as JobName[];
 
+/** Where a demo or a request names no job. */
+export const DEFAULT_JOB: JobName = 'reconcile';
+
 /** The job of a run, or of a report on one. */
-export const jobOf = ({ job }: { job: JobName }): Job => JOBS[job];
+export function jobOf({ job }: { job: string }): Job {
+  if (Object.hasOwn(JOBS, job)) return JOBS[job as JobName];
+  const remedy = 'Use the release of daybook that made the run, or a later one.';
+  throw new InputError({ code: 'unknown_job', problem: `this daybook has no job named "${job}"`, remedy });
+}
 
 export function outcomeOf(home: Home, run: Run): Outcome {
   const outcome = jobOf(run).results.outcome(home, run);
@@ -52,3 +60,11 @@ export async function outputOf(home: Home, run: Run): Promise<Output> {
   const table = { name: historyTable.name, count, rows: await historyTable.rows(home, run) };
   return { ...output, tables: [...output.tables, table] };
 }
+
+/** A sentence for each feed that had stopped by the run's cutoff. Nothing for a run that has been pruned. */
+export function silencesOf(home: Home, id: string): string[] {
+  const run = home.runs.exists(id) ? home.runs.get(id) : undefined;
+  return (run && jobOf(run).silences?.(home, id)) ?? [];
+}
+
+export const hasBreaks = (run: { job: string }): boolean => jobOf(run).breakAlert !== undefined;

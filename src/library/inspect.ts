@@ -8,7 +8,7 @@ import { isFeedMapping } from '../files/mapping/option.js';
 import type { SourceFile } from '../files/read/model.js';
 import { readOptionsIn } from '../files/read/options.js';
 import { isZip, unzipped } from '../files/read/zip.js';
-import { withPassingSession } from '../runs/passing-session.js';
+import { withTemporarySession } from '../runs/temporary-session.js';
 import { knownSources } from '../sources/known.js';
 import type { Inspection } from '../sources/preview.js';
 import { INSPECT_OPTIONS } from './inspect-options.js';
@@ -34,7 +34,7 @@ export async function inspect(file: string, given: InspectOptions = {}): Promise
   };
   await checkReadable(request.file.path, file);
   const { draft, preview } = await import('../sources/preview.js');
-  const found = await withPassingSession(async (session): Promise<Inspection> => {
+  const found = await withTemporarySession(async (session): Promise<Inspection> => {
     const opened = { ...request, session, file: await firstIn(request.file, session) };
     if (!options.draft) return preview(opened);
     return { ...(await preview({ ...opened, feed: undefined })), draft: await draft(opened) };

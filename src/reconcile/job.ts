@@ -1,15 +1,22 @@
 import { UNITS } from '../files/write/overview.js';
 import type { Job } from '../steps/job.js';
+import { breakAlert } from './breaks/alert.js';
 import { breakRowCount, breakRows } from './breaks/list/table.js';
 import { RECONCILE_OPTIONS } from './options.js';
+import { planReconciliation, reconcileDemo } from './plan.js';
 import { type ReconcileSummary, reconcileResults } from './results/index.js';
 import { reconciliationReport } from './results/report.js';
 import { asOf, reconciliationSections } from './results/sections.js';
 import { describeReconciliation } from './results/text.js';
+import { trendFigures } from './results/trend.js';
 import { type ReconcileSettings, ROLES, STORED_SETTINGS } from './settings.js';
+import { silencesOf } from './stored/notices.js';
 
 export const reconcileJob = {
   options: RECONCILE_OPTIONS,
+  plan: planReconciliation,
+  demo: reconcileDemo,
+  takesUploads: true,
   stored: { roles: ROLES, settings: STORED_SETTINGS },
   results: reconcileResults,
   historyTable: { name: 'breaks', count: breakRowCount, rows: breakRows },
@@ -20,12 +27,16 @@ export const reconcileJob = {
   }),
   describe: describeReconciliation,
   nextCommand: ({ breaks }) => (breaks.open > 0 ? { purpose: 'To list the breaks', command: 'breaks' } : undefined),
+  trend: trendFigures,
+  silences: silencesOf,
+  breakAlert,
   report: reconciliationReport,
   checks: {
     breaks: { noun: 'open break', count: ({ summary }) => summary.breaks.open },
     'new-breaks': { noun: 'new break', count: ({ summary }) => summary.breaks.new },
     exceptions: { noun: 'exception', count: ({ counts }) => counts.exceptions ?? 0 },
   },
+  isUseless: ({ noUsableOrders }) => noUsableOrders === true,
   // The ledger has every order, capture and refund that counts.
   idColumns: { ledger: 'record_id', exceptions: 'record_id', settlement: 'payout_id' },
   catchAllRole: 'input',

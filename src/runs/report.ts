@@ -1,10 +1,11 @@
 import type { Failure } from '../core/failure.js';
 import { formatInstant } from '../core/time.js';
 import { someOf } from '../core/words.js';
+import type { JobName } from '../jobs/index.js';
 import { outcomeOf } from '../jobs/index.js';
 import type { Outcome } from '../steps/job.js';
 import type { Home } from '../store/home.js';
-import type { Engine, JobName } from '../store/request.js';
+import type { Engine } from '../store/request.js';
 import type { Run, RunStatus } from '../store/runs.js';
 import { jobIdOf } from '../store/series.js';
 import type { StepRecord } from '../store/steps.js';
@@ -54,7 +55,7 @@ export function listingOf(run: Run): RunListing {
   const { cutoff, timezone = null } = request.settings as { cutoff?: string; timezone?: string };
   return {
     id,
-    job,
+    job: job as JobName,
     name: request.name ?? null,
     jobId: jobIdOf(run.series),
     status,

@@ -1,15 +1,19 @@
 import { resolve } from 'node:path';
 import { collect } from '../core/collect.js';
 import { badOption } from '../core/errors.js';
+import { checkOptions } from '../core/options/schema.js';
 import { option, words } from '../core/phrases.js';
 import type { Format } from '../files/write/format.js';
+import { type JobName, jobOf } from '../jobs/index.js';
+import type { Inputs, RunPlan } from '../steps/plan.js';
 import { homePath } from '../store/home.js';
-import type { Destination, JobName } from '../store/request.js';
+import type { Destination } from '../store/request.js';
 import { namedSeries } from '../store/series.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
+import { inputPaths, namesPaths } from './inputs.js';
+import { JOB_OPTIONS } from './job-options.js';
 import { type RunReport, reportOf } from './report.js';
-import { inputPaths, namesPaths, type Sources } from './sources.js';
 import { refuseTable, rowBatches } from './tables.js';
 import { type HomeOptions, withHome } from './with-home.js';
 
@@ -43,14 +47,9 @@ export interface JobResult<Tables, Summary> extends RunReport<Summary> {
   rows<Name extends keyof Tables & string>(name: Name): AsyncIterable<Tables[Name]>;
 }
 
-export interface Job {
-  job: JobName;
-  sources: Sources;
-  /** JSON. */
-  settings: unknown;
-  /** Takes the place of `out` and `format`. */
-  destination?: Destination | undefined;
-}
+type PlannedRun = RunPlan & { job: JobName };
+
+export type AnyTables = Record<string, object>;
 
 type Batches = (table: string) => AsyncIterable<unknown[]> | Iterable<unknown[]>;
 
@@ -58,16 +57,34 @@ export function destinationOf({ out, format = 'csv' }: OutputOptions, cwd = '.')
   return out === undefined ? undefined : { folder: resolve(cwd, out), format };
 }
 
-/** Runs a job to its end. With neither a path to read nor a `home`, it leaves no file behind. */
-export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Promise<JobResult<Tables, Summary>> {
-  if (options.home !== undefined || namesPaths(job.sources)) {
+/** Runs a job on its built-in example. */
+export async function runDemo(job: JobName, options: JobOptions): Promise<JobResult<AnyTables, unknown>> {
+  const demo = await jobOf({ job }).demo();
+  // A demo may read from a folder of its own, which is not where its results belong.
+  const out = options.out && resolve(options.cwd ?? '.', options.out);
+  return runJob(job, { ...options, ...demo.options, out }, demo.inputs);
+}
+
+/**
+ * Checks a job's options, and runs it to its end. With neither a path to read nor a `home`, it leaves no file behind.
+ * `inputs` take the place of those that the options name.
+ */
+export async function runJob<Tables = AnyTables, Summary = unknown>(
+  job: JobName,
+  given: object,
+  inputs?: Inputs,
+): Promise<JobResult<Tables, Summary>> {
+  const { options: own, plan } = jobOf({ job });
+  const options: JobOptions = checkOptions({ ...own, ...JOB_OPTIONS }, given);
+  const planned = { job, ...(await plan(options as never)), ...(inputs && { inputs }) };
+  if (options.home !== undefined || namesPaths(planned.inputs)) {
     const home = homePath(options.home);
-    const report = await startRun(job, { ...options, home });
+    const report = await startRun(planned, { ...options, home });
     return resultOf(report, (table) => rowBatches(report.id, table, { home }));
   }
 
   return withTemporaryFolder(async (home) => {
-    const report = await startRun(job, { ...options, home });
+    const report = await startRun(planned, { ...options, home });
     const tables = new Map<string, unknown[][]>();
     for (const table of Object.keys(report.counts)) {
       tables.set(table, await collect(rowBatches(report.id, table, { home })));
@@ -76,7 +93,10 @@ export async function runJob<Tables, Summary>(job: Job, options: JobOptions): Pr
   });
 }
 
-async function startRun({ job, sources, settings, destination }: Job, options: JobOptions): Promise<RunReport> {
+async function startRun(
+  { job, inputs: given, settings, destination }: PlannedRun,
+  options: JobOptions,
+): Promise<RunReport> {
   const { name, full = false } = options;
   if (name?.trim() === '') throw badOption(words`${option('name')} is empty`, 'Give the job a name, or leave it out.');
   const cwd = resolve(options.cwd ?? '.');
@@ -84,7 +104,7 @@ async function startRun({ job, sources, settings, destination }: Job, options: J
   const engine = engineFor(options);
   return withHome(options, async (home) => {
     if (out) await home.publisher.check(out, name);
-    const inputs = await inputPaths(home, sources);
+    const inputs = await inputPaths(home, given);
     // One run by hand must not make a named job lose the files that it keeps.
     const [last] = name === undefined ? [] : home.runs.list({ job, series: namedSeries(name), limit: 1 });
     const keepFiles = options.keepFiles ?? last?.request.keepFiles;

@@ -1,4 +1,4 @@
-import { silencesOf } from '../reconcile/stored/notices.js';
+import { silencesOf } from '../jobs/index.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { nowMicros } from '../store/store.js';

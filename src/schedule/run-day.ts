@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { CancelledError, reworded, withOptionsRenamed } from '../core/errors.js';
 import { discreetMessage } from '../core/failure.js';
+import { silencesOf } from '../jobs/index.js';
 import { retryRun } from '../library/runs.js';
-import { silencesOf } from '../reconcile/stored/notices.js';
 import type { ExecuteOptions } from '../runs/execute.js';
 import { type RunReport, reportOf } from '../runs/report.js';
 import type { JobOptions, OutputOptions } from '../runs/run-job.js';

@@ -1,16 +1,9 @@
-import { JOBS, type JobName } from '../jobs/index.js';
+import { JOBS } from '../jobs/index.js';
 import type { RunReport } from '../runs/report.js';
-import type { JobOptions } from '../runs/run-job.js';
+import { type JobOptions, runJob } from '../runs/run-job.js';
 import { withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 import { optionsInYaml } from './config/schema.js';
-
-const FUNCTIONS: Record<JobName, () => Promise<(options: never) => Promise<RunReport>>> = {
-  reconcile: async () => (await import('../library/reconcile/index.js')).reconcile,
-  normalize: async () => (await import('../library/normalize/index.js')).normalize,
-  'card-lag': async () => (await import('../library/card/index.js')).cardLag,
-  'card-redate': async () => (await import('../library/card/index.js')).cardRedate,
-};
 
 /** The options of the job's own, with the day in their paths. */
 function ownOptions(job: NamedJob, day: string, hasOut: boolean): Record<string, unknown> {
@@ -24,9 +17,8 @@ function ownOptions(job: NamedJob, day: string, hasOut: boolean): Record<string,
   return options;
 }
 
-/** Calls the job's library function, which checks these options again. */
+/** The options are checked again as the run starts. */
 export async function startJob(job: NamedJob, day: string, cutoff: number, options: JobOptions): Promise<RunReport> {
-  const start = await FUNCTIONS[job.job]();
   const all = {
     ...ownOptions(job, day, Boolean(options.out)),
     ...('cutoff' in JOBS[job.job].options && { cutoff: new Date(cutoff) }),
@@ -35,5 +27,5 @@ export async function startJob(job: NamedJob, day: string, cutoff: number, optio
     keepFiles: job.keepFiles ?? false,
     cwd: job.folder,
   };
-  return start(all as never);
+  return runJob(job.job, all);
 }

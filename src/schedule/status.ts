@@ -1,7 +1,7 @@
 import { ifPossible } from '../core/system-errors.js';
+import type { JobName } from '../jobs/index.js';
 import type { Home } from '../store/home.js';
 import { isLocked } from '../store/locks.js';
-import type { JobName } from '../store/request.js';
 import { announceRuns } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
 import type { AlertKind } from './alerts/wording.js';

@@ -2,14 +2,12 @@ import { hasCode } from '../core/errors.js';
 import { describeFailure, type Failure } from '../core/failure.js';
 import type { Overview } from '../files/write/overview.js';
 import type { Chart } from '../files/write/plot.js';
+import type { JobName } from '../jobs/index.js';
 import { jobOf, overviewOf } from '../jobs/index.js';
-import { breakSummary } from '../reconcile/breaks/stored.js';
-import type { CurrencyTotals } from '../reconcile/rules/summary.js';
-import { layerOf } from '../reconcile/stored/layers.js';
+import type { TrendFigures } from '../reconcile/results/trend.js';
 import { listingOf, type RunListing, type RunReport, reportOf, titleOf } from '../runs/report.js';
 import type { JobStatus } from '../schedule/status.js';
 import type { Home } from '../store/home.js';
-import type { JobName } from '../store/request.js';
 import type { Run } from '../store/runs.js';
 
 /** A run in full, with its findings laid out for a reader. */
@@ -19,12 +17,10 @@ export interface RunView extends RunReport {
   charts: Chart[];
 }
 
-/** A reconciliation's figures at one cutoff, as they stood when it ran. */
-export interface TrendPoint {
+/** A job's figures at one cutoff, as they stood when it ran. */
+export interface TrendPoint extends TrendFigures {
   run: string;
   cutoff: string;
-  breaks: { open: number; new: number; resolved: number };
-  money: CurrencyTotals[];
 }
 
 /** Where one job stands. */
@@ -74,9 +70,10 @@ function resultsOf(home: Home, run: Run): RunListing[] {
   return [...results.values()].slice(0, TREND_CUTOFFS).map(listingOf);
 }
 
-function trendPoint(home: Home, run: string, cutoff: string): TrendPoint {
-  const { open, new: added, resolved } = breakSummary(home, run);
-  return { run, cutoff, breaks: { open, new: added, resolved }, money: layerOf(home, run).facts.tally.money };
+function trendPoint(home: Home, listing: RunListing): TrendPoint[] {
+  const { id, cutoff } = listing;
+  const figures = jobOf(listing).trend?.(home, id) as TrendFigures | undefined;
+  return figures && cutoff ? [{ run: id, cutoff, ...figures }] : [];
 }
 
 function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 'job' | 'named'> {
@@ -84,7 +81,7 @@ function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 
   const results = runs[0] ? resultsOf(home, runs[0]) : [];
   try {
     const result = results[0] ? viewOf(home, home.runs.get(results[0].id)) : null;
-    const trend = results.flatMap(({ id, cutoff }) => (cutoff ? trendPoint(home, id, cutoff) : [])).reverse();
+    const trend = results.flatMap((listing) => trendPoint(home, listing)).reverse();
     return { lastRun, result, trend, damage: null };
   } catch (error) {
     if (!hasCode(error, 'damaged')) throw error;
@@ -109,7 +106,7 @@ export function jobsToday(home: Home, namedJobs: readonly JobStatus[]): JobToday
     return { title: status.name, job: status.job, named: status, ...standingOf(home, runs) };
   });
   const others = [...series.values()].slice(0, UNNAMED_JOBS_SHOWN).map((runs): JobToday => {
-    return { title: titleOf(runs[0]), job: runs[0].job, named: null, ...standingOf(home, runs) };
+    return { title: titleOf(runs[0]), job: runs[0].job as JobName, named: null, ...standingOf(home, runs) };
   });
   return [...named, ...others];
 }

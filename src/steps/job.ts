@@ -9,6 +9,7 @@ import type { Overview } from '../files/write/overview.js';
 import type { Chart } from '../files/write/plot.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import type { Demo, RunPlan } from './plan.js';
 
 export interface Outcome<Summary = unknown> {
   /** The number of rows in each table. */
@@ -37,6 +38,13 @@ export type Findings = Omit<Overview, 'notes'>;
 export interface Job<Settings = unknown, Summary = unknown> {
   /** Its own options, from which its flags, its keys in `daybook.yaml` and its requests follow. */
   options: Schema;
+  /** Turns options that have been checked into what a run reads and stores. */
+  plan(options: never): Promise<RunPlan<Settings>>;
+  demo(): Promise<Demo>;
+  /** The columns of each table that the command prints for the demo, before the summary. */
+  demoColumns?: Record<string, readonly string[]>;
+  /** Whether the console may run it on uploaded files. */
+  takesUploads?: boolean;
   /** What a bundle may ask of it: the roles of its files, and its settings. No setting is a path. */
   stored: { roles: readonly string[]; settings: Schema };
   results: JobResults<Settings, Summary>;
@@ -55,10 +63,18 @@ export interface Job<Settings = unknown, Summary = unknown> {
   nextCommand?(summary: Summary): { purpose: string; command: string } | undefined;
   /** For the console. */
   charts?(summary: Summary): Chart[];
+  /** The figures of one run that the console plots from cutoff to cutoff. */
+  trend?(home: Home, run: string): object;
+  /** A sentence for each feed that had stopped by the run's cutoff. */
+  silences?(home: Home, run: string): string[];
+  /** For a job that has breaks: what to tell those who follow it, if the run has any news of them. */
+  breakAlert?(home: Home, about: { job: string; day: string; run: string }): string | undefined;
   /** A page to send to someone who will not open the tables. It is published with them. */
   report?(home: Home, run: Run<Settings>, outcome: Outcome<Summary>): Output['attachments'][number];
   /** By the word that follows `--fail-on`. */
   checks?: Record<string, Check<Summary>>;
+  /** A result that makes the command exit with status 3, with or without `--fail-on`. */
+  isUseless?(summary: Summary): boolean;
   /** The column in which the console searches for ids, by table. */
   idColumns?: Record<string, string>;
   /** An input that takes whatever files a folder holds, except those that another input names. */

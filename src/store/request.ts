@@ -1,7 +1,5 @@
 import type { Format } from '../files/write/format.js';
 
-export type JobName = 'reconcile' | 'normalize' | 'card-lag' | 'card-redate';
-
 export const ENGINES = ['temporal', 'direct'] as const;
 export type Engine = (typeof ENGINES)[number];
 
@@ -27,7 +25,7 @@ export interface Destination {
 
 /** Everything that a run was asked to do, as JSON. Steps read it from the store, so Temporal never sees it. */
 export interface RunRequest<Settings = unknown> {
-  job: JobName;
+  job: string;
   /** The job's name in `daybook.yaml`. */
   name?: string | undefined;
   /** The folder that the inputs are relative to. */

@@ -1,12 +1,11 @@
 import { hashJson } from './files.js';
-import type { JobName } from './request.js';
 import { isSound, type Seals } from './seals.js';
 import type { Store } from './store.js';
 
 /** All that it takes to compute a run again. It names no path to open, so a bundle can carry it. */
 export interface RunBasis {
   id: string;
-  job: JobName;
+  job: string;
   name: string | null;
   /** The version of daybook. */
   version: string;
@@ -80,7 +79,7 @@ export class RunSeals {
 
   basis(run: string): RunBasis {
     const query = 'SELECT job, request, version, rules FROM runs WHERE id = ?';
-    const row = this.#store.get(query, run) as { job: JobName; request: string; version: string; rules: string };
+    const row = this.#store.get(query, run) as { job: string; request: string; version: string; rules: string };
     const { name = null, settings } = JSON.parse(row.request);
     const files = this.#store.all<RunBasis['files'][number]>(
       'SELECT role, name, sha256, bytes FROM run_files WHERE run = ? ORDER BY position',

@@ -4,7 +4,7 @@ import type { Failure } from '../core/failure.js';
 import { option, words } from '../core/phrases.js';
 import { VERSION } from '../core/version.js';
 import { damaged } from './damaged.js';
-import type { Engine, JobName, RunRequest } from './request.js';
+import type { Engine, RunRequest } from './request.js';
 import type { ReusedParses } from './reused-parses.js';
 import type { RunSeals } from './run-seals.js';
 import { jobIdOf, seriesOf } from './series.js';
@@ -17,7 +17,7 @@ export interface Run<Settings = unknown> {
   id: string;
   /** Counts up through the home's runs. */
   position: number;
-  job: JobName;
+  job: string;
   /** Shared by the runs of one job: see `series.ts`. Without a name, it is settled only once the run has its manifest. */
   series: string;
   request: RunRequest<Settings>;
@@ -215,7 +215,7 @@ export class Runs {
   }
 
   /** The id of each job's newest completed run, newest first. */
-  latestOfEachSeries(limit: number, job?: JobName): string[] {
+  latestOfEachSeries(limit: number, job?: string): string[] {
     const query = `
       SELECT id, max(position) FROM runs WHERE status = 'completed' AND rebuilds IS NULL AND job = coalesce(?, job)
       GROUP BY series ORDER BY 2 DESC LIMIT ?`;
@@ -264,7 +264,7 @@ interface ResultChoice {
 }
 
 export interface RunFilter {
-  job?: JobName | undefined;
+  job?: string | undefined;
   series?: string | undefined;
   status?: 'completed' | undefined;
   limit?: number | undefined;

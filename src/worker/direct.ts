@@ -11,7 +11,7 @@ type Activity = (...input: unknown[]) => Promise<unknown>;
 export async function runDirect({ home, run, signal }: Assignment): Promise<void> {
   const activities = Object.entries(createActivities(home, () => ({ signal })));
   const steps = activities.map(([name, activity]) => [name, retrying(activity as Activity, signal)]);
-  await workflows[home.runs.get(run).job](Object.fromEntries(steps) as Steps, run);
+  await workflows[home.runs.get(run).job as keyof typeof workflows](Object.fromEntries(steps) as Steps, run);
 }
 
 function retrying(activity: Activity, signal: AbortSignal): Activity {

@@ -1,5 +1,5 @@
 import type { Steps } from '../activities/index.js';
-import type { JobName } from '../store/request.js';
+import type { JobName } from '../jobs/index.js';
 import { cardLag, cardRedate } from './card.js';
 import { normalize } from './normalize.js';
 import { reconcile } from './reconcile.js';

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { Sql } from '../../dist/core/sql.js';
 import { Session } from '../../dist/duckdb/session.js';
 import { bundle, exportRun, normalize, replay, verify } from '../../dist/index.js';
-import { cardLagDemo, cardRedateDemo } from '../../dist/library/card/demo.js';
+import { runDemo } from '../../dist/runs/run-job.js';
 import { tableBytes } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { damageCheckpoint, demoHome, dropCache, inHome } from './homes.js';
@@ -32,7 +32,7 @@ const RELABELLED = { column: 'currency', as: "replace(currency, 'USD', 'CAD')" }
 
 test('runs and bundles replay and verify under a DuckDB that writes other bytes, and not if it changes a row', async () => {
   const { cwd, home, runs } = await demoHome('2026-01-31', '2026-02-01');
-  const others = [await normalize({ home }), await cardLagDemo({ home })];
+  const others = [await normalize({ home }), await runDemo('card-lag', { home })];
   const { file } = await bundle(runs[1].id, { home, out: join(cwd, 'before.zip') });
 
   upgradeDuckDb();
@@ -72,8 +72,8 @@ test.each([
 
 test.each([
   ['normalize', normalize],
-  ['card lag', cardLagDemo],
-  ['card redate', cardRedateDemo],
+  ['card lag', (options) => runDemo('card-lag', options)],
+  ['card redate', (options) => runDemo('card-redate', options)],
 ])('so is every part of a %s run', async (_job, job) => {
   const home = scratchFolder();
   const { id, seal } = await job({ home });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { normalize, reconcile } from '../../dist/index.js';
-import { cardLagDemo } from '../../dist/library/card/demo.js';
+import { runDemo } from '../../dist/runs/run-job.js';
 import { TableCopies } from '../../dist/server/tables/copies.js';
 import { prepareTables, tableChoices, tablePage } from '../../dist/server/tables/pages.js';
 import { searchIds } from '../../dist/server/tables/search.js';
@@ -70,7 +70,7 @@ test('a page is the same slice of the published table, however it is searched, f
 
 test("the other jobs' tables page with their published values", async () => {
   const home = join(scratchFolder(), 'home');
-  const runs = [await normalize({ home }), await cardLagDemo({ home })];
+  const runs = [await normalize({ home }), await runDemo('card-lag', { home })];
   const copies = await copiesOf(home);
   for (const run of runs) {
     for (const table of Object.keys(run.counts)) {
@@ -86,7 +86,7 @@ test("the other jobs' tables page with their published values", async () => {
 
 test("Today still shows the other jobs when one job's results are damaged", async () => {
   const path = join(scratchFolder(), 'home');
-  const [damaged, sound] = [await cardLagDemo({ home: path }), await normalize({ home: path })];
+  const [damaged, sound] = [await runDemo('card-lag', { home: path }), await normalize({ home: path })];
   const { home } = await copiesOf(path);
   home.store.run("UPDATE checkpoints SET facts = '{}' WHERE id = ?", home.steps.checkpoint(damaged.id, 'adjust').id);
   expect(jobsToday(home, [])).toMatchObject([

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reconcile } from '../../dist/library/reconcile/index.js';
+import { reconcile } from '../../dist/library/public-jobs.js';
 import { listRuns, retryRun, showRun } from '../../dist/library/runs.js';
 import { addDays, clockAt, daysBetween, weekdayOf } from '../../dist/schedule/calendar.js';
 import { backfill, listJobs, runNamedJob } from '../../dist/schedule/named-jobs.js';

@@ -5,13 +5,14 @@ import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
 import { isSame, type TableDifference } from '../../files/compare.js';
 import { type Output, writeOutput } from '../../files/write/output.js';
+import type { JobName } from '../../jobs/index.js';
 import { jobOf, outcomeOf, replayableOutputOf } from '../../jobs/index.js';
 import { type AuditOptions, checkedSeal } from '../../runs/options.js';
 import { changedRules, recompute, type VersionChange } from '../../runs/recompute.js';
 import { destinationOf, type OutputOptions } from '../../runs/run-job.js';
 import type { NewerRule } from '../../steps/job.js';
 import { Home } from '../../store/home.js';
-import type { Destination, JobName } from '../../store/request.js';
+import type { Destination } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { Run } from '../../store/runs.js';
 import type { GivenSeal } from './given-seal.js';
@@ -88,7 +89,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
   const givenSeal = options.seal === undefined ? null : await original.placeSeal(checkedSeal(options.seal));
   const failed: Replay = {
     run: basis.id,
-    job: basis.job,
+    job: basis.job as JobName,
     ok: false,
     identical: false,
     otherCutoff: cutoff === undefined ? null : formatInstant(cutoff),

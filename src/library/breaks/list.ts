@@ -2,6 +2,7 @@ import { collect } from '../../core/collect.js';
 import { badOption, InputError } from '../../core/errors.js';
 import { checkOptions } from '../../core/options/schema.js';
 import { option, type Words, words } from '../../core/phrases.js';
+import { hasBreaks, JOB_NAMES } from '../../jobs/index.js';
 import { type ArrivalEstimate, arrivalsOf } from '../../reconcile/breaks/list/arrivals.js';
 import {
   type BreakList,
@@ -44,7 +45,8 @@ export interface ListBreaksOptions extends BreakRunOptions, BreakQuery {}
 function defaultRun(home: Home, job: string | undefined): string {
   const noResult = (problem: string, remedy: Words): Error => new InputError({ code: 'no_results', problem, remedy });
   const series = job === undefined ? undefined : (home.runs.latestOfJob(job)?.series ?? namedSeries(job));
-  const [latest] = home.runs.list({ job: 'reconcile', series, status: 'completed', limit: 1 });
+  const kind = JOB_NAMES.find((name) => hasBreaks({ job: name }));
+  const [latest] = home.runs.list({ job: kind, series, status: 'completed', limit: 1 });
   if (!latest) {
     const problem = `no reconciliation ${job === undefined ? '' : `named "${job}" `}has completed in this home`;
     throw noResult(problem, 'Run one first; "daybook runs" lists what has been run.');
@@ -62,7 +64,7 @@ export async function reconciliationIn(home: Home, options: BreakRunOptions): Pr
     throw badOption(words`${option('run')} and ${option('job')} are both given`, 'Give one.');
   }
   const run = await readableRun<ReconcileSettings>(home, options.run ?? defaultRun(home, options.job), options);
-  if (run.job === 'reconcile') return run;
+  if (hasBreaks(run)) return run;
   const problem = `run ${run.id} is a ${run.job} run, and only a reconciliation has breaks`;
   throw badOption(problem, words`Choose another with ${option('run')}, or leave it out.`);
 }

@@ -1,14 +1,13 @@
 // Turns what became of a day into alerts that are owed.
 
 import { throwIfSystemError } from '../../core/system-errors.js';
-import { breakSummary, restatementOf } from '../../reconcile/breaks/stored.js';
-import { silencesOf } from '../../reconcile/stored/notices.js';
+import { jobOf, silencesOf } from '../../jobs/index.js';
 import type { Home } from '../../store/home.js';
 import { dayAt, instantText } from '../calendar.js';
 import type { DayReport } from '../days.js';
 import { hasResult, JobDays } from '../days.js';
 import { OwedAlerts } from './owed.js';
-import { breakAlerts, troubleAlerts, unreadableRunAlert, type Wording } from './wording.js';
+import { troubleAlerts, unreadableRunAlert, type Wording } from './wording.js';
 
 interface UnannouncedRun {
   run: string;
@@ -49,8 +48,8 @@ function alertsOfRun(
     const isRecorded = recorded?.run === run && hasResult(recorded);
     const problem = isRecorded ? recorded.problem : silencesOf(home, run).join('\n') || null;
     const day: DayReport = { ...about, status: problem ? 'silent' : 'completed', problem };
-    const breaks =
-      home.runs.get(run).job === 'reconcile' ? breakAlerts(day, breakSummary(home, run), restatementOf(home, run)) : [];
+    const text = jobOf(home.runs.get(run)).breakAlert?.(home, about);
+    const breaks: Wording[] = text === undefined ? [] : [{ kind: 'breaks', text }];
     return { day, wordings: [...troubleAlerts(day), ...breaks] };
   } catch (error) {
     // A run that cannot be read must not hold up the alerts of the runs after it.

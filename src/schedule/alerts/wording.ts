@@ -1,10 +1,5 @@
 // What each alert says.
 
-import { formatMoney } from '../../core/currencies.js';
-import { counted } from '../../core/words.js';
-import { wordsOf } from '../../reconcile/breaks/catalogue.js';
-import type { NamedBreak } from '../../reconcile/breaks/rules/tally.js';
-import type { BreakSummary } from '../../reconcile/breaks/stored.js';
 import type { NamedJob } from '../config/load.js';
 import type { DayReport } from '../days.js';
 
@@ -17,8 +12,6 @@ export interface Wording {
 
 /** Leaves room for the rest of a message within Discord's 2,000 characters. */
 const MAX_DETAIL_CHARACTERS = 1300;
-const MAX_RESTATEMENT_CHARACTERS = 700;
-const MAX_ID_CHARACTERS = 100;
 
 function shortened(detail: string): string {
   if (detail.length <= MAX_DETAIL_CHARACTERS) return detail;
@@ -41,27 +34,6 @@ export function troubleAlerts({ job, day, status, problem }: DayReport): Wording
     default:
       return [];
   }
-}
-
-function describeBreak({ kind, subject, orderNumber, currency, amount, records }: NamedBreak): string {
-  const money = currency && amount ? `, ${formatMoney(BigInt(amount), currency)} ${currency}` : '';
-  const missing = records ? ` in ${counted(records, 'record')}` : '';
-  return `- ${(orderNumber ?? subject).replace(/\s+/g, ' ').slice(0, MAX_ID_CHARACTERS)}: ${wordsOf(kind).title}${money}${missing}`;
-}
-
-/** `restatement` says how the run differs from what was reported for its day before. */
-export function breakAlerts({ job, day, run }: DayReport, breaks: BreakSummary, restatement?: string): Wording[] {
-  const restated = restatement ? [restatement.slice(0, MAX_RESTATEMENT_CHARACTERS).toWellFormed()] : [];
-  if (breaks.new === 0)
-    return restated.map((detail) => ({ kind: 'breaks', text: `${job} has changed its result for ${day}.\n${detail}` }));
-  const lines = [
-    `${job} has, for ${day}, ${counted(breaks.new, 'new break')} (${breaks.open} open in all).`,
-    ...breaks.largestNew.map(describeBreak),
-    ...(breaks.gone > 0 ? [`Gone from the inputs, and not resolved: ${counted(breaks.gone, 'break')}.`] : []),
-    ...restated,
-    `To list them: daybook breaks ${run} --change new`,
-  ];
-  return [{ kind: 'breaks', text: lines.join('\n') }];
 }
 
 export const unreadableRunAlert = ({ job, day, run }: DayReport): Wording => ({

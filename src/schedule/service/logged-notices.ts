@@ -1,6 +1,6 @@
 import { counted, quoted } from '../../core/words.js';
 import type { UnreadableCells } from '../../files/read/findings.js';
-import { silencesOf } from '../../reconcile/stored/notices.js';
+import { silencesOf } from '../../jobs/index.js';
 import type { RunReport } from '../../runs/report.js';
 import type { Home } from '../../store/home.js';
 

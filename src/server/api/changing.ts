@@ -3,14 +3,12 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { badOption } from '../../core/errors.js';
 import { checkOptions, type Given, withoutInputs } from '../../core/options/schema.js';
-import { cardLagDemo, cardRedateDemo } from '../../library/card/demo.js';
+import { DEFAULT_JOB, JOB_NAMES, type JobName, jobOf } from '../../jobs/index.js';
 import { rewordedInspection } from '../../library/inspect.js';
 import { INSPECT_OPTIONS } from '../../library/inspect-options.js';
-import { normalize } from '../../library/normalize/index.js';
-import { reconcileDemo } from '../../library/reconcile/demo.js';
-import { reconcile } from '../../library/reconcile/index.js';
 import { cancelRun, retryRun } from '../../library/runs.js';
 import { RECONCILE_OPTIONS } from '../../reconcile/options.js';
+import { runDemo, runJob } from '../../runs/run-job.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import { operatorOnly } from '../guards.js';
 import { bodyOf, contentOf, type Env, json, jsonText, queryOf, refuse, shortText } from '../http.js';
@@ -21,7 +19,7 @@ import { apiFault } from '../wording.js';
 const MAX_RUNS_AT_ONCE = 4;
 const RUNS_LOOKED_AT = 100;
 const FEEDS = ['orders', 'captures', 'refunds'] as const;
-const DEMOS = { reconcile: reconcileDemo, normalize, 'card-lag': cardLagDemo, 'card-redate': cardRedateDemo };
+const UPLOAD_JOBS = JOB_NAMES.filter((job) => jobOf({ job }).takesUploads);
 
 /** Any other parameter is a reading option. */
 const INSPECTION = z.looseObject({
@@ -32,7 +30,7 @@ const INSPECTION = z.looseObject({
 
 /** Any other member is an option of `reconcile`. */
 const UPLOADED_RUN = z.looseObject({
-  job: z.enum(['reconcile', 'normalize']).default('reconcile'),
+  job: z.enum(UPLOAD_JOBS).default(DEFAULT_JOB),
   name: z.string().trim().min(1).max(100).default('uploads'),
   files: z
     .array(z.strictObject({ id: shortText, role: z.enum(['input', ...FEEDS, 'bank']).default('input') }))
@@ -68,6 +66,14 @@ const NOTE = ON_BREAKS.extend({
 
 const UNDO = DECISION.extend({ reason: z.string() });
 
+/** The console sends the same form for every job, so a job gets the settings that it has, and other files as `input`. */
+function optionsOf(job: JobName, settings: object, roles: readonly string[], files: readonly string[]): object {
+  const { options } = jobOf({ job });
+  const ownRoles = roles.map((role) => (role in options ? role : 'input'));
+  const inputs = ownRoles.map((role) => [role, files.filter((_file, index) => ownRoles[index] === role)]);
+  return Object.fromEntries([...Object.entries(settings).filter(([key]) => key in options), ...inputs]);
+}
+
 /** What only an operator may do. */
 export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
   const { home } = operator;
@@ -99,9 +105,13 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     const ids = files.map(({ id }) => id);
     return operator.start((options) =>
       uploads.gathered<unknown>(ids, (cwd, names) => {
-        if (job === 'normalize') return normalize({ ...options, cwd, name, input: names });
-        const sources = files.map(({ role }) => [role, names.filter((_name, index) => files[index]?.role === role)]);
-        return reconcile({ ...options, ...settings, ...Object.fromEntries(sources), name, cwd });
+        const own = optionsOf(
+          job,
+          settings,
+          files.map(({ role }) => role),
+          names,
+        );
+        return runJob(job, { ...options, ...own, name, cwd });
       }),
     );
   }
@@ -109,9 +119,8 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
   return new Hono<Env>()
     .on(['POST', 'DELETE'], '*', operatorOnly)
     .post('/demo', async (context) => {
-      const jobs = Object.keys(DEMOS) as (keyof typeof DEMOS)[];
-      const { job } = await bodyOf(context, z.strictObject({ job: z.enum(jobs).default('reconcile') }));
-      return started(context, () => operator.start((options) => DEMOS[job](options)));
+      const { job } = await bodyOf(context, z.strictObject({ job: z.enum(JOB_NAMES).default(DEFAULT_JOB) }));
+      return started(context, () => operator.start((options) => runDemo(job, options)));
     })
     .post('/jobs/:name/run', async (context) => {
       const { cutoff } = await bodyOf(context, z.strictObject({ cutoff: shortText.optional() }));

@@ -1,11 +1,6 @@
 import { createHash } from 'node:crypto';
-import { LAG_OPTIONS, REDATE_OPTIONS } from '../../card/options.js';
-import { lagSettings, redateSettings } from '../../card/settings.js';
-import { isBusinessDay } from '../../core/calendars.js';
-import { checkOptions } from '../../core/options/schema.js';
-import { type JobOptions, runJob } from '../../runs/run-job.js';
-import type { Sources } from '../../runs/sources.js';
-import type { CardLagResult, CardRedateResult } from './index.js';
+import { isBusinessDay } from '../core/calendars.js';
+import type { Demo, Inputs } from '../steps/plan.js';
 
 const DAY_MS = 86_400_000;
 const LAST_DAY = Date.UTC(2026, 0, 30) / DAY_MS;
@@ -32,7 +27,7 @@ function purchase(bought: number, id: string): string[] {
 }
 
 /** A feed with both distortions: debits wait for a business day, and every row takes some days to arrive. */
-function demoSources(): Sources {
+function demoFeed(): Inputs {
   const lines = ['txn_id,bank,card_type,amount,date,file_date'];
   for (let day = LAST_DAY - DAYS + 1; day <= LAST_DAY; day++) {
     const purchases = PURCHASES_A_DAY[new Date(day * DAY_MS).getUTCDay()] ?? 0;
@@ -41,12 +36,4 @@ function demoSources(): Sources {
   return { input: { generated: [{ name: 'demo-cards.csv', content: `${lines.join('\n')}\n` }] } };
 }
 
-export async function cardLagDemo(options: JobOptions): Promise<CardLagResult> {
-  const settings = await lagSettings(checkOptions(LAG_OPTIONS, DEMO_OPTIONS), '.');
-  return runJob({ job: 'card-lag', sources: demoSources(), settings }, { ...options, name: 'demo-card-lag' });
-}
-
-export async function cardRedateDemo(options: JobOptions): Promise<CardRedateResult> {
-  const settings = await redateSettings(checkOptions(REDATE_OPTIONS, DEMO_OPTIONS), '.');
-  return runJob({ job: 'card-redate', sources: demoSources(), settings }, { ...options, name: 'demo-card-redate' });
-}
+export const cardDemo = (name: string): Demo => ({ options: { ...DEMO_OPTIONS, name }, inputs: demoFeed() });

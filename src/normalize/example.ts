@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import type { GeneratedFile } from '../../runs/sources.js';
+import type { GeneratedFile } from '../steps/plan.js';
 
-const EXAMPLE = new URL('../../../examples/normalize/orders.jsonl', import.meta.url);
+const EXAMPLE = new URL('../../examples/normalize/orders.jsonl', import.meta.url);
 const COPIES_PER_FILE = 50;
 
 /** Copies of the 15-record example, each with order ids of its own. */

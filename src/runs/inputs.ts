@@ -1,48 +1,40 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { badOption, InputError } from '../core/errors.js';
-import type { Source } from '../core/options/paths.js';
+import type { Inputs } from '../steps/plan.js';
 import type { Home } from '../store/home.js';
 import type { InputPath } from '../store/request.js';
-
-/** A file that is made for one run, such as an example. */
-export interface GeneratedFile {
-  name: string;
-  content: string | Uint8Array;
-}
-
-export type Sources = Record<string, Source | { generated: readonly GeneratedFile[] } | undefined>;
 
 const ROWS_PER_WRITE = 4096;
 
 const isPath = (item: unknown): item is string => typeof item === 'string';
 
-export function namesPaths(sources: Sources): boolean {
-  return Object.values(sources).some((source) => [source].flat().some(isPath));
+export function namesPaths(inputs: Inputs): boolean {
+  return Object.values(inputs).some((input) => [input].flat().some(isPath));
 }
 
 /** The paths that a run reads. Rows become a file, so that they are evidence like any other. */
-export async function inputPaths(home: Home, sources: Sources): Promise<InputPath[]> {
-  const inputs: InputPath[] = [];
+export async function inputPaths(home: Home, inputs: Inputs): Promise<InputPath[]> {
+  const paths: InputPath[] = [];
   const write = async (role: string, name: string, content: Iterable<string | Uint8Array>): Promise<void> => {
     const path = home.workspaces.scratchFile();
     await pipeline(content, createWriteStream(path));
-    inputs.push({ role, path, name });
+    paths.push({ role, path, name });
   };
 
-  for (const [role, source] of Object.entries(sources)) {
-    if (source === undefined) continue;
-    const items = isPath(source) ? [source] : source;
+  for (const [role, input] of Object.entries(inputs)) {
+    if (input === undefined) continue;
+    const items = isPath(input) ? [input] : input;
     checkShape(items, role);
     if ('generated' in items) {
       for (const { name, content } of items.generated) await write(role, name, [content]);
     } else if (items.length > 0 && items.every(isPath)) {
-      inputs.push(...items.map((path) => ({ role, path })));
+      paths.push(...items.map((path) => ({ role, path })));
     } else {
       await write(role, `${role} rows`, jsonLines(items, `${role} rows`));
     }
   }
-  return inputs;
+  return paths;
 }
 
 /** A caller without types could give one row, or a set of them, which would pass for no rows at all. */

@@ -3,7 +3,7 @@ import type { Session } from '../duckdb/session.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 
 /** A DuckDB session that needs no home, and leaves no file. */
-export function withPassingSession<Result>(
+export function withTemporarySession<Result>(
   work: (session: Session) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
