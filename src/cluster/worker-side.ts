@@ -1,8 +1,8 @@
 import { callActivity } from '../activities/index.js';
 import { InputError, InvariantError, invariant } from '../core/errors.js';
 import { describeFailure, discreetMessage } from '../core/failure.js';
-import { withPassingRun } from '../steps/passing-run.js';
 import { runStepHere, type StepContext, type StepRunner } from '../steps/step.js';
+import { withTemporaryRun } from '../steps/temporary-run.js';
 import type { Checkpoint } from '../store/checkpoints.js';
 import { Fingerprints } from '../store/fingerprints.js';
 import { Home } from '../store/home.js';
@@ -13,7 +13,7 @@ import { runFolder } from './run-folder.js';
 // The next order is often for another piece of the same file.
 const EVIDENCE_KEPT_MS = 10_000;
 
-/** Fills orders for homes on other machines. It keeps nothing: each order is a passing run. */
+/** Fills orders for homes on other machines. It keeps nothing: each order is a temporary run. */
 export class Workshop {
   /** Holds the evidence that has been fetched. It lies in the workspace of the worker's own home, and goes with it. */
   readonly #cache: Home;
@@ -38,7 +38,7 @@ export class Workshop {
     this.#recent.add(order);
     try {
       await copyMissing(order.evidence, shared, evidenceOf(this.#cache));
-      const receipt = await withPassingRun({ home: this.#cache, signal }, order, async (context) => {
+      const receipt = await withTemporaryRun({ home: this.#cache, signal }, order, async (context) => {
         await unpack(context, order, shared);
         const made = await compute(context, order);
         await copyMissing(partsIn(made.results), partsOf(context.home), shared);
@@ -77,7 +77,7 @@ function describe({ run, attempts: [first, ...others] }: WorkOrder): string {
   return `${first?.name} ${first?.position}${more} of run ${run}`;
 }
 
-/** Makes the passing run look like the home's, as far as the order's steps can tell. */
+/** Makes the temporary run look like the home's, as far as the order's steps can tell. */
 async function unpack({ home, run }: StepContext, order: WorkOrder, shared: ObjectFolder): Promise<void> {
   await copyMissing(partsIn(order.reads), shared, partsOf(home));
   const fingerprints = new Fingerprints(home.store);

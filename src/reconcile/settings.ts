@@ -12,9 +12,9 @@ import { cutoffText, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { mapping } from '../files/mapping/option.js';
 import { readOptionsIn } from '../files/read/options.js';
-import type { MatchDecisions } from './matching/rules/model.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
+import type { MatchDecisions } from './rules/match-decisions.js';
 import { inMinorUnits } from './tolerance.js';
 
 export { DEFAULT_BANK_WINDOW } from './options.js';

@@ -3,7 +3,7 @@ import { type BankRequest, readBank } from '../../sources/banks/read.js';
 import type { FeedReading } from '../../sources/feeds/read.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import type { StepWork } from '../../steps/step.js';
-import { credits } from '../settlement/rules/credits.js';
+import { credits } from './rules/credits.js';
 import type { BankRules } from './rules/labels.js';
 import { storedLines } from './tables.js';
 

@@ -3,9 +3,9 @@ import { type Relation, type Schema, sql } from '../../core/sql.js';
 import { READ_STATEMENT } from '../../sources/banks/relations.js';
 import { hashedText } from '../../sources/hashed-text.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
-import { referenceWords } from '../settlement/rules/credits.js';
-import { processorsNamed, senderHash } from '../settlement/rules/senders.js';
+import { referenceWords } from './rules/credits.js';
 import { type BankRules, labelOf, speaksOfReversal } from './rules/labels.js';
+import { processorsNamed, senderHash } from './rules/senders.js';
 
 /** A row of `bank_lines`: a booked line, credit or debit. Its text names customers, so only hashes are kept. */
 export const BANK_LINE: Schema = {

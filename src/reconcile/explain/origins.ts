@@ -16,11 +16,11 @@ import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { ManifestFile } from '../../store/manifests.js';
 import type { Run } from '../../store/runs.js';
+import { CREDIT } from '../bank/rules/credits.js';
 import { isStatement } from '../bank/stored.js';
 import { type ByFeed, byFeedInTurn, DELIVERY } from '../rules/deliveries.js';
 import { columnsOf, DETAILS, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
 import type { ReconcileSettings, Role } from '../settings.js';
-import { CREDIT } from '../settlement/rules/credits.js';
 import { DELIVERY_COLUMNS, isExport, parsedFiles } from '../stored/deliveries.js';
 import { locateOriginals } from '../stored/originals.js';
 

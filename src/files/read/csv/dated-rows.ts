@@ -2,7 +2,7 @@
 import { nameKey } from '../columns.js';
 import type { CsvSyntax } from '../records.js';
 import { looksLikeAmount, looksLikeDate, looksLikeNumber } from '../values/shapes.js';
-import type { Header, Row } from './header.js';
+import type { Header, Row } from './model.js';
 
 /** A row with a date and, in another cell, a number. */
 export const isDatedRow = (cells: readonly string[]): boolean =>

@@ -1,4 +1,5 @@
 // A sniffer, DuckDB's included, goes by the shape of the rows. The names that a caller expects are the surer guide.
+
 import { InputError } from '../../../core/errors.js';
 import { type Head, withoutBom, wrongEncoding } from '../bytes.js';
 import { nameKey } from '../columns.js';
@@ -6,24 +7,13 @@ import { checkColumnCount, lineTooLong, pastLimit } from '../limits.js';
 import type { TableRequest } from '../model.js';
 import { CsvSyntax, isText, type RawRecord, split, textOf, unclosedQuote } from '../records.js';
 import { headerAboveDatedRows } from './dated-rows.js';
+import type { Header, Row } from './model.js';
 
 export const HEAD_RECORDS = 60;
 const NAMES_THAT_SHOW_A_HEADER = 3;
 const USUAL_SYNTAXES = [',', ';', '\t', '|'].map((delimiter) => new CsvSyntax(delimiter));
 
-export interface Row extends RawRecord {
-  cells: string[];
-  filled: number;
-}
-
-export interface Header {
-  syntax: CsvSyntax;
-  row: Row;
-  /** How many of the expected names it has. */
-  known: number;
-  above: Row[];
-  below: Row[];
-}
+export type { Header, Row };
 
 export const isFilled = (cell: string | undefined): cell is string => cell !== undefined && cell.trim() !== '';
 

@@ -1,3 +1,4 @@
+import type { MatchDecisions } from '../../rules/match-decisions.js';
 // What the rules of matching work on. Times here are whole seconds since 1970, in UTC. Texts and names are hashed: see
 // sources/hashed-text.ts.
 
@@ -92,16 +93,7 @@ export interface Suggestion {
   coversOrder: boolean;
 }
 
-/** What people have decided. A payment is named by its capture's id or its bank line's, and an order by its id. */
-export interface MatchDecisions {
-  /**
-   * An amount is in minor units, as text. Without one, a lone order gets the whole payment, and each of several gets
-   * what it lacks, in turn.
-   */
-  links: { payment: string; orders: { order: string; amount?: string | undefined }[] }[];
-  /** Pairs that are neither linked nor suggested. */
-  rejections: { payment: string; order: string }[];
-}
+export type { MatchDecisions };
 
 export const NO_DECISIONS: MatchDecisions = { links: [], rejections: [] };
 

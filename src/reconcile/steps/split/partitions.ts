@@ -1,7 +1,7 @@
 import { copyFile } from 'node:fs/promises';
 import { type Relation, sql } from '../../../core/sql.js';
-import { withPassingRun } from '../../../steps/passing-run.js';
 import { runStep, type StepContext } from '../../../steps/step.js';
+import { withTemporaryRun } from '../../../steps/temporary-run.js';
 import { byFeedInTurn, FEEDS } from '../../rules/deliveries.js';
 import { ofSource, summedTotals } from '../../rules/partitions.js';
 import { versionOf } from '../../rules/versions.js';
@@ -49,7 +49,7 @@ export async function reconcilePartition(context: Context, partition: Partition)
   };
   await runStep(context, step, async ({ session, adopt }) => {
     const routed = await routedDeliveriesIn(context, reads);
-    await withPassingRun(context, request, async (part) => {
+    await withTemporaryRun(context, request, async (part) => {
       const { tables } = await reconcileAlone(part, routed);
       for (const [table, { sha256, rows }] of Object.entries(tables)) {
         const copy = session.scratchFile('parquet');

@@ -1,6 +1,6 @@
 // What the matching reads: the payouts, and the few lines that could have to do with one.
 import { type Relation, type Sql, sql } from '../../../../core/sql.js';
-import { wordHash } from '../../../settlement/rules/credits.js';
+import { wordHash } from '../credits.js';
 import { dayNumber } from '../days.js';
 
 /** Payouts with a `number`, which counts them in the order of their due days. */

@@ -4,7 +4,7 @@ import type { RunRequest } from '../store/request.js';
 import type { StepContext } from './step.js';
 
 /** Does work as a run of its own, in an empty home that shares the host's evidence and is removed afterwards. */
-export async function withPassingRun<Settings, Result>(
+export async function withTemporaryRun<Settings, Result>(
   host: Pick<StepContext, 'home' | 'signal'>,
   { job, settings }: Pick<RunRequest<Settings>, 'job' | 'settings'>,
   work: (context: StepContext<Settings>) => Promise<Result>,
