@@ -58,7 +58,7 @@ test('--bank-window takes only digits, and moves the day by which a payout is ex
   const shop = ['--input', join(ROOT, 'examples/shop/downloads'), '--bank', join(ROOT, 'examples/shop/bank.csv')];
   const reconcile = (days: string) =>
     daybook('reconcile --engine direct --cutoff 2026-02-01 --bank-window', days, ...shop);
-  await expect(reconcile('')).rejects.toThrow('whole number of days');
+  await expect(reconcile('')).rejects.toThrow('whole number of business days');
   await reconcile('30');
   const { rows } = await daybook(
     'sql',

@@ -23,8 +23,6 @@ export interface NamedRows {
   count: number;
 }
 
-export const ROWS_SHOWN = 20;
-
 export const isSame = ({ before, after, removed, added }: TableDifference): boolean =>
   before === after && removed + added === 0;
 

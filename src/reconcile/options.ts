@@ -8,7 +8,7 @@ import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
 import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
 import { bankRules } from './bank-rules.js';
-import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './rows.js';
+import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './given-rows.js';
 import { tolerance } from './tolerance.js';
 
 /** The feeds and processors that can go silent. */

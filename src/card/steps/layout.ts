@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
 import { quoted } from '../../core/words.js';
 import { findColumn, missingColumn } from '../../files/read/columns.js';
@@ -72,7 +73,11 @@ function cellOf(table: Table, name: string): Cell {
   if (table.columns.length === 0) return { name, type: 'VARCHAR', value: sql`NULL::VARCHAR`, text: sql`NULL::VARCHAR` };
   const column = findColumn(table, name);
   if (column) return column;
-  throw missingColumn(table, name, 'Correct the header, or name your own columns with --dataset or --profile.');
+  throw missingColumn(
+    table,
+    name,
+    words`Correct the header, or name your own columns with ${option('dataset')} or ${option('profile')}.`,
+  );
 }
 
 function refuseAddedColumns(table: Table, { passThrough }: ReadPlan): void {

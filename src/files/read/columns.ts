@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import type { Words } from '../../core/phrases.js';
 import { counted, listed, quoted } from '../../core/words.js';
 import { isTolerant, isUntyped, type Table, type TableColumn } from './model.js';
 
@@ -34,7 +35,11 @@ function columnAt(table: Table, name: string): TableColumn | undefined {
   return position && isUntyped(table) ? table.columns[Number(position) - 1] : undefined;
 }
 
-export const missingColumn = (table: Table, name: string, remedy = 'Correct the header and run again.'): InputError =>
+export const missingColumn = (
+  table: Table,
+  name: string,
+  remedy: Words = 'Correct the header and run again.',
+): InputError =>
   new InputError({
     code: 'missing_column',
     at: { file: table.file.name, line: table.headerLine },

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { option, type Words, words } from '../../core/phrases.js';
 import { emptyRelation } from '../../core/sql.js';
 import { decoded, gunzipped, type Head, readHead, UTF8_BOM, wrongEncoding } from './bytes.js';
 import { withoutCutRow } from './csv/cut-row.js';
@@ -16,7 +17,7 @@ const STARTS_JSON_LINES = /^(\xEF\xBB\xBF)?\s*(\{|(```|\/\/|#).*\r?\n\{")/;
 const SAVE_AGAIN = 'Save the table as CSV or XLSX.';
 
 /** Files that people bring in place of a table. */
-const OTHER_FORMATS: readonly { start: RegExp; what: string; remedy: string }[] = [
+const OTHER_FORMATS: readonly { start: RegExp; what: string; remedy: Words }[] = [
   { start: /^\xD0\xCF.\xE0/, what: 'an old .xls workbook, or one with a password', remedy: SAVE_AGAIN },
   { start: new RegExp(`^${GZIP}`), what: 'gzipped twice', remedy: 'Unpack it once.' },
   { start: /^%PDF-/, what: 'a PDF document', remedy: 'Download the report as CSV or XLSX.' },
@@ -25,7 +26,7 @@ const OTHER_FORMATS: readonly { start: RegExp; what: string; remedy: string }[] 
     what: 'packed, and not with gzip',
     remedy: 'Unpack it.',
   },
-  { start: /^\s*OFXHEADER:/, what: 'an OFX statement', remedy: 'Give it to reconcile as --bank.' },
+  { start: /^\s*OFXHEADER:/, what: 'an OFX statement', remedy: words`Give it to reconcile as ${option('bank')}.` },
   { start: /^\s*!Type:/, what: 'a QIF statement', remedy: 'Download it as OFX, CSV or XLSX.' },
   { start: /^(ARROW1|Obj.{1,4}avro\.)/s, what: 'an Arrow or Avro file', remedy: 'Write it as Parquet.' },
   { start: /^SQLite format 3/, what: 'an SQLite database', remedy: SAVE_AGAIN },

@@ -1,8 +1,11 @@
 // A statement that names no currency is in the job's, if the job has only one. Parsing sees one file, so cannot know it.
+
 import { exponentOf } from '../../core/currencies.js';
 import { InputError } from '../../core/errors.js';
+import { words } from '../../core/phrases.js';
 import { identifier, joinSql, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
+import { mappingOf } from '../../files/mapping/option.js';
 import { fitsCurrency } from '../../files/read/values/symbols.js';
 import { NO_CURRENCY } from '../../sources/banks/relations.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
@@ -62,7 +65,7 @@ export async function withJobCurrency(job: JobFiles, tables: BankTables): Promis
       code: 'missing_column',
       at: { file: names[position] ?? 'a bank statement' },
       problem: `this bank statement names no currency, and ${cause}`,
-      remedy: 'Name it, as in --bank-mapping currency:=EUR.',
+      remedy: words`Name it, as in ${mappingOf('bank', 'currency:=EUR')}.`,
     });
 
   const currencies = await currenciesOf(job, tables.lines);

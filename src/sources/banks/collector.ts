@@ -1,4 +1,6 @@
 import { InputError } from '../../core/errors.js';
+import { type Words, words } from '../../core/phrases.js';
+import { mappingOf } from '../../files/mapping/option.js';
 import type { BankLine, Day, Statement, StatementPart } from './model.js';
 import { NO_CURRENCY } from './relations.js';
 
@@ -66,7 +68,7 @@ export class Collector {
   /** The currency of a line for which the file names none. */
   assumedCurrency(line: number): string {
     if (this.#fallbackCurrency === undefined) {
-      const remedy = 'Name it, as in --bank-mapping currency:=EUR.';
+      const remedy = words`Name it, as in ${mappingOf('bank', 'currency:=EUR')}.`;
       throw this.refusal(line, 'the statement names no currency', remedy);
     }
     const taken = this.#fallbackCurrency === NO_CURRENCY ? "the job's currency" : this.#fallbackCurrency;
@@ -89,7 +91,7 @@ export class Collector {
   }
 
   /** `problem` must quote no text of the file, which may name a customer. */
-  refusal(line: number | undefined, problem: string, remedy = EXPORT_AGAIN): InputError {
+  refusal(line: number | undefined, problem: string, remedy: Words = EXPORT_AGAIN): InputError {
     return new InputError({ code: 'bad_statement', at: { file: this.#file, line }, problem, remedy });
   }
 

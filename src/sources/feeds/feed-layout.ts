@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors.js';
+import { option, type Words, words } from '../../core/phrases.js';
 import { joinSql, type Sql } from '../../core/sql.js';
 import { listed, quoted } from '../../core/words.js';
 import { type FoundCell, filtersOf, findCell, namesIn } from '../../files/mapping/find.js';
 import { type ColumnRef, type Mapping, preferringIntact } from '../../files/mapping/mapping.js';
+import { mappingOf } from '../../files/mapping/option.js';
 import { findColumn, missingColumn } from '../../files/read/columns.js';
 import type { Field } from '../../files/read/field.js';
 import { lineOf, type Table, type TableColumn } from '../../files/read/model.js';
@@ -53,7 +55,7 @@ function withEventDefaults(table: Table, feed: Feed, mapping: Mapping | undefine
       code: 'missing_column',
       at: { file: table.file.name },
       problem: 'these are normalized order events, which have no "posted_at" column',
-      remedy: 'Name the field of the event that holds its time: --orders-mapping posted_at=raw_json.FIELD',
+      remedy: words`Name the field of the event that holds its time: ${mappingOf('orders', 'posted_at=raw_json.FIELD')}`,
     });
   }
   const amount: Mapping['columns'] = mapping.columns.amount === undefined ? { amount_minor: 'gross_minor' } : {};
@@ -124,9 +126,9 @@ async function checkColumns(table: Table, mismatch: Mismatch): Promise<void> {
 }
 
 /** Through a mapping, an export's refunds and fees would all be taken for records of this one feed. */
-function remedyFor(table: Table, mismatch: Mismatch): string {
+function remedyFor(table: Table, mismatch: Mismatch): Words {
   const layout = mismatch.mapping ? undefined : recogniseWhole(table, BUILT_IN_SOURCES);
-  return layout ? `This is ${layout.title}. Give it as --input.` : suggestMapping(table, mismatch);
+  return layout ? words`This is ${layout.title}. Give it as ${option('input')}.` : suggestMapping(table, mismatch);
 }
 
 async function checkEveryRecordHas(table: Table, columns: TableColumn[]): Promise<void> {

@@ -1,5 +1,7 @@
+import { option, type Words, words } from '../../core/phrases.js';
 import { listed } from '../../core/words.js';
 import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
+import { mappingOf } from '../../files/mapping/option.js';
 import type { Table, TableColumn } from '../../files/read/model.js';
 import type { Feed } from '../layouts/layout.js';
 import { candidatesFor } from './likely-columns.js';
@@ -12,14 +14,8 @@ export interface Mismatch {
   unknown: TableColumn[];
 }
 
-/** Quoted for a shell, unless it needs no quotes. */
-function argument(text: string): string {
-  const printable = text.replace(/\p{Cc}/gu, ' ');
-  return /^[\w:=.,-]+$/.test(printable) ? printable : `'${printable.replaceAll("'", "'\\''")}'`;
-}
-
-/** The flags that would make the table readable, with a blank wherever no column suggests itself. */
-export function suggestMapping(table: Table, { feed, mapping, missing, unknown }: Mismatch): string {
+/** The mapping that would make the table readable, with a blank wherever no column suggests itself. */
+export function suggestMapping(table: Table, { feed, mapping, missing, unknown }: Mismatch): Words {
   const spare = new Set(mapping?.ignore === 'others' ? table.columns : unknown);
   const doubts: string[] = [];
   const settings = [...missing.keys()].map((field) => {
@@ -39,10 +35,11 @@ export function suggestMapping(table: Table, { feed, mapping, missing, unknown }
   const [onlySpare] = spare;
   if (onlySpare && mapping?.ignore !== 'others')
     settings.push(`ignore=${spare.size === 1 ? onlySpare.name : 'others'}`);
-  const flags = settings.map((setting) => `  --${feed}s-mapping ${argument(setting)}`).join(' \\\n');
   const units = settings.some((setting) => setting.startsWith('amount='))
     ? '\n"amount" is in major units, such as 12.50; "amount_minor" is in minor units, such as 1250.'
     : '';
-  const strictness = table.options.strict ? ', leave out --strict' : '';
-  return `Correct the file${strictness}, or ${mapping ? 'add to the mapping' : 'describe it with a mapping'} (docs/mappings.md):\n${flags}${doubts.join('')}${units}`;
+  const strictness = table.options.strict ? words`, leave out ${option('reading.strict')}` : '';
+  const step = mapping ? 'add to the mapping' : 'describe it with a mapping';
+  const suggested = mappingOf(`${feed}s`, ...settings);
+  return words`Correct the file${strictness}, or ${step} (docs/mappings.md):\n  ${suggested}${doubts.join('')}${units}`;
 }

@@ -120,5 +120,7 @@ test("Shopify's orders give their total", async () => {
 });
 
 test('a Stripe report in an unstated zone is refused until the zone is given', async () => {
-  await expect(runIn(FOLDER, { input: 'stripe/balance-itemized-local-time.csv' })).rejects.toThrow('--input-timezone');
+  await expect(runIn(FOLDER, { input: 'stripe/balance-itemized-local-time.csv' })).rejects.toThrow(
+    '`reading.inputTimezone',
+  );
 });

@@ -1,8 +1,11 @@
 // Which column of a table holds what: as the mapping says, else by its heading, else by what its cells settle.
+
 import { InputError } from '../../../core/errors.js';
+import { type Words, words } from '../../../core/phrases.js';
 import { listed, quoted } from '../../../core/words.js';
 import { type FoundCell, findCell, namesIn } from '../../../files/mapping/find.js';
 import type { ColumnRef, Mapping } from '../../../files/mapping/mapping.js';
+import { mappingOf } from '../../../files/mapping/option.js';
 import { missingColumn } from '../../../files/read/columns.js';
 import type { Table } from '../../../files/read/model.js';
 import { type AmountColumns, amountsByContent, amountsByHeading, balanceFit, sizesOf } from './amounts.js';
@@ -95,8 +98,8 @@ class Finder {
 }
 
 /** Without a header, the names of columns are their positions, and quote nothing. */
-function unsettled(table: Table, field: string, candidates: readonly SampledColumn[], example: string): InputError {
-  const remedy = `Say where the statement has it, by heading or by position, such as --bank-mapping ${example}`;
+function unsettled(table: Table, field: string, candidates: readonly SampledColumn[], example: Words): InputError {
+  const remedy = words`Say where the statement has it, by heading or by position, such as ${example}`;
   if (candidates.length === 0) return missingColumn(table, field, remedy);
   const problem = `the cells of this bank statement do not settle which column is its ${field}`;
   return new InputError({
@@ -189,7 +192,7 @@ export function findColumns(
 ): StatementColumns {
   const finder = new Finder(table, sample, mapping);
   const date = dateColumn(finder);
-  if (!date) throw unsettled(table, 'date', [], '"date=Booked on"');
+  if (!date) throw unsettled(table, 'date', [], words`${mappingOf('bank', 'date=Booked on')}`);
   const amounts = amountColumns(finder);
   if (!amounts) {
     const numeric = sample.filter((column) => column.hasNumbers && !column.hasDates);
@@ -197,7 +200,7 @@ export function findColumns(
       table,
       'amount',
       numeric,
-      'amount=4, or for two columns --bank-mapping debit=4 --bank-mapping credit=5',
+      words`${mappingOf('bank', 'amount=4')}, or for two columns ${mappingOf('bank', 'debit=4')} ${mappingOf('bank', 'credit=5')}`,
     );
   }
   const sampled = (...cells: (FoundCell | undefined)[]): SampledColumn[] =>

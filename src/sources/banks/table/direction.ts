@@ -1,8 +1,10 @@
 import { InputError } from '../../../core/errors.js';
+import { words } from '../../../core/phrases.js';
 import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted, quoted } from '../../../core/words.js';
 import { type FoundCell, meets } from '../../../files/mapping/find.js';
 import type { Mapping } from '../../../files/mapping/mapping.js';
+import { mappingOf } from '../../../files/mapping/option.js';
 import { type Cell, lineOf, type Table } from '../../../files/read/model.js';
 import { unpadded } from '../../../files/read/values/text.js';
 import { directionsByBalance } from './balance.js';
@@ -96,7 +98,7 @@ function directionColumn({ table, columns }: DirectionRequest): Cell {
     code: 'bad_mapping',
     at: { file: table.file.name },
     problem: 'the mapping gives a credit_word, but not the column that holds it',
-    remedy: 'Name the column too, as in --bank-mapping direction=Kind.',
+    remedy: words`Name the column too, as in ${mappingOf('bank', 'direction=Kind')}.`,
   });
 }
 
@@ -166,9 +168,7 @@ function unknownDirection(table: Table, { cell, values }: Column): InputError {
     at: { file: table.file.name, line: table.headerLine ?? 1 },
     problem: `no amount of this bank statement has a sign, so which lines are credits? ${holds}`,
     problemWithoutCells: `no amount of this bank statement has a sign, so which values of ${quoted(cell.name)} mark its credits?`,
-    remedy:
-      `Name the value that marks money in, as in --bank-mapping "direction=${cell.name}" --bank-mapping credit_word:=VALUE. ` +
-      'If every line is money in, say so with --bank-mapping sign=keep.',
+    remedy: words`Name the value that marks money in, as in ${mappingOf('bank', `direction=${cell.name}`)} ${mappingOf('bank', 'credit_word:=VALUE')}. If every line is money in, say so with ${mappingOf('bank', 'sign=keep')}.`,
   });
 }
 
@@ -177,5 +177,5 @@ const unknownSign = (table: Table, cause: string): InputError =>
     code: 'bad_mapping',
     at: { file: table.file.name, line: table.headerLine ?? 1 },
     problem: `this bank statement ${cause}, so is an amount without a sign money in or money out?`,
-    remedy: 'Give --bank-mapping sign=keep if it is money in, or --bank-mapping sign=flip if it is money out.',
+    remedy: words`Give ${mappingOf('bank', 'sign=keep')} if it is money in, or ${mappingOf('bank', 'sign=flip')} if it is money out.`,
   });

@@ -1,11 +1,14 @@
 // A bank statement that is a table.
+
 import { createHash } from 'node:crypto';
 import { InputError } from '../../../core/errors.js';
+import { spell, words } from '../../../core/phrases.js';
 import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { counted } from '../../../core/words.js';
 import type { Session } from '../../../duckdb/session.js';
 import { filtersOf, meets } from '../../../files/mapping/find.js';
 import { type Mapping, optionsUnder } from '../../../files/mapping/mapping.js';
+import { mappingOf } from '../../../files/mapping/option.js';
 import { withSections } from '../../../files/read/csv/repeated-header.js';
 import {
   type LocatedRecord,
@@ -185,17 +188,17 @@ async function passedOverNotices({ table, columns, mapping, isKept }: RowsReques
   );
   if (!found) return [];
   const { amount, credit, debit } = mappedColumns(mapping);
-  const remedy = 'name the columns with --bank-mapping credit=COLUMN and --bank-mapping debit=COLUMN';
+  const remedy = words`name the columns with ${mappingOf('bank', 'credit=COLUMN')} and ${mappingOf('bank', 'debit=COLUMN')}`;
   if (columns.isByContent && !(amount ?? credit ?? debit)) {
     throw new InputError({
       code: 'bad_row',
       at: { file: table.file.name, line: found.line },
       problem: 'this line of the bank statement has its amount in another column than the lines above it',
-      remedy: `To read it, ${remedy}.`,
+      remedy: words`To read it, ${remedy}.`,
     });
   }
   return [
-    `left out ${found.lines} with money only in a column that is not read, the first on line ${found.line}; to read them, ${remedy}`,
+    `left out ${found.lines} with money only in a column that is not read, the first on line ${found.line}; to read them, ${spell(remedy)}`,
   ];
 }
 
@@ -212,6 +215,6 @@ async function checkLines(table: Table, rows: Relation): Promise<void> {
     code: 'bad_row',
     at: { file: table.file.name, line: await lineOf(table, bad.record_number) },
     problem: `the ${bad.field} of this line of the bank statement cannot be read`,
-    remedy: 'Correct it, or leave the line out with "where" in --bank-mapping.',
+    remedy: words`Correct it, or leave the line out with "where" in ${mappingOf('bank')}.`,
   });
 }
