@@ -6,7 +6,11 @@ import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
 
 export const INSPECT_OPTIONS = {
-  as: { kind: oneOf(['orders', 'captures', 'refunds']), flag: '--as <feed>', help: 'read it as this feed' },
+  as: {
+    kind: oneOf(['orders', 'captures', 'refunds', 'bank']),
+    flag: '--as <feed>',
+    help: 'read it as this feed, or as a bank statement',
+  },
   timezone: { kind: timezone, flag: '--timezone <zone>', help: 'read it as a run in this zone would', default: 'UTC' },
   rows: { kind: wholeNumber(1), flag: '--rows <count>', help: 'how many rows to show', default: 10 },
   draft: { kind: yesOrNo, flag: '--draft', help: 'draft a layout file for it' },

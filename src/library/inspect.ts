@@ -17,7 +17,7 @@ export type { Inspection };
 
 export interface InspectOptions extends Given<typeof INSPECT_OPTIONS> {}
 
-const FEEDS = { orders: 'order', captures: 'capture', refunds: 'refund' } as const;
+const FEEDS = { orders: 'order', captures: 'capture', refunds: 'refund', bank: undefined } as const;
 
 /** Shows how a file would be read. It runs no job and stores nothing. */
 export async function inspect(file: string, given: InspectOptions = {}): Promise<Inspection> {
@@ -27,6 +27,7 @@ export async function inspect(file: string, given: InspectOptions = {}): Promise
     file: { path: resolve(cwd, file), name: file },
     options: readOptionsIn(options.timezone, options.reading),
     feed: options.as && FEEDS[options.as],
+    isStatement: options.as === 'bank',
     mapping: options.mapping,
     rows: options.rows,
     sources: knownSources(options.layouts),

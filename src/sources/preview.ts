@@ -5,6 +5,10 @@ import { findColumn } from '../files/read/columns.js';
 import type { Findings } from '../files/read/findings.js';
 import type { Table, TableRequest } from '../files/read/model.js';
 import { readTable } from '../files/read/table.js';
+import { previewStatement, STATEMENT_LAYOUT } from './banks/preview.js';
+import { statementFileOf } from './banks/read.js';
+import { isStatementFile, orAsStatement } from './banks/recognise.js';
+import { bankTableRequest } from './banks/table/read.js';
 import { checkFieldNames, type Feed, feedLayout, fieldNames, ID_COLUMNS } from './feeds/feed-layout.js';
 import { type FeedRequest, readDeliveries, tableRequestOf } from './feeds/read.js';
 import { checkFeeSigns } from './layouts/fee-signs.js';
@@ -39,6 +43,8 @@ export interface Inspection extends Findings {
 
 export interface PreviewRequest extends Omit<FeedRequest, 'feed'> {
   feed: Feed | undefined;
+  /** Read it as a bank statement, whatever it looks like. */
+  isStatement?: boolean;
   rows: number;
   sources: KnownSources;
   currency: string | undefined;
@@ -53,24 +59,55 @@ export function draft(request: PreviewRequest): Promise<string> {
 }
 
 export async function preview(given: PreviewRequest): Promise<Inspection> {
-  const request = { ...given, options: (await withOwnReading(given, given.sources)).options };
+  const own = await withOwnReading(given, given.sources);
+  const request = { ...given, options: own.options };
+  const statement = { ...request, mapping: own.mapping };
+  if (given.isStatement) return asStatement(statement);
+  if (given.feed) return previewTable(request);
+  const asTable = async (): Promise<Inspection> => {
+    const shown = await previewTable(request);
+    const isKnown = shown.layout !== null && shown.problem === null;
+    return !isKnown && (await isStatementFile(statement)) ? asStatement(statement) : shown;
+  };
+  return orAsStatement(statement, asTable, () => asStatement(statement));
+}
+
+/** A table that cannot be read as a statement is shown as it stands, with the reason. */
+async function asStatement(request: PreviewRequest): Promise<Inspection> {
+  try {
+    return { ...(await previewStatement(request, request.rows)), problem: null };
+  } catch (error) {
+    if (!(error instanceof InputError) || (await statementFileOf(request))) throw error;
+    return readTable(bankTableRequest(request), async (table) => ({
+      ...outlineOf(table),
+      ...(await asTheyStand(table, request.rows)),
+      layout: STATEMENT_LAYOUT,
+      problem: error.message,
+    }));
+  }
+}
+
+const outlineOf = (table: Table): Omit<Inspection, keyof Shown> => ({
+  how: table.how,
+  columns: table.columns.map(({ name }) => name),
+  layout: null,
+  fields: {},
+  unreadable: [],
+  notices: table.notices,
+  problem: null,
+});
+
+function previewTable(request: PreviewRequest): Promise<Inspection> {
   const { mapping } = request;
   const asked =
     request.feed ?? FEEDS.find((feed) => feed !== 'order' && mapping?.columns?.[`${feed}_id`] !== undefined);
   return readTable(tableRequest(request, asked), async (table) => {
     const feed = asked ?? feedShownBy(table, mapping);
-    const found = {
-      how: table.how,
-      columns: table.columns.map(({ name }) => name),
-      layout: null,
-      fields: {},
-      unreadable: [],
-      notices: table.notices,
-      problem: null,
-    };
+    const found = outlineOf(table);
     const layout = feed ? undefined : recognise(table, request.sources);
     try {
-      if (layout?.statement) return { ...found, layout: layout.title, ...(await asTheyStand(table, request.rows)) };
+      if (layout?.statement)
+        return { ...(await asStatement({ ...request, mapping: layout.statement })), layout: layout.title };
       if (layout) return { ...found, layout: layout.title, ...(await asExport(table, layout, request)) };
       if (!feed || table.columns.length === 0) return { ...found, ...(await asTheyStand(table, request.rows)) };
       return { ...found, ...(await asFeed(table, { ...request, feed }, request.rows)) };

@@ -3,6 +3,7 @@ import type { Session } from '../../../duckdb/session.js';
 import type { Home } from '../../../store/home.js';
 import type { ManifestFile } from '../../../store/manifests.js';
 import type { Run } from '../../../store/runs.js';
+import { bankOf } from '../../bank/stored.js';
 import { DESTINATIONS } from '../../rules/exports/entries.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { hasSettlement, isExport, type ParsedFile, parsedFiles } from '../../stored/deliveries.js';
@@ -17,7 +18,7 @@ import {
   notHeldByTwin,
   notHeldInTotal,
 } from '../rules/losses/held.js';
-import { creditsAsEntries, listedRows, matteringAt } from '../rules/losses/rows.js';
+import { creditsAmong, creditsAsEntries, listedRows, matteringAt } from '../rules/losses/rows.js';
 
 /** How a run's files differ from those of a run before it. A file that changed is both removed and added. */
 export interface Departure {
@@ -132,6 +133,7 @@ export class RowSearch {
       .map(({ position }) => ({ position, checkpoint: parsed[position] as ParsedFile }))
       .filter(({ checkpoint }) => isWanted(checkpoint));
     const parts: Relation[] = [];
+    // daybook 0.1.0 stored a bank statement as `credits`.
     for (const table of [...DESTINATIONS, 'credits'] as const) {
       const having = wanted.filter(({ checkpoint }) => checkpoint.tables[table]?.rows);
       if (having.length === 0) continue;
@@ -141,6 +143,16 @@ export class RowSearch {
       const rows = table === 'credits' ? creditsAsEntries(stored, run.request.settings.timezone) : stored;
       const positions = integers(having.map(({ position }) => position));
       parts.push(sql`SELECT * EXCLUDE piece, ${positions}[piece + 1] AS position FROM ${listedRows(rows, table)}`);
+    }
+    const statements = wanted.filter(({ checkpoint }) => checkpoint.tables.bank_lines?.rows);
+    if (statements.length > 0) {
+      const { listings } = await bankOf(this.#home, this.#session, parsed);
+      const credits = creditsAmong(
+        listings,
+        statements.map(({ position }) => position),
+      );
+      const rows = listedRows(creditsAsEntries(credits, run.request.settings.timezone), 'credits');
+      parts.push(sql`SELECT * EXCLUDE piece, piece AS position FROM ${rows}`);
     }
     return parts.length > 0 ? unionAll(parts) : undefined;
   }

@@ -4,6 +4,7 @@ import type { StepContext, StepWork } from '../../../steps/step.js';
 import { forgottenSince } from '../../../store/forgotten-files.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
+import { isStatement } from '../../bank/stored.js';
 import { columnsOf } from '../../rules/exports/entries.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { parsedFiles } from '../../stored/deliveries.js';
@@ -156,7 +157,7 @@ export class Losses {
     if (departure.removed.length === 0 || !(await hasIntactResults(home, earlier.run))) return undefined;
 
     const vanished = await this.#vanishedIn(work, departure);
-    const hasBank = ({ id }: Run): boolean => parsedFiles(home, id).some(({ tables }) => 'credits' in tables);
+    const hasBank = ({ id }: Run): boolean => parsedFiles(home, id).some(isStatement);
     const parts = [
       ...(vanished ? [goneBreaks(closed, vanished, await booksOf(home, earlier.layer))] : []),
       ...(hasBank(earlier.run) && !hasBank(run) ? [goneWithTheBank(closed)] : []),

@@ -50,6 +50,15 @@ export const listedRows = (rows: Relation, source: Destination | 'credits'): Rel
     ) IS TRUE AS is_money
   FROM listed`;
 
+/**
+ * The credits that some files list. Another format has other ids for the same lines, so each id is given the final
+ * number that lets a twin stand in for it.
+ */
+export const creditsAmong = (listings: Relation, positions: readonly number[]): Relation => sql`
+  SELECT file_position AS piece, if(regexp_matches(line_id, ':[0-9]+$'), line_id, line_id || ':1') AS credit_id,
+    booked_on AS day, currency, amount_minor
+  FROM ${listings} WHERE amount_minor > 0 AND file_position IN ${positions}`;
+
 /** A bank's credits, with the columns of an export's entries. */
 export const creditsAsEntries = (credits: Relation, timezone: string): Relation => sql`
   SELECT piece, 'credit' AS kind, credit_id AS record_id, 'bank' AS processor, 'bank' AS report, currency, amount_minor,
