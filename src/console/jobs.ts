@@ -24,6 +24,7 @@ const RECONCILIATION_TABLES: Record<string, string> = {
   set_aside: 'Rows of the exports that are no sale or refund, or that did not go through.',
   settlement: "A row for each of a processor's payouts, from gross to net.",
   deposits: 'Whether each payout reached the bank.',
+  bank: 'Every line of the bank statements, and what it was taken for.',
 };
 
 export const JOBS: Record<JobName, JobTraits> = {

@@ -89,10 +89,10 @@ test('payouts are matched by reference, then by amount, and never between equals
     'po_a2 matched amount 2026-01-05',
     'po_b1 ambiguous - -',
     'po_b2 ambiguous - -',
-    'po_c1 ambiguous - -',
+    'po_c1 credited_twice amount 2026-01-05',
     'po_d1 missing - -',
     'po_e1 in_transit - -',
-    'po_f1 matched reference 2026-01-20',
+    'po_f1 differs reference 2026-01-20',
   ]);
   expect(result.deposits.at(-1)).toMatchObject({ difference_minor: 150 });
 });

@@ -11,7 +11,9 @@ import { findEarlier, momentOfRun, originalOf, resultsOf } from './history/earli
 import { describeRestatement, findReported } from './history/restatement.js';
 import { withOrderNumbers } from './list/order-numbers.js';
 import { Losses } from './losses/search.js';
+import { findSequences } from './numbering.js';
 import { triaged } from './rules/memory.js';
+import { describeNumberGaps } from './rules/numbering.js';
 import { largestOpen, type NamedBreak, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
 import { watchFeeds } from './watch-feeds.js';
@@ -71,7 +73,18 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       losses: lostFiles ? await work.session.all(openLosses(numbered, cutoff, LARGEST_REPORTED)) : [],
     };
     const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
+    const sequences = await findSequences(home, work.session, context.run.id, earlier);
     work.needs(below);
-    return { ...moments, below, lastDecision, summary, largest, lostFiles, restatement };
+    return {
+      ...moments,
+      below,
+      lastDecision,
+      summary,
+      largest,
+      lostFiles,
+      restatement,
+      sequences,
+      notices: describeNumberGaps(sequences),
+    };
   });
 }

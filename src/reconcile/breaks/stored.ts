@@ -5,6 +5,7 @@ import type { BreakPolicy } from '../settings.js';
 import { LOST_RECORD } from './rules/losses/rows.js';
 import { type History, type Moment, triaged } from './rules/memory.js';
 import { BREAK, BREAK_COLUMNS } from './rules/model.js';
+import type { Sequence } from './rules/numbering.js';
 import type { BreakTally, NamedBreak } from './rules/tally.js';
 
 /** A run's breaks as they stood when it finished. */
@@ -40,6 +41,10 @@ export interface BreakFacts {
   lostFiles?: LostFile[] | undefined;
   /** What the run changed in the figures that its job had reported for the same cutoff, in a sentence. */
   restatement?: string | undefined;
+  /** The order numbers, in which the next cutoff looks for gaps without reading them again. */
+  sequences?: Sequence[];
+  /** The gaps in them, in sentences. */
+  notices?: string[];
 }
 
 /**

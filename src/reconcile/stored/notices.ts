@@ -46,7 +46,7 @@ function describeUnreadable(file: string, { column, cells, example, line, expect
   return `${file}:${line}: ${column} ${JSON.stringify(example)} cannot be read${others}; expected ${expected}.`;
 }
 
-/** What was odd about the files: feeds that are silent or absent, and cells that could not be read. */
+/** What was odd about the files: feeds that are silent or absent, cells that could not be read, and skipped order numbers. */
 export function readingNotices(home: Home, run: string): string[] {
   const parsed = parsedFiles(home, run);
   // An export without refunds says that there were none.
@@ -67,5 +67,6 @@ export function readingNotices(home: Home, run: string): string[] {
     ...unexplainedRefunds(home, run),
     ...perFile,
     ...invalidIds(home, run),
+    ...home.steps.checkpoints<{ notices?: string[] }>(run, 'breaks').flatMap(({ facts }) => facts.notices ?? []),
   ];
 }

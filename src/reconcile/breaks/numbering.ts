@@ -1,0 +1,52 @@
+import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
+import { relationOf } from '../../duckdb/rows.js';
+import type { Session } from '../../duckdb/session.js';
+import type { Home } from '../../store/home.js';
+import { entriesOf } from '../settlement/stored.js';
+import { feedDeliveries, isExport, type ParsedFile, parsedFiles } from '../stored/deliveries.js';
+import type { Earlier } from './history/earlier.js';
+import { MOST_RANGES, MOST_SEQUENCES, rangesOf, type Sequence, sequences } from './rules/numbering.js';
+
+const RANGE = { prefix: 'VARCHAR', suffix: 'VARCHAR', digits: 'INTEGER', first: 'BIGINT', last: 'BIGINT' };
+
+/** The numbers by which the shop knows its orders. A free order and a test order have one too. */
+async function orderNumbers(home: Home, files: readonly ParsedFile[]): Promise<Relation> {
+  const [exports, feeds] = [files.filter(isExport), files.filter((file) => !isExport(file))];
+  const parts = [sql`SELECT record_id AS id FROM ${await feedDeliveries(home, feeds, 'order')}`];
+  if (exports.length > 0) {
+    const entries = await entriesOf(home, exports, ['order', 'aside']);
+    parts.push(sql`SELECT coalesce(alias, record_id) FROM ${entries} WHERE kind IN ('order', 'free_order')`);
+  }
+  return unionAll(parts);
+}
+
+const withOrders = (home: Home, run: string): ParsedFile[] =>
+  parsedFiles(home, run).filter(({ tables }) => 'order' in tables);
+
+/** The sequences of a run's order numbers. A daily run reads only the files that the earlier cutoff lacked. */
+export async function findSequences(home: Home, session: Session, run: string, earlier?: Earlier): Promise<Sequence[]> {
+  const files = withOrders(home, run);
+  if (files.length === 0) return [];
+  const read = async (some: readonly ParsedFile[], known: Relation = emptyRelation(RANGE)): Promise<Sequence[]> =>
+    session.all(sequences(unionAll([known, rangesOf(await orderNumbers(home, some))])));
+
+  const before = earlier?.breaks?.facts.sequences;
+  if (!earlier || !before) return read(files);
+  const oldKeys = new Set(withOrders(home, earlier.run.id).map(({ key }) => key));
+  const added = files.filter(({ key }) => !oldKeys.has(key));
+  if (new Set(files.map(({ key }) => key).filter((key) => oldKeys.has(key))).size < oldKeys.size) return read(files);
+  if (added.length === 0 || before.length > MOST_SEQUENCES) return before;
+
+  // A new number joins two ranges at most, so scattered numbers mostly stay scattered, and need not be read again.
+  const newRows = added.reduce((sum, { tables }) => sum + (tables.order?.rows ?? 0) + (tables.aside?.rows ?? 0), 0);
+  const scattered = before.filter(({ ranges }) => !ranges).map((each) => ({ ...each, count: each.count - newRows }));
+  if (scattered.some(({ count }) => count <= MOST_RANGES)) return read(files);
+
+  const known = before.flatMap(
+    ({ ranges, ...sequence }) => ranges?.map(([first, last]) => ({ ...sequence, first, last })) ?? [],
+  );
+  const found = await read(added, relationOf(RANGE, known));
+  const isScattered = (one: Sequence): boolean =>
+    scattered.some((other) => other.prefix === one.prefix && other.suffix === one.suffix);
+  return [...found.filter((each) => !isScattered(each)), ...scattered];
+}
