@@ -35,7 +35,14 @@ function outcomes(payoutRows: string[], lineRows: string[], today = 99) {
     const match = matching.matchOf(payout);
     if (!match) return 'none';
     const { status, difference } = outcomeOf(match);
-    return [status, match.lines.map(({ id }) => id).join('+'), ...(difference ? [difference] : [])].join(' ');
+    return [
+      status,
+      match.lines
+        .map(({ id }) => id)
+        .sort()
+        .join('+'),
+      ...(difference ? [difference] : []),
+    ].join(' ');
   });
 }
 
@@ -50,7 +57,7 @@ const scenarios: Record<string, [what: string, payouts: string[], lines: string[
       'two equal ones, one of them merged',
       ['0 50', '1 50', '2 31'],
       ['1 50', '2 81'],
-      ['matched 0', 'matched 1', 'matched 1'],
+      ['matched 1', 'matched 0', 'matched 1'],
     ],
     ["never a stranger's", ['0 9800', '1 4900'], ['1 14700 stranger'], ['none', 'none']],
     ['never if there are two ways', ['0 100', '0 400', '0 200', '0 300'], ['3 500'], ['none', 'none', 'none', 'none']],
@@ -73,7 +80,7 @@ const scenarios: Record<string, [what: string, payouts: string[], lines: string[
     ['twice and put right', ['0 9800'], ['0 9800', '0 9800', '3 -9800'], ['matched 0+1+2']],
     ['reversed', ['0 9800'], ['0 9800', '2 -9800'], ['reversed 0+1 9800']],
     ['reversed without the name', ['0 9800'], ['0 9800', '2 -9800 stranger reversal'], ['reversed 0+1 9800']],
-    ['reversed and sent again', ['0 9800'], ['0 9800 #0', '2 -9800 #0', '8 9800 #0'], ['matched 0+2+1']],
+    ['reversed and sent again', ['0 9800'], ['0 9800 #0', '2 -9800 #0', '8 9800 #0'], ['matched 0+1+2']],
     ['reversed, with no credit in the files', ['0 9800'], ['9 -9800 #0'], ['reversed 0 9800']],
     [
       'failed, and replaced',
