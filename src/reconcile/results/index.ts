@@ -44,6 +44,7 @@ function countsOf(home: Home, run: string): Record<string, number> {
     set_aside: total(setAside) + total(settlement.setAside),
     settlement: total(settlement.batches),
     ...(settlement.deposits && { deposits: total(settlement.deposits) }),
+    ...(settlement.bank && { bank: settlement.bank.reduce((sum, { lines }) => sum + lines, 0) }),
     ...matches,
   };
 }
@@ -84,6 +85,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       set_aside: settlementOf(home, run.id) && (await setAsideOf(home, run.id, books)),
       settlement: await settlementTable(home, run.id, 'settlement'),
       deposits: await settlementTable(home, run.id, 'deposits'),
+      bank: await settlementTable(home, run.id, 'bank'),
       matches: await matchTable(home, run.id, 'matches'),
     };
     const counts = countsOf(home, run.id);
