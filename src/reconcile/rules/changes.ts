@@ -149,4 +149,22 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'bank',
     rule: "A customer's transfer on the bank's statement is a payment of its order.",
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'shopify',
+    rule: "Shopify's Presentment Amount is kept beside a row's own amount.",
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'shopify',
+    rule: "Presentment Amount counts if it alone is in the order's currency, and its exchange rate is plausible.",
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'shopify',
+    rule: 'A foreign buyer who got everything back is refunded in full, even at another exchange rate.',
+  },
 ];

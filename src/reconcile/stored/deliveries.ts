@@ -66,12 +66,7 @@ export async function storedDeliveries(home: Home, files: readonly Checkpoint[],
 }
 
 /** The files' deliveries to a feed, all with the details that exports add. */
-export async function feedDeliveries(
-  home: Home,
-  files: readonly Checkpoint[],
-  feed: Feed,
-  _unused?: true,
-): Promise<Relation> {
+export async function feedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<Relation> {
   const sets = await storedDeliveries(home, files, feed);
   if (sets.length === 0) return emptyRelation(DETAILED_DELIVERY);
   return unionAll(
@@ -79,7 +74,7 @@ export async function feedDeliveries(
   );
 }
 
-export const allDeliveries = (home: Home, files: readonly Checkpoint[], _unused?: true): Promise<ByFeed<Relation>> =>
+export const allDeliveries = (home: Home, files: readonly Checkpoint[]): Promise<ByFeed<Relation>> =>
   byFeedInTurn((feed) => feedDeliveries(home, files, feed));
 
 export const deliveryCounts = (files: readonly Checkpoint[]): ByFeed<number> =>

@@ -58,6 +58,7 @@ export function entryColumns(layout: Layout, kind: Kind, fields: Overrides, valu
     buyer_currency: fields.buyerCurrency
       ? values.of(fields.buyerCurrency, 'currency')
       : sql`CASE WHEN NOT (${amount.isStandIn}) THEN ${amount.currency} END`,
+    buyer_minor: fields.buyerAmount ? sql`abs(${values.amount(fields.buyerAmount).minor})` : NOTHING,
     dispute_status: word(fields.disputeStatus),
     // The payout date of a pending row is only a forecast.
     batch: fields.payoutStatus ? sql`if(${payoutStatus} = 'pending', NULL, ${text(fields.batch)})` : text(fields.batch),

@@ -92,6 +92,8 @@ interface Fields {
   amount: Money[];
   /** The currency that the buyer paid in. Default: that of the first `amount`. */
   buyerCurrency: ColumnRef;
+  /** What the buyer paid or got back in that currency, where `amount` is what was paid out. It may be the whole order's. */
+  buyerAmount: Money[];
   /** `lost`, if the row says that its dispute was decided against the shop. */
   disputeStatus: ColumnRef;
   postedAt: ColumnRef;

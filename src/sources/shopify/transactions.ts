@@ -59,6 +59,7 @@ export const SHOPIFY_PAYMENTS_TRANSACTIONS: Layout = {
     // Orders are exported in the shop's currency, and Presentment Amount may be that of the order and not of the row.
     amount: [money('Amount', 'Currency')],
     buyerCurrency: 'Presentment Currency',
+    buyerAmount: [money('Presentment Amount', 'Presentment Currency')],
     postedAt: 'Transaction Date',
     batch: first('Payout ID', 'Payout Date'),
     payoutStatus: 'Payout Status',

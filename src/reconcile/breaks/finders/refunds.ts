@@ -20,7 +20,7 @@ async function find({ home, session, run }: Search): Promise<Relation | undefine
     if (failed.length === 0) return undefined;
   }
 
-  const deliveries = await allDeliveries(home, files, true);
+  const deliveries = await allDeliveries(home, files);
   return refundBreaks({
     books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },
     disputes,

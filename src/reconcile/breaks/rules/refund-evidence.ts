@@ -3,6 +3,7 @@ import { CANCELLATIONS } from '../../../sources/layouts/layout.js';
 import { type Books, ledgerOf } from '../../rules/books.js';
 import { eligible } from '../../rules/deliveries.js';
 import { isOneOf } from '../../rules/exports/entries.js';
+import { isWithinDrift } from '../../rules/exports/foreign-currency.js';
 import { statementsOf } from '../../rules/exports/order-life.js';
 import { IS_SECOND_HAND } from '../../rules/exports/overlap.js';
 
@@ -142,8 +143,16 @@ export function statedByShop(
 ): Relation {
   const isEarly = sql`as_of < ${timestamp(cutoff)}`;
   const due = sql`CASE WHEN outstanding_minor < 0 THEN coalesce(stated_refunds_minor, 0) - outstanding_minor ELSE 0 END`;
+  // A shop may state a foreign buyer's full refund at the day's exchange rate.
+  const isFullRefund = sql`
+    type = 'refunded' AND net_minor = 0 AND ${isWithinDrift(sql`stated_refunds_minor`, sql`refunded_minor`)}`;
   return sql`
-    WITH stated AS (
+    WITH statement AS (
+      SELECT * REPLACE (if(${isFullRefund}, refunded_minor, stated_refunds_minor) AS stated_refunds_minor)
+      FROM ${statementsOf(sql`SELECT order_id AS record_id, alias FROM ${orders}`, deliveries.order)}
+      JOIN (SELECT order_id, net_minor, refunded_minor FROM ${orders}) USING (order_id)
+    ),
+    stated AS (
       SELECT order_id,
         max(stated_refunds_minor) FILTER (${isEarly}) AS stated_minor,
         first(as_of ORDER BY stated_refunds_minor DESC, as_of) FILTER (${isEarly} AND stated_refunds_minor > 0) AS stated_at,
@@ -151,7 +160,7 @@ export function statedByShop(
         max(as_of) FILTER (stated_refunds_minor IS NOT NULL) AS latest,
         first(${due} ORDER BY as_of DESC, ${due}) FILTER (${isEarly}) AS due_minor,
         min(as_of) FILTER (${isEarly} AND outstanding_minor < 0) AS due_at
-      FROM ${statementsOf(sql`SELECT order_id AS record_id, alias FROM ${orders}`, deliveries.order)}
+      FROM statement
       GROUP BY order_id
     )
     SELECT * EXCLUDE latest, ${knownUntil(sql`latest`)} AS known_until FROM stated`;

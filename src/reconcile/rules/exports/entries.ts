@@ -23,6 +23,8 @@ export const DETAILS: Schema = {
   as_of: 'TIMESTAMP',
   stated_refunds_minor: 'BIGINT',
   outstanding_minor: 'BIGINT',
+  buyer_currency: 'VARCHAR',
+  buyer_minor: 'BIGINT',
 };
 
 export const DETAILED_DELIVERY: Schema = { ...DELIVERY, ...DETAILS };
@@ -35,7 +37,6 @@ const MOVEMENT: Schema = {
   batch: 'VARCHAR',
   payout_status: 'VARCHAR',
   dispute_status: 'VARCHAR',
-  buyer_currency: 'VARCHAR',
   reference: 'VARCHAR',
   due_on: 'DATE',
   settled_currency: 'VARCHAR',

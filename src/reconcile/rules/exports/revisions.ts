@@ -66,7 +66,9 @@ export const revisedRecords = (repeats: Relation, cutoff: bigint, reports: reado
         AND state IS NOT DISTINCT FROM left_out
       ) AS received_at,
       max(state_at) AS state_at, min(alias) AS alias, min(order_ref) AS order_ref, min(order_name) AS order_name,
-      min(payment_id) AS payment_id, arg_min(undoes, (delivery.precedence, undoes)) AS undoes, count(*) AS deliveries
+      min(payment_id) AS payment_id, arg_min(undoes, (delivery.precedence, undoes)) AS undoes,
+      arg_min(buyer_currency, (buyer_minor, buyer_currency)) FILTER (buyer_minor > 0) AS buyer_currency,
+      min(buyer_minor) FILTER (buyer_minor > 0) AS buyer_minor, count(*) AS deliveries
     FROM decision JOIN delivery USING (record_id)
     WHERE NOT is_conflicting
     GROUP BY decision.record_id, decision.parent_id, decision.currency, decision.amount_minor,

@@ -3,6 +3,7 @@ import { CANCELLATIONS } from '../../../sources/layouts/layout.js';
 import { byFeed, FEEDS, type Feed } from '../deliveries.js';
 import { underFirstCapture } from './capture-groups.js';
 import { IS_ZERO_ORDER, isOneOf } from './entries.js';
+import { atRateOfPayment, IS_CONVERTED, inCurrencyOfOrder } from './foreign-currency.js';
 import {
   coveredByTransfer,
   FROM_A_SPLIT,
@@ -93,6 +94,16 @@ const TESTS: ExportRule[] = [
     }),
   ),
 ];
+
+// Refunds come first, since they are held against the payments as the export gives them.
+const CURRENCIES = (['refund', 'capture'] as const).map(
+  (feed): ExportRule => ({
+    name: "count money that was paid out in another currency in its order's",
+    feed,
+    when: [{ [feed]: IS_CONVERTED }],
+    changes: ({ records }) => inCurrencyOfOrder(records, feed),
+  }),
+);
 
 const CAPTURES: ExportRule[] = [
   {
@@ -204,6 +215,12 @@ const REFUNDS: ExportRule[] = [
       coveredByGateway(withOrdersOfCaptures(records), ['refund', 'refund_total'], ['reversed', 'failed', 'pending']),
   },
   {
+    name: "count a foreign buyer's full refund at the rate of the payment",
+    feed: 'refund',
+    when: [{ refund: IS_CONVERTED }],
+    changes: ({ records }) => atRateOfPayment(records),
+  },
+  {
     name: "check a charge's stated refund total",
     feed: 'refund',
     when: [{ refund: isKind('capture_refund_check') }],
@@ -222,6 +239,7 @@ export const RULES_BEFORE_MATCHING: readonly ExportRule[] = [
   ...FEEDS.flatMap(whichRecordsCount),
   ...MONEY_FEEDS.flatMap(ordersAndReversals),
   ...TESTS,
+  ...CURRENCIES,
   ...CAPTURES,
   ...ORDERS,
 ];
