@@ -41,7 +41,8 @@ describe('a debit without a sign is no payout', () => {
   test('unknown words are asked about, and each remedy works', async () => {
     const text = statement('Way', ['D', 'W', 'W']);
     await expect(run(text)).rejects.toThrow(/bank\.csv:1: .*which lines are credits\? "Way" holds "d", "w"/);
-    expect(await statuses(text, { mappings: { bank: { where: { Way: 'D' } } } })).toEqual(['matched', 'missing']);
+    // Without its debits, the statement ends before the second payout.
+    expect(await statuses(text, { mappings: { bank: { where: { Way: 'D' } } } })).toEqual(['matched', 'waiting']);
     const columns = { direction: 'Way', credit_word: { value: 'D' } };
     expect(await statuses(text, { mappings: { bank: { columns } } })).toEqual(['matched', 'missing']);
     expect(await statuses(text, { mappings: { bank: { sign: 'keep' } } })).toEqual(['matched', 'matched']);
@@ -49,6 +50,9 @@ describe('a debit without a sign is no payout', () => {
 });
 
 describe('an amount alone', () => {
+  // So that the statement covers the days of both payouts.
+  const MONTH_END = '2026-03-31,Rent,-1.00,EUR';
+
   test.each([
     ['Tax office VAT refund', 'missing'],
     ['PAYPAL TRANSFER', 'missing'],
@@ -58,7 +62,7 @@ describe('an amount alone', () => {
     ['SEPA-Überweisung K7Q2MX', 'matched'],
     ['', 'matched'],
   ])('with the text "%s" leaves a payout %s', async (text, status) => {
-    expect(await statuses(bank(`2026-03-04,${text},295.25,EUR`))).toEqual([status, 'missing']);
+    expect(await statuses(bank(`2026-03-04,${text},295.25,EUR`, MONTH_END))).toEqual([status, 'missing']);
   });
 
   test('is judged by the payer too, and by any cell that names the processor', async () => {
@@ -66,13 +70,13 @@ describe('an amount alone', () => {
       'Date,Payer,Description,Amount,Currency,Origin',
       '2026-03-04,,Clayworks,295.25,EUR,Stripe',
       '2026-03-18,Tax office,4711,500.00,EUR,',
-      '2026-03-19,,Rent,-1.00,EUR,',
+      '2026-03-31,,Rent,-1.00,EUR,',
     ];
     expect(await statuses(text.join('\n'))).toEqual(['matched', 'missing']);
   });
 
   test("takes the processor's credit, and not the stranger's beside it", async () => {
-    const text = bank('2026-03-04,Tax office,295.25,EUR', '2026-03-05,STRIPE,295.25,EUR');
+    const text = bank('2026-03-04,Tax office,295.25,EUR', '2026-03-05,STRIPE,295.25,EUR', MONTH_END);
     expect(lines((await run(text)).deposits, 'status', 'credited_on')).toEqual(['matched 2026-03-05', 'missing -']);
   });
 

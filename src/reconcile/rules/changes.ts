@@ -167,4 +167,27 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'shopify',
     rule: 'A foreign buyer who got everything back is refunded in full, even at another exchange rate.',
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'bank',
+    rule: 'A bank line whose text speaks of a reversal is one, and a line may have the label of a bank rule.',
+  },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    only: 'bank',
+    rule: 'A payout may arrive with others, short, long, twice or a day early, may be reversed, and may be debited.',
+  },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    only: 'bank',
+    rule: "Business days follow the currency's calendar, and a payout whose days no statement covers is waiting.",
+  },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    rule: 'A bank credit that nothing explains, and a gap in a stated balance, are breaks.',
+  },
 ];
