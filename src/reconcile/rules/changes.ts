@@ -190,4 +190,5 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     rule: 'A bank credit that nothing explains, and a gap in a stated balance, are breaks.',
   },
+  { step: 'parse', release: '0.2.0', only: 'paypal', rule: "PayPal's running balance is read." },
 ];

@@ -102,5 +102,6 @@ function movementColumns(fields: Overrides, values: Values): Record<string, Sql>
     gross_minor: fields.gross || !fields.net ? gross.minor : grossOfNet,
     fee_minor: fee,
     net_minor: fields.net ? net.minor : sql`${gross.minor} - ${fee}`,
+    balance_minor: values.amount(fields.balance).minor,
   };
 }

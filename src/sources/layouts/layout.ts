@@ -125,6 +125,8 @@ interface Fields {
   gross: Money[];
   fee: Money[];
   net: Money[];
+  /** The processor's balance after the row. A gap in it is a break. */
+  balance: Money[];
 }
 
 /** `null` takes a field of the layout away. */

@@ -25,6 +25,8 @@ export interface Report extends ReportTraits {
   hasBatches: boolean;
   /** It is a shop's list of its orders, as they were on the day of the download. */
   isSnapshot: boolean;
+  /** Its rows may state a running balance. */
+  statesBalance?: true;
 }
 
 export const layoutsOf = (sources: KnownSources): Layout[] => sources.flatMap(({ layouts }) => layouts);
@@ -37,6 +39,7 @@ export function reportOf(layout: Layout, sources: KnownSources): Report {
     sourceName: sources.find((source) => source.processor === processor)?.name ?? processor,
     hasBatches: layout.fields.batch !== undefined,
     isSnapshot: layout.snapshotTimes !== undefined,
+    ...(layout.fields.balance && { statesBalance: true }),
     ...(isJournal && { isJournal }),
     ...(namesPayouts && { namesPayouts }),
     ...(isUnbatched && { isUnbatched }),

@@ -13,6 +13,7 @@ const status = first('Status', 'État', 'Estado');
 const currency = first('Currency', 'Währung', 'Devise', 'Divisa');
 const gross = first('Gross', 'Brutto', 'Avant commission', 'Brut', 'Bruto');
 const fee = first('Fee', 'Entgelt', 'Gebühr', 'Commission', 'Frais', 'Comisión', 'Tarifa');
+const balance = first('Balance', 'Guthaben', 'Solde', 'Saldo');
 const id = first('Transaction ID', 'Transaktionscode', 'Numéro de transaction', 'Id. de transacción');
 const impact = first('Balance Impact', 'Auswirkung auf Guthaben', 'Impact sur le solde', 'Repercusiones en el saldo');
 const reference = first(
@@ -113,6 +114,7 @@ const activity: Layout = {
     texts,
     gross: [money(gross, currency)],
     fee: [negated(fee, currency)],
+    balance: [money(balance, currency)],
   },
   kinds,
   states: [

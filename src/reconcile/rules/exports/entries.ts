@@ -43,6 +43,7 @@ const MOVEMENT: Schema = {
   gross_minor: 'BIGINT',
   fee_minor: 'BIGINT',
   net_minor: 'BIGINT',
+  balance_minor: 'BIGINT',
 };
 
 /** What matching reads of an order or a payment. sources/hashed-text.ts makes the hashes. */
