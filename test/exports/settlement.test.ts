@@ -118,7 +118,7 @@ test("a bank's own layout is read through a mapping", async () => {
     'bank.csv':
       'Tag;Text;Soll;Haben\n27.01.2026;ADYEN TX12345XT;;1.200,50\n14.01.2026;PAYPAL;;75,00\n15.01.2026;Miete;9,00;\n',
   };
-  await expect(runOn(files)).rejects.toThrow(/bank\.csv:1: no "date" column[\s\S]*--bank-mapping/);
+  await expect(runOn(files)).rejects.toThrow(/bank\.csv:1: no "date" column[\s\S]*`mappings\.bank/);
   const columns = { date: 'Tag', amount: 'Haben', reference: 'Text', currency: { value: 'EUR' } };
   expect(outcomes(await runOn(files, { mappings: { bank: { columns } } }))).toEqual([
     '7 matched reference 2026-01-27',

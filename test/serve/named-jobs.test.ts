@@ -50,7 +50,7 @@ test('a backfill gives each local day one run, in order, however often and at on
 
 test.each([
   ['2026-02-30', '2026-03-01', 'is not a date'],
-  ['2026-02-02', '2026-02-01', 'is after --to'],
+  ['2026-02-02', '2026-02-01', 'is after `to: "2026-02-01"`'],
   ['2026-02-01', '2999-01-01', 'has not begun'],
   ['1026-02-01', '2026-02-01', 'at most 3660 days'],
 ])('a backfill from %s to %s is refused', async (from, to, message) => {
