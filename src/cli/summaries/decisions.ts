@@ -1,5 +1,5 @@
+import { countAndTotal } from '../../reconcile/breaks/deciding/total.js';
 import { decisionName, type LoggedDecision } from '../../reconcile/breaks/decisions/log.js';
-import { countAndTotal } from '../../reconcile/breaks/decisions/total.js';
 import type { Break } from '../../reconcile/breaks/list/queries.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, table } from '../text.js';

@@ -1,6 +1,6 @@
 import { badOption, InputError } from '../../core/errors.js';
 import { checkOptions } from '../../core/options/schema.js';
-import { accept, type Expected } from '../../reconcile/breaks/decisions/accept.js';
+import { accept, type Expected } from '../../reconcile/breaks/deciding/accept.js';
 import { breaksNamed } from '../../reconcile/breaks/list/choose.js';
 import {
   acceptanceOf,

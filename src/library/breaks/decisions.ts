@@ -1,6 +1,6 @@
 import { checkOptions } from '../../core/options/schema.js';
+import { decisionsNumbered, isNumbered, latestDecisionsOn, undo } from '../../reconcile/breaks/deciding/undo.js';
 import { asLogged, type LoggedDecision } from '../../reconcile/breaks/decisions/log.js';
-import { decisionsNumbered, isNumbered, latestDecisionsOn, undo } from '../../reconcile/breaks/decisions/undo.js';
 import { readingHome } from '../../runs/with-home.js';
 import type { Home } from '../../store/home.js';
 import { type DecisionOptions, whoAndWhy } from '../decider.js';

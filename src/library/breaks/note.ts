@@ -1,8 +1,8 @@
 import { badOption } from '../../core/errors.js';
 import { checkOptions } from '../../core/options/schema.js';
 import { option, words } from '../../core/phrases.js';
+import { recordRuling } from '../../reconcile/breaks/deciding/record.js';
 import { decisionsInForce } from '../../reconcile/breaks/decisions/in-force.js';
-import { recordRuling } from '../../reconcile/breaks/decisions/record.js';
 import { breaksNamed } from '../../reconcile/breaks/list/choose.js';
 import type { Break } from '../../reconcile/breaks/list/queries.js';
 import { readingHome } from '../../runs/with-home.js';

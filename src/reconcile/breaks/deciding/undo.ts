@@ -3,8 +3,8 @@ import { type Decision, isOfKind, type NewDecision } from '../../../store/decisi
 import { fileOfForgetting } from '../../../store/forgotten-files.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
+import { asLogged, decisionName, type LoggedDecision } from '../decisions/log.js';
 import { candidatesFor } from '../list/choose.js';
-import { asLogged, decisionName, type LoggedDecision } from './log.js';
 
 const NUMBERED = /^decision:(\d{1,15})(?:-(\d{1,15}))?$/;
 
