@@ -53,6 +53,7 @@ export type { JobOptions, JobResult } from './runs/run-job.js';
 export type { BackfillOptions, DayOutcome, JobStatus, NamedJobOptions } from './schedule/named-jobs.js';
 export type { ServiceEvent } from './schedule/service/events.js';
 export type { ServeOptions } from './server/serve.js';
+export type { LayoutFile } from './sources/own/layout-file.js';
 export type { StepProgress, StepRecord } from './store/steps.js';
 
 /** Lists the runs, newest first. */

@@ -28,3 +28,6 @@ columns:
 inShop: [Checkout.com]
 atBank: [Checkout.com, Checkout Ltd, Checkout SAS]
 timezone: UTC
+decimalMark: point
+# Fees have up to eight decimals, so a payout can differ from its rounded rows by a few cents.
+round: true

@@ -6,9 +6,10 @@ rows:
     when: { Zahlungsmethode: CASH }
   # A card payment has two rows with one id: the sale, and a later "Auszahlung" that says which payout it is in.
   - are: payments
-    when: { Status: [Erfolgreich, Gezahlt, Geplant, Abgebrochen, Fehlgeschlagen, Ausstehend] }
+    when: { type: [Umsatz, Zahlung, Auszahlung] }
 columns:
   id: { first: [Transaktions-ID, Transaktionscode] }
+  type: { first: [Transaktionsart, Zahlungsart] }
   order: Referenz
   date: { first: [Datum, Zeitstempel] }
   updated: { first: [Datum, Zeitstempel] }
@@ -19,7 +20,7 @@ columns:
   payoutDate: Auszahlungsdatum
   text: Beschreibung
 states:
+  completed: { Status: [Erfolgreich, Gezahlt, Geplant] }
   failed: { Status: Fehlgeschlagen }
   cancelled: { Status: Abgebrochen }
-  pending: { Status: Ausstehend }
 timezone: Europe/Berlin

@@ -6,7 +6,7 @@ import { isTolerant, type Table } from './model.js';
 import { adding, SharedColumns } from './shared-columns.js';
 import { mayBeDamagedId, tidyId } from './values/ids.js';
 import { isPlainFraction, learnNumbers } from './values/numbers.js';
-import { scaled } from './values/scaling.js';
+import { rounded, scaled } from './values/scaling.js';
 import { type Inference, type Question, readAs } from './values/spelling.js';
 import { currencyCode, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
@@ -47,6 +47,7 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
     if (field.kind === 'number') return sql`${spelled}::VARCHAR`;
     interims.push(sql`${spelled}::VARCHAR AS ${interim}`);
     const exponent = exponents.column(exponentSql(currencyOf(state, states) ?? sql`NULL`));
+    if (field.kind === 'money' && field.isRounded) return rounded(interim, exponent);
     return scaled(interim, exponent, state.isTolerant);
   });
   const typed = states.map((state, index) => {

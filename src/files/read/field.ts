@@ -16,7 +16,7 @@ export type Field = {
   /** `BIGINT`; and a `number` is `VARCHAR` with every digit kept, such as `-1234.565` or `1e-3`. */
   | { kind: 'integer' | 'number' }
   /** `BIGINT` minor units, from major units in the currency that the field named by `currency` gives. */
-  | { kind: 'money'; currency: string }
+  | { kind: 'money'; currency: string; isRounded?: boolean | undefined }
   /** `TIMESTAMP` in UTC, and `DATE`. */
   | { kind: 'time' | 'date'; epoch?: 'seconds' | 'milliseconds' | undefined }
 );

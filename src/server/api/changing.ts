@@ -26,6 +26,7 @@ const INSPECTION = z.looseObject({
   as: z.string().optional(),
   timezone: z.string().optional(),
   mapping: jsonText.optional(),
+  layouts: jsonText.optional(),
 });
 
 /** Any other member is an option of `reconcile`. */
@@ -157,8 +158,8 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     })
     .get('/uploads/:id', operatorOnly, async (context) => {
       const { name, folder } = uploads.get(context.req.param('id'));
-      const { as, mapping, timezone, ...reading } = queryOf(context, INSPECTION);
-      const options = checkOptions(INSPECT_OPTIONS, { as, mapping, timezone, reading }, 'query');
+      const { as, mapping, layouts, timezone, ...reading } = queryOf(context, INSPECTION);
+      const options = checkOptions(INSPECT_OPTIONS, { as, mapping, layouts, timezone, reading }, 'query');
       const request = { ...options, name, cwd: folder, rows: 5 };
       const found = await inTurn(() => quick.call('inspect', request, context.req.raw.signal));
       return json(context, rewordedInspection(found, apiFault));

@@ -34,7 +34,10 @@ function givingWayTo(own: Sum, amount: Sum): Sum {
   return { ...amount, isFilled: sql`(${amount.isFilled} AND (${isSameCurrency}) IS NOT TRUE)` };
 }
 
-type Spelling = Pick<Layout, 'times' | 'exponents' | 'noAmount'>;
+export interface Spelling extends Pick<Layout, 'times' | 'exponents' | 'noAmount'> {
+  /** Amounts have fractions of the minor unit, which are rounded. Default: such an amount is unreadable. */
+  isRounded?: boolean;
+}
 
 /** Gathers the fields that a layout asks of a table, each once, and gives the SQL that stands for their values. */
 export class Values {
@@ -112,10 +115,10 @@ export class Values {
   #term(source: ColumnRef, currency: string, sign: Sql): { isFilled: Sql; signed: Sql } | undefined {
     const cell = this.#cells.find(source);
     if (!cell) return undefined;
-    const { exponents, noAmount } = this.#spelling;
+    const { exponents, noAmount, isRounded } = this.#spelling;
     const when = noAmount === undefined ? {} : { when: sql`${cell.text} <> ${noAmount}` };
     const read = identifier(
-      this.#add(exponents ? { cell, kind: 'integer' } : { cell, kind: 'money', currency, ...when }),
+      this.#add(exponents ? { cell, kind: 'integer' } : { cell, kind: 'money', currency, isRounded, ...when }),
     );
     const value = exponents ? inIsoUnits(read, identifier(currency), exponents) : read;
     const isFilled = this.#filled.column(sql`

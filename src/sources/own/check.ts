@@ -90,7 +90,11 @@ function checkRules(file: LayoutFile, refuse: Refuse): void {
   for (const [index, rule] of rules.entries()) {
     const at = ['rows', index];
     if (rule.are !== 'ignored' && subjectOf({ ...file, rows: rule.are }) !== subject) {
-      refuse(at, `one file cannot hold both ${rules[0]?.are} and ${rule.are}`, 'Write a layout for each kind of file.');
+      refuse(
+        at,
+        `one file cannot hold both ${rules.find(({ are }) => are !== 'ignored')?.are} and ${rule.are}`,
+        'Write a layout for each kind of file.',
+      );
     }
     if (index < rules.length - 1 && !rule.when && !rule.sign) {
       refuse(at, 'this rule takes every row, so those below it take none', 'Give it a "when", or move it to the end.');

@@ -3,6 +3,7 @@ import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
 import type { Layout, Money } from '../layouts/layout.js';
 import { orderRules, totalCell } from '../layouts/shop-orders.js';
 import type { SourceDefinition } from '../layouts/source.js';
+import type { Spelling } from '../layouts/values.js';
 import { columnAt, moneyAt, neededBy, neededFor, withoutAbsent } from './fields.js';
 import { columnsOf, type LayoutFile, processorOf, rulesOf, SIGNS, type StateName, subjectOf } from './layout-file.js';
 import { moneyRules } from './money-rows.js';
@@ -65,8 +66,8 @@ const distinct = (refs: ColumnRef[]): ColumnRef[] => [
 ];
 
 /** `report` tells it apart from the source's other layouts. */
-export function compileLayout(file: LayoutFile, report: string): Layout {
-  const tested = new TestedCells();
+export function compileLayout(file: LayoutFile, report: string): Layout & Spelling {
+  const tested = new TestedCells(file.columns);
   const rules = RULES_BY_SUBJECT[subjectOf(file)](file, tested);
   const used = [
     ...[{ are: 'ignored' as const }, ...rulesOf(file)].flatMap((rule) => neededFor(columnsOf(file, rule))),
@@ -81,6 +82,7 @@ export function compileLayout(file: LayoutFile, report: string): Layout {
     title: `a file in your layout "${file.name}"`,
     processor: processorOf(file.name),
     precedence: 0,
+    isRounded: file.round === true,
     header: file.header ?? needs,
     needs,
     remedy: `Correct the file, or the column's name in the layout "${file.name}".`,

@@ -27,7 +27,7 @@ export const ALL_ROWS = ['orders', ...Object.keys(MONEY_ROWS), 'bank lines', 'ig
 export const OUTGOING_ROWS: readonly Rows[] = ['refunds', 'fees', 'disputes', 'lost disputes', 'payouts'];
 
 export const MONEY_FIELDS = [
-  ...['id', 'date', 'currency', 'gross', 'fee', 'net', 'order', 'payment'],
+  ...['id', 'date', 'currency', 'gross', 'fee', 'net', 'order', 'payment', 'type', 'status'],
   ...['batch', 'payoutDate', 'payoutReference', 'account', 'buyerAmount', 'buyerCurrency', 'updated'],
   ...['email', 'name', 'text'],
 ] as const;
@@ -75,6 +75,8 @@ export interface LayoutFile {
   states?: Partial<Record<StateName, Conditions>>;
   /** The sign that the file gives to money that goes out. */
   outgoing?: 'negative' | 'positive';
+  /** Round amounts that have more decimals than their currency. Default: they are unreadable. */
+  round?: boolean;
   /** Words by which shops name it as a payment method. Default: its name. */
   inShop?: string[];
   /** Words by which the bank names it as the sender of a payout. Default: its name. */

@@ -112,7 +112,7 @@ export function moneyRules(file: LayoutFile, tested: TestedCells): Rules {
   const batch = rules.map((rule) => columnAt(columnsOf(file, rule), 'batch')).find(Boolean);
   const { amount, net, gross, fee, idStem } = fieldsOf(file, { are: 'adjustments' }, 'unknown');
   return {
-    cells: withoutAbsent({ type: tested.typeColumn }),
+    cells: withoutAbsent({ type: columnAt(file.columns, 'type') ?? tested.typeColumn }),
     // These serve the rows that no rule fits, and give `sign` its amount.
     fields: withoutAbsent({
       id: columnAt(file.columns, 'id'),

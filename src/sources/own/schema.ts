@@ -1,7 +1,7 @@
 // The shape of a layout file. `check.ts` asks whether its parts fit together.
 import { group, listOf, mapOf } from '../../core/options/collections.js';
 import { inside, isPlainObject, type Kind, refusal, type Spot } from '../../core/options/schema.js';
-import { anyText, oneOf, text, textThat, timezone } from '../../core/options/values.js';
+import { anyText, oneOf, text, textThat, timezone, yesOrNo } from '../../core/options/values.js';
 import type { ColumnRef, Condition } from '../../files/mapping/mapping.js';
 import { READ_OPTIONS } from '../../files/read/options.js';
 import { TEST_GATEWAY } from '../layouts/layout.js';
@@ -95,6 +95,7 @@ export const LAYOUT_FILE = group({
   columns: { kind: columns, required: true, help: 'the column of each field' },
   states: { kind: mapOf(conditions, 'each state with its test'), help: 'which rows are in which state' },
   outgoing: { kind: oneOf(['negative', 'positive']), help: 'the sign of money that goes out' },
+  round: { kind: yesOrNo, help: 'round amounts that have more decimals than their currency' },
   inShop: { kind: phrases, help: 'words by which shops name it as a payment method' },
   atBank: { kind: phrases, help: 'words by which the bank names it as the sender of a payout' },
   encoding: { kind: READ_OPTIONS.encoding.kind, help: 'the encoding of its files' },

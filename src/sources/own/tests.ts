@@ -1,7 +1,8 @@
 // A user writes no patterns, only words and stars. What they become is run by DuckDB, in time linear in the cell.
 import type { ColumnRef, Condition } from '../../files/mapping/mapping.js';
 import type { Test, When } from '../layouts/layout.js';
-import type { Conditions } from './layout-file.js';
+import { columnAt } from './fields.js';
+import type { Columns, Conditions } from './layout-file.js';
 
 const ANY_TEXT = '[\\s\\S]*';
 
@@ -25,14 +26,24 @@ function testOf(condition: Condition): Test {
 
 /** Turns conditions into tests, and gathers the cells that those test. */
 export class TestedCells {
+  readonly #columns: Columns;
   readonly #names = new Map<string, string>();
   /** The first column that is compared with fixed words. It is no free text, so it may be stored as the row's type. */
-  typeColumn: string | undefined;
+  typeColumn: ColumnRef | undefined;
+
+  constructor(columns: Columns) {
+    this.#columns = columns;
+  }
+
+  /** A test may name the field `type` or `status` in place of its column. */
+  #columnOf(name: string): ColumnRef {
+    return ((name === 'type' || name === 'status') && columnAt(this.#columns, name)) || name;
+  }
 
   when(conditions: Conditions = {}): When {
     const tests = Object.entries(conditions).map(([column, condition]) => {
       const test = testOf(condition);
-      if (Array.isArray(test) && !test.includes('')) this.typeColumn ??= column;
+      if (Array.isArray(test) && !test.includes('')) this.typeColumn ??= this.#columnOf(column);
       if (!this.#names.has(column)) this.#names.set(column, `column_${this.#names.size}`);
       return [this.#names.get(column), test];
     });
@@ -40,6 +51,6 @@ export class TestedCells {
   }
 
   get cells(): Record<string, ColumnRef> {
-    return Object.fromEntries([...this.#names].map(([column, name]) => [name, column]));
+    return Object.fromEntries([...this.#names].map(([column, name]) => [name, this.#columnOf(column)]));
   }
 }

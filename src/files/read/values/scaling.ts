@@ -22,3 +22,7 @@ export function scaled(decimal: Sql, exponent: Sql, dropsNoise: boolean): Sql {
     CASE WHEN ${fits}
       THEN try(([1, 10, 100, 1000, 10000][${exponent} + 1]::DECIMAL(5, 0) * ${decimal}::DECIMAL(23, 4))::BIGINT) END`;
 }
+
+/** The same, but a fraction of the minor unit is rounded to the nearest, and a half away from zero. */
+export const rounded = (decimal: Sql, exponent: Sql): Sql =>
+  sql`try(([1, 10, 100, 1000, 10000][${exponent} + 1]::DECIMAL(5, 0) * ${decimal}::DECIMAL(31, 12))::BIGINT)`;
