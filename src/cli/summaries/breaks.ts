@@ -2,7 +2,7 @@ import { cutoffInZone } from '../../core/time.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
-import { atStake, groupsTable, headline, money } from '../../reconcile/breaks/text.js';
+import { atStake, describeSuggestion, groupsTable, headline, money } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
 
@@ -40,6 +40,16 @@ export function breaksTable(breaks: readonly Break[]): string {
   ]);
   const header = ['Break', 'Kind', 'Amount', '', 'Days', 'Change', rows.some((row) => row.at(-1)) ? 'Note' : ''];
   return table(hasNumbers ? ['Order', ...header] : header, rows);
+}
+
+function suggestedOrders(breaks: readonly Break[]): string {
+  const lines = breaks
+    .filter((each) => needsAPerson(each) && each.suggestions.length > 0)
+    .flatMap(({ id, suggestions }) => [
+      `${id} may be for`,
+      ...suggestions.map((each) => `  ${describeSuggestion(each)}`),
+    ]);
+  return lines.length > 0 ? [style('bold', 'Suggested orders'), ...lines.map(printable)].join('\n') : '';
 }
 
 /** What each kind in the list means, and what to do about it. */
@@ -96,6 +106,7 @@ export function describeBreakList(list: BreakList, flags: CommonFlags): string[]
     groupsTable(list.tally),
     atStake(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
+    suggestedOrders(list.breaks),
     whatToDo(list.breaks),
     list.estimate ? describeEstimate(list.estimate) : '',
     nextSteps(list, flags),

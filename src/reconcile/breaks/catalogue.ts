@@ -240,6 +240,12 @@ const SETTLEMENT_KINDS = {
 const UNLISTED = 'what the balance moved by, and no line lists';
 
 const BANK_KINDS = {
+  likely_match: {
+    title: 'Likely match',
+    meaning: 'The payment is likely to be for a suggested order, but that is not certain.',
+    amount: 'the payment',
+    remedy: 'Check the suggested orders. Link the payment to the right one, or reject them.',
+  },
   unexplained_credit: {
     title: 'Unexplained credit',
     meaning: 'Money came into the bank account, and nothing in the files explains it.',

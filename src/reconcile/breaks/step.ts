@@ -16,6 +16,7 @@ import { triaged } from './rules/memory.js';
 import { describeNumberGaps } from './rules/numbering.js';
 import { largestOpen, type NamedBreak, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
+import { saveSuggestions } from './suggested.js';
 import { watchFeeds } from './watch-feeds.js';
 
 const LARGEST_REPORTED = 20;
@@ -62,7 +63,8 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
   await runStep(context, step, async (work): Promise<BreakFacts> => {
     const { below, ...comparison } = await saveComparison(context, work, earlier);
     const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
-    const breaks = triaged({ ...comparison, ...lost, ...momentsOf(moments), accepted });
+    const suggested = await saveSuggestions(home, work, context.run, earlier);
+    const breaks = triaged({ ...comparison, ...lost, ...momentsOf(moments), suggested, accepted });
     const cutoff = BigInt(moments.now.cutoff);
     const numbered = await withOrderNumbers(home, context.run, breaks);
     const { largest, largestNew } = await nameLargest(work.session, numbered, cutoff);

@@ -2,6 +2,7 @@ import { parquetFiles, type Relation, sql, unionAll, withAllColumns } from '../.
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import type { BreakPolicy } from '../settings.js';
+import { suggestedAt } from './rules/likely-matches.js';
 import { LOST_RECORD } from './rules/losses/rows.js';
 import { type History, type Moment, triaged } from './rules/memory.js';
 import { BREAK, BREAK_COLUMNS } from './rules/model.js';
@@ -51,6 +52,7 @@ export interface BreakFacts {
  * The breaks step's checkpoint: what `opened` and what `closed` since the job's earlier cutoff. The breaks that stayed
  * as they were are in the checkpoints below it or, if there are none, in its own table `kept`. Where records
  * have left the inputs, they are in `lost`, and the tables `losses`, `earlier_losses` and `gone` are a `LossHistory`.
+ * Where payments have suggested orders, it has `suggestions` and `earlier_suggestions`.
  */
 export type StoredBreaks = Checkpoint<BreakFacts>;
 
@@ -118,6 +120,10 @@ export async function triagedIn(home: Home, stored: StoredBreaks, accepted: Hist
     losses: await tableIfAny(home, stored, 'losses'),
     earlierLosses: await tableIfAny(home, stored, 'earlier_losses'),
     gone: await tableIfAny(home, stored, 'gone'),
+    suggested: suggestedAt(
+      await tableIfAny(home, stored, 'suggestions'),
+      await tableIfAny(home, stored, 'earlier_suggestions'),
+    ),
     ...momentsOf(stored.facts),
     accepted,
   });

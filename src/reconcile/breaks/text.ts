@@ -2,11 +2,15 @@ import { formatMoney } from '../../core/currencies.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { cutoffInZone } from '../../core/time.js';
 import { wordsOf } from './catalogue.js';
+import type { OrderSuggestion } from './list/suggestions.js';
 import { type BreakTally, GROUPS } from './rules/tally.js';
 import type { BreakSummary } from './stored.js';
 
 export const money = (minor: bigint | string | null | undefined, currency: string | null): string =>
   minor === null || minor === undefined || currency === null ? '' : formatMoney(BigInt(minor), currency);
+
+export const describeSuggestion = ({ order, orderNumber, reasons }: OrderSuggestion): string =>
+  `${orderNumber ?? order}: ${reasons.join('; ')}`;
 
 export function headline(tally: BreakTally, comparedWith: string | null, timezone: string): string {
   const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');

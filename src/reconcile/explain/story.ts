@@ -3,16 +3,18 @@ import type { Session } from '../../duckdb/session.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
-import type { ExceptionRow, LedgerRow, OrderRow } from '../rows.js';
+import type { ExceptionRow, LedgerRow, MatchRow, OrderRow } from '../rows.js';
 import { ledger } from '../rules/books.js';
 import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
-import { DELIVERY_COLUMNS, parsedFiles } from '../stored/deliveries.js';
+import { DELIVERY_COLUMNS } from '../stored/deliveries.js';
 import { findingsOf, layerOf } from '../stored/layers.js';
 import { linksOf } from '../stored/links.js';
+import { deliverersOf } from '../stored/matches.js';
 import { type Family, familyOf, isAmong, MAX_DELIVERIES, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
 import { filteredRows } from './filtered.js';
+import { matchesAmong, withMatchedCaptures } from './matches.js';
 import { type Place, readRows, Sources } from './origins.js';
 import { orderRuleOf } from './wording.js';
 
@@ -37,6 +39,8 @@ export interface RecordStory {
   /** The records as they count, which for an export can differ from any one row. */
   ledger: LedgerRow[];
   exceptions: ExceptionRow[];
+  /** The links that were made by matching, each with its reason. */
+  matches: MatchRow[];
   /** Whether some deliveries are not listed. An order's row is always whole. */
   truncated: boolean;
 }
@@ -61,7 +65,10 @@ export async function storyOf(
   const named = await asideNaming(session, sources, ['record_id'], [id]);
   const family = await familyOf(
     session,
-    { deliveries: await sources.deliveries(), links: await linksOf(home, session, parsedFiles(home, run.id)) },
+    {
+      deliveries: await withMatchedCaptures(home, run, session, await sources.deliveries()),
+      links: await linksOf(home, session, deliverersOf(home, run.id)),
+    },
     {
       order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
       capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
@@ -96,6 +103,7 @@ export async function storyOf(
     orders: accounts.orders.map((order) => sumsOf(order, accounts.ledger)),
     ledger: accounts.ledger,
     exceptions: accounts.exceptions,
+    matches: await matchesAmong(home, run, session, family.deliveries),
     truncated:
       family.truncated ||
       deliveries.length > MAX_DELIVERIES ||

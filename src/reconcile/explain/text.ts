@@ -4,6 +4,8 @@ import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import type { Break } from '../breaks/list/queries.js';
 import { hasEnded } from '../breaks/rules/model.js';
+import { describeSuggestion } from '../breaks/text.js';
+import type { MatchRow } from '../rows.js';
 import type { BankStory } from './bank.js';
 import type { Fate } from './fates.js';
 import type { BankLine, MovementEntry, PayoutStory } from './payout.js';
@@ -62,6 +64,14 @@ function describeSums(order: OrderSums): string {
   return [style('bold', verdict), table(['', order.currency, ''], rows)].join('\n');
 }
 
+function describeMatches(matches: readonly MatchRow[]): string {
+  const lines = matches.map(({ payment_id, order_id, amount_minor, currency, method, reason }) => {
+    const link = `${money(amount_minor, currency)} of ${payment_id} is linked to order ${order_id}`;
+    return `${link} by ${method.replaceAll('_', ' ')}: ${reason}.`;
+  });
+  return lines.map(printable).join('\n');
+}
+
 function describeRecord(story: RecordStory, isBreak: boolean): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
@@ -69,6 +79,7 @@ function describeRecord(story: RecordStory, isBreak: boolean): string[] {
     kinds.length > 0 || isBreak ? '' : 'These rows give it as a name or as their parent:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
+    describeMatches(story.matches),
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
     ...orders.map(describeSums),
     orders.length === 0 ? style('bold', 'No accepted order has any of this.') : '',
@@ -156,6 +167,7 @@ function describeBreaks(breaks: readonly Break[]): string {
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
       ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
       ...(hasEnded(change) || standing === 'accepted' ? [] : [`  What to do: ${words.remedy}`]),
+      ...each.suggestions.map((suggestion) => `  It may be for ${describeSuggestion(suggestion)}.`),
       ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
       ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
     ];

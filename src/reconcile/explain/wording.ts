@@ -92,7 +92,8 @@ const LINE_RULES: Record<string, string> = {
   possible_payout: "it has the payout's amount, but it has rivals or lies outside the payout's window",
   rule: 'it is no payout, and has the text of one of the bank rules',
   other_debit: 'it brought no money in, is no payout, and has the text of no bank rule',
-  unexplained: 'it is no payout, and has the text of no bank rule',
+  customer_payment: "it is a customer's transfer for that order",
+  unexplained: "it is no payout nor an order's payment, and has the text of no bank rule",
 };
 
 const inWords = (label: string): string => label.replaceAll('_', ' ');

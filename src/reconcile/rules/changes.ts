@@ -191,4 +191,9 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     rule: 'A bank credit that nothing explains, and a gap in a stated balance, are breaks.',
   },
   { step: 'parse', release: '0.2.0', only: 'paypal', rule: "PayPal's running balance is read." },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    rule: 'A payment and the order that it is likely to be for are one break, with suggestions.',
+  },
 ];

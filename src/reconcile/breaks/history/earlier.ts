@@ -36,7 +36,7 @@ export function originalOf(home: Home, run: Reconciliation): Reconciliation {
 
 /** The checkpoints in which a run's breaks are found. */
 export const resultsOf = (home: Home, run: Run): Checkpoint[] =>
-  ['aggregate', 'settle'].flatMap((step) => home.steps.checkpoints(run.id, step));
+  ['aggregate', 'settle', 'match'].flatMap((step) => home.steps.checkpoints(run.id, step));
 
 /** Nothing, if the run does not match its seal or is too damaged to read. */
 async function recall(home: Home, run: Reconciliation): Promise<Earlier | undefined> {

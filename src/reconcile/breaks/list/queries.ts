@@ -20,6 +20,7 @@ import {
 } from '../rules/model.js';
 import { LARGEST_FIRST, withSize } from '../rules/size.js';
 import type { ArrivalEstimate, Outlook } from './arrivals.js';
+import type { OrderSuggestion } from './suggestions.js';
 
 export interface BreakAcceptance {
   by: string;
@@ -44,7 +45,7 @@ export interface Break extends Noted {
   order: string | null;
   /** The number by which staff know that order, such as `#1783`, if the shop's export gives one. */
   orderNumber: string | null;
-  /** The order or capture that a transaction names. */
+  /** The order or capture that a transaction names; for a `likely_match`, the likeliest order. */
   parent: string | null;
   /** Null, like the amount, if the row cannot be read. */
   currency: string | null;
@@ -60,6 +61,8 @@ export interface Break extends Noted {
   standing: BreakStanding;
   /** An estimate, for an unpaid order. */
   outlook: Outlook | null;
+  /** Up to three orders that a payment is likely to be for, the likeliest first. */
+  suggestions: OrderSuggestion[];
   /** A hash of what is known about the break. An acceptance holds while it stays the same. */
   facts: string;
   /** If there is one and the standing is not `accepted`, the facts have changed since. */
@@ -150,7 +153,7 @@ export const named = (breaks: Relation, names: readonly string[]): Relation => s
     OR 'order:' || order_id IN (FROM name)
     OR source = 'dispute' AND 'capture:' || split_part(subject, ':', 2) IN (FROM name)`;
 
-export type BreakRow = Omit<Break, 'since' | 'acceptance' | keyof Noted> & { micros: bigint | null };
+export type BreakRow = Omit<Break, 'since' | 'acceptance' | 'suggestions' | keyof Noted> & { micros: bigint | null };
 
 export function page(breaks: Relation, sort: BreakSort, limit: number | null = null, offset = 0): Relation {
   return sql`
@@ -165,7 +168,10 @@ export function acceptanceOf({ by, acceptedAt, reason, account, position, seal }
 }
 
 /** Makes a break of a row, with the latest acceptance of its facts, or else of its id. */
-export function breakReader({ accepted, noted }: DecisionsInForce): (row: BreakRow) => Break {
+export function breakReader(
+  { accepted, noted }: DecisionsInForce,
+  suggestionsOf: (id: string) => OrderSuggestion[],
+): (row: BreakRow) => Break {
   const ofId = new Map(accepted.map((entry) => [entry.breakId, entry]));
   const ofFacts = new Map(accepted.map((entry) => [entry.facts + entry.breakId, entry]));
   return ({ micros, ...row }) => {
@@ -173,7 +179,11 @@ export function breakReader({ accepted, noted }: DecisionsInForce): (row: BreakR
     const since = micros === null ? null : formatInstant(micros);
     return Object.assign(
       row,
-      { since, acceptance: entry ? acceptanceOf(entry) : null },
+      {
+        since,
+        suggestions: hasEnded(row.change) ? [] : suggestionsOf(row.id),
+        acceptance: entry ? acceptanceOf(entry) : null,
+      },
       noted.get(row.id) ?? nothingNoted(),
     );
   };

@@ -22,6 +22,7 @@ import {
   named,
   page,
 } from './queries.js';
+import { suggestionsOf } from './suggestions.js';
 
 export interface BreakQuery extends BreakFilter {
   /** Default: `largest`. */
@@ -99,8 +100,8 @@ export async function streamBreaks<Result>(
       estimate,
     };
     async function* batches(): AsyncGenerator<Break[]> {
-      const asBreak = breakReader(decided);
       const listed = page(matches, options.sort ?? 'largest', options.limit, options.offset);
+      const asBreak = breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed }));
       for await (const rows of session.batches<BreakRow>(listed)) yield rows.map(asBreak);
     }
     return read(overview, batches());
@@ -118,9 +119,9 @@ export async function findBreaksIn(
   const decided = decisionsInForce(home, run.series);
   const numbered = await withOrderNumbers(home, run, await triagedIn(home, stored, decided.accepted));
   const breaks = described(numbered, BigInt(stored.facts.now.cutoff), null);
-  const rows = await home.tables.withSession(
-    (session) => session.all<BreakRow>(page(named(breaks, ids), 'id')),
-    signal,
-  );
-  return rows.map(breakReader(decided));
+  return home.tables.withSession(async (session) => {
+    const listed = await session.materialize(page(named(breaks, ids), 'id'));
+    const rows = await session.all<BreakRow>(sql`FROM ${listed} ORDER BY source, subject`);
+    return rows.map(breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed })));
+  }, signal);
 }

@@ -1,5 +1,6 @@
 import { joinSql, type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { BreakPolicy } from '../../settings.js';
+import { type Suggested, withLikelyMatches } from './likely-matches.js';
 import { BREAK_COLUMNS, BREAK_ID, DAY_MICROS, FACTS, IS_LOSS } from './model.js';
 
 /** How the breaks at one cutoff differ from those at the one before. A break whose facts changed is in both. */
@@ -31,6 +32,8 @@ export interface History extends Difference, LossHistory {
   kept: Relation;
   now: Moment;
   before: Moment;
+  /** Set if either cutoff has payments that are likely to be for some order. */
+  suggested?: Suggested | undefined;
   accepted: readonly { breakId: string; facts: string }[];
 }
 
@@ -77,9 +80,11 @@ function standingAt({ cutoff, policy }: Moment): Sql {
  * outgrown its grace, its tolerance or its acceptance: otherwise nobody would ever be told of it.
  */
 export function triaged(history: History): Relation {
-  const { kept, gone, now, before, accepted } = history;
-  const opened = along(history.opened, history.losses);
-  const closed = along(history.closed, history.earlierLosses);
+  const { gone, now, before, accepted, suggested } = history;
+  const acceptedIds = accepted.map(({ breakId }) => breakId);
+  const { kept, ...changes } = suggested ? withLikelyMatches(history, suggested, acceptedIds) : history;
+  const opened = along(changes.opened, history.losses);
+  const closed = along(changes.closed, history.earlierLosses);
   const isGone = gone ? sql`${BREAK_ID} IN (SELECT ${BREAK_ID} FROM ${gone})` : false;
   const judged = (breaks: Relation, moment: Moment): Relation =>
     sql`SELECT *, ${standingAt(moment)} AS standing FROM ${withAcceptance(breaks, accepted)}`;

@@ -105,7 +105,7 @@ const squashed = (number: Sql): Sql => sql`regexp_replace(${number}, ${String.ra
 const digitsOf = (number: Sql): Sql => sql`regexp_replace(${number}, '[^0-9]+', '', 'g')`;
 
 /** The ways to write each order that some text may quote, because it has one of the order's numbers. */
-const spellings = (orders: Relation, payments: Relation): Relation => sql`
+export const spellings = (orders: Relation, payments: Relation): Relation => sql`
   WITH written AS MATERIALIZED (SELECT DISTINCT unnest(regexp_extract_all(text, '[0-9a-f]{12}')) AS hash FROM ${payments}),
   name AS (SELECT id, number AS name FROM ${orders} UNION ALL SELECT id, id FROM ${orders} WHERE id <> number),
   part AS (

@@ -26,7 +26,6 @@ export const SUGGESTION: Schema = {
   subject: 'VARCHAR',
   rank: 'INTEGER',
   order_id: 'VARCHAR',
-  order_number: 'VARCHAR',
   reasons: 'VARCHAR[]',
   /** The order's lack of this money is no break of its own. */
   covers_order: 'BOOLEAN',
@@ -83,7 +82,6 @@ export function suggestionRows(suggestions: readonly Suggestion[]): Relation {
     subject: payment.id,
     rank,
     order_id: order.id,
-    order_number: order.number,
     reasons,
     covers_order: coversOrder,
   }));
