@@ -96,7 +96,12 @@ test('batches, payouts and disputes are breaks, and resolve like the others', as
       'txn_x,2026-01-06 00:00:00,dispute,dp_1,ch_a1,a1,eur,-10.00,15.00,-25.00,,',
       'txn_y,2026-01-21 00:00:00,dispute_reversal,dp_1,ch_a1,a1,eur,10.00,0,10.00,,',
     ),
-    'bank/a.csv': bank('2026-01-05,Stripe,10.00,EUR', '2026-01-05,Stripe,38.00,EUR', '2026-01-05,po_e1,49.00,EUR'),
+    'bank/a.csv': bank(
+      '2026-01-05,Stripe,10.00,EUR',
+      '2026-01-05,Stripe,38.00,EUR',
+      '2026-01-05,po_e1,49.00,EUR',
+      '2026-01-19,Rent,-1.00,EUR',
+    ),
   });
   const home = join(cwd, 'home');
   const linesAt = async (cutoff) => {

@@ -71,9 +71,9 @@ test.each(['EUR', 'USD'])('an Adyen totals row in %s and EUR is left out with a 
 test.each([
   [['1,049.00 CR', '12.50 DR'], 'matched'],
   [['1049,00Cr.', '1.049,00Dr.'], 'matched'],
-  [['1,049.00 DR', '12.50 CR'], 'missing'],
+  [['1,049.00 DR', '12.50 CR'], 'waiting'],
   [['1,049.00', '1,049.00 DR'], 'matched'],
-  [['1,049.00', '12.50 CR'], 'missing'],
+  [['1,049.00', '12.50 CR'], 'waiting'],
   [['1,049.00', '-3.00', '12.50 CR'], 'matched'],
 ])('bank amounts %j leave a payout %s', async (amounts, status) => {
   const { deposits } = await runOn({

@@ -243,7 +243,11 @@ describe('the bank', () => {
   });
 
   test.each([
-    ['an unsigned debit is no credit', 'Date,Amount,Debit/Credit,Currency\n2026-01-05,49.00,D,EUR\n', 'missing'],
+    [
+      'an unsigned debit is no credit',
+      'Date,Amount,Debit/Credit,Currency\n2026-01-05,49.00,D,EUR\n2026-01-30,1.00,D,EUR\n',
+      'missing',
+    ],
     ['a balance is no credit', bank('2026-01-05,STRIPE,49.00,EUR', ',Closing balance,49.00,EUR'), 'matched'],
     ['the currency may be in a heading', 'Buchungstag;Verwendungszweck;Betrag (€)\n05.01.26;S;49,00\n', 'matched'],
   ])('%s', async (_, statement, status) => {

@@ -104,6 +104,26 @@ test('a gap in a balance is one break, with its amount and days', async () => {
   expect(story).toMatchObject({ gaps: [{ amount_minor: -1000n }] });
 });
 
+test("a row that is deleted from PayPal's download shows in its balance, until another download has it", async () => {
+  const download = (...rows: string[]) =>
+    ['Date,Time,TimeZone,Type,Status,Currency,Gross,Fee,Transaction ID,Balance', ...rows].join('\n');
+  const row = (day: number, status: string, gross: string, balance: string) =>
+    `${day}.01.2026,10:00:00,CET,Express Checkout Payment,${status},EUR,${gross},-1.00,T${day},${balance}`;
+  const rows = [
+    row(13, 'Completed', '11.00', '10.00'),
+    row(14, 'Pending', '99.00', '10.00'),
+    row(16, 'Completed', '6.00', '35.00'),
+  ];
+  const gapsIn = async (files: Record<string, string>) =>
+    (await run(files, { bank: undefined })).breaks.filter((found) => found.startsWith('balance'));
+  expect(await gapsIn({ 'a.csv': download(...rows) })).toEqual([
+    'balance:paypal:EUR:2026-01-13..2026-01-16 balance_gap 2000',
+  ]);
+  expect(
+    await gapsIn({ 'a.csv': download(...rows), 'b.csv': download(rows[0], row(15, 'Completed', '21.00', '30.00')) }),
+  ).toEqual([]);
+});
+
 test('a rule with no text is refused, since it would hide every credit', async () => {
   await expect(run({ 'bank.csv': bank() }, { bankRules: { ' ': 'all' } })).rejects.toThrow('a text and a label');
 });
