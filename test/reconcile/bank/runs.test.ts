@@ -124,6 +124,18 @@ test("a row that is deleted from PayPal's download shows in its balance, until a
   ).toEqual([]);
 });
 
+test('an unexplained credit is resolved by a rule, and gone if its statement is', async () => {
+  const cwd = scratchFolder({
+    'a.csv': bank('2026-01-05,Interest,1.00,EUR', '2026-01-06,Rent,-9.00,EUR'),
+    'b.csv': 'Id,Date,Description,Amount,Currency\nL1,2026-01-20,Thanks,7.00,EUR\nL2,2026-01-21,Rent,-9.00,EUR\n',
+  });
+  const job = { cwd, home: join(cwd, 'home'), name: 'shop', engine: 'direct' } as const;
+  await reconcile({ ...job, bank: ['a.csv', 'b.csv'], cutoff: '2026-02-01' });
+  await reconcile({ ...job, bank: 'a.csv', bankRules: { interest: 'interest' }, cutoff: '2026-02-02' });
+  const { breaks } = await listBreaks({ home: job.home, change: ['resolved', 'gone'] });
+  expect(breaks.map(({ amount, change }) => `${amount} ${change}`).sort()).toEqual(['100 resolved', '700 gone']);
+});
+
 test('a rule with no text is refused, since it would hide every credit', async () => {
   await expect(run({ 'bank.csv': bank() }, { bankRules: { ' ': 'all' } })).rejects.toThrow('a text and a label');
 });

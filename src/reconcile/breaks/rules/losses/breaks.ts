@@ -63,6 +63,8 @@ export function goneBreaks(closed: Relation, vanished: Relation, books: Books): 
   const ofExcess = sql`FROM ${closed} WHERE kind NOT IN ('unpaid', 'under_captured')`;
   const touched = sql`
     FROM ${parentsOf(vanished, books)} UNION ALL SELECT source, record_id FROM ${vanished} WHERE source = 'order'`;
+  // A vanished credit is known by its line's id, with a count at the end.
+  const credits = sql`SELECT record_id FROM ${vanished} WHERE kind = 'credit'`;
   const gone = unionAll([
     breaksOfRecords(closed, vanished),
     // The break of an order's refunds has the order for its subject.
@@ -70,11 +72,13 @@ export function goneBreaks(closed: Relation, vanished: Relation, books: Books): 
       SELECT break.* FROM ${ofExcess} AS break SEMI JOIN ${touched} AS record
         ON record.subject = break.subject AND record.source = if(break.source = 'refunds', 'order', break.source)`,
     settlementBreaksOf(closed, vanished),
-    sql`FROM ${closed} WHERE kind = 'payout_ambiguous' AND EXISTS (FROM ${vanished} WHERE kind = 'credit')`,
+    sql`
+      FROM ${closed} WHERE kind IN ('payout_ambiguous', 'payout_credited_twice') AND EXISTS (${credits})
+        OR source = 'bank' AND (subject IN ${credits} OR subject || ':1' IN ${credits})`,
   ]);
   return sql`SELECT source, subject FROM ${gone}`;
 }
 
-/** With the last bank statement gone, no payout is looked for. */
+/** With the last bank statement gone, no payout is looked for and no credit is unexplained. */
 export const goneWithTheBank = (closed: Relation): Relation =>
-  sql`SELECT source, subject FROM ${closed} WHERE source = 'payout'`;
+  sql`SELECT source, subject FROM ${closed} WHERE source IN ('payout', 'bank') OR starts_with(kind, 'statement_')`;
