@@ -15,7 +15,7 @@ export function addInspectCommand(program: Command): void {
     .command('inspect')
     .summary('show how a file would be read')
     .description('Show how a file would be read: its dialect, its layout and its first rows. Nothing is run or stored.')
-    .argument('<file>', 'a CSV, XLSX, JSONL or Parquet file')
+    .argument('<file>', 'a CSV, XLSX, JSONL or Parquet file, or a bank statement')
     .addHelpText('after', example('daybook inspect till.csv --as captures --mapping till.yaml'))
     .action((file: string) => runInspect(file, flagsOf(command)));
   addFlags(command, INSPECT_OPTIONS).addOption(jsonOption());
@@ -33,7 +33,7 @@ async function runInspect(file: string, flags: CommonFlags): Promise<void> {
 }
 
 const UNKNOWN_LAYOUT =
-  'no feed or export that daybook knows; --draft starts a layout file, --as suggests a mapping, and a statement goes in --bank';
+  'no feed or export that daybook knows; --draft starts a layout file, --as suggests a mapping, and --as bank reads it as a statement';
 
 function facts({ how, layout, columns, fields, records, problem }: Inspection): string {
   const renamed = Object.entries(fields).filter(([field, column]) => field !== column);

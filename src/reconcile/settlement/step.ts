@@ -105,7 +105,12 @@ async function settleAtBank(
 ): Promise<Pick<SettlementFacts, keyof BankFacts | 'deposits' | 'notices'> & { gaps: Gap[] }> {
   if (!files.some(isStatement)) return { gaps: [], notices: [] };
   const { settings } = run.request;
-  const bank = await bankOf(home, work.session, files);
+  const bank = await bankOf(
+    home,
+    work.session,
+    files,
+    home.manifests.files(run.id).map(({ name }) => name),
+  );
   const { deposits, ...facts } = await reconcileBank(work, bank, payouts(lines, batches, settings.timezone), settings);
   const counts = await countsBy(work.session, deposits, 'status');
   const hasNoPayout = files.some(isExport) && Object.keys(counts).length === 0;
