@@ -1,5 +1,6 @@
 import type { RuleHistory } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
+import { isStatement } from '../bank/stored.js';
 import { changesSince, type RuleChange } from '../rules/versions.js';
 import { parsedFiles } from '../stored/deliveries.js';
 
@@ -13,7 +14,7 @@ function canAlter({ step }: RuleChange, table: string): boolean {
 /** The kinds of file among a run's inputs, as a rule's `only` names them. */
 function kindsOfFiles(home: Home, run: string): Set<string> {
   const processors = parsedFiles(home, run).flatMap(({ facts }) => facts.export?.processor ?? []);
-  const hasBank = home.manifests.files(run).some(({ role }) => role === 'bank');
+  const hasBank = parsedFiles(home, run).some(isStatement);
   return new Set([...processors, ...(processors.length > 0 ? ['exports'] : []), ...(hasBank ? ['bank'] : [])]);
 }
 

@@ -1,9 +1,7 @@
-import { sql } from '../../core/sql.js';
 import { type BankRequest, readBank } from '../../sources/banks/read.js';
 import type { FeedReading } from '../../sources/feeds/read.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import type { StepWork } from '../../steps/step.js';
-import { credits } from './rules/credits.js';
 import type { BankRules } from './rules/labels.js';
 import { storedLines } from './tables.js';
 
@@ -21,8 +19,6 @@ export async function parseStatement(
 ): Promise<StatementFacts> {
   const { lines, statements, how, unreadable, notices, currencySymbol } = await readBank(request);
   await work.save('bank_lines', storedLines(lines, sources, rules));
-  const named = sql`SELECT record_number, bank_id AS id, booked_on AS day, currency, amount_minor, text, payer, whole_line, statement AS section FROM ${lines}`;
-  await work.save('credits', credits(named, sources));
   await work.save('bank_statements', statements);
   return { how, unreadable, notices, currencySymbol };
 }

@@ -17,7 +17,8 @@ export interface ParseFacts extends FeedReading {
 
 /**
  * One parsed file. It has a table for each feed that it delivers to, named after the feed. An export's tables hold
- * entries, and it may also have `aside` and `links`. A bank statement has `credits`.
+ * entries, and it may also have `aside` and `links`. A bank statement has `bank_lines` and
+ * `bank_statements`, or `credits` if daybook 0.1.0 read it.
  */
 export type ParsedFile = Checkpoint<ParseFacts>;
 
@@ -26,7 +27,8 @@ export const isExport = (file: Checkpoint): boolean => (file as ParsedFile).fact
 /** An export in which a shop shows its orders as they were on the day of the download. */
 export const isShopExport = (file: Checkpoint): boolean => reportIn(file)?.isSnapshot === true;
 
-export const hasSettlement = (file: Checkpoint): boolean => isExport(file) || 'credits' in file.tables;
+export const hasSettlement = (file: Checkpoint): boolean =>
+  isExport(file) || 'bank_lines' in file.tables || 'credits' in file.tables;
 
 export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps.checkpoints(run, 'parse');
 

@@ -62,7 +62,12 @@ export function FilePreview(props: PreviewProps): JSX.Element {
   const { file, reading, timezone, sources, onSources, onChange, onRemove } = props;
   const feed = isFeed(file.role) && file.role;
   const mapping = mappingOf(sources);
-  const query = { as: feed, mapping: mapping && JSON.stringify(mapping), timezone, ...reading };
+  const query = {
+    as: file.role !== 'input' && file.role,
+    mapping: mapping && JSON.stringify(mapping),
+    timezone,
+    ...reading,
+  };
   const answer = useApi<Inspection>(withQuery(`/uploads/${file.id}`, query));
   const { layout, how, records } = answer.data ?? {};
   const facts = [layout && `Read as ${layout}`, records !== undefined && plural(records, 'row'), how, size(file.bytes)];

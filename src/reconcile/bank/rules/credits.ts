@@ -1,6 +1,4 @@
-import { type Relation, type Schema, type Sql, sql } from '../../../core/sql.js';
-import type { KnownSources } from '../../../sources/layouts/source.js';
-import { processorsNamed, senderHash } from './senders.js';
+import { type Schema, type Sql, sql } from '../../../core/sql.js';
 
 export const CREDIT: Schema = {
   record_number: 'BIGINT',
@@ -25,15 +23,3 @@ export const referenceWords = (text: Sql): Sql => sql`
     ),
     lambda word: ${wordHash(sql`word`)}
   )`;
-
-/** A statement's credits. Like lines are numbered within their section, so an overlapping statement repeats their ids. */
-export const credits = (lines: Relation, sources: KnownSources): Relation => sql`
-  WITH credit AS (
-    SELECT *, concat_ws(':', day, currency, amount_minor, left(md5(concat(id, text)), 8)) AS likeness
-    FROM ${lines} WHERE amount_minor > 0
-  )
-  SELECT record_number,
-    concat(likeness, ':', row_number() OVER (PARTITION BY section, likeness ORDER BY record_number)) AS credit_id,
-    day, currency, amount_minor, ${referenceWords(sql`text`)} AS words,
-    ${processorsNamed(sql`whole_line`, sources)} AS processors, ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender
-  FROM credit ORDER BY record_number`;
