@@ -45,7 +45,7 @@ test("new breaks are reported once, under the job's policy", async () => {
   expect((await daybook(RUN, { cwd, env })).status).toBe(3);
   expect((await daybook(['run', 'daily', '--cutoff', '2026-01-26'], { cwd, env })).status).toBe(0);
   expect(webhook.messages()).toMatchObject([
-    { text: expect.stringMatching(/1 new break .*\n- o1: \w+ -?2.50 USD\nTo list/) },
+    { text: expect.stringMatching(/1 new break .*\n- o1: Paid too little, 2.50 USD\nTo list/) },
   ]);
   expect((await daybook([...RUN, '--fail-on', 'rejects'], { cwd })).status).toBe(2);
 });
