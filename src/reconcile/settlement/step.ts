@@ -2,7 +2,7 @@ import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
 import type { Report } from '../../sources/layouts/source.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
-import { type BankFacts, describeWaiting, reconcileBank } from '../bank/reconcile.js';
+import { type BankFacts, describeWaiting, processorGaps, reconcileBank } from '../bank/reconcile.js';
 import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
 import { bankOf, isStatement } from '../bank/stored.js';
 import { FEEDS } from '../rules/deliveries.js';
@@ -87,7 +87,8 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
   const listed = files.reduce((sum, file) => sum + (file.tables.aside?.rows ?? 0), 0);
   invariant(Number(rows) === listed, 'each row that is set aside is listed once');
 
-  const { gaps, ...atBank } = await settleAtBank(context, work, files, { lines, batches });
+  const { gaps: bankGaps, ...atBank } = await settleAtBank(context, work, files, { lines, batches });
+  const gaps = [...bankGaps, ...(await gapsInExports(context, work, files))];
   if (gaps.length > 0) await save('gaps', gapRows(gaps));
   return {
     setAside: await countsBy(session, aside, 'kind'),
@@ -95,6 +96,12 @@ async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]
     settled: await settledMoney(session, batches),
     ...atBank,
   };
+}
+
+async function gapsInExports({ home, run }: Context, { session }: StepWork, files: ParsedFile[]): Promise<Gap[]> {
+  const stating = files.filter((file) => reportIn(file)?.statesBalance);
+  if (stating.length === 0) return [];
+  return processorGaps(session, await entriesOf(home, stating, DESTINATIONS), run.request.settings);
 }
 
 async function settleAtBank(
