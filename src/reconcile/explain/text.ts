@@ -165,11 +165,11 @@ function describeBreaks(breaks: readonly Break[]): string {
     const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
     return [
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
+      ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
       ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
       ...(hasEnded(change) || standing === 'accepted' ? [] : [`  What to do: ${words.remedy}`]),
       ...each.suggestions.map((suggestion) => `  It may be for ${describeSuggestion(suggestion)}.`),
       ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
-      ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
     ];
   });
   return lines.map(printable).join('\n');
