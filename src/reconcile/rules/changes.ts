@@ -197,4 +197,5 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     rule: 'A payment and the order that it is likely to be for are one break, with suggestions.',
   },
   { step: 'settle', release: '0.2.0', only: 'paypal', rule: "A gap in PayPal's running balance is found." },
+  { step: 'breaks', release: '0.2.0', rule: 'The money of the open breaks counts each cause once.' },
 ];
