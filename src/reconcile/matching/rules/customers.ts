@@ -1,5 +1,5 @@
 // Whether a payer is an order's customer, by the hashes of their e-mail addresses and of the words of their names.
-import { BANK, type Order, type Payment } from './model.js';
+import { BANK, type Order, type Payment, type Person } from './model.js';
 import { piecesOf } from './texts/pieces.js';
 
 /** The strongest thing that the two share. They are `different` if both are known, and share nothing. */
@@ -7,33 +7,51 @@ export type Likeness = 'email' | 'name' | 'surname' | 'unknown' | 'different';
 
 const MIN_SURNAME_LETTERS = 3;
 
-/** Initials are left out. */
-const wordsOf = (hashedText: string | null, minLetters = 2): string[] =>
-  piecesOf(hashedText).flatMap(({ isNumber, length, hash }) => (isNumber || length < minLetters ? [] : hash));
+/** The words of a name, without its initials. */
+interface Name {
+  words: string[];
+  /** The last word, if it is long enough to tell people apart by itself. */
+  surname: string | undefined;
+}
+
+/** Each name is compared many times. */
+const names = new WeakMap<Person, Name>();
+
+function nameOf(person: Person, hashedName: string | null): Name {
+  let name = names.get(person);
+  if (!name) {
+    const words = piecesOf(hashedName).filter(({ isNumber, length }) => !isNumber && length > 1);
+    const last = words.at(-1);
+    name = {
+      words: words.map(({ hash }) => hash),
+      surname: last && last.length >= MIN_SURNAME_LETTERS ? last.hash : undefined,
+    };
+    names.set(person, name);
+  }
+  return name;
+}
 
 /** Many statements have no column for the payer, and write the name into the text. */
-export const payerWords = ({ name, gateway, text }: Payment): string[] =>
-  wordsOf(name ?? (gateway === BANK ? text : null));
-
-/** The last word of the customer's name. */
-export const surnameOf = ({ name }: Order): string | undefined => wordsOf(name).at(-1);
+const payerWords = (payment: Payment): string[] =>
+  nameOf(payment, payment.name ?? (payment.gateway === BANK ? payment.text : null)).words;
 
 export function likenessOf(payment: Payment, order: Order): Likeness {
   if (payment.email !== null && payment.email === order.email) return 'email';
-  if (payment.name !== null && payment.name === order.name) return 'name';
-  const [payer, customer] = [payerWords(payment), wordsOf(order.name)];
-  if (payer.length === 0 || customer.length === 0) return payment.email && order.email ? 'different' : 'unknown';
-  // Either may have middle names, and a bank may put the surname first.
-  const [first = '', last = ''] = [customer[0], customer.at(-1)];
-  if (customer.length > 1 && payer.includes(first) && payer.includes(last)) return 'name';
-  return payer.includes(last) && wordsOf(order.name, MIN_SURNAME_LETTERS).includes(last) ? 'surname' : 'different';
+  const [payer, { words, surname }] = [payerWords(payment), nameOf(order, order.name)];
+  if (payer.length === 0 || words.length === 0) return payment.email && order.email ? 'different' : 'unknown';
+  // Either may have middle names, and a bank may put the surname first. One word, such as "Guest", is no whole name.
+  const [first = '', last = ''] = [words[0], words.at(-1)];
+  if (words.length > 1 && payer.includes(first) && payer.includes(last)) return 'name';
+  return surname && payer.includes(surname) ? 'surname' : 'different';
 }
 
 export const isAlike = (likeness: Likeness): boolean => likeness !== 'unknown' && likeness !== 'different';
 
 /** Under these keys an order is found by each payment that is like it at all. */
-export const customerKeys = (order: Order): string[] => [order.email ?? [], surnameOf(order) ?? []].flat();
+export function customerKeys(order: Order): string[] {
+  const last = nameOf(order, order.name).words.at(-1);
+  return [order.email, last].filter((key) => typeof key === 'string');
+}
 
-export const payerKeys = (payment: Payment): string[] => [
-  ...new Set([payment.email ?? [], payerWords(payment)].flat()),
-];
+export const payerKeys = (payment: Payment): string[] =>
+  payment.email ? [payment.email, ...payerWords(payment)] : payerWords(payment);

@@ -1,11 +1,10 @@
 // The orders that a payment is likely to be for, where no rule was certain.
 import { customerKeys, isAlike, type Likeness, likenessOf, payerKeys } from './customers.js';
 import { type Desk, dueOn, fitsExactly, moneyKey } from './desk.js';
-import { laterFor } from './linking/by-customer.js';
 import { BANK, DAY, type Order, type Payment, type Suggestion } from './model.js';
 import { methodFit } from './payment-methods.js';
 import type { Plainness } from './texts/quotes.js';
-import { AT_ONCE, isWithin, orderTimes, timelinesOf, type Window } from './timeline.js';
+import { AT_ONCE, isWithin, laterFor, orderTimes, timelinesOf, type Window } from './timeline.js';
 
 const MAX_SUGGESTIONS = 3;
 /** How many orders on either side of a payment's time are looked at. */
@@ -56,6 +55,12 @@ function isNear(payment: Payment, order: Order): boolean {
   return 2n * payment.amount >= due && payment.amount <= 2n * due;
 }
 
+/** Somebody else paid, and nothing is shared but an amount that other orders of those weeks have too. */
+const isMereAmount = (desk: Desk, payment: Payment, order: Order): boolean =>
+  likenessOf(payment, order) === 'different' &&
+  !desk.quotesOf(payment).some((quote) => quote.order === order) &&
+  desk.ordersOf(order.currency, order.total).countAround(order.at, 7 * DAY) > MAX_SUGGESTIONS;
+
 /** Gives a function from a payment to its likely orders, the likeliest first. */
 function likelyOrders(desk: Desk): (payment: Payment) => Order[] {
   const byAmount = timelinesOf(desk.dues(), ({ order, amount }) => [moneyKey(order.currency, amount)]);
@@ -65,7 +70,9 @@ function likelyOrders(desk: Desk): (payment: Payment) => Order[] {
     const equal = byAmount.get(moneyKey(payment.currency, payment.amount))?.nearest(period, payment.at, NEAREST) ?? [];
     const own = payerKeys(payment).flatMap((key) => byCustomer.get(key)?.nearest(period, payment.at, NEAREST) ?? []);
     const found = new Set([...[...desk.quotesOf(payment), ...equal].map(({ order }) => order), ...own]);
-    const distance = (order: Order): number => Math.abs(payment.at - order.at);
+    // An order from after the payment is less likely than one from as long before it.
+    const distance = ({ at }: Order): number =>
+      at <= payment.at || payment.isDay ? Math.abs(payment.at - at) : 10 * (at - payment.at);
     return [...found]
       .filter((order) => desk.allows(payment, order))
       .map((order) => ({ order, points: pointsOf(desk, payment, order) }))
@@ -84,7 +91,10 @@ function coveredBy(desk: Desk, payment: Payment, orders: readonly Order[], cover
   const marked = desk.quotesOf(payment).filter(({ plainness }) => plainness === 'marked');
   const named = open.filter((order) => marked.some((quote) => quote.order === order));
   if (named.length > 1 && named.every((order) => dueOn(order, payment) < payment.amount)) return named;
-  return open.filter((order) => fitsExactly(payment, order) || isNear(payment, order)).slice(0, 1);
+  const isPlausible = (order: Order): boolean => named.includes(order) || !isMereAmount(desk, payment, order);
+  return open
+    .filter((order) => (fitsExactly(payment, order) || isNear(payment, order)) && isPlausible(order))
+    .slice(0, 1);
 }
 
 export function suggestions(desk: Desk): Suggestion[] {

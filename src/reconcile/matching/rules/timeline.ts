@@ -10,6 +10,11 @@ export interface Window {
 /** At the checkout. Some shops make the order only once it is paid, and some exports drop the seconds. */
 export const AT_ONCE: Window = { before: 2 * MINUTE, after: 30 * MINUTE };
 
+/** Long enough for a transfer or a payment link. A processor's clock may be in another zone than the shop's. */
+const LATER: Window = { before: DAY / 2, after: 45 * DAY };
+/** A bank's day is certain, and money does not come before its order. */
+export const laterFor = ({ isDay }: Timed): Window => (isDay ? { ...LATER, before: 0 } : LATER);
+
 /** The first and the last time at which an order can have been placed, for the payment to lie in the window. */
 export const orderTimes = ({ at, isDay }: Timed, { before, after }: Window): [from: number, to: number] => [
   at - after,

@@ -1,15 +1,10 @@
 // Links by who paid, with the amount and the time.
 import { customerKeys, type Likeness, likenessOf, payerKeys } from '../customers.js';
 import { type Desk, type Due, dueOn, moneyKey } from '../desk.js';
-import { DAY, type Order, only, type Payment } from '../model.js';
+import { type Order, only, type Payment } from '../model.js';
 import { methodFit } from '../payment-methods.js';
-import { AT_ONCE, orderTimes, timelinesOf, type Window } from '../timeline.js';
+import { AT_ONCE, laterFor, orderTimes, timelinesOf, type Window } from '../timeline.js';
 import { candidatesOf, pairsByRulingOut } from './pairs.js';
-
-/** Long enough for a transfer or a payment link. A processor's clock may be in another zone than the shop's. */
-export const LATER: Window = { before: DAY / 2, after: 45 * DAY };
-/** A bank's day is certain, and money does not come before its order. */
-export const laterFor = ({ isDay }: Payment): Window => (isDay ? { ...LATER, before: 0 } : LATER);
 
 const ORDERS_CHECKED = 12;
 const SAME_PERSON: readonly Likeness[] = ['email', 'name'];

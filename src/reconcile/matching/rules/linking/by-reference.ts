@@ -7,7 +7,7 @@ import { BANK, DAY, type Order, only, type Payment, type Share, sumOf } from '..
 import { methodFit } from '../payment-methods.js';
 import { serialOf, slipsOf } from '../texts/numbering.js';
 import type { Quote } from '../texts/quotes.js';
-import { AT_ONCE, isWithin, orderTimes, type Timelines, timelinesOf, type Window } from '../timeline.js';
+import { AT_ONCE, isWithin, laterFor, orderTimes, type Timelines, timelinesOf, type Window } from '../timeline.js';
 
 /** A quote, with all else that bears on it. */
 interface Claim extends Quote {
@@ -56,14 +56,14 @@ class Rivals {
   }
 
   /** The payer has another order that lacks just this amount. */
-  hasOwnOrder(payment: Payment, quoted: Order): boolean {
+  hasOwnOrder(payment: Payment, { order: quoted, isPrompt }: Claim): boolean {
     const money = moneyKey(payment.currency, payment.amount);
     const keys = payerKeys(payment);
     if (keys.length === 0) return false;
     this.#byCustomer ??= timelinesOf(this.#desk.dues(), ({ order, amount }) =>
       customerKeys(order).map((key) => moneyKey(order.currency, amount) + key),
     );
-    const period = orderTimes(payment, BARE_WINDOW);
+    const period = orderTimes(payment, isPrompt ? AT_ONCE : laterFor(payment));
     return keys
       .flatMap((key) => this.#byCustomer?.get(money + key)?.nearest(period, payment.at, OWN_ORDERS_CHECKED) ?? [])
       .some(({ order }) => order !== quoted && this.#fits(payment, order) && isAlike(likenessOf(payment, order)));
@@ -88,9 +88,8 @@ function strengthOf(desk: Desk, payment: Payment, claim: Claim): number {
   if (isOwn) return plainness === 'doubtful' ? STRENGTH.marked : STRENGTH.own;
   if (isMarked) return isOtherMethod && claim.likeness === 'different' ? STRENGTH.none : STRENGTH.marked;
   if (isOtherMethod || !isWithin(payment, order, BARE_WINDOW)) return STRENGTH.none;
-  const isBacked =
-    plainness === 'doubtful' ? isPrompt && !desk.hasCommonTotal(order) : isPrompt || !desk.hasCommonTotal(order);
-  return isBacked ? STRENGTH.bare : STRENGTH.none;
+  const signs = Number(isPrompt) + Number(!desk.hasCommonTotal(order));
+  return signs >= (plainness === 'doubtful' ? 2 : 1) ? STRENGTH.bare : STRENGTH.none;
 }
 
 function choicesAmong<Item>(items: readonly Item[]): Item[][] {
@@ -116,8 +115,10 @@ function exactChoice(
 ): Claim[] | undefined {
   const open = claims.filter(({ order }) => dueOn(order, payment) > 0n);
   const named = open.filter(({ isMarked, isWhole, likeness }) => isMarked && isWhole && likeness !== 'different');
-  const choices = choicesAmong(open.filter(isStrongEnough)).filter(
-    (choice) => addsUp(payment, choice) && named.every((claim) => choice.includes(claim)),
+  // Several orders hardly ever add up by chance, so one strong quote carries the others.
+  const choices = choicesAmong(open.filter((claim) => !claim.isOtherMethod || isStrongEnough(claim))).filter(
+    (choice) =>
+      addsUp(payment, choice) && choice.some(isStrongEnough) && named.every((claim) => choice.includes(claim)),
   );
   const best = Math.max(...choices.map(meritOf));
   return only(choices.filter((choice) => meritOf(choice) === best));
@@ -136,7 +137,7 @@ function linkExact(desk: Desk, left: Claims, rivals: Rivals): void {
       if (!choice) continue;
       const lone = only(choice);
       const isStranger = lone?.likeness === 'different';
-      if (isStranger && (rivals.hasOwnOrder(payment, lone.order) || rivals.mayBeSlip(payment, lone.order))) continue;
+      if (isStranger && (rivals.hasOwnOrder(payment, lone) || rivals.mayBeSlip(payment, lone.order))) continue;
       desk.link(payment, sharesOf(payment, choice), 'reference');
       left.delete(payment);
     }
@@ -168,20 +169,21 @@ function holdsWithOtherAmount(payment: Payment, claim: Claim): boolean {
   const { order, isMarked, isOwn, isPrompt, isWhole } = claim;
   const due = dueOn(order, payment);
   const isRepeat = payment.amount === order.total;
-  if (claim.plainness === 'doubtful' || (payment.gateway === BANK && order.isPaidInOwnLayout)) return false;
+  if (claim.plainness === 'doubtful' && !isOwn) return false;
+  if (payment.gateway === BANK && order.isPaidInOwnLayout) return false;
   if (isMarked && isOwn) return true;
   if (claim.isOtherMethod) return false;
   if (isOwn || (isPrompt && claim.likeness === 'unknown')) return isMarked || isRepeat || payment.amount < due;
   if (!isMarked || !isWhole) return false;
   if (payment.gateway !== BANK && claim.likeness === 'unknown') return true;
-  return isRepeat || (payment.amount < due && 2n * payment.amount >= due);
+  return isRepeat || (payment.amount < due && 4n * payment.amount >= 3n * due);
 }
 
 /** Payments that are too small, too large or one too many. Linked, they show as the order's problem. */
 function linkUnequal(desk: Desk, left: Claims, rivals: Rivals): void {
   for (const [payment, claims] of left) {
     const { unknown, quotesEarlier } = desk.readingOf(payment);
-    const credible = claims.filter(({ plainness, isOwn, isMarked }) => (isOwn && plainness !== 'doubtful') || isMarked);
+    const credible = claims.filter(({ isOwn, isMarked }) => isOwn || isMarked);
     const own = credible.filter(({ isOwn }) => isOwn);
     const claim = only(
       [own, credible, claims.filter(({ isPrompt }) => isPrompt)].find((some) => some.length > 0) ?? [],
@@ -194,7 +196,7 @@ function linkUnequal(desk: Desk, left: Claims, rivals: Rivals): void {
     if (!isOwn && rivals.mayBeSlip(payment, order)) continue;
     // People send a transfer again with its old text, for a new order.
     const mayBeStale = payment.gateway === BANK && (dueOn(order, payment) <= 0n || rivals.mayBeSlip(payment, order));
-    if ((!isOwn || !isMarked || mayBeStale) && rivals.hasOwnOrder(payment, order)) continue;
+    if ((!isOwn || !isMarked || mayBeStale) && rivals.hasOwnOrder(payment, claim)) continue;
     desk.link(payment, sharesOf(payment, [claim]), 'reference');
   }
 }

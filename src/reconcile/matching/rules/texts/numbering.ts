@@ -33,11 +33,13 @@ const MAX_PLAIN_PIECES = 5;
 const MAX_NAMESAKES = 8;
 /** How far before a series' first order a number is still taken for one of that series. */
 const EARLIER_NUMBERS = 5000;
+const CLOSE_WITHIN_TIMES = 5;
 
 export class Numbering {
   readonly #root: Node = {};
   readonly #series: (Series & { pieces: Piece[] })[];
-  #earlier: Set<string> | undefined;
+  /** The numbers before each series' first, by their hashes. */
+  #earlier: Map<string, number> | undefined;
 
   constructor(orders: readonly Order[], series: readonly Series[]) {
     this.#series = series.map((each) => ({ ...each, pieces: piecesOf(each.stem) }));
@@ -85,12 +87,17 @@ export class Numbering {
     return this.#series.some(({ first, last }) => length >= `${first}`.length - 1 && digits <= `${last}`.length + 1);
   }
 
-  /** Whether the pieces, which spell no order, would be one from before the first in the files. */
-  isEarlier(pieces: readonly Piece[]): boolean {
-    this.#earlier ??= new Set(this.#series.flatMap(({ first }) => numbersBefore(first)));
+  /** Whether the pieces would spell an order from before the first in the files. A bare number must be close to it. */
+  isEarlier(pieces: readonly Piece[], isMarked: boolean): boolean {
+    this.#earlier ??= new Map(this.#series.flatMap(({ first }) => numbersBefore(first)));
     const [year] = pieces.slice(0, -1).filter(isYear);
     const isKnownYear = this.#series.some(({ pieces: stem }) => stem.some(({ hash }) => hash === year?.hash));
-    return (year !== undefined && !isKnownYear) || this.#earlier.has(pieces.at(-1)?.hash ?? '');
+    if (year !== undefined && !isKnownYear) return true;
+    const number = this.#earlier.get(pieces.at(-1)?.hash ?? '');
+    if (number === undefined) return false;
+    // Only the series that it can be of count: with a year before it, those that have one.
+    const series = this.#series.filter(({ pieces: stem }) => stem.some(isYear) === (year !== undefined));
+    return series.some(({ first }) => number < first && (isMarked || number * CLOSE_WITHIN_TIMES >= first));
   }
 
   #addWithParts(order: Order, pieces: readonly Piece[]): void {
@@ -121,8 +128,10 @@ export class Numbering {
   }
 }
 
-const numbersBefore = (first: number): string[] =>
-  Array.from({ length: Math.min(first - 1, EARLIER_NUMBERS) }, (_, index) => hashOf(String(first - 1 - index)));
+function numbersBefore(first: number): [hash: string, number: number][] {
+  const numbers = Array.from({ length: Math.min(first - 1, EARLIER_NUMBERS) }, (_, index) => first - 1 - index);
+  return numbers.map((number) => [hashOf(String(number)), number]);
+}
 
 /** The last number in an order's number, without leading zeros. */
 export const serialOf = ({ number }: Order): string => /0*(\d+)\D*$/.exec(number)?.[1] ?? '';

@@ -1,7 +1,6 @@
 // The numbers in a text that are something else than an order's: a date, an amount, a postcode, a customer's number.
 import type { Piece } from './pieces.js';
 import {
-  AND_WORDS,
   CURRENCY_WORDS,
   DAYS_OF_MONTH,
   LABELS_OF_GROUPS,
@@ -11,11 +10,14 @@ import {
   ORDER_WORDS,
   OTHER_LABELS,
   STREET_WORDS,
+  WORDS_AFTER_NUMBERS,
   YEARS,
 } from './vocabulary.js';
 
 /** Parts the texts of one row from each other. */
 const NEXT_TEXT = ';';
+
+const POSTCODE_LENGTHS = [4, 5];
 
 const isAmong = (words: ReadonlySet<string>, piece: Piece | undefined): boolean => words.has(piece?.hash ?? '');
 
@@ -80,13 +82,20 @@ function isInGroups(pieces: readonly Piece[], place: number): boolean {
   return start >= 0 && recent.slice(start + 1).filter(({ isNumber }) => !isNumber).length <= 1;
 }
 
-/** A house number or a postcode. */
+/** A house number, or a postcode before its letters or its town. */
 function isInAddress(pieces: readonly Piece[], place: number): boolean {
-  const [before, next] = [pieces[place - 1], pieces[place + 1]];
-  const isBeforeWord = next?.isNumber === false && !next.gap.includes(NEXT_TEXT) && !isAmong(AND_WORDS, next);
-  const isAfterHouse = before?.isNumber === true && before.length <= 3;
+  if (isAmong(NUMBER_WORDS, pieces[place - 1])) return false;
+  const next = pieces[place + 1];
+  const isBeforeWord = next?.isNumber === false && next.gap === ' ' && !isAmong(WORDS_AFTER_NUMBERS, next);
   const isNearStreet = pieces.slice(Math.max(0, place - 4), place + 3).some((piece) => isAmong(STREET_WORDS, piece));
-  return isNearStreet || (isBeforeWord && (next.length === 2 || isAfterHouse));
+  return isNearStreet || (isBeforeWord && POSTCODE_LENGTHS.includes(pieces[place]?.length ?? 0));
+}
+
+/** In "2863 TH 118", TH is no prefix of an order's number: it ends a Dutch postcode, and 118 is the house. */
+export function endsPostcode(pieces: readonly Piece[], place: number): boolean {
+  const [digits, letters, house] = [pieces[place - 1], pieces[place], pieces[place + 1]];
+  const isPostcode = digits?.isNumber === true && digits.length === 4 && letters?.length === 2 && letters.gap === ' ';
+  return isPostcode && house?.gap === ' ' && house.length === house.digits;
 }
 
 /** Whether the number may well be something else. */

@@ -1,8 +1,14 @@
 // Which orders a payment's text quotes, and how plainly.
-import { groupedBy } from '../../../../core/groups.js';
 import type { Order, Payment } from '../model.js';
 import type { Numbering, Spelled, Spelling } from './numbering.js';
-import { followsOrderWord, followsOtherLabel, isOtherNumber, isYear, mayBeOtherNumber } from './other-numbers.js';
+import {
+  endsPostcode,
+  followsOrderWord,
+  followsOtherLabel,
+  isOtherNumber,
+  isYear,
+  mayBeOtherNumber,
+} from './other-numbers.js';
 import { type Piece, piecesOf } from './pieces.js';
 import { AND_WORDS } from './vocabulary.js';
 
@@ -42,7 +48,8 @@ function isInCode(pieces: readonly Piece[], start: number, end: number): boolean
   let [from, to] = [start, end];
   while (from > 0 && pieces[from]?.gap === '' && start - from <= MAX_GLUED_PIECES) from--;
   while (pieces[to]?.gap === '' && to - end <= MAX_GLUED_PIECES) to++;
-  return to - from > end - start + 1 && to - from > MAX_GLUED_PIECES;
+  const isEnclosed = from < start && to > end;
+  return isEnclosed || (to - from > end - start + 1 && to - from > MAX_GLUED_PIECES);
 }
 
 /** Reads one text from its start to its end. */
@@ -70,7 +77,7 @@ class Reader {
     for (const each of fullest) this.#addQuotes(start, each);
 
     if (fullest.length === 0 && seriesEnd > start) {
-      if (!isInCode(pieces, start, seriesEnd)) this.#addUnknown(start, seriesEnd, 'marked');
+      if (!isInCode(pieces, start, seriesEnd)) this.#addUnknown(start, seriesEnd, this.#plainnessOf(start, seriesEnd));
       return seriesEnd;
     }
     if (fullest.length === 0 && pieces[start]?.isNumber && !isInCode(pieces, start, start + 1)) {
@@ -83,19 +90,29 @@ class Reader {
 
   #addQuotes(start: number, { spellings, end, isJoined }: Spelled): void {
     for (const spelling of spellings) {
-      const plainness = this.#plainnessOf(start, end, spelling);
-      if (!plainness) continue;
+      const asWritten = this.#plainnessOf(start, end, spelling);
+      if (!asWritten) continue;
+      // 1577 may be a part of WC-2026/1577, and also all of an earlier order's number in another series.
+      const mayBeEarlier =
+        !spellings.some(({ isWhole }) => isWhole) && !isJoined && this.#noteIfEarlier(start, end, asWritten);
+      const plainness = mayBeEarlier ? 'doubtful' : asWritten;
       if (plainness === 'marked') this.#endOfMarked = end;
       this.reading.quotes.push({ order: spelling.order, plainness, isWhole: spelling.isWhole && !isJoined });
     }
   }
 
   #addUnknown(start: number, end: number, plainness: Plainness | undefined): void {
-    const written = this.#pieces.slice(start, end);
-    const serial = written.at(-1);
-    if (!serial || !plainness || plainness === 'doubtful' || !this.#numbering.hasOrderLength(serial)) return;
+    const serial = this.#pieces[end - 1];
+    if (!serial || !plainness || !this.#numbering.hasOrderLength(serial)) return;
     if (plainness === 'marked') this.reading.unknown.push(serial.hash);
-    this.reading.quotesEarlier ||= this.#numbering.isEarlier(written);
+    this.#noteIfEarlier(start, end, plainness);
+  }
+
+  #noteIfEarlier(start: number, end: number, plainness: Plainness): boolean {
+    const written = this.#pieces.slice(start, end);
+    const isEarlier = plainness !== 'doubtful' && this.#numbering.isEarlier(written, plainness === 'marked');
+    this.reading.quotesEarlier ||= isEarlier;
+    return isEarlier;
   }
 
   /** Nothing, if the pieces are something else than an order's number. */
@@ -103,20 +120,22 @@ class Reader {
     const pieces = this.#pieces;
     const written = pieces.slice(start, end);
     const [first] = written as [Piece];
-    if (!first.isNumber)
-      return written.some(({ isNumber }) => isNumber) || first.length >= TELLING_DIGITS ? 'marked' : undefined;
+    if (!first.isNumber) {
+      if (endsPostcode(pieces, start)) return 'doubtful';
+      return written.length > 1 || first.length >= TELLING_DIGITS ? 'marked' : undefined;
+    }
     if (followsOtherLabel(pieces, start)) return undefined;
     if (first.gap.endsWith('#') || followsOrderWord(pieces, start)) return 'marked';
-    if (isOtherNumber(pieces, start)) return undefined;
-
     const length = written.reduce((sum, piece) => sum + piece.length, 0);
-    const hasOwnZeros = first.length > first.digits && first.length === spelling?.width && written.length === 1;
-    const isCommon = written.length === 1 && (this.#common.has(first.hash) || (isYear(first) && !spelling));
-    if (length < MIN_BARE_DIGITS) return undefined;
-    if (pieces.length === written.length || (this.#continuesList(start) && !isCommon)) return 'marked';
-    if (isCommon || mayBeOtherNumber(pieces, start)) return 'doubtful';
-    const isTelling = spelling?.isWhole && (first.digits >= TELLING_DIGITS || hasOwnZeros);
-    return isTelling ? 'marked' : 'bare';
+    if (length < MIN_BARE_DIGITS || isOtherNumber(pieces, start)) return undefined;
+    if (pieces.length === written.length) return 'marked';
+
+    const isAlone = written.length === 1;
+    if (isAlone && (this.#common.has(first.hash) || (isYear(first) && !spelling))) return 'doubtful';
+    const hasOwnZeros = isAlone && first.length > first.digits && first.length === spelling?.width;
+    if (hasOwnZeros || this.#continuesList(start)) return 'marked';
+    if (mayBeOtherNumber(pieces, start)) return 'doubtful';
+    return spelling?.isWhole && first.digits >= TELLING_DIGITS ? 'marked' : 'bare';
   }
 
   /** As 1002 does in "orders 1001 and 1002". */
@@ -129,27 +148,34 @@ class Reader {
 const rankOf = ({ plainness, isWhole }: Quote): number => 2 * PLAINNESS.indexOf(plainness) + Number(isWhole);
 
 /** Each order once, by its plainest quote. */
-const plainest = (quotes: Quote[]): Quote[] =>
-  quotes.length < 2
-    ? quotes
-    : [
-        ...new Map(
-          quotes.sort((one, other) => rankOf(one) - rankOf(other)).map((quote) => [quote.order, quote]),
-        ).values(),
-      ];
+function plainest(quotes: Quote[]): Quote[] {
+  if (quotes.length < 2) return quotes;
+  const plainestLast = quotes.toSorted((one, other) => rankOf(one) - rankOf(other));
+  return [...new Map(plainestLast.map((quote) => [quote.order, quote])).values()];
+}
+
+/** A statement may give the payer's name again at the end of the text. */
+function textOf({ text, name }: Payment): string | null {
+  return name && text?.endsWith(name) ? text.slice(0, -name.length) : text;
+}
+
+function commonNumbers(texts: readonly Piece[][]): Set<string> {
+  const payments = new Map<string, number>();
+  for (const pieces of texts) {
+    const numbers = new Set(pieces.filter(({ isNumber }) => isNumber).map(({ hash }) => hash));
+    for (const hash of numbers) payments.set(hash, (payments.get(hash) ?? 0) + 1);
+  }
+  return new Set([...payments.keys()].filter((hash) => (payments.get(hash) ?? 0) >= COMMON_FROM_PAYMENTS));
+}
 
 export function readTexts(payments: readonly Payment[], numbering: Numbering): Map<Payment, Reading> {
-  const texts = payments.map((payment) => ({ payment, pieces: piecesOf(payment.text) }));
-  const byNumber = groupedBy(texts, ({ pieces }) => [
-    ...new Set(pieces.flatMap((piece) => (piece.isNumber ? piece.hash : []))),
-  ]);
-  const common = new Set(
-    [...byNumber].flatMap(([hash, holders]) => (holders.length >= COMMON_FROM_PAYMENTS ? hash : [])),
-  );
+  const texts = payments.map((payment) => piecesOf(textOf(payment)));
+  const common = commonNumbers(texts);
   return new Map(
-    texts.map(({ payment, pieces }) => {
-      const { reading } = new Reader(pieces, numbering, common);
-      return [payment, { ...reading, quotes: plainest(reading.quotes) }];
+    payments.map((payment, index) => {
+      const { reading } = new Reader(texts[index] ?? [], numbering, common);
+      reading.quotes = plainest(reading.quotes);
+      return [payment, reading];
     }),
   );
 }

@@ -47,6 +47,16 @@ export const STREET_WORDS = hashes(`
 /** They join two numbers of a list. */
 export const AND_WORDS = hashes('and und u en et y e og och ja i a');
 
+const THANKS = hashes('thanks thank thx danke vielen bedankt dank merci gracias grazie obrigado tack takk tak kiitos');
+const LINKING_WORDS = hashes('of from for dated part vom von fur van voor du pour del');
+
+/** They often follow an order's number, and are no town. */
+export const WORDS_AFTER_NUMBERS: ReadonlySet<string> = new Set(
+  [AND_WORDS, THANKS, LINKING_WORDS, ORDER_WORDS, OTHER_LABELS, LABELS_OF_GROUPS, CURRENCY_WORDS, MONTH_WORDS].flatMap(
+    (words) => [...words],
+  ),
+);
+
 export const YEARS = numbersFrom(1990, 2059);
 export const DAYS_OF_MONTH = numbersFrom(1, 31);
 export const MONTHS = numbersFrom(1, 12);
