@@ -1,5 +1,5 @@
 import { hashOf } from '../../../sources/hashed-text.js';
-import { isAlike, likenessOf } from './customers.js';
+import { customerKeys, isAlike, likenessOf } from './customers.js';
 import {
   BANK,
   DAY,
@@ -42,6 +42,8 @@ const COMMON_FROM_ORDERS = 2;
 const COMMON_FROM_ONE_IN = 20;
 const COMMON_REACH = 3 * DAY;
 
+const isWaiting = ({ total, paid, shopRecords }: Order): boolean => paid < total || shopRecords.length > 0;
+
 const byTimeAndId = (one: Payment | Order, other: Payment | Order): number =>
   one.at - other.at || (one.id < other.id ? -1 : Number(one.id > other.id));
 
@@ -56,10 +58,13 @@ export class Desk {
   readonly #readings: Map<Payment, Reading>;
   readonly #rejected: Set<string>;
   #byTotal: Timelines<Order> | undefined;
+  #byCustomer: Timelines<Order> | undefined;
+  #waiting: readonly Order[];
   #byTime: Timeline<Order> | undefined;
 
   constructor({ payments, orders, series, decisions }: Papers) {
-    this.orders = orders.map((order) => ({ ...order })).sort(byTimeAndId);
+    this.orders = orders.toSorted(byTimeAndId);
+    this.#waiting = this.orders;
     this.#unlinked = new Set(payments.toSorted(byTimeAndId));
     this.#readings = readTexts(payments, new Numbering(this.orders, series));
     this.#rejected = new Set(decisions.rejections.map(({ payment, order }) => `${payment}\n${order}`));
@@ -124,14 +129,27 @@ export class Desk {
     return !slipsOf(serialOf(order)).some((slip) => numbers.includes(hashOf(slip)));
   }
 
-  /** All that the orders wait for, as things stand. */
-  dues(): Due[] {
-    return this.orders.flatMap((order) => {
-      const { at, isDay, shopRecords } = order;
-      const listed = shopRecords.map((record) => ({ ...record, order, record }));
-      const amount = order.total - order.paid - sumOf(shopRecords.map((record) => record.amount));
-      return amount > 0n ? [{ order, amount, at, isDay }, ...listed] : listed;
-    });
+  /** What the orders wait for, as things stand, as far as it is the amount of one of these payments. */
+  duesFor(payments: Iterable<Payment>): Due[] {
+    const amounts = new Set(Array.from(payments, ({ amount }) => amount));
+    this.#waiting = this.#waiting.filter(isWaiting);
+    const dues: Due[] = [];
+    for (const order of this.#waiting) {
+      let amount = order.total - order.paid;
+      for (const record of order.shopRecords) {
+        amount -= record.amount;
+        if (amounts.has(record.amount))
+          dues.push({ order, amount: record.amount, at: record.at, isDay: record.isDay, record });
+      }
+      if (amounts.has(amount)) dues.push({ order, amount, at: order.at, isDay: order.isDay });
+    }
+    return dues;
+  }
+
+  /** The orders, paid or not, under their `customerKeys`. */
+  ordersByCustomer(): Timelines<Order> {
+    this.#byCustomer ??= timelinesOf(this.orders, customerKeys);
+    return this.#byCustomer;
   }
 
   /** The orders with this total, paid or not. */

@@ -1,5 +1,5 @@
 // The orders that a payment is likely to be for, where no rule was certain.
-import { customerKeys, isAlike, type Likeness, likenessOf, payerKeys } from './customers.js';
+import { isAlike, type Likeness, likenessOf, payerKeys } from './customers.js';
 import { type Desk, dueOn, fitsExactly, moneyKey } from './desk.js';
 import { BANK, DAY, type Order, type Payment, type Suggestion } from './model.js';
 import { methodFit } from './payment-methods.js';
@@ -28,6 +28,7 @@ const soonFor = ({ gateway }: Payment): Window => ({ before: DAY / 2, after: (ga
 
 function pointsOf(desk: Desk, payment: Payment, order: Order): number {
   const quote = desk.quotesOf(payment).find((each) => each.order === order);
+  if (!quote && desk.readingOf(payment).quotesEarlier) return 0;
   const likeness = likenessOf(payment, order);
   const method = methodFit(payment, order);
   const isExact = fitsExactly(payment, order);
@@ -63,8 +64,10 @@ const isMereAmount = (desk: Desk, payment: Payment, order: Order): boolean =>
 
 /** Gives a function from a payment to its likely orders, the likeliest first. */
 function likelyOrders(desk: Desk): (payment: Payment) => Order[] {
-  const byAmount = timelinesOf(desk.dues(), ({ order, amount }) => [moneyKey(order.currency, amount)]);
-  const byCustomer = timelinesOf(desk.orders, customerKeys);
+  const byAmount = timelinesOf(desk.duesFor(desk.unlinked()), ({ order, amount }) => [
+    moneyKey(order.currency, amount),
+  ]);
+  const byCustomer = desk.ordersByCustomer();
   return (payment) => {
     const period = orderTimes(payment, laterFor(payment));
     const equal = byAmount.get(moneyKey(payment.currency, payment.amount))?.nearest(period, payment.at, NEAREST) ?? [];

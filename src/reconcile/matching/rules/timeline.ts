@@ -62,12 +62,22 @@ export class Timeline<Item extends Timed> {
   }
 }
 
-export type Timelines<Item extends Timed> = ReadonlyMap<string, Timeline<Item>>;
+export interface Timelines<Item extends Timed> {
+  get(key: string): Timeline<Item> | undefined;
+}
 
-/** A timeline for each key. */
+/** A timeline for each key. Most are never asked for, so each is made when it is. */
 export function timelinesOf<Item extends Timed>(
   items: Iterable<Item>,
   keysOf: (item: Item) => string[],
 ): Timelines<Item> {
-  return new Map([...groupedBy(items, keysOf)].map(([key, group]) => [key, new Timeline(group)]));
+  const groups = groupedBy(items, keysOf);
+  const made = new Map<string, Timeline<Item>>();
+  return {
+    get(key) {
+      const group = groups.get(key);
+      if (group && !made.has(key)) made.set(key, new Timeline(group));
+      return made.get(key);
+    },
+  };
 }

@@ -42,7 +42,7 @@ const linkPair = (desk: Desk, payment: Payment, { order }: Due): void =>
 
 /** An amount that no other order of the week has, paid or not: a paid one could have been charged twice. */
 function linkRare(desk: Desk): void {
-  for (const [payment, due] of solePairs(candidatesWithin(desk, desk.dues(), () => WEEK))) {
+  for (const [payment, due] of solePairs(candidatesWithin(desk, desk.duesFor(desk.unlinked()), () => WEEK))) {
     const equals = desk.ordersOf(payment.currency, payment.amount);
     const own = Number(due.order.total === payment.amount);
     const rivals = equals.nearest(orderTimes(payment, WEEK), payment.at, 2).filter((order) => order !== due.order);
@@ -74,7 +74,7 @@ function linkAtCheckout(desk: Desk): void {
   const windows = new Map(
     [...groupedBy(known, ({ payment }) => [payment.gateway])].map(([gateway, links]) => [gateway, usualWindow(links)]),
   );
-  const dues = desk.dues();
+  const dues = desk.duesFor(desk.unlinked());
   const listed = new Set(dues.flatMap(({ record }) => record?.gateway ?? []));
   // The delays are those after an order, and say nothing of the shop's own records.
   const windowOf = ({ gateway }: Payment): Window =>

@@ -3,7 +3,7 @@ import { customerKeys, type Likeness, likenessOf, payerKeys } from '../customers
 import { type Desk, type Due, dueOn, moneyKey } from '../desk.js';
 import { type Order, only, type Payment } from '../model.js';
 import { methodFit } from '../payment-methods.js';
-import { AT_ONCE, laterFor, orderTimes, timelinesOf, type Window } from '../timeline.js';
+import { AT_ONCE, laterFor, orderTimes, type Window } from '../timeline.js';
 import { candidatesOf, pairsByRulingOut } from './pairs.js';
 
 const ORDERS_CHECKED = 12;
@@ -26,10 +26,11 @@ function linkEqual(
   };
   for (const takesCancelled of [false, true]) {
     const left = payments();
-    if (left.length === 0) return;
+    const dues = left.length > 0 ? desk.duesFor(left) : [];
+    if (!dues.some(({ order }) => order.isCancelled === takesCancelled)) continue;
     const candidates = candidatesOf({
       payments: left,
-      dues: desk.dues().filter(({ order }) => takesCancelled || !order.isCancelled),
+      dues: dues.filter(({ order }) => takesCancelled || !order.isCancelled),
       keysOfPayment: (payment) => payerKeys(payment).map((key) => moneyKey(payment.currency, payment.amount) + key),
       keysOfDue: ({ order, amount }) => customerKeys(order).map((key) => moneyKey(order.currency, amount) + key),
       windowOf,
@@ -59,7 +60,7 @@ function mostAlike<Item>(payment: Payment, items: Item[], orderOf: (item: Item) 
  */
 function linkAtCheckout(desk: Desk, payments: readonly Payment[]): void {
   if (payments.length === 0) return;
-  const byCustomer = timelinesOf(desk.orders, customerKeys);
+  const byCustomer = desk.ordersByCustomer();
   for (const payment of payments) {
     const period = orderTimes(payment, AT_ONCE);
     const near = payerKeys(payment).flatMap(

@@ -49,7 +49,7 @@ function claimsOf(desk: Desk, payment: Payment): Claim[] {
 class Rivals {
   readonly #desk: Desk;
   #byCustomer: Timelines<Due> | undefined;
-  #bySerial: Map<string, Order[]> | undefined;
+  #bySerial: Map<string, Due[]> | undefined;
 
   constructor(desk: Desk) {
     this.#desk = desk;
@@ -60,7 +60,7 @@ class Rivals {
     const money = moneyKey(payment.currency, payment.amount);
     const keys = payerKeys(payment);
     if (keys.length === 0) return false;
-    this.#byCustomer ??= timelinesOf(this.#desk.dues(), ({ order, amount }) =>
+    this.#byCustomer ??= timelinesOf(this.#desk.duesFor(this.#desk.unlinked()), ({ order, amount }) =>
       customerKeys(order).map((key) => moneyKey(order.currency, amount) + key),
     );
     const period = orderTimes(payment, isPrompt ? AT_ONCE : laterFor(payment));
@@ -72,10 +72,10 @@ class Rivals {
   /** The number was typed by hand, and one slip away is an order that lacks just this amount. */
   mayBeSlip(payment: Payment, quoted: Order): boolean {
     if (payment.gateway !== BANK) return false;
-    this.#bySerial ??= groupedBy(this.#desk.orders, (order) => [serialOf(order)]);
+    this.#bySerial ??= groupedBy(this.#desk.duesFor(this.#desk.unlinked()), ({ order }) => [serialOf(order)]);
     return slipsOf(serialOf(quoted))
       .flatMap((slip) => this.#bySerial?.get(slip)?.slice(0, OWN_ORDERS_CHECKED) ?? [])
-      .some((order) => !order.isCancelled && this.#fits(payment, order) && isWithin(payment, order, BARE_WINDOW));
+      .some(({ order }) => !order.isCancelled && this.#fits(payment, order) && isWithin(payment, order, BARE_WINDOW));
   }
 
   #fits(payment: Payment, order: Order): boolean {
@@ -114,6 +114,7 @@ function exactChoice(
   isStrongEnough: (claim: Claim) => boolean,
 ): Claim[] | undefined {
   const open = claims.filter(({ order }) => dueOn(order, payment) > 0n);
+  if (!open.some(isStrongEnough)) return undefined;
   const named = open.filter(({ isMarked, isWhole, likeness }) => isMarked && isWhole && likeness !== 'different');
   // Several orders hardly ever add up by chance, so one strong quote carries the others.
   const choices = choicesAmong(open.filter((claim) => !claim.isOtherMethod || isStrongEnough(claim))).filter(

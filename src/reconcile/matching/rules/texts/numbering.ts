@@ -105,7 +105,7 @@ export class Numbering {
     const last = pieces.findLastIndex(({ isNumber }) => isNumber);
     const width = pieces[last]?.length ?? 0;
     this.#add(pieces, { order, isWhole: true, width });
-    if (first < 0 || pieces.length > MAX_PLAIN_PIECES) return;
+    if (first < 0 || pieces.length === 1 || pieces.length > MAX_PLAIN_PIECES) return;
     this.#add(pieces.slice(first), { order, isWhole: true, width });
     this.#add(pieces.slice(first, last + 1), { order, isWhole: true, width });
     if (first === last) return;
