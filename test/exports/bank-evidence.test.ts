@@ -38,6 +38,13 @@ describe('a debit without a sign is no payout', () => {
     expect(JSON.stringify(finished.notices)).toContain('its 3 lines were taken for credits');
   });
 
+  test.each([
+    ['under an unknown heading', statement('Flow', ['Outgoing', 'Outgoing', 'Outgoing'])],
+    ['in a description', bank(...LINES.map((line) => line.replace('19,STRIPE', '19,DEBIT STRIPE')))],
+  ])('a word for a debit %s is asked about', async (_, text) => {
+    await expect(run(text)).rejects.toThrow('has no sign, but it speaks of debits');
+  });
+
   test('unknown words are asked about, and each remedy works', async () => {
     const text = statement('Way', ['D', 'W', 'W']);
     await expect(run(text)).rejects.toThrow(/bank\.csv:1: .*which lines are credits\? "Way" holds "d", "w"/);

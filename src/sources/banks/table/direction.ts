@@ -85,6 +85,7 @@ export async function readDirection(request: DirectionRequest): Promise<Directio
   const asked = unclear ?? sorting[0];
   if (asked) throw unknownDirection(table, asked);
   if (request.columns.isByContent) throw unknownSign(table, 'has no sign, and no heading that daybook knows');
+  if (await speaksOfDebits(request, columns, lines)) throw unknownSign(table, 'has no sign, but it speaks of debits');
 
   // Nothing else in the statement could mark a debit, so a sign would, and it has none.
   const notice = `it has no sign and no column that could mark a debit, so its ${count} lines were taken for credits`;
@@ -134,6 +135,21 @@ function sortsLines({ values }: Column): boolean {
   const isKind = (value: string): boolean =>
     value.length <= MAX_KIND_LENGTH && !/[0-9].*[0-9].*[0-9].*[0-9]|[0-9][.,:][0-9]/.test(value);
   return values.length >= 2 && values.length <= MAX_KINDS && values.every(isKind);
+}
+
+/** Whether some cell begins with a word such as "Debit". A word of one or two letters could as well be a code. */
+async function speaksOfDebits(
+  { table, columns }: DirectionRequest,
+  spare: Column[],
+  lines: Relation,
+): Promise<boolean> {
+  const pattern = String.raw`^\s*(${DEBIT_WORDS.filter((word) => word.length > 2).join('|')})(\PL|$)`;
+  const cells = [...columns.texts, ...spare.map(({ cell }) => cell)];
+  const tests = cells.map(({ text }) => sql`regexp_matches(lower(${text}), ${pattern})`);
+  const found = await table.session.all(
+    sql`SELECT 1 FROM ${lines} WHERE ${joinSql([false, ...tests], ' OR ')} LIMIT 1`,
+  );
+  return found.length > 0;
 }
 
 /** The balance says nothing of the oldest line, unless it shows what the two values of another column mean. */
