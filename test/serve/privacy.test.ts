@@ -89,6 +89,17 @@ test("the log has the place of an unreadable cell, and neither it nor DuckDB's m
   expect(discreetMessage(new Error(`Conversion Error: Could not convert string '${CUSTOMER}'`))).not.toContain('jane');
 });
 
+test('under cron, the notes of a day that completes quote no cell, and the others are all there', async () => {
+  const { cwd } = shop();
+  const rows = ordersCsv('o1,USD,1', `o2,USD,${CUSTOMER}`, '1001.0,USD,1', 'o3,USD,1');
+  writeFiles(cwd, { 'orders.csv': rows.trimEnd().slice(0, -'T00:00:00Z'.length - 1) });
+  const { stdout, stderr } = await daybook(['run', 'daily', '--cutoff', '2026-02-01'], { cwd });
+  expect(stdout).toContain('orders.csv:3: 1 cell in column "amount_minor" cannot be read.');
+  expect(stdout).toContain('orders.csv: line 5 was left out');
+  expect(stdout).toMatch(/"daybook show \w+" has 1 more note/);
+  expect(stdout + stderr).not.toContain('jane');
+});
+
 test('the failed days of a format 1 store lose the rows that they quote', () => {
   const store = new Sqlite(':memory:');
   onTestFinished(() => void store.close());

@@ -3,6 +3,7 @@ import type { Command, Option } from 'commander';
 import { badOption, messageOf } from '../../core/errors.js';
 import { discreetFailure, reviveFailure } from '../../core/failure.js';
 import { failOnWords } from '../../jobs/checks.js';
+import type { RunReport } from '../../runs/report.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
 import { CONFIG_OPTIONS } from '../../schedule/options.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
@@ -110,6 +111,14 @@ function withCellsOnlyAtTerminal(error: unknown): never {
   throw isWhole ? error : reviveFailure(discreetFailure(error));
 }
 
+/** The same for the cells that a run's notices quote. With `--json`, the notices go to stderr. */
+async function withNoticesForReader(report: RunReport, { home, json }: RunFlags): Promise<RunReport> {
+  if ((json ? process.stderr : process.stdout).isTTY || report.notices.length === 0) return report;
+  const { withHome } = await import('../../runs/with-home.js');
+  const { loggedNotices } = await import('../../schedule/service/logged-notices.js');
+  return { ...report, notices: await withHome({ home }, (open) => loggedNotices(open, report)) };
+}
+
 /** Names the home wherever another command would not find it, so that the hints that are printed work. */
 async function withJobsHome<Flags extends NamedJobFlags>(flags: Flags): Promise<Flags> {
   const home = (await import('../../schedule/config/load.js')).homeFor(flags);
@@ -124,7 +133,7 @@ async function run(name: string, given: RunFlags): Promise<void> {
   const outcome = await withProgress(flags, (options) =>
     runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal),
   );
-  if (outcome.report) printResults(flags, outcome.report);
+  if (outcome.report) printResults(flags, await withNoticesForReader(outcome.report, flags));
   else if (flags.json) print(flags, outcome, () => []);
   reportTrouble(outcome);
   if (outcome.report) applyFailOn(outcome.report, failOn);

@@ -1,10 +1,16 @@
 import { counted, quoted } from '../../core/words.js';
 import type { UnreadableCells } from '../../files/read/findings.js';
-import { silencesOf } from '../../jobs/index.js';
 import type { RunReport } from '../../runs/report.js';
 import type { Home } from '../../store/home.js';
 
-/** A run's notices, as far as they are known to quote no cell. Any other may, so the rest are only counted. */
+const COLUMN_NAME = /\bcolumn "(?:[^"\\]|\\.)*"/g;
+
+/** Only a notice about a file can quote a cell, and it puts the cell in quotation marks. */
+function mayQuoteCell(notice: string, files: RunReport['files']): boolean {
+  return notice.replace(COLUMN_NAME, '').includes('"') && files.some(({ name }) => notice.startsWith(`${name}:`));
+}
+
+/** A run's notices for a log. An unreadable cell is named by its place, and other notices that quote one are counted. */
 export function loggedNotices(home: Home, { id, files, notices }: RunReport): string[] {
   const parsed = home.steps.checkpoints<{ unreadable?: UnreadableCells[] }>(id, 'parse');
   const unreadable = files.flatMap(({ name }, position) =>
@@ -13,7 +19,7 @@ export function loggedNotices(home: Home, { id, files, notices }: RunReport): st
         `${name}:${line}: ${counted(cells, 'cell')} in column ${quoted(column)} cannot be read.`,
     ),
   );
-  const logged = [...home.manifests.notices(id), ...silencesOf(home, id), ...unreadable];
+  const logged = [...notices.filter((notice) => !mayQuoteCell(notice, files)), ...unreadable];
   const others = notices.length - logged.length;
   return others > 0 ? [...logged, `"daybook show ${id}" has ${counted(others, 'more note')}.`] : logged;
 }
