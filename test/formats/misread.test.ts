@@ -49,3 +49,8 @@ test('the date of the order is preferred to others, and an intact id to a rounde
   const problem = await suggestion('orders', 'order_ref,order_no,paid_date,order_date,total', '5.1E+12,7,1,1,1');
   expect(problem).toMatch(/order_id=order_no [\s\S]*posted_at=order_date /);
 });
+
+test('a suggestion that would ignore the status of orders points to a layout, which reads it', async () => {
+  expect(await suggestion('orders', 'order_no,Order Status,date,total')).toMatch(/not read "Order Status".*--draft/);
+  expect(await suggestion('orders', 'order_no,date,total')).not.toContain('--draft');
+});

@@ -1,7 +1,8 @@
 import { option, type Words, words } from '../../core/phrases.js';
-import { listed } from '../../core/words.js';
+import { listed, quoted } from '../../core/words.js';
 import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
 import { mappingOf } from '../../files/mapping/option.js';
+import { nameKey } from '../../files/read/columns.js';
 import type { Table, TableColumn } from '../../files/read/model.js';
 import type { Feed } from '../layouts/layout.js';
 import { candidatesFor } from './likely-columns.js';
@@ -41,5 +42,15 @@ export function suggestMapping(table: Table, { feed, mapping, missing, unknown }
   const strictness = table.options.strict ? words`, leave out ${option('reading.strict')}` : '';
   const step = mapping ? 'add to the mapping' : 'describe it with a mapping';
   const suggested = mappingOf(`${feed}s`, ...settings);
-  return words`Correct the file${strictness}, or ${step} (docs/mappings.md):\n  ${suggested}${doubts.join('')}${units}`;
+  return words`Correct the file${strictness}, or ${step} (docs/mappings.md):\n  ${suggested}${doubts.join('')}${units}${statusAdvice(feed, [...spare])}`;
+}
+
+/** A mapping that ignores the status runs cleanly, and calls each cancelled order unpaid. */
+function statusAdvice(feed: Feed, ignored: readonly TableColumn[]): string {
+  const status = ignored.find(({ name }) => /status$|^cancell?ed(at|on)?$/.test(nameKey(name)));
+  if (feed !== 'order' || !status) return '';
+  return (
+    `\nA mapping does not read ${quoted(status.name)}, so a cancelled order would still owe its total. To read it, ` +
+    'use a layout instead (docs/layouts.md). "daybook inspect FILE --as orders --draft" writes one.'
+  );
 }
