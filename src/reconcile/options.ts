@@ -1,7 +1,7 @@
 import { group, listOf } from '../core/options/collections.js';
 import { input } from '../core/options/paths.js';
 import type { Kind, Schema } from '../core/options/schema.js';
-import { moment, single, text, timezone, wholeNumber } from '../core/options/values.js';
+import { moment, single, text, textThat, timezone, wholeNumber } from '../core/options/values.js';
 import { mappingOption } from '../files/mapping/option.js';
 import { READING } from '../files/read/options.js';
 import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
@@ -9,6 +9,7 @@ import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
 import { bankRules } from './bank-rules.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './given-rows.js';
+import { DEFAULT_TERMS_DAYS, terms } from './terms.js';
 import { tolerance } from './tolerance.js';
 
 /** The feeds and processors that can go silent. */
@@ -17,6 +18,9 @@ const SENDERS = ['orders', 'captures', 'refunds', ...BUILT_IN_SOURCES.map(({ pro
 export const DEFAULT_BANK_WINDOW = 5;
 
 export const days = wholeNumber(0, 36_500, 'days');
+
+// JavaScript takes 30 February for a day in March.
+const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
 
 const quietDays: Kind<number | 'any'> = single({
   expected: 'a whole number of days, or any',
@@ -64,6 +68,18 @@ export const RECONCILE_OPTIONS = {
     kind: bankRules,
     flag: '--bank-rule <text=label>',
     help: 'explain the bank lines that have this text, such as interest or tax',
+  },
+  from: {
+    kind: date,
+    flag: '--from <date>',
+    help: 'the day the books begin; money that belongs before it is carried in',
+    heading: 'Breaks:',
+  },
+  terms: {
+    kind: terms,
+    flag: '--terms <[method=]days>',
+    help: `the days that customers have to pay; ${DEFAULT_TERMS_DAYS} for orders that the shop shows as awaiting payment`,
+    heading: 'Breaks:',
   },
   tolerance: {
     kind: tolerance,

@@ -144,7 +144,7 @@ export interface BreakRow {
   amount_minor: bigint | null;
   since: string | null;
   age_days: bigint | null;
-  standing: 'open' | 'young' | 'small' | 'accepted';
+  standing: 'open' | 'waiting' | 'not_due' | 'carried_in' | 'young' | 'small' | 'accepted';
   change: 'new' | 'persisting';
   assignee: string | null;
   follow_up: string | null;
@@ -156,6 +156,10 @@ export interface BreakRow {
   source: string;
   subject: string;
   parent_id: string | null;
+  /** Why it is carried in, not due or waiting; for a download, what that lacks. */
+  why: string | null;
+  /** The break under which a waiting one is counted. */
+  waits_for: string | null;
 }
 
 export interface MatchRow {

@@ -1,3 +1,4 @@
+import { badOption } from '../core/errors.js';
 import { group, listOf, mapOf } from '../core/options/collections.js';
 import {
   allRequired,
@@ -8,6 +9,7 @@ import {
   withoutInputs,
 } from '../core/options/schema.js';
 import { matching, text } from '../core/options/values.js';
+import { option, words } from '../core/phrases.js';
 import { cutoffText, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { mapping } from '../files/mapping/option.js';
@@ -15,6 +17,7 @@ import { readOptionsIn } from '../files/read/options.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
 import type { MatchDecisions } from './rules/match-decisions.js';
+import type { Terms } from './terms.js';
 import { inMinorUnits } from './tolerance.js';
 
 export { DEFAULT_BANK_WINDOW } from './options.js';
@@ -31,10 +34,13 @@ export interface BreakPolicy {
   tolerance: Record<string, string>;
   /** A break is `young` until it is this many days old. */
   graceDays: number;
+  /** The day on which the books begin, such as `2026-01-01`. */
+  from?: string;
+  terms?: Terms;
 }
 
 // A run stores each option under its own key, apart from the few that are named here.
-const { cutoff, timezone, reading, mappings, orderKey, tolerance, graceDays, ...PLAIN } =
+const { cutoff, timezone, reading, mappings, orderKey, tolerance, graceDays, from, terms, ...PLAIN } =
   withoutInputs(RECONCILE_OPTIONS);
 
 /**
@@ -61,6 +67,12 @@ export async function reconcileSettings(
   cwd: string,
 ): Promise<ReconcileSettings> {
   const cutoff = parseCutoff(cutoffText(options.cutoff), options.timezone);
+  if (options.from && parseCutoff(options.from, options.timezone) > cutoff) {
+    throw badOption(
+      words`${option('from')} is after the cutoff`,
+      'Give the first day of the books, such as the first of the month.',
+    );
+  }
   const loaded = (await mappings.kind.load?.(options.mappings, cwd)) ?? {};
   const byRole = MAPPED_ROLES.map((role) => [role, loaded[role === 'bank' ? role : (`${role}s` as const)]]);
   return {
@@ -69,7 +81,12 @@ export async function reconcileSettings(
     reading: readOptionsIn(options.timezone, options.reading),
     mappings: Object.fromEntries(byRole.filter(([, given]) => given !== undefined)),
     orderKeys: options.orderKey,
-    policy: { tolerance: inMinorUnits(options.tolerance ?? {}), graceDays: options.graceDays },
+    policy: {
+      tolerance: inMinorUnits(options.tolerance ?? {}),
+      graceDays: options.graceDays,
+      ...(options.from && { from: options.from }),
+      ...(options.terms && { terms: options.terms }),
+    },
     ...(await loadOptions(PLAIN, options, cwd)),
   };
 }
@@ -96,5 +113,5 @@ export const STORED_SETTINGS = {
   }),
   orderKeys: orderKey,
   matchDecisions: { kind: matchDecisions },
-  policy: { kind: group(allRequired({ tolerance: { kind: minorUnits }, graceDays })) },
+  policy: { kind: group({ ...allRequired({ tolerance: { kind: minorUnits }, graceDays }), from, terms }) },
 } satisfies Record<keyof ReconcileSettings, Schema[string]>;

@@ -37,6 +37,8 @@ jobs:
     # retries: 2
     # retryAfter: 5m
 
+    # from: 2026-01-01 # the day the books begin; money that belongs before it is carried in
+    # terms: 14 # the days that customers have to pay
     # tolerance: { USD: 0.05 } # sets aside breaks up to this amount
     # graceDays: 2 # and those younger than this
     # failOn: new-breaks # makes "daybook run" exit with status 3

@@ -67,7 +67,7 @@ export function addBreaksCommand(program: Command): void {
     .summary('list what needs a person, largest first')
     .description("List what does not agree, largest first, and what is new since the job's earlier cutoff.")
     .argument('[run]', 'the same as --run')
-    .option('--all', 'also those that are young, small, accepted, resolved or gone')
+    .option('--all', 'also those that are waiting, not due, carried in, young, small, accepted or have ended')
     .option('--log', "list the job's decisions instead: who, when and why")
     .addOption(jsonOption())
     .addHelpText('after', example('daybook breaks --change new'))

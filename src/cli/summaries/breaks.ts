@@ -2,6 +2,7 @@ import { cutoffInZone } from '../../core/time.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
+import { GROUPS } from '../../reconcile/breaks/rules/tally.js';
 import { atStake, describeSuggestion, groupsTable, headline, money } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
@@ -12,8 +13,9 @@ const needsAPerson = ({ standing, change }: Break): boolean => standing === 'ope
 
 function noteOn(each: Break): string {
   const { source, parent, orderNumber, standing, change, outlook, acceptance, records, assignee, followUp } = each;
-  const notes = [standing === 'open' || standing === 'accepted' ? '' : standing];
+  const notes = [standing === 'open' || standing === 'accepted' ? '' : standing.replace('_', ' ')];
   if (records !== null) notes.push(plural(records, 'record'));
+  if (each.why && standing !== 'accepted') notes.push(each.why.slice(0, -1));
   if (source === 'dispute' && parent && !orderNumber) notes.push(`on ${parent}`);
   if (acceptance && standing === 'accepted') notes.push(`accepted by ${acceptance.by}: ${acceptance.reason}`);
   else if (acceptance && !hasEnded(change)) notes.push(`changed since ${acceptance.by} accepted it`);
@@ -86,7 +88,7 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
 }
 
 function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFlags): string {
-  const aside = tally.young + tally.small + tally.accepted + tally.resolved + tally.gone;
+  const aside = GROUPS.reduce((sum, group) => sum + tally[group], 0) - tally.open;
   const open = breaks.find(needsAPerson);
   const kinds = tally.kinds.map(({ kind }) => kind).join(', ');
   const lines = [

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Break, BreakList, BreakSort } from '../../library/breaks/list.js';
-import { wordsOf } from '../../reconcile/breaks/catalogue.js';
+import { STANDING_TITLES, wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { ACCEPTANCE, AGE, AMOUNT, hasNotes, KIND, NOTES, subjectColumn } from '../parts/break-columns.js';
@@ -18,10 +18,7 @@ import { count, time } from '../words.js';
 type Row = Wire<Break>;
 
 const VIEWS = {
-  open: 'Open',
-  young: 'In grace period',
-  small: 'Within tolerance',
-  accepted: 'Accepted',
+  ...STANDING_TITLES,
   resolved: 'Resolved',
   gone: 'Gone from the inputs',
 };

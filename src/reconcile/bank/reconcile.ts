@@ -1,9 +1,7 @@
 import { addBusinessDays, calendarOf } from '../../core/calendars.js';
-import { formatMoney } from '../../core/currencies.js';
 import { type DayNumber, formatDay } from '../../core/days.js';
 import { groupedBy } from '../../core/groups.js';
 import { type Relation, sql, timestamp } from '../../core/sql.js';
-import { counted } from '../../core/words.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepWork } from '../../steps/step.js';
 import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../settings.js';
@@ -19,13 +17,12 @@ import { matchPayouts } from './rules/payouts/match.js';
 import type { Line, Payout } from './rules/payouts/matching.js';
 import { BANK_ORDER, checkPlaces, claimsOfPayouts, placedLines } from './rules/places.js';
 import { finalStatements, type Statement, withSeries } from './rules/statements.js';
-import { type BankTotal, bankTotals, type WaitingPayouts, waitingPayouts } from './rules/summary.js';
+import { type BankTotal, bankTotals } from './rules/summary.js';
 import type { Bank } from './stored.js';
 
 export interface BankFacts {
   /** Where the bank's lines went. */
   bank: BankTotal[];
-  waitingPayouts: WaitingPayouts[];
   /** The last day that the statements cover in each currency, as `YYYY-MM-DD`. */
   statementsEnd: Record<string, string>;
 }
@@ -68,7 +65,6 @@ export async function reconcileBank(
     deposits: deposited,
     gaps,
     bank: await session.all(bankTotals(placed)),
-    waitingPayouts: await session.all(waitingPayouts(deposited)),
     statementsEnd: Object.fromEntries(
       [...coverage.lastDays()].sort().map(([currency, day]) => [currency, formatDay(day)]),
     ),
@@ -116,7 +112,3 @@ export async function processorGaps(session: Session, entries: Relation, setting
   const lines = await session.materialize(processorBalanceLines(entries, BigInt(settings.cutoff), settings.timezone));
   return [...bySeries(await session.all<Day>(daysOf(lines))).values()].flatMap(runningGaps);
 }
-
-export const describeWaiting = ({ currency, payouts, amount, from, to }: WaitingPayouts): string =>
-  `Waiting for a bank statement: ${counted(payouts, 'payout')} of ${formatMoney(BigInt(amount), currency)} ${currency}. ` +
-  `Add the statements that cover ${from} to ${to}.`;

@@ -190,6 +190,12 @@ const SETTLEMENT_KINDS = {
     remedy:
       "Check that the statement is of the account that is paid. Then ask the processor for the payout's trace id.",
   },
+  payout_waiting: {
+    title: 'Payout without a statement',
+    meaning: 'The processor sent a payout, and no statement covers the days on which it should arrive.',
+    amount: 'the payout',
+    remedy: "Add the bank's statement for those days.",
+  },
   payout_ambiguous: {
     title: 'Payout fits several credits',
     meaning: 'Several credits at the bank fit the payout, or its credit fits another payout too.',
@@ -274,6 +280,13 @@ const BANK_KINDS = {
 } satisfies Record<string, KindWords>;
 
 const FILE_KINDS = {
+  download_incomplete: {
+    title: 'Download incomplete',
+    meaning:
+      "A processor's or the bank's files lack days before the cutoff, and orders, refunds or payouts wait for them.",
+    amount: 'the money that waits',
+    remedy: 'Download the missing days, up to the cutoff, and add that file.',
+  },
   records_missing: {
     title: 'Records missing',
     meaning: 'An earlier run counted records that are no longer among the inputs.',
@@ -290,6 +303,17 @@ export const BREAK_KINDS = {
   ...SETTLEMENT_KINDS,
   ...BANK_KINDS,
   ...FILE_KINDS,
+};
+
+/** Each standing of a break, in a few words. */
+export const STANDING_TITLES = {
+  open: 'Open',
+  waiting: 'Waiting for a file',
+  not_due: 'Not yet due',
+  carried_in: 'Carried in',
+  young: 'In grace period',
+  small: 'Within tolerance',
+  accepted: 'Accepted',
 };
 
 export type BreakKind = keyof typeof BREAK_KINDS;

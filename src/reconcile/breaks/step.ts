@@ -6,6 +6,7 @@ import type { Run } from '../../store/runs.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { countBreaks } from './count.js';
+import { saveExcuses } from './excuses/save.js';
 import { saveComparison } from './history/compare.js';
 import { findEarlier, momentOfRun, originalOf, resultsOf } from './history/earlier.js';
 import { describeRestatement, findReported } from './history/restatement.js';
@@ -14,7 +15,7 @@ import { Losses } from './losses/search.js';
 import { findSequences } from './numbering.js';
 import { triaged } from './rules/memory.js';
 import { describeNumberGaps } from './rules/numbering.js';
-import { largestOpen, type NamedBreak, openLosses } from './rules/tally.js';
+import { largestOpen, type NamedBreak, openDownloads, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
 import { saveSuggestions } from './suggested.js';
 import { watchFeeds } from './watch-feeds.js';
@@ -56,6 +57,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     lastDecision,
     losses.identity,
     earlier?.breaks?.tables.losses?.sha256,
+    earlier?.breaks?.tables.excuses?.sha256,
     reported?.id,
   ];
   const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
@@ -64,7 +66,8 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     const { below, ...comparison } = await saveComparison(context, work, earlier);
     const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
     const suggested = await saveSuggestions(home, work, context.run, earlier);
-    const breaks = triaged({ ...comparison, ...lost, ...momentsOf(moments), suggested, accepted });
+    const { notices, ...excused } = await saveExcuses(context, work, earlier, comparison);
+    const breaks = triaged({ ...comparison, ...lost, ...excused, ...momentsOf(moments), suggested, accepted });
     const cutoff = BigInt(moments.now.cutoff);
     const numbered = await withOrderNumbers(home, context.run, breaks);
     const { largest, largestNew } = await nameLargest(work.session, numbered, cutoff);
@@ -73,6 +76,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       ...(await countBreaks(work.session, breaks, cutoff)),
       largestNew,
       losses: lostFiles ? await work.session.all(openLosses(numbered, cutoff, LARGEST_REPORTED)) : [],
+      downloads: excused.downloads ? await work.session.all(openDownloads(numbered, cutoff, LARGEST_REPORTED)) : [],
     };
     const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
     const sequences = await findSequences(home, work.session, context.run.id, earlier);
@@ -86,7 +90,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       lostFiles,
       restatement,
       sequences,
-      notices: describeNumberGaps(sequences),
+      notices: [...notices, ...describeNumberGaps(sequences)],
     };
   });
 }

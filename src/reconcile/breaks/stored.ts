@@ -7,7 +7,7 @@ import { LOST_RECORD } from './rules/losses/rows.js';
 import { type History, type Moment, triaged } from './rules/memory.js';
 import { BREAK, BREAK_COLUMNS } from './rules/model.js';
 import type { Sequence } from './rules/numbering.js';
-import type { BreakTally, NamedBreak } from './rules/tally.js';
+import { type BreakTally, GROUPS, type NamedBreak } from './rules/tally.js';
 
 /** A run's breaks as they stood when it finished. */
 export interface BreakSummary extends BreakTally {
@@ -16,6 +16,8 @@ export interface BreakSummary extends BreakTally {
   largestNew: NamedBreak[];
   /** The largest open breaks of files whose records are missing. */
   losses: NamedBreak[];
+  /** The open breaks of downloads that others wait for. */
+  downloads: NamedBreak[];
 }
 
 export interface StoredMoment {
@@ -44,7 +46,7 @@ export interface BreakFacts {
   restatement?: string | undefined;
   /** The order numbers, in which the next cutoff looks for gaps without reading them again. */
   sequences?: Sequence[];
-  /** The gaps in them, in sentences. */
+  /** The gaps in them, and what bears on the books' first day, in sentences. */
   notices?: string[];
 }
 
@@ -52,7 +54,8 @@ export interface BreakFacts {
  * The breaks step's checkpoint: what `opened` and what `closed` since the job's earlier cutoff. The breaks that stayed
  * as they were are in the checkpoints below it or, if there are none, in its own table `kept`. Where records
  * have left the inputs, they are in `lost`, and the tables `losses`, `earlier_losses` and `gone` are a `LossHistory`.
- * Where payments have suggested orders, it has `suggestions` and `earlier_suggestions`.
+ * Where payments have suggested orders, it has `suggestions` and `earlier_suggestions`. The tables `excuses`
+ * and `downloads`, and their `earlier_` twins, are an `ExcuseHistory`.
  */
 export type StoredBreaks = Checkpoint<BreakFacts>;
 
@@ -60,9 +63,11 @@ export const storedBreaks = (home: Home, run: string): StoredBreaks => home.step
 
 export function breakSummary(home: Home, run: string): BreakSummary {
   const { summary } = storedBreaks(home, run).facts;
-  // A run of daybook 0.1.0 knew nothing of missing records.
-  const { gone = 0, losses = [], money } = summary;
-  return { ...summary, gone, losses, money: { ...money, gone: money.gone ?? {} } };
+  // A run of daybook 0.1.0 knew nothing of missing records or of excuses.
+  const { losses = [], downloads = [] } = summary;
+  const counts = Object.fromEntries(GROUPS.map((group) => [group, summary[group] ?? 0]));
+  const money = Object.fromEntries(GROUPS.map((group) => [group, summary.money[group] ?? {}]));
+  return { ...summary, ...counts, losses, downloads, money: { ...summary.money, ...money } };
 }
 
 /** A sentence, if a run's figures differ from those that its job had reported for the same cutoff. */
@@ -120,6 +125,10 @@ export async function triagedIn(home: Home, stored: StoredBreaks, accepted: Hist
     losses: await tableIfAny(home, stored, 'losses'),
     earlierLosses: await tableIfAny(home, stored, 'earlier_losses'),
     gone: await tableIfAny(home, stored, 'gone'),
+    excuses: await tableIfAny(home, stored, 'excuses'),
+    downloads: await tableIfAny(home, stored, 'downloads'),
+    earlierExcuses: await tableIfAny(home, stored, 'earlier_excuses'),
+    earlierDownloads: await tableIfAny(home, stored, 'earlier_downloads'),
     suggested: suggestedAt(
       await tableIfAny(home, stored, 'suggestions'),
       await tableIfAny(home, stored, 'earlier_suggestions'),

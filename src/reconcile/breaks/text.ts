@@ -25,7 +25,7 @@ export function groupsTable(tally: BreakTally): string {
   const groups = GROUPS.filter((group) => tally[group] > 0);
   const currencies = [...new Set(groups.flatMap((group) => Object.keys(tally.money[group])))].sort();
   const rows = groups.map((group) => [
-    group,
+    group.replace('_', ' '),
     count(tally[group]),
     ...currencies.map((currency) => money(tally.money[group][currency], currency)),
   ]);
@@ -57,8 +57,14 @@ function largestNew(summary: BreakSummary): string {
   return named.length > 0 ? printable(`Largest new: ${named.join(', ')}.`) : '';
 }
 
+/** A sentence for each download that others wait for. */
+export const describeDownloads = ({ downloads }: BreakSummary): string[] =>
+  downloads.map(({ id, why, records, amount, currency }) =>
+    printable(`${why} Waiting under ${id}: ${plural(records ?? 0, 'record')}, ${money(amount, currency)} ${currency}.`),
+  );
+
 /** The part of a run's summary that is about its breaks. */
 export function describeBreakSummary(summary: BreakSummary, timezone: string): string[] {
-  const lines = [atStake(summary), largestNew(summary)].filter(Boolean).join('\n');
+  const lines = [atStake(summary), largestNew(summary), ...describeDownloads(summary)].filter(Boolean).join('\n');
   return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary), lines];
 }

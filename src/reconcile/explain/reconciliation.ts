@@ -8,6 +8,7 @@ import { EXPLAINED_BY_PARENT } from '../breaks/finders/index.js';
 import type { Break } from '../breaks/list/queries.js';
 import { findBreaksIn } from '../breaks/list/read.js';
 import { type MissingRecord, missingRecords } from '../breaks/missing.js';
+import { DOWNLOAD_SOURCE } from '../breaks/rules/excuses/model.js';
 import { hasEnded } from '../breaks/rules/model.js';
 import type { Feed } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -55,6 +56,9 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   if (story) return withBreaks(story, await breaksOf([id, ...subjectsIn(story)]));
 
   const named = (await breaksOf([id])).find((each) => each.id === id);
+  if (named?.source === DOWNLOAD_SOURCE) {
+    return { kind: 'break', missing: [], truncated: false, breaks: [named, ...(await breaksOf([`waiting:${id}`]))] };
+  }
   const itsStory = (named && (await storyOfBreak(context, named))) ?? (await missingStoryOf(context, id));
   if (!named && itsStory.kind === 'break' && itsStory.missing.length === 0) return undefined;
   return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));

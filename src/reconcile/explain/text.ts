@@ -3,6 +3,7 @@ import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import type { Break } from '../breaks/list/queries.js';
+import { DOWNLOAD_SOURCE } from '../breaks/rules/excuses/model.js';
 import { hasEnded } from '../breaks/rules/model.js';
 import { describeSuggestion } from '../breaks/text.js';
 import type { MatchRow } from '../rows.js';
@@ -167,7 +168,10 @@ function describeBreaks(breaks: readonly Break[]): string {
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
       ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
       ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
-      ...(hasEnded(change) || standing === 'accepted' ? [] : [`  What to do: ${words.remedy}`]),
+      ...(each.why ? [`  ${each.why}${each.waitsFor ? ` It is counted under ${each.waitsFor}.` : ''}`] : []),
+      ...(hasEnded(change) || standing === 'accepted' || (each.why && standing !== 'open')
+        ? []
+        : [`  What to do: ${words.remedy}`]),
       ...each.suggestions.map((suggestion) => `  It may be for ${describeSuggestion(suggestion)}.`),
       ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
     ];
@@ -175,7 +179,19 @@ function describeBreaks(breaks: readonly Break[]): string {
   return lines.map(printable).join('\n');
 }
 
+function describeWaiting(waiting: readonly Break[]): string {
+  const rows = waiting.map((each) => [
+    each.orderNumber ?? '',
+    each.id,
+    wordsOf(each.kind).title,
+    money(each.amount, each.currency),
+  ]);
+  return rows.length > 0 ? `These wait for it:\n${table(['Order', 'Break', 'Kind', 'Amount'], rows)}` : '';
+}
+
 export function describeStory(story: ReconciliationStory, id: string): string[] {
+  const [first, ...waiting] = story.breaks;
+  if (first?.source === DOWNLOAD_SOURCE) return [describeBreaks([first]), describeWaiting(waiting)];
   const breaks = describeBreaks(story.breaks);
   switch (story.kind) {
     case 'record': {

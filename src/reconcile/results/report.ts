@@ -6,9 +6,10 @@ import type { ReportPage } from '../../files/write/report-page.js';
 import type { Outcome } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
-import { wordsOf } from '../breaks/catalogue.js';
+import { STANDING_TITLES, wordsOf } from '../breaks/catalogue.js';
+import { EXCUSED_STANDINGS } from '../breaks/rules/excuses/model.js';
 import { type BreakFacts, type BreakSummary, storedBreaks } from '../breaks/stored.js';
-import { atStake } from '../breaks/text.js';
+import { atStake, describeDownloads } from '../breaks/text.js';
 import type { ReconcileSummary } from './index.js';
 import { asOf, reconciliationSections } from './sections.js';
 
@@ -35,6 +36,19 @@ const remedies = ({ kinds }: BreakSummary): Section => ({
   header: ['Kind', 'Open', 'What to do'],
   rows: kinds.map(({ kind, breaks }) => [wordsOf(kind).title, breaks, wordsOf(kind).remedy]),
 });
+
+function notYetProblems(summary: BreakSummary): Section[] {
+  const standings = EXCUSED_STANDINGS.filter((standing) => summary[standing] > 0);
+  const currencies = [...new Set(standings.flatMap((standing) => Object.keys(summary.money[standing])))].sort();
+  const rows = standings.map((standing) => [
+    STANDING_TITLES[standing],
+    summary[standing],
+    ...currencies.map((currency) => ({ minor: BigInt(summary.money[standing][currency] ?? 0), currency })),
+  ]);
+  return rows.length > 0
+    ? [{ title: 'Counted, and not open', header: ['Standing', 'Count', ...currencies], rows }]
+    : [];
+}
 
 function breakCharts({ open, ages, kinds }: BreakSummary): Chart[] {
   const bars = (title: string, caption: string, counts: [string, number][]): Chart => ({
@@ -74,6 +88,7 @@ function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<Reco
     lead: [
       asOf(summary),
       ...[atStake(breaks.summary)].filter(Boolean),
+      ...describeDownloads(summary.breaks),
       ...(comparedWith ? [`Breaks are compared with ${cutoffInZone(comparedWith, summary.timezone)}.`] : []),
     ],
     headlines: [
@@ -82,7 +97,13 @@ function pageOf(home: Home, run: Run, { summary, counts, notices }: Outcome<Reco
       { label: 'Open breaks', figure: open },
       ...(comparedWith ? changes : []),
     ],
-    sections: [...sections.slice(0, 1), largestBreaks(breaks), remedies(breaks.summary), ...sections.slice(1)],
+    sections: [
+      ...sections.slice(0, 1),
+      largestBreaks(breaks),
+      remedies(breaks.summary),
+      ...notYetProblems(summary.breaks),
+      ...sections.slice(1),
+    ],
     charts: breakCharts(breaks.summary),
     notes: notices,
     proof: {

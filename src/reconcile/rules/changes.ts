@@ -198,4 +198,15 @@ export const RULE_CHANGES: readonly RuleChange[] = [
   },
   { step: 'settle', release: '0.2.0', only: 'paypal', rule: "A gap in PayPal's running balance is found." },
   { step: 'breaks', release: '0.2.0', rule: 'The money of the open breaks counts each cause once.' },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'exports',
+    rule: "Whether the shop awaits an order's payment, and when it was paid, are read.",
+  },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    rule: 'What is not yet due, is carried in, or waits for a download is not open, and that download is one break.',
+  },
 ];

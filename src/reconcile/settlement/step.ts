@@ -2,7 +2,7 @@ import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
 import type { Report } from '../../sources/layouts/source.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
-import { type BankFacts, describeWaiting, processorGaps, reconcileBank } from '../bank/reconcile.js';
+import { type BankFacts, processorGaps, reconcileBank } from '../bank/reconcile.js';
 import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
 import { bankOf, isStatement } from '../bank/stored.js';
 import { FEEDS } from '../rules/deliveries.js';
@@ -121,9 +121,6 @@ async function settleAtBank(
   const { deposits, ...facts } = await reconcileBank(work, bank, payouts(lines, batches, settings.timezone), settings);
   const counts = await countsBy(work.session, deposits, 'status');
   const hasNoPayout = files.some(isExport) && Object.keys(counts).length === 0;
-  const notices = [
-    ...(hasNoPayout ? ['The exports show no payout to look for at the bank.'] : []),
-    ...facts.waitingPayouts.map(describeWaiting),
-  ];
+  const notices = hasNoPayout ? ['The exports show no payout to look for at the bank.'] : [];
   return { ...facts, deposits: counts, notices };
 }

@@ -67,6 +67,8 @@ const BREAK_CELLS: Record<string, (each: Break) => string | number | bigint | nu
   follow_up: (each) => each.followUp,
   note: (each) => each.notes.at(-1)?.text,
   account: (each) => each.acceptance?.account,
+  why: (each) => each.why,
+  waits_for: (each) => each.waitsFor,
 };
 
 async function* linesOf(batches: AsyncIterable<Break[]>): AsyncGenerator<string> {

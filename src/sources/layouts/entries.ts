@@ -101,6 +101,9 @@ export function entriesQuery(layout: Layout, sources: KnownSources, values: Valu
     processor: sql`${layout.processor}`,
     report: sql`${layout.report}`,
     type: values.of(layout.cells.type, 'text'),
+    awaits_payment: layout.awaitsPayment?.length
+      ? sql`(${joinSql(layout.awaitsPayment.map(holds), ' OR ')})`
+      : sql`NULL`,
     gateway: layout.cells.gateway ? firstThatHolds(gateways, tested('gateway')) : sql`${layout.processor}`,
   };
   const kind = sql`if(state = 'unknown', 'unknown', tested_kind)`;

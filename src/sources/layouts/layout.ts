@@ -109,6 +109,8 @@ interface Fields {
   texts: ColumnRef[];
   /** How the customer chose to pay for an order, in the shop's words. */
   paymentMethod: ColumnRef;
+  /** When the shop took an order for paid. */
+  paidAt: ColumnRef;
 
   account: ColumnRef;
   /** The payout or batch that settles the row. */

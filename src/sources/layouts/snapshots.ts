@@ -27,6 +27,7 @@ export function snapshotColumns(
   const times = snapshotTimes.map((source) => values.of(source, 'time')).filter((time) => time !== NOTHING);
   return {
     as_of: times.length === 0 ? NOTHING : sql`greatest(${joinSql(times)})`,
+    paid_at: values.of(fields.paidAt, 'time'),
     stated_refunds_minor: values.amount(fields.statedRefunds).minor,
     outstanding_minor: values.amount(fields.outstanding).minor,
   };

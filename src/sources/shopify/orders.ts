@@ -32,6 +32,7 @@ export const SHOPIFY_ORDERS: Layout = {
     payerEmail: 'Email',
     payerName: first('Billing Name', 'Shipping Name'),
     paymentMethod: 'Payment Method',
+    paidAt: 'Paid at',
   },
   awaitsPayment: [{ type: ['pending', 'unpaid', 'authorized', 'partially_paid', 'partially paid', 'expired'] }],
   kinds: [

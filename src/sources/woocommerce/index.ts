@@ -34,6 +34,15 @@ const AWAITS_PAYMENT = statusOf(
   'in attesa di pagamento|in sospeso',
   'in afwachting.*|wachtend op betaling|in de wacht',
 );
+const IN_PROGRESS = statusOf(
+  'processing',
+  'in bearbeitung',
+  'en cours',
+  'procesando',
+  'in lavorazione',
+  'in behandeling',
+);
+const ON_DELIVERY = /cod|.*(on delivery|nachnahme|la livraison|reembolso|contrassegno|rembours).*/;
 
 const rules = orderRules({
   id: number,
@@ -45,6 +54,7 @@ const rules = orderRules({
   isAbandoned: [{ type: ABANDONED }],
   fields: {
     paymentNames: ['Transaction ID'],
+    paidAt: 'Paid Date',
     payerEmail: first('Email (Billing)', 'Billing Email', 'Billing Email Address', 'Customer Email'),
     payerName: first(
       'Full Name (Billing)',
@@ -70,7 +80,8 @@ const orders: Layout = {
     gateway: first('Payment Method', 'Payment Method Title'),
     ...totalCell(money(total, currency)),
   },
-  awaitsPayment: [{ type: AWAITS_PAYMENT }],
+  // An order that is paid on delivery is in progress from the start, and counts as paid once it is completed.
+  awaitsPayment: [{ type: AWAITS_PAYMENT }, { type: IN_PROGRESS, gateway: ON_DELIVERY }],
   ...rules,
   // A plugin can list each refund as an order with a negative total. The order that it belongs to states it too.
   kinds: [{ kind: 'memo', when: { sign: ['-'] } }, ...rules.kinds],

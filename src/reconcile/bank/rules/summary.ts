@@ -15,18 +15,3 @@ export const bankTotals = (bank: Relation): Relation => sql`
   SELECT currency, status, if(status = 'rule', matched_to, processor) AS name, count(*)::INTEGER AS lines,
     sum(greatest(amount_minor, 0))::VARCHAR AS credits, sum(greatest(-amount_minor, 0))::VARCHAR AS debits
   FROM ${bank} GROUP BY ALL ORDER BY currency, status, name`;
-
-/** The payouts of one currency whose days no statement covers. */
-export interface WaitingPayouts {
-  currency: string;
-  payouts: number;
-  amount: string;
-  /** The days that statements would have to cover, as `YYYY-MM-DD`. */
-  from: string;
-  to: string;
-}
-
-export const waitingPayouts = (deposits: Relation): Relation => sql`
-  SELECT currency, count(*)::INTEGER AS payouts, sum(amount_minor)::VARCHAR AS amount,
-    min(due_on)::VARCHAR AS "from", max(expected_by)::VARCHAR AS "to"
-  FROM ${deposits} WHERE status = 'waiting' GROUP BY currency ORDER BY currency`;

@@ -51,7 +51,7 @@ export interface Break extends Noted {
   currency: string | null;
   /** The money in question, in minor units. */
   amount: bigint | null;
-  /** How many records are missing, for the break of a file. */
+  /** How many records are missing from a file, or wait for a download. */
   records: number | null;
   /** ISO 8601, in UTC. Null, like the age, if the row has no readable time. */
   since: string | null;
@@ -59,6 +59,10 @@ export interface Break extends Noted {
   change: BreakChange;
   /** A break that is resolved or gone has the standing that it last had. */
   standing: BreakStanding;
+  /** In a sentence, why it is carried in, not due or waiting; for a download, what that lacks. */
+  why: string | null;
+  /** The id of the break under which a waiting one is counted. */
+  waitsFor: string | null;
   /** An estimate, for an unpaid order. */
   outlook: Outlook | null;
   /** Up to three orders that a payment is likely to be for, the likeliest first. */
@@ -77,7 +81,7 @@ export interface BreakFilter {
   kind?: readonly string[] | undefined;
   currency?: readonly string[] | undefined;
   outlook?: Outlook | undefined;
-  /** Part of the break's id, its parent's or its order's number, in either case. */
+  /** Part of the break's id, its parent's, its order's number or the id that it waits for, in either case. */
   search?: string | undefined;
   minAgeDays?: number | undefined;
   maxAgeDays?: number | undefined;
@@ -103,7 +107,7 @@ export function described(breaks: Relation, cutoff: bigint, estimate: ArrivalEst
   const expected = estimate?.days.filter((day) => day.outlook === 'expected').map((day) => day.lag) ?? [];
   return sql`
     SELECT *, ${ageInDays(cutoff)} AS age,
-      CASE WHEN ${estimate?.unavailable === null} AND kind = 'unpaid' AND NOT ${HAS_ENDED} THEN
+      CASE WHEN ${estimate?.unavailable === null} AND kind = 'unpaid' AND why IS NULL AND NOT ${HAS_ENDED} THEN
         if(list_contains(${expected}::INTEGER[], ${lagOf(sql`since`, cutoff)}), 'expected', 'overdue')
       END AS outlook
     FROM ${breaks}`;
@@ -125,7 +129,7 @@ export function filtered(breaks: Relation, filter: BreakFilter, { noted }: Decis
     currency && among(sql`currency`, currency),
     outlook && sql`outlook = ${outlook}`,
     search &&
-      sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id, order_number)), lower(${searchedId(search.trim())}))`,
+      sql`contains(lower(concat_ws(' ', ${BREAK_ID}, parent_id, order_number, waits_for)), lower(${searchedId(search.trim())}))`,
     minAgeDays !== undefined && sql`age >= ${minAgeDays}`,
     maxAgeDays !== undefined && sql`age <= ${maxAgeDays}`,
     maxAmount && sql`amount_minor <= ${minorUnitsOf(maxAmount, currency?.[0] ?? '')}`,
@@ -144,13 +148,13 @@ export const labelOf = ({ id, orderNumber }: { id: string; orderNumber?: string 
 export const namesOf = ({ id, source, subject, parent }: Break): (string | null)[] =>
   NAMED_BY_PARENT.includes(source) ? [id, subject, parent] : [id, subject];
 
-/** The breaks that have one of these among their `namesOf`, all that are about an `order:ID`, and the disputes of a `capture:ID`. */
+/** The breaks that have one of these among their `namesOf`, all that are about an `order:ID`, the disputes of a `capture:ID`, and all that wait for a `waiting:ID`. */
 export const named = (breaks: Relation, names: readonly string[]): Relation => sql`
   WITH name AS (SELECT unnest(${names}::VARCHAR[]))
   FROM ${breaks}
   WHERE ${BREAK_ID} IN (FROM name) OR subject IN (FROM name)
     OR source IN ${NAMED_BY_PARENT} AND parent_id IN (FROM name)
-    OR 'order:' || order_id IN (FROM name)
+    OR 'order:' || order_id IN (FROM name) OR 'waiting:' || waits_for IN (FROM name)
     OR source = 'dispute' AND 'capture:' || split_part(subject, ':', 2) IN (FROM name)`;
 
 export type BreakRow = Omit<Break, 'since' | 'acceptance' | 'suggestions' | keyof Noted> & { micros: bigint | null };
@@ -159,7 +163,8 @@ export function page(breaks: Relation, sort: BreakSort, limit: number | null = n
   return sql`
     SELECT ${BREAK_ID} AS id, source, subject, kind, order_id AS "order", order_number AS "orderNumber",
       parent_id AS parent, currency, amount_minor AS amount,
-      ${MISSING_RECORDS} AS records, epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts
+      ${MISSING_RECORDS} AS records, epoch_us(since) AS micros, age AS "ageDays", change, standing, outlook, ${FACTS} AS facts,
+      why, waits_for AS "waitsFor"
     FROM (FROM ${withSize(breaks)} ORDER BY ${ORDERS[sort]} LIMIT ${limit} OFFSET ${offset})`;
 }
 

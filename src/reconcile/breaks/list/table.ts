@@ -47,7 +47,7 @@ async function suggestionsInWords(home: Home, run: Run): Promise<Relation> {
 export function breakRowCount(home: Home, run: Run): number | undefined {
   const { summary, lastDecision } = storedBreaks(home, run.id).facts;
   if (lastDecision === undefined) return undefined;
-  return STANDINGS.reduce((rows, standing) => rows + summary[standing], 0);
+  return STANDINGS.reduce((rows, standing) => rows + (summary[standing] ?? 0), 0);
 }
 
 /** The table `breaks`: those that stood at the cutoff, with the decisions that the run knew. The open ones lead. */
@@ -61,7 +61,7 @@ export async function breakRows(home: Home, run: Run): Promise<Relation> {
     SELECT id, order_number, kind, currency, amount_minor, since,
       ${ageInDays(BigInt(stored.facts.now.cutoff))}::BIGINT AS age_days, standing, change,
       assignee, follow_up::DATE AS follow_up, note, accepted_by, accepted_reason, account, source, subject, parent_id,
-      suggestions
+      suggestions, why, waits_for
     FROM ${withSize(await withOrderNumbers(home, run, standing))}
     LEFT JOIN ${notes(decided)} USING (id)
     LEFT JOIN ${latestAcceptances(decided)} USING (id, facts)

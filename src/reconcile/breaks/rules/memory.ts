@@ -27,7 +27,17 @@ export interface LossHistory {
   gone?: Relation | undefined;
 }
 
-export interface History extends Difference, LossHistory {
+/** Why some breaks are not open. Most runs of plain feeds have none of these. */
+export interface ExcuseHistory {
+  excuses?: Relation | undefined;
+  /** The breaks of the downloads that some wait for. */
+  downloads?: Relation | undefined;
+  /** The same two at the earlier cutoff. */
+  earlierExcuses?: Relation | undefined;
+  earlierDownloads?: Relation | undefined;
+}
+
+export interface History extends Difference, LossHistory, ExcuseHistory {
   /** The breaks that are exactly as they were. */
   kept: Relation;
   now: Moment;
@@ -57,6 +67,11 @@ function withAcceptance(breaks: Relation, accepted: History['accepted']): Relati
     FROM ${breaks} LEFT JOIN ${acceptances} ON id = ${BREAK_ID}`;
 }
 
+const withExcuses = (breaks: Relation, excuses: Relation | undefined): Relation =>
+  excuses
+    ? sql`SELECT break.*, excuse, why, waits_for FROM ${breaks} AS break LEFT JOIN ${excuses} USING (source, subject)`
+    : sql`SELECT *, NULL::VARCHAR AS excuse, NULL::VARCHAR AS why, NULL::VARCHAR AS waits_for FROM ${breaks}`;
+
 /**
  * The first rule that applies decides. A break with no amount is never small, and one with no date never young. Missing
  * records are neither, since no amount of them is expected and waiting brings none back.
@@ -69,6 +84,7 @@ function standingAt({ cutoff, policy }: Moment): Sql {
     CASE
       WHEN is_accepted THEN 'accepted'
       WHEN ${IS_LOSS} THEN 'open'
+      WHEN excuse IS NOT NULL THEN excuse
       WHEN ${joinSql([false, ...isSmall], ' OR ')} THEN 'small'
       WHEN since > ${timestamp(cutoff - BigInt(policy.graceDays) * DAY_MICROS)} THEN 'young'
       ELSE 'open'
@@ -76,29 +92,34 @@ function standingAt({ cutoff, policy }: Moment): Sql {
 }
 
 /**
- * Every break with its `standing` and its `change`. A break is also new when it comes into the open, because it has
- * outgrown its grace, its tolerance or its acceptance: otherwise nobody would ever be told of it.
+ * Every break with its `standing`, its `change`, and the `why` and `waits_for` of its excuse. A break is also new when it
+ * comes into the open, having outgrown its excuse, grace, tolerance or acceptance: otherwise nobody would be told of it.
  */
 export function triaged(history: History): Relation {
   const { gone, now, before, accepted, suggested } = history;
   const acceptedIds = accepted.map(({ breakId }) => breakId);
   const { kept, ...changes } = suggested ? withLikelyMatches(history, suggested, acceptedIds) : history;
-  const opened = along(changes.opened, history.losses);
-  const closed = along(changes.closed, history.earlierLosses);
+  const opened = along(along(changes.opened, history.losses), history.downloads);
+  const closed = along(along(changes.closed, history.earlierLosses), history.earlierDownloads);
   const isGone = gone ? sql`${BREAK_ID} IN (SELECT ${BREAK_ID} FROM ${gone})` : false;
-  const judged = (breaks: Relation, moment: Moment): Relation =>
-    sql`SELECT *, ${standingAt(moment)} AS standing FROM ${withAcceptance(breaks, accepted)}`;
+  const judgedNow = (breaks: Relation): Relation =>
+    sql`SELECT *, ${standingAt(now)} AS standing FROM ${withExcuses(withAcceptance(breaks, accepted), history.excuses)}`;
+  const judgedBefore = (breaks: Relation): Relation =>
+    sql`SELECT *, ${standingAt(before)} AS earlier FROM ${withExcuses(breaks, history.earlierExcuses)}`;
+  const stillThere = sql`
+    SELECT ${BREAK_COLUMNS}, is_accepted, standing, why AS why_now, waits_for AS waits_for_now FROM ${judgedNow(kept)}`;
+  const ended = judgedBefore(withAcceptance(closed, accepted));
   return sql`
     WITH standing AS (
-      SELECT ${BREAK_COLUMNS}, standing, ${standingAt(before)} AS earlier FROM ${judged(kept, now)}
+      SELECT ${BREAK_COLUMNS}, standing, why_now AS why, waits_for_now AS waits_for, earlier FROM ${judgedBefore(stillThere)}
       UNION ALL
-      SELECT ${BREAK_COLUMNS}, standing, earlier FROM ${judged(opened, now)}
-      LEFT JOIN (SELECT source, subject, standing AS earlier FROM ${judged(closed, before)}) USING (source, subject)
+      SELECT ${BREAK_COLUMNS}, standing, why, waits_for, earlier FROM ${judgedNow(opened)}
+      LEFT JOIN (SELECT source, subject, earlier FROM ${ended}) USING (source, subject)
     )
     SELECT ${BREAK_COLUMNS}, standing,
-      if(earlier IS NULL OR standing = 'open' AND earlier <> 'open', 'new', 'persisting') AS change
+      if(earlier IS NULL OR standing = 'open' AND earlier <> 'open', 'new', 'persisting') AS change, why, waits_for
     FROM standing
     UNION ALL
-    SELECT ${BREAK_COLUMNS}, standing, if(${isGone}, 'gone', 'resolved')
-    FROM ${judged(closed, before)} ANTI JOIN ${opened} USING (source, subject)`;
+    SELECT ${BREAK_COLUMNS}, earlier, if(${isGone}, 'gone', 'resolved'), NULL, NULL
+    FROM ${ended} ANTI JOIN ${opened} USING (source, subject)`;
 }

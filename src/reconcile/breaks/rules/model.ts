@@ -1,6 +1,7 @@
 import { exponentOf } from '../../../core/currencies.js';
 import { type Schema, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { BreakPolicy } from '../../settings.js';
+import { DOWNLOAD_SOURCE, EXCUSED_STANDINGS } from './excuses/model.js';
 
 /** Something that does not agree. A record has one break at most, so `source` and `subject` identify it. */
 export const BREAK: Schema = {
@@ -27,8 +28,9 @@ export const FACTS = sql`md5(json_array(kind, parent_id, currency, amount_minor,
 export const LOSS_SOURCE = 'file';
 export const IS_LOSS = sql`source = ${LOSS_SOURCE}`;
 
-/** How many records such a break is about. */
-export const MISSING_RECORDS = sql`CASE WHEN ${IS_LOSS} THEN split_part(figures, ' ', 1)::INTEGER END`;
+/** How many records such a break is about, or how many wait for a download. */
+export const MISSING_RECORDS = sql`
+  CASE WHEN source IN ${[LOSS_SOURCE, DOWNLOAD_SOURCE]} THEN split_part(figures, ' ', 1)::INTEGER END`;
 
 /** A break that has ended is `resolved` if it was put right, and `gone` if its records left the inputs. */
 export const ENDINGS = ['resolved', 'gone'] as const;
@@ -40,7 +42,7 @@ export type BreakChange = (typeof CHANGES)[number];
 export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((ending) => ending === change);
 
 /** Only an `open` break needs a person. */
-export const STANDINGS = ['open', 'young', 'small', 'accepted'] as const;
+export const STANDINGS = ['open', ...EXCUSED_STANDINGS, 'young', 'small', 'accepted'] as const;
 export type BreakStanding = (typeof STANDINGS)[number];
 
 export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] as const;

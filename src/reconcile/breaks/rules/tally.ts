@@ -1,4 +1,5 @@
 import { joinSql, type Relation, sql } from '../../../core/sql.js';
+import { DOWNLOAD_SOURCE, EXCUSED_STANDINGS } from './excuses/model.js';
 import {
   ageInDays,
   BREAK_ID,
@@ -32,21 +33,26 @@ export interface NamedBreak {
   currency: string | null;
   /** Minor units as text. */
   amount: string | null;
-  /** How many records are missing, for the break of a file. */
+  /** How many records are missing from a file, or wait for a download. */
   records?: number | null;
+  /** What a download lacks, in a sentence. */
+  why?: string | null;
   ageDays: number | null;
   change: BreakChange;
 }
 
-/** These two take breaks that have an `order_number`. */
+/** These take breaks that have an `order_number`. */
 export const largestOpen = (triaged: Relation, cutoff: bigint, limit: number): Relation => sql`
   SELECT ${BREAK_ID} AS id, kind, subject, order_number AS "orderNumber", currency, amount_minor::VARCHAR AS amount,
-    ${MISSING_RECORDS} AS records, ${ageInDays(cutoff)} AS "ageDays", change
+    ${MISSING_RECORDS} AS records, ${ageInDays(cutoff)} AS "ageDays", change, why
   FROM ${withSize(triaged)} WHERE standing = 'open' AND NOT ${HAS_ENDED} ORDER BY ${LARGEST_FIRST} LIMIT ${limit}`;
 
 /** The open breaks of files whose records are missing. */
 export const openLosses = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
   largestOpen(sql`FROM ${triaged} WHERE ${IS_LOSS}`, cutoff, limit);
+
+export const openDownloads = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
+  largestOpen(sql`FROM ${triaged} WHERE source = ${DOWNLOAD_SOURCE}`, cutoff, limit);
 
 export interface TallyLine {
   change: BreakChange;
@@ -73,8 +79,8 @@ interface BreakTotal {
   money: Record<string, string>;
 }
 
-/** `new` and `persisting` are the open breaks. With `young`, `small` and `accepted` they are all that there are. */
-export const GROUPS = ['new', 'persisting', 'young', 'small', 'accepted', ...ENDINGS] as const;
+/** `new` and `persisting` are the open breaks. With the other standings they are all that there are. */
+export const GROUPS = ['new', 'persisting', ...EXCUSED_STANDINGS, 'young', 'small', 'accepted', ...ENDINGS] as const;
 type BreakGroup = (typeof GROUPS)[number];
 
 export interface BreakTally extends Record<BreakGroup | 'open', number> {

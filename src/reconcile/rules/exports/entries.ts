@@ -54,7 +54,10 @@ const CLUES: Schema = {
   payment_method: 'VARCHAR',
 };
 
-export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT, ...CLUES };
+/** What a shop says of an order's payment. `awaits_payment` is null if its file has no status. */
+const CLAIMS: Schema = { awaits_payment: 'BOOLEAN', paid_at: 'TIMESTAMP' };
+
+export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT, ...CLUES, ...CLAIMS };
 
 /** The tables of a parsed export. */
 export const DESTINATIONS = [...FEEDS, 'aside'] as const;

@@ -1,0 +1,61 @@
+import { type Relation, sql, unionAll } from '../../../core/sql.js';
+import type { StepContext, StepWork } from '../../../steps/step.js';
+import type { ReconcileSettings } from '../../settings.js';
+import { settlementOf } from '../../settlement/stored.js';
+import type { Earlier } from '../history/earlier.js';
+import { oneExcuseEach } from '../rules/excuses/model.js';
+import { notDue } from '../rules/excuses/not-due.js';
+import { downloadBreaks, reachRows } from '../rules/excuses/waiting.js';
+import type { ExcuseHistory, History } from '../rules/memory.js';
+import { BREAK_COLUMNS } from '../rules/model.js';
+import { findCarriedIn } from './beginning.js';
+import { inquire } from './circumstances.js';
+import { findWaiting } from './downloads.js';
+import { bankReach, processorReaches } from './reaches.js';
+
+type Context = StepContext<ReconcileSettings>;
+type Saved = ExcuseHistory & { notices: string[] };
+
+async function saveOwn({ home, run }: Context, { session, save }: StepWork, found: Relation): Promise<Saved> {
+  const { from, terms } = run.request.settings.policy ?? {};
+  if (!from && !terms && !settlementOf(home, run.id)) return { notices: [] };
+  if ((await session.all(sql`SELECT 1 FROM ${found} LIMIT 1`)).length === 0) return { notices: [] };
+
+  const inquiry = await inquire(home, run, session, found);
+  const processors = await processorReaches(home, run, session);
+  const reaches = [...processors, ...(await bankReach(home, run, session))];
+  const { excuses: carried, notices } = await findCarriedIn(inquiry, processors);
+  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...(await findWaiting(inquiry, reaches))]);
+  const excuses = await session.materialize(oneExcuseEach(all));
+  const { excused, waiting } = await session.one<Record<'excused' | 'waiting', bigint>>(
+    sql`SELECT count(*) AS excused, count(waits_for) AS waiting FROM ${excuses}`,
+  );
+  if (excused === 0n) return { notices };
+  if (waiting === 0n) return { excuses: await save('excuses', sql`FROM ${excuses} ORDER BY ALL`), notices };
+
+  const downloads = await session.materialize(downloadBreaks(inquiry, excuses, reachRows(reaches)));
+  const described = sql`FROM ${excuses} UNION ALL BY NAME SELECT source, subject, why FROM ${downloads}`;
+  return {
+    excuses: await save('excuses', sql`FROM (${described}) ORDER BY ALL`),
+    downloads: await save('downloads', sql`SELECT ${BREAK_COLUMNS} FROM ${downloads} ORDER BY ALL`),
+    notices,
+  };
+}
+
+/** Saves why some of the run's breaks are not open, and the breaks of the downloads that some wait for. */
+export async function saveExcuses(
+  context: Context,
+  work: StepWork,
+  earlier: Earlier | undefined,
+  { kept, opened }: Pick<History, 'kept' | 'opened'>,
+): Promise<Saved> {
+  const copy = async (table: string): Promise<Relation | undefined> =>
+    earlier?.breaks?.tables[table] &&
+    work.save(`earlier_${table}`, sql`FROM ${await context.home.checkpoints.read(earlier.breaks, table)}`);
+  const found = unionAll([kept, opened].map((breaks) => sql`SELECT ${BREAK_COLUMNS} FROM ${breaks}`));
+  return {
+    ...(await saveOwn(context, work, found)),
+    earlierExcuses: await copy('excuses'),
+    earlierDownloads: await copy('downloads'),
+  };
+}

@@ -1,0 +1,66 @@
+// An excuse says why a break needs nobody, at least for now. It can depend on any file and on the cutoff, so every run
+// works out all of them, and they are put beside the breaks when those are read.
+import { type Relation, type Schema, type Sql, sql } from '../../../../core/sql.js';
+
+export const EXCUSED_STANDINGS = ['waiting', 'not_due', 'carried_in'] as const;
+
+export const EXCUSE: Schema = {
+  source: 'VARCHAR',
+  subject: 'VARCHAR',
+  /** One of `EXCUSED_STANDINGS`. It is null for the break of a download, of which the row only says what is missing. */
+  excuse: 'VARCHAR',
+  /** A sentence. */
+  why: 'VARCHAR',
+  /** The id of the break under which a waiting one is counted. */
+  waits_for: 'VARCHAR',
+};
+
+/** The break of a processor or bank whose files lack days. */
+export const DOWNLOAD_SOURCE = 'download';
+
+/** Stands for the bank where a processor's id is expected. */
+export const THE_BANK = 'bank';
+
+/** The days that the files of one sender reach over, and how busy they are. */
+export interface Reach {
+  /** A processor's id, or `THE_BANK`. */
+  sender: string;
+  /** In a sentence. */
+  name: string;
+  /** The local days that have rows, in order, as day numbers. */
+  days: number[];
+  rows: number;
+  /** UTC microseconds: the time of the last row, or the end of a statement's last day. */
+  end: bigint;
+  lastDay: number;
+}
+
+/** What the rules for excuses read. A table that the run lacks is left out. */
+export interface Circumstances {
+  cutoff: bigint;
+  timezone: string;
+  /** Every break that no likely match accounts for. */
+  breaks: Relation;
+  /** The breaks of orders that lack money, with what the shop says of each: see `owingOrders`. */
+  owing: Relation;
+  deliveries: Record<'order' | 'capture' | 'refund', Relation>;
+  /** The `source` and `subject` of the payments whose text quotes an order from before the first in the files. */
+  quotingEarlier?: Relation | undefined;
+  batches?: Relation | undefined;
+  deposits?: Relation | undefined;
+  disputes?: Relation | undefined;
+  gaps?: Relation | undefined;
+  /** The `line_id` and `booked_on` of each unexplained credit, with each `processor` that it names. */
+  processorCredits?: Relation | undefined;
+}
+
+/** Rows of `EXCUSE` for some breaks. */
+export const excusing = (breaks: Relation, excuse: string, why: Sql | string, waitsFor: Sql | null = null): Relation =>
+  sql`SELECT source, subject, ${excuse} AS excuse, ${why} AS why, ${waitsFor}::VARCHAR AS waits_for FROM ${breaks}`;
+
+/** One excuse for each break: the last that applies in the order of `EXCUSED_STANDINGS`. */
+export const oneExcuseEach = (excuses: Relation): Relation => sql`
+  FROM ${excuses}
+  QUALIFY 1 = row_number() OVER (
+    PARTITION BY source, subject ORDER BY list_position(${EXCUSED_STANDINGS}, excuse) DESC, why, waits_for
+  )`;
