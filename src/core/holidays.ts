@@ -124,10 +124,11 @@ function canada({ on, easter, since, nthMonday, mondayFrom }: Year): DayNumber[]
 /** Sydney's, which include the days on which Melbourne is closed too. */
 function australia(year: Year): DayNumber[] {
   const { on, nthMonday } = year;
+  const proclaimed: Record<number, DayNumber[]> = { 2022: [on(9, 22)], 2026: [on(4, 27)], 2027: [on(4, 26)] };
   return [
     ...movedOffWeekends([...newYearEasterAndChristmas(year), on(1, 26)]),
     ...[on(4, 25), nthMonday(2, 6), nthMonday(1, 8), nthMonday(1, 10)],
-    ...(year.number === 2022 ? [on(9, 22)] : []),
+    ...(proclaimed[year.number] ?? []),
   ];
 }
 

@@ -106,6 +106,9 @@ function checkRules(file: LayoutFile, refuse: Refuse): void {
         'To leave rows out, use { not: … } in its "when".',
       );
     }
+    if (subject === 'bank lines' && JSON.stringify(Object.values(rule.when ?? {})).includes('*')) {
+      refuse([...at, 'when'], 'a test of bank lines takes no *', 'List the whole values that the column may hold.');
+    }
     if (subject === 'orders' && rule.columns) {
       refuse([...at, 'columns'], 'all orders have the same columns', 'Move these to the "columns" of the layout.');
     }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { InputError } from '../../core/errors.js';
 import { namesIn } from '../../files/mapping/find.js';
 import type { Mapping } from '../../files/mapping/mapping.js';
@@ -12,13 +13,27 @@ import { inputRequest, recognise } from '../recognise.js';
 /** How a workbook, a gzipped file and Parquet start. Their headers are not in plain text. */
 const PACKED = ['PK\x03\x04', '\x1F\x8B', 'PAR1'];
 
-/** Spares decoding the whole of a file whose start lacks the layout's header. */
-function mayHaveHeader(path: string, { header = [] }: Layout, encoding: string | undefined): boolean {
-  const { bytes } = readHead(path);
-  if (PACKED.some((start) => bytes.startsWith(start))) return true;
-  const isBigEndian = bytes.startsWith('\xFE\xFF');
-  const start = nameKey(new TextDecoder(isBigEndian ? 'utf-16be' : encoding).decode(Buffer.from(bytes, 'latin1')));
-  return header.every((column) => namesIn(column).some((name) => start.includes(nameKey(name))));
+/** The share of a layout's columns that a file's start names, in this encoding. */
+function shareOfHeader(start: string, { header = [] }: Layout, encoding: string | undefined): number {
+  const isBigEndian = start.startsWith('\xFE\xFF');
+  const text = nameKey(new TextDecoder(isBigEndian ? 'utf-16be' : encoding).decode(Buffer.from(start, 'latin1')));
+  return header.filter((column) => namesIn(column).some((name) => text.includes(nameKey(name)))).length / header.length;
+}
+
+const isPacked = (start: string): boolean => PACKED.some((mark) => start.startsWith(mark));
+
+/** A file's start may end within a character, so that end is not judged. */
+const isUtf8Text = (start: string): boolean => isUtf8(Buffer.from(start.replace(/[\x80-\xFF]+$/, ''), 'latin1'));
+
+/**
+ * The encoding of a layout that a file is nearly in, if the file is not in UTF-8. Opened in that, it is refused for the
+ * columns that it lacks, and not for its encoding.
+ */
+function encodingOfNearMiss(start: string, layouts: readonly Layout[]): string | undefined {
+  if (isPacked(start) || isUtf8Text(start)) return undefined;
+  const isNear = (layout: Layout, encoding?: string): boolean =>
+    !!encoding && shareOfHeader(start, layout, encoding) > 0.5;
+  return layouts.find((layout) => isNear(layout, layout.reading?.encoding))?.reading?.encoding;
 }
 
 /**
@@ -30,10 +45,15 @@ export async function withOwnReading<Request extends TableRequest & { mapping?: 
   request: Request,
   sources: KnownSources,
 ): Promise<Request> {
-  for (const layout of layoutsOf(sources)) {
-    const { encoding = request.options.encoding, sheet = request.options.sheet } = layout.reading ?? {};
-    if (!layout.statement && encoding === request.options.encoding && sheet === request.options.sheet) continue;
-    if (!mayHaveHeader(request.file.path, layout, encoding)) continue;
+  const layouts = layoutsOf(sources).filter(
+    ({ statement, reading }) => statement ?? reading?.encoding ?? reading?.sheet,
+  );
+  if (layouts.length === 0) return request;
+  const { bytes: start } = readHead(request.file.path);
+  for (const layout of layouts) {
+    const { encoding = request.options.encoding } = layout.reading ?? {};
+    // This spares decoding the whole of a file whose start lacks the layout's header.
+    if (!isPacked(start) && shareOfHeader(start, layout, encoding) < 1) continue;
     const options = { ...request.options, ...layout.reading };
     const found = await readTable(inputRequest({ ...request, options }, sources), async (table) =>
       recognise(table, sources),
@@ -43,5 +63,6 @@ export async function withOwnReading<Request extends TableRequest & { mapping?: 
     });
     if (found === layout) return { ...request, options, ...(layout.statement && { mapping: layout.statement }) };
   }
-  return request;
+  const encoding = request.options.encoding ?? encodingOfNearMiss(start, layouts);
+  return encoding ? { ...request, options: { ...request.options, encoding } } : request;
 }

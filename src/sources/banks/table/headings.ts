@@ -14,6 +14,9 @@ const VALUE_DATES = list(`
   value date, Wertstellung, Wertstellungsdatum, Valutadatum, Valuta, Wert, Rentedatum, Date de valeur, Date valeur
   Data valuta, Fecha valor, F. valor, Data valor, Valutadag, Rentedato, Arvopäivä, Data waluty, Értéknap`);
 
+/** Those of the headings of an account that do not say whose it is. */
+export const ANYONES_ACCOUNT = list('account, account number, account no, Numéro de compte, Compte, Číslo účtu');
+
 export const HEADINGS = {
   date: [
     'date',
@@ -64,7 +67,7 @@ export const HEADINGS = {
     Transactiereferentie, Buchungsreferenz, Arkistointitunnus, ID pohybu, ID transakce`),
   account: list(`
     IBAN Auftragskonto, Auftragskonto, IBAN Auftraggeberkonto, Auftraggeberkonto, IBAN Kontoinhaber, IBAN/BBAN
-    account IBAN, account, account number, account no, Rekening, Rekeningnummer, Numéro de compte, Compte, Číslo účtu`),
+    account IBAN, Rekening, Rekeningnummer`).concat(ANYONES_ACCOUNT),
   direction: list(`
     debit/credit, credit/debit, credit debit indicator, dr/cr, cr/dr, Soll/Haben, Af Bij, direction, D/C, C/D, D/K, S/H
     CreditDebet, Sens, Segno, transaction type, type`),
@@ -88,8 +91,10 @@ export const BANKS_OWN = [
 
 /** A part of a heading that speaks of an amount, and one that makes it some other amount than the one booked. */
 export const AMOUNT_WORD = /amount|betrag|bedrag|montant|importo|importe|belopp|beløb|beløp|kwota|castka|osszeg/;
-export const OTHER_MONEY =
-  /orig|foreign|local|fremd|ursprung|oorspr|instructed|puvodn|etrang|fee|gebuhr|frais|commis|tax|vat|mwst|btw|rate|kurs|koers|taux|cambio|limit/;
+export const FOREIGN_MONEY = /orig|foreign|local|fremd|ursprung|oorspr|instructed|puvodn|etrang/;
+export const OTHER_MONEY = new RegExp(
+  `${FOREIGN_MONEY.source}|fee|gebuhr|frais|commis|tax|vat|mwst|btw|rate|kurs|koers|taux|cambio|limit`,
+);
 
 const SYMBOLS: Readonly<Record<string, string>> = {
   '€': 'EUR',

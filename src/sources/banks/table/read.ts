@@ -93,7 +93,10 @@ async function readLines(opened: Table, { mapping, currency }: BankRequest): Pro
     ],
     ' AND ',
   );
-  const label = sql`CASE WHEN ${hasNoPayer} THEN ${balanceLabel(opened)} END`;
+  const { amount, debit } = columns;
+  const goesBothWays =
+    amount && debit && sql`regexp_matches(${amount.text}, '[1-9]') AND regexp_matches(${debit.text}, '[1-9]')`;
+  const label = sql`CASE WHEN ${hasNoPayer} THEN ${balanceLabel(opened, goesBothWays)} END`;
   const table = { ...opened, rows: sql`SELECT *, ${label} AS label FROM ${opened.rows}` };
   const chosen = filtersOf(table, mapping).map(({ holds }) => holds);
   const isKept = joinSql(

@@ -21,6 +21,7 @@ export const CREDIT_WORDS = [
 /** A line in one of these states has moved no money, and a later statement may list it again as booked. */
 export const UNBOOKED_WORDS = [
   ...['pending', 'reverted', 'declined', 'failed', 'cancelled', 'canceled', 'rejected', 'reserved', 'scheduled'],
+  ...['processing', 'on hold'],
   ...['vorgemerkt', 'umsatz vorgemerkt', 'ausstehend', 'abgelehnt', 'in behandeling', 'geweigerd'],
   ...['en attente', 'refusé', 'annulé', 'in sospeso', 'non contabilizzato', 'rifiutato', 'pendiente', 'pendente'],
   ...['reserverat', 'reservert', 'venter', 'afventer', 'oczekująca'],
