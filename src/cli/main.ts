@@ -16,9 +16,7 @@ for (const stream of [process.stdout, process.stderr]) {
 // Without credentials the AWS SDK would ask a metadata address for the machine's role. That is for the user to allow.
 process.env.AWS_EC2_METADATA_DISABLED ||= 'true';
 
-try {
-  await program().parseAsync();
-} catch (error) {
+function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else {
@@ -27,3 +25,14 @@ try {
     process.exitCode = exitStatusOf(error);
   }
 }
+
+// If Node runs out of work before the command has ended, that must not look like success.
+function reportStall(): void {
+  reportFailure(new Error('daybook stopped before the command had ended.'));
+}
+
+process.once('beforeExit', reportStall);
+program()
+  .parseAsync()
+  .catch(reportFailure)
+  .finally(() => process.off('beforeExit', reportStall));
