@@ -177,7 +177,7 @@ async function asFeed(table: Table, request: FeedRequest, limit: number): Promis
   checkFieldNames(feed, mapping);
   const layout = await feedLayout(table, feed, mapping);
   let deliveries = table.rows;
-  const { unreadable, notices } = await readDeliveries(table, layout, request, async (rows) => {
+  const { unreadable, notices } = await readDeliveries(table, layout, request, async ({ rows }) => {
     deliveries = rows;
     return rows;
   });

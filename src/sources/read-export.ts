@@ -66,14 +66,14 @@ export function readExport(
   save: (entries: Relation) => Promise<Relation>,
 ): Promise<FieldsReading> {
   const { entriesOf, ...wanted } = planOf(request);
-  return readFields({ ...wanted, mustBeReadable: false }, (rows) => save(entriesOf(rows)));
+  return readFields({ ...wanted, mustBeReadable: false }, ({ rows }) => save(entriesOf(rows)));
 }
 
 /** The entries that `readExport` saves first. If they flag no cell, they are final. */
 export async function firstEntries(request: ExportRequest): Promise<Relation | undefined> {
   const { entriesOf, ...wanted } = planOf(request);
-  const rows = await firstQuery(wanted);
-  return rows && entriesOf(rows);
+  const read = await firstQuery(wanted);
+  return read && entriesOf(read.rows);
 }
 
 function planOf(request: ExportRequest): FieldsRequest & { entriesOf(rows: Relation): Relation } {

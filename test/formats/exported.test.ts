@@ -124,7 +124,7 @@ test.each([
   const session = scratchSession();
   const file = fileOf(`id;date;amount\na;2026-01-15;1.200,00\nb;2026-01-16;10,50\n${last}\n`);
   const { saved, notices } = await readTable({ session, file, options: {} }, (table) =>
-    readFields({ table, fields: { day: { cell: table.columns[1], kind: 'date' } } }, (rows) =>
+    readFields({ table, fields: { day: { cell: table.columns[1], kind: 'date' } } }, ({ rows }) =>
       session.materialize(rows),
     ),
   );

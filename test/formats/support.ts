@@ -26,7 +26,7 @@ export async function read(
   const file = content.path ? content : fileOf(content);
   let saved = sql``;
   let saves = 0;
-  const reading = await readFeed({ session, file, feed, options, mapping }, async (rows) => {
+  const reading = await readFeed({ session, file, feed, options, mapping }, async ({ rows }) => {
     saved = await session.materialize(rows);
     saves += 1;
     return saved;

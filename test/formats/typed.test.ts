@@ -112,7 +112,7 @@ test('dates, numbers and keys are read beside the cells, which stay as they are,
   const rows = await readTable({ session, file, options: {} }, async (table) => {
     const [day, sum, user] = table.columns;
     const fields = { a: { cell: day, kind: 'date' }, b: { cell: sum, kind: 'number' }, c: { cell: user, kind: 'key' } };
-    const { saved } = await readFields({ table, fields }, async (rows) => rows);
+    const { saved } = await readFields({ table, fields }, async ({ rows }) => rows);
     return session.all(sql`SELECT a::VARCHAR AS a, b, c, ${sum.value} AS kept FROM ${saved}`);
   });
   expect(rows).toEqual([

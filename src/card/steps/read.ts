@@ -16,7 +16,7 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
   const layout = await layoutOf(table, plan);
   const { fields, refusals, facts } = layout;
   let read = table.rows;
-  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, (rows, hasGaps) => {
+  const { saved, notices } = await readFields({ table, fields, mustBeReadable: true }, ({ rows, hasGaps }) => {
     read = layout.refine(rows);
     // Numbering records keeps DuckDB to one thread, and a row's position tells its number unless rows were left out.
     return save(layout.store(read, hasGaps));
@@ -36,7 +36,7 @@ export async function asPoolMember(table: Table, plan: ReadPlan): Promise<PoolMe
   if (!read) return undefined;
   return {
     table,
-    rows: sql`SELECT * REPLACE (flagged_fields | is_refused::BIGINT AS flagged_fields) FROM ${store(refine(read), true)}`,
+    rows: sql`SELECT * REPLACE (flagged_fields | is_refused::BIGINT AS flagged_fields) FROM ${store(refine(read.rows), true)}`,
     tablesOf: (rows) => ({ rows }),
     factsOf: async () => facts,
   };

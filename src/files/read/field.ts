@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { identifier, type Sql, sql } from '../../core/sql.js';
 import { quoted } from '../../core/words.js';
 import { type Cell, isTolerant, isUntyped, type Table } from './model.js';
+import { isPlainId } from './values/ids.js';
 
 /** One value to read from each record. */
 export type Field = {
@@ -10,6 +11,8 @@ export type Field = {
   tolerant?: boolean;
   /** Where this does not hold the cell is not looked at, and the value is `NULL`. */
   when?: Sql;
+  /** For an `id` that a system made, so that the first records show how all are spelled. An odd one costs a second scan. */
+  isUniform?: boolean;
 } & (
   | /** `VARCHAR`. An `id` is watched for a spreadsheet's rounding; a `key` may also be an integer or a boolean. */
   { kind: 'text' | 'id' | 'key' | 'currency' }
@@ -88,6 +91,8 @@ export interface FieldState {
   isNative: boolean;
   examples: string[];
   isSurveyed: boolean;
+  /** It is an id, and every cell seen so far is plain. Any other is flagged, as a time in a new spelling is. */
+  isPlainId: boolean;
   /** The cell, without padding where that is allowed. */
   input: Sql;
   /** Half-way to the output: an amount before it is scaled, or a time before it is moved to UTC. */
@@ -114,6 +119,7 @@ export function stateOf(table: Table, name: string, field: Field, index: number)
     isNative: cell.type !== '"NULL"' && (NATIVE_TYPES[kind]?.test(cell.type) ?? false),
     examples: [],
     isSurveyed: false,
+    isPlainId: kind === 'id' && field.isUniform === true && cell.sample?.every(isPlainId) === true,
     input: identifier(`input_${index}`),
     interim: identifier(`interim_${index}`),
     output: identifier(name),

@@ -4,7 +4,7 @@ import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './fiel
 import { type FieldQuery, fieldQuery, isUnread, UNDATED } from './field-query.js';
 import { type Findings, findingsOf, unsettled } from './findings.js';
 import { isUntyped, type Table } from './model.js';
-import { findTotals, mayEndInTotals, withoutTotals } from './totals.js';
+import { findTotals, mayEndInTotals, type Totals, withoutTotals } from './totals.js';
 
 const SAMPLED_RECORDS = 100;
 const MAX_SHAPES = 5000;
@@ -20,6 +20,15 @@ export interface FieldsRequest {
   mustBeReadable?: boolean;
 }
 
+/** A query for a table's rows, with each field added. */
+export interface FieldRows {
+  rows: Relation;
+  /** Totals rows were left out, so that a row's position is not its record number. */
+  hasGaps: boolean;
+  /** Every id is plain or `NULL`. */
+  hasPlainIds: boolean;
+}
+
 export interface FieldsReading extends Findings {
   /** What `save` gave last. */
   saved: Relation;
@@ -30,11 +39,10 @@ export interface FieldsReading extends Findings {
  *
  * `save` gets the table's rows with each field added. It gives back a relation with their `flagged_fields` column: what it
  * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
- * `hasGaps` tells it that totals rows were left out, so that a row's position is not its record number.
  */
 export async function readFields(
   { table, fields, where, mustBeReadable = !isUntyped(table) }: FieldsRequest,
-  save: (rows: Relation, hasGaps: boolean) => Promise<Relation>,
+  save: (read: FieldRows) => Promise<Relation>,
 ): Promise<FieldsReading> {
   const states = statesOf({ table, fields });
   const source = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
@@ -43,34 +51,43 @@ export async function readFields(
   let query = await settled(table, source, states);
   // Looking ahead spares a second save.
   let totals = mayEndInTotals(table) ? await findTotals(table, query.rows, states) : undefined;
-  const firstRows = withoutTotals(query.rows, totals);
-  let saved = await save(firstRows, totals !== undefined);
+  const first = fieldRows(query, states, totals);
+  let saved = await save(first);
   let flags = await flagsIn(table, saved);
   if (flags === 0n) return { saved, unreadable: [], notices: totals ? [totals.notice] : [] };
 
   const flagged = (): FieldState[] => states.filter(({ bit }) => flags & bit);
   for (const state of flagged().filter(hasSpelling)) await survey(table, query, state);
+  for (const state of flagged()) state.isPlainId = false;
   query = await settled(table, source, states);
   if (flags & UNDATED) totals = await findTotals(table, query.rows, states);
-  const rows = withoutTotals(query.rows, totals);
-  if (rows.text !== firstRows.text) {
-    saved = await save(rows, totals !== undefined);
+  const last = fieldRows(query, states, totals);
+  if (last.rows.text !== first.rows.text) {
+    saved = await save(last);
     flags = await flagsIn(table, saved);
   }
-  const { unreadable, notices } = await findingsOf(table, rows, flagged(), mustBeReadable);
+  const { unreadable, notices } = await findingsOf(table, last.rows, flagged(), mustBeReadable);
   return { saved, unreadable, notices: totals ? [totals.notice, ...notices] : notices };
 }
 
 /** The query that `readFields` saves first, unless it looks for totals. Where that flags no cell, it is final. */
-export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>): Promise<Relation | undefined> {
+export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>): Promise<FieldRows | undefined> {
   if (mayEndInTotals(table)) return undefined;
   const states = statesOf({ table, fields });
   await sample(table, table.rows, takeKnownExamples(states, undefined));
-  return (await settled(table, table.rows, states)).rows;
+  return fieldRows(await settled(table, table.rows, states), states);
 }
+
+const fieldRows = (query: FieldQuery, states: readonly FieldState[], totals?: Totals): FieldRows => ({
+  rows: withoutTotals(query.rows, totals),
+  hasGaps: totals !== undefined,
+  hasPlainIds: states.every(({ field, isPlainId }) => field.kind !== 'id' || isPlainId),
+});
 
 function statesOf({ table, fields }: FieldsRequest): FieldState[] {
   const states = Object.entries(fields).map(([name, field], index) => stateOf(table, name, field, index));
+  // A totals row has a label in place of an id.
+  if (mayEndInTotals(table)) for (const state of states) state.isPlainId = false;
   invariant(
     states.every(({ bit }) => bit < UNDATED),
     'each field has a bit of its own',

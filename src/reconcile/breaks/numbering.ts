@@ -23,12 +23,33 @@ async function orderNumbers(home: Home, files: readonly ParsedFile[]): Promise<R
 const withOrders = (home: Home, run: string): ParsedFile[] =>
   parsedFiles(home, run).filter(({ tables }) => 'order' in tables);
 
+const rowsIn = (files: readonly ParsedFile[]): number =>
+  files.reduce((sum, { tables }) => sum + (tables.order?.rows ?? 0) + (tables.aside?.rows ?? 0), 0);
+
+const SAMPLED_IDS = 5000;
+
+/** Random ids show too many sequences within the first few, and then the rest need not be read. */
+async function readSequences(
+  home: Home,
+  session: Session,
+  files: readonly ParsedFile[],
+  known: Relation = emptyRelation(RANGE),
+): Promise<Sequence[]> {
+  const ids = await orderNumbers(home, files);
+  const among = (some: Relation): Promise<Sequence[]> => session.all(sequences(unionAll([known, rangesOf(some)])));
+  if (rowsIn(files) > SAMPLED_IDS) {
+    const first = await among(sql`FROM ${ids} LIMIT ${SAMPLED_IDS}`);
+    if (first.length > MOST_SEQUENCES) return first;
+  }
+  return among(ids);
+}
+
 /** The sequences of a run's order numbers. A daily run reads only the files that the earlier cutoff lacked. */
 export async function findSequences(home: Home, session: Session, run: string, earlier?: Earlier): Promise<Sequence[]> {
   const files = withOrders(home, run);
   if (files.length === 0) return [];
-  const read = async (some: readonly ParsedFile[], known: Relation = emptyRelation(RANGE)): Promise<Sequence[]> =>
-    session.all(sequences(unionAll([known, rangesOf(await orderNumbers(home, some))])));
+  const read = (some: readonly ParsedFile[], known?: Relation): Promise<Sequence[]> =>
+    readSequences(home, session, some, known);
 
   const before = earlier?.breaks?.facts.sequences;
   if (!earlier || !before) return read(files);
@@ -38,7 +59,7 @@ export async function findSequences(home: Home, session: Session, run: string, e
   if (added.length === 0 || before.length > MOST_SEQUENCES) return before;
 
   // A new number joins two ranges at most, so scattered numbers mostly stay scattered, and need not be read again.
-  const newRows = added.reduce((sum, { tables }) => sum + (tables.order?.rows ?? 0) + (tables.aside?.rows ?? 0), 0);
+  const newRows = rowsIn(added);
   const scattered = before.filter(({ ranges }) => !ranges).map((each) => ({ ...each, count: each.count - newRows }));
   if (scattered.some(({ count }) => count <= MOST_RANGES)) return read(files);
 

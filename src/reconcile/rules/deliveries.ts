@@ -1,7 +1,7 @@
 import { type Relation, type Schema, type Sql, sql, timestamp } from '../../core/sql.js';
 import { FEED_ROW } from '../../files/read/model.js';
-import { type IdAlphabet, isId } from '../../files/read/values/ids.js';
-import type { Feed } from '../../sources/feeds/read.js';
+import { isId } from '../../files/read/values/ids.js';
+import type { Deliveries, Feed } from '../../sources/feeds/read.js';
 
 export type { Feed };
 
@@ -31,9 +31,9 @@ export const isCurrency = (text: Sql): Sql => sql`(${text} GLOB '[A-Z][A-Z][A-Z]
 export const isAmount = (minor: Sql): Sql => sql`(${minor} BETWEEN 1 AND ${MAX_AMOUNT_MINOR})`;
 
 /** Each delivery with its `fault`, or null. The first rule that applies decides. */
-export function validated(rows: Relation, feed: Feed, alphabet: IdAlphabet): Relation {
-  const hasId = isId(sql`record_id`, alphabet);
-  const hasParent = feed === 'order' ? true : isId(sql`parent_id`, alphabet);
+export function validated({ rows, idCheck }: Deliveries, feed: Feed): Relation {
+  const hasId = isId(sql`record_id`, idCheck);
+  const hasParent = feed === 'order' ? true : isId(sql`parent_id`, idCheck);
   return sql`
     SELECT *,
       CASE

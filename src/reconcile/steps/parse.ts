@@ -99,7 +99,7 @@ async function parseFile(context: Context, work: StepWork, file: ManifestFile): 
     sources,
   );
   const asFeed = (feed: Feed): Promise<ParseFacts> =>
-    readFeed({ ...request, feed }, (rows, alphabet) => work.save(feed, validated(rows, feed, alphabet)));
+    readFeed({ ...request, feed }, (deliveries) => work.save(feed, validated(deliveries, feed)));
 
   const statement = { ...request, mapping: request.mapping ?? bankMapping, currency };
   const asStatement = (): Promise<ParseFacts> => parseStatement(work, statement, sources, bankRules);
@@ -140,7 +140,7 @@ function feedAsPoolMember(request: FeedRequest): Promise<Member | undefined> {
     const alphabet = alphabetOf(table, request);
     return {
       table,
-      rows: validated(deliveries, feed, alphabet),
+      rows: validated(deliveries, feed),
       tablesOf: (rows) => ({ [feed]: rows }),
       factsOf: async () => ({ how: table.how, alphabet, unreadable: [], notices: table.notices }),
     };

@@ -4,13 +4,13 @@ import { counted, quoted } from '../../core/words.js';
 import type { Session } from '../../duckdb/session.js';
 import { namesIn } from '../../files/mapping/find.js';
 import { type Mapping, optionsUnder } from '../../files/mapping/mapping.js';
-import { type FieldsReading, firstQuery, readFields } from '../../files/read/fields.js';
+import { type FieldRows, type FieldsReading, firstQuery, readFields } from '../../files/read/fields.js';
 import type { Findings } from '../../files/read/findings.js';
 import { withExactNumbers } from '../../files/read/json/exact-numbers.js';
 import { FEED_ROW, isUntyped, type SourceFile, type Table, type TableRequest } from '../../files/read/model.js';
 import type { ReadOptions } from '../../files/read/options.js';
 import { readTable } from '../../files/read/table.js';
-import type { IdAlphabet } from '../../files/read/values/ids.js';
+import type { IdAlphabet, IdCheck } from '../../files/read/values/ids.js';
 import { checkFieldNames, type Feed, type FeedLayout, feedLayout, fieldNames, ID_COLUMNS } from './feed-layout.js';
 
 export type { UnreadableCells } from '../../files/read/findings.js';
@@ -33,7 +33,13 @@ export interface FeedReading extends Findings {
   alphabet?: IdAlphabet;
 }
 
-type Save = (deliveries: Relation, alphabet: IdAlphabet) => Promise<Relation>;
+/** A file's rows in the columns that all feeds share, and what their ids have yet to be checked against. */
+export interface Deliveries {
+  rows: Relation;
+  idCheck: IdCheck;
+}
+
+type Save = (deliveries: Deliveries) => Promise<Relation>;
 
 /** Only a typed file in daybook's own layout, and any under `strict`, is held to the contract's ids. */
 export function alphabetOf(table: Table, { mapping }: FeedRequest): IdAlphabet {
@@ -56,7 +62,7 @@ export async function readFeed(request: FeedRequest, save: Save): Promise<FeedRe
   return readTable(tableRequestOf(request), async (table) => {
     if (table.columns.length > 0)
       return readDeliveries(table, await feedLayout(table, request.feed, request.mapping), request, save);
-    await save(emptyRelation({ ...FEED_ROW, flagged_fields: 'BIGINT' }), 'contract');
+    await save({ rows: emptyRelation({ ...FEED_ROW, flagged_fields: 'BIGINT' }), idCheck: 'contract' });
     return { how: table.how, unreadable: [], notices: [] };
   });
 }
@@ -72,7 +78,7 @@ export async function readDeliveries(
   const exact = fields.amount?.kind === 'money' ? withExactNumbers(table) : table;
   const alphabet = alphabetOf(table, request);
   const read = (mapping: Mapping | undefined): Promise<FieldsReading> =>
-    readFields({ table: exact, fields, where }, (rows) => save(asDeliveries(rows, { ...request, mapping }), alphabet));
+    readFields({ table: exact, fields, where }, (rows) => save(asDeliveries(table, rows, { ...request, mapping })));
   const asWritten = await read(request.mapping);
   const isNegated = mayBeNegated(request) && (await areAllNegative(table, asWritten.saved));
   const { unreadable, notices } = isNegated ? await read({ ...request.mapping, sign: 'flip' }) : asWritten;
@@ -82,15 +88,16 @@ export async function readDeliveries(
 }
 
 /** The deliveries that `readFeed` saves first, if they are all that it needs of a file with no flagged cell. */
-export async function firstDeliveries(table: Table, request: FeedRequest): Promise<Relation | undefined> {
+export async function firstDeliveries(table: Table, request: FeedRequest): Promise<Deliveries | undefined> {
   checkFieldNames(request.feed, request.mapping);
   const { fields, where } = await feedLayout(table, request.feed, request.mapping);
   if (where || Object.values(fields).some(({ cell }) => cell.isNested)) return undefined;
-  const rows = await firstQuery({ table, fields });
-  if (!rows || !mayBeNegated(request)) return rows && asDeliveries(rows, request);
+  const first = await firstQuery({ table, fields });
+  const deliveries = first && asDeliveries(table, first, request);
+  if (!deliveries || !mayBeNegated(request)) return deliveries;
   // Only the whole of one file tells what a negative amount means.
-  return sql`
-    SELECT * REPLACE (if(amount_minor < 0, 1, flagged_fields) AS flagged_fields) FROM ${asDeliveries(rows, request)}`;
+  const rows = sql`SELECT * REPLACE (if(amount_minor < 0, 1, flagged_fields) AS flagged_fields) FROM ${deliveries.rows}`;
+  return { ...deliveries, rows };
 }
 
 /** Many systems write money that goes out as negative. A mapping that states its `sign` has settled it. */
@@ -104,13 +111,14 @@ async function areAllNegative({ session }: Table, deliveries: Relation): Promise
   return holds === true;
 }
 
-/** Rows with a feed's fields, in the columns that all feeds share. */
-function asDeliveries(rows: Relation, { feed, mapping }: FeedRequest): Relation {
+function asDeliveries(table: Table, read: FieldRows, request: FeedRequest): Deliveries {
+  const { feed, mapping } = request;
   const [id = null, parentId = null] = ID_COLUMNS[feed].map(identifier);
-  return sql`
+  const rows = sql`
     SELECT record_number, ${id} AS record_id, ${parentId}::VARCHAR AS parent_id, currency,
       ${signed(sql`amount`, mapping)} AS amount_minor, posted_at, received_at, flagged_fields
-    FROM ${rows}`;
+    FROM ${read.rows}`;
+  return { rows, idCheck: read.hasPlainIds ? 'plain' : alphabetOf(table, request) };
 }
 
 function signed(amount: Sql, mapping: Mapping | undefined): Sql {

@@ -9,12 +9,24 @@ const CONTRACT_ID = '[A-Za-z0-9._:-]+';
 /** It cannot begin like a formula, and has no quote, comma, control character or `@`. */
 const SHOP_ID = String.raw`[\pL\pN(\[№][\pL\pM\pN\p{Pd} ._:/\\()\[\]+&*~|°№·・]*`;
 
-export function isId(text: Sql, alphabet: IdAlphabet): Sql {
-  const isPlain = matches(text, CONTRACT_ID);
-  if (alphabet === 'contract') return isPlain;
+/** An id that is valid in either alphabet, has nothing to tidy, and cannot be a damaged number. */
+const PLAIN_ID = '[A-Za-z0-9_:-]+';
+const WHOLLY_PLAIN_ID = new RegExp(`^${PLAIN_ID}$`);
+
+export const isPlainId = (text: string): boolean => WHOLLY_PLAIN_ID.test(text);
+
+export const plainIdOrNull = (text: Sql): Sql => sql`CASE WHEN ${matches(text, PLAIN_ID)} THEN ${text} END`;
+
+/** What ids are checked against. `plain` ones have passed `plainIdOrNull`, and can only be missing. */
+export type IdCheck = IdAlphabet | 'plain';
+
+export function isId(text: Sql, check: IdCheck): Sql {
+  if (check === 'plain') return sql`(${text} IS NOT NULL)`;
+  const fitsContract = matches(text, CONTRACT_ID);
+  if (check === 'contract') return fitsContract;
   // A failed lookup leaves "#N/A" on both sides, where it would link by accident.
   const isDamaged = sql`${isRoundedId(text)} OR upper(${text}) = 'N/A'`;
-  return sql`CASE WHEN ${isPlain} THEN true ELSE ${matches(text, SHOP_ID)} AND NOT (${isDamaged}) END`;
+  return sql`CASE WHEN ${fitsContract} THEN true ELSE ${matches(text, SHOP_ID)} AND NOT (${isDamaged}) END`;
 }
 
 /** The number sign, and unseen marks that copying adds. An override reorders what is shown, so it stays, and is invalid. */

@@ -87,7 +87,7 @@ export async function typedRows(request: RowsRequest): Promise<Findings & { rows
 
   const where = sql`${isKept} AND (label IS NOT NULL OR ${hasAmount(columns)}) AND NOT ${direction.isUnknown ?? false}`;
   const text = (cell: FoundCell | undefined): Sql => sql`${cell ? unpadded(cell.text) : null}::VARCHAR`;
-  const { saved, unreadable, notices } = await readFields({ table, fields, where }, (rows) =>
+  const { saved, unreadable, notices } = await readFields({ table, fields, where }, ({ rows }) =>
     table.session.materialize(sql`
       SELECT record_number, label, nullif(trim(${text(columns.account)}, '''"'), '') AS account, ${text(columns.id)} AS bank_id,
         its_day AS booked_on, ${hasDigit(columns.date)} AS is_dated, its_currency AS currency,
