@@ -9,6 +9,7 @@ import { addDoctorCommand } from './commands/doctor.js';
 import { addForgetCommand } from './commands/forget.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addJobCommands } from './commands/jobs.js';
+import { addMatchingCommands } from './commands/matching.js';
 import { addNormalizeCommand } from './commands/normalize.js';
 import { addReconcileCommand } from './commands/reconcile.js';
 import { addRunCommands } from './commands/runs.js';
@@ -38,6 +39,7 @@ export function program(): Command {
 
   daybook.commandsGroup('Breaks:');
   addBreaksCommand(daybook);
+  addMatchingCommands(daybook);
   addDecisionCommands(daybook);
 
   daybook.commandsGroup('Runs:');

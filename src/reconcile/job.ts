@@ -1,6 +1,7 @@
 import { UNITS } from '../files/write/overview.js';
 import type { Job } from '../steps/job.js';
 import { breakAlert } from './breaks/alert.js';
+import { withDecisions } from './breaks/decisions/inputs.js';
 import { breakRowCount, breakRows } from './breaks/list/table.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { planReconciliation, reconcileDemo } from './plan.js';
@@ -15,6 +16,7 @@ import { silencesOf } from './stored/notices.js';
 export const reconcileJob = {
   options: RECONCILE_OPTIONS,
   plan: planReconciliation,
+  withDecisions,
   demo: reconcileDemo,
   takesUploads: true,
   stored: { roles: ROLES, settings: STORED_SETTINGS },

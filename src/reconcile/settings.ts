@@ -8,13 +8,14 @@ import {
   type Schema,
   withoutInputs,
 } from '../core/options/schema.js';
-import { matching, text } from '../core/options/values.js';
+import { matching, oneOf, text, wholeNumber } from '../core/options/values.js';
 import { option, words } from '../core/phrases.js';
 import { cutoffText, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { mapping } from '../files/mapping/option.js';
 import { readOptionsIn } from '../files/read/options.js';
 import { RECONCILE_OPTIONS } from './options.js';
+import type { Choice } from './rules/choices.js';
 import { FEEDS, type Feed } from './rules/deliveries.js';
 import type { MatchDecisions } from './rules/match-decisions.js';
 import type { Terms } from './terms.js';
@@ -60,6 +61,10 @@ export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   policy?: BreakPolicy | undefined;
   /** The links that people had made or rejected when the run began. */
   matchDecisions?: MatchDecisions | undefined;
+  /** The versions that people had chosen by then. */
+  choices?: Choice[] | undefined;
+  /** The entry of the job's log up to which those two were read. No result depends on it. */
+  lastDecision?: number | undefined;
 }
 
 export async function reconcileSettings(
@@ -102,6 +107,10 @@ const matchDecisions = group(
   }),
 );
 
+const choice = group(
+  allRequired({ feed: { kind: oneOf(FEEDS) }, record: id, version: id, overruled: { kind: listOf(text) } }),
+);
+
 /** What a bundle's settings may be. */
 export const STORED_SETTINGS = {
   ...PLAIN,
@@ -113,5 +122,7 @@ export const STORED_SETTINGS = {
   }),
   orderKeys: orderKey,
   matchDecisions: { kind: matchDecisions },
+  choices: { kind: listOf(choice) },
+  lastDecision: { kind: wholeNumber(0) },
   policy: { kind: group({ ...allRequired({ tolerance: { kind: minorUnits }, graceDays }), from, terms }) },
 } satisfies Record<keyof ReconcileSettings, Schema[string]>;

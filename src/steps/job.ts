@@ -40,6 +40,8 @@ export interface Job<Settings = unknown, Summary = unknown> {
   options: Schema;
   /** Turns options that have been checked into what a run reads and stores. */
   plan(options: never): Promise<RunPlan<Settings>>;
+  /** Adds to a run's settings the decisions that are an input of it, once it is known which job it belongs to. */
+  withDecisions?(home: Home, series: string, settings: Settings): Settings;
   demo(): Promise<Demo>;
   /** The columns of each table that the command prints for the demo, before the summary. */
   demoColumns?: Record<string, readonly string[]>;

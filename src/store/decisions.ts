@@ -4,12 +4,25 @@ import { hashJson } from './files.js';
 import { isSound, type Seals } from './seals.js';
 import { nowMicros, type Store } from './store.js';
 
+/** An order in a decision. `amount` is in minor units, as text. */
+export interface DecidedOrder {
+  order: string;
+  orderNumber: string | null;
+  amount?: string | undefined;
+}
+
 /** The details that each kind of decision holds. A new kind is one more entry here, and needs no migration. */
 interface DetailsByKind {
   /** The subject is a break's id, and `facts` is a hash of its facts. `account` is where it is written off to. */
   accept: { facts: string; account?: string };
   /** The subject is a break's id, and the reason is the note, which may be empty. Null removes what was set before. */
   note: { assignee?: string | null; followUp?: string | null };
+  /** The subject is a payment, written like a break's id. `currency` and `amount` are the payment's. */
+  match: { currency: string; amount: string; orders: DecidedOrder[] };
+  /** The same subject, and the orders that it is not for. */
+  reject: { orders: DecidedOrder[] };
+  /** The subject is a record, written like a break's id. `chosen` is its version in words, and the others are hashes. */
+  choose: { chosen: string; version: string; overruled: string[] };
   /** The subject is a file's name. */
   forget: { role: string; sha256: string };
   /** The subject is the position of the decision that it takes back. */

@@ -116,6 +116,15 @@ export class Runs {
     this.#store.run('UPDATE runs SET series = ? WHERE id = ?', series, id);
   }
 
+  /** Completes the settings of a run that has no manifest yet. */
+  setSettings(id: string, settings: unknown): void {
+    this.#store.run(
+      'UPDATE runs SET request = ? WHERE id = ?',
+      JSON.stringify({ ...this.get(id).request, settings }),
+      id,
+    );
+  }
+
   /** Ends a run, and seals it if it completed. False if it had ended already. */
   finish(id: string, status: Exclude<RunStatus, 'running'>, failure?: Failure): boolean {
     const update = `

@@ -103,6 +103,28 @@ test('the API goes from uploaded files to a result, its breaks and its proof', a
   expect(await stop()).toMatchObject({ status: 0 });
 });
 
+test('the API matches, rejects and chooses, and the next run takes that in', async () => {
+  const { url } = await startServe(shop().cwd);
+  const { api, refusal, finished } = apiAt(url);
+  const { run } = await api('/demo', {});
+  await finished(run);
+
+  const match = { payment: 'ch_14', orders: ['A-1011=35,00'], by: 'sales' };
+  expect(await refusal(`/runs/${run}/matches`, { ...match, orders: ['A-1003'] })).toBe('400 other_currency');
+  expect(await refusal(`/runs/${run}/rejections`, { payment: 'ch_14' })).toBe('400 nothing_to_reject');
+  expect(await api(`/runs/${run}/matches`, match)).toMatchObject({ decision: { kind: 'match', id: 'capture:ch_14' } });
+  expect(await refusal(`/runs/${run}/matches`, { ...match, by: 'audit' })).toBe('409 already_decided');
+  expect(await refusal(`/runs/${run}/choices`, { record: 'ch_15', version: 3 })).toBe('404 unknown_version');
+  await api(`/runs/${run}/choices`, { record: 'ch_15', version: 1, by: 'sales' });
+  expect((await api(`/runs/${run}/breaks`)).pending).toHaveLength(2);
+
+  const next = await api('/demo', {});
+  await finished(next.run);
+  const { pending, breaks } = await api(`/runs/${next.run}/breaks`);
+  expect(pending).toEqual([]);
+  expect(breaks.filter(({ subject }) => subject === 'ch_14' || subject === 'ch_15')).toEqual([]);
+});
+
 test('slow queries are bounded, stall neither a run nor a page, and stop when their caller leaves', async () => {
   const { url } = await startServe(shop().cwd);
   const { api, finished } = apiAt(url);

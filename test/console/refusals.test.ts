@@ -102,6 +102,9 @@ test('a token is needed for all data, the read-only one changes nothing, and nei
     '/runs/a/retry',
     '/runs/a/cancel',
     '/runs/a/acceptances',
+    '/runs/a/matches',
+    '/runs/a/rejections',
+    '/runs/a/choices',
     '/runs/a/notes',
     '/runs/a/undos',
   ];

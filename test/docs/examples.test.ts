@@ -82,8 +82,8 @@ test("each command's help has an example that runs", async () => {
   const cwd = sandbox();
   const examples = leavesOf(program()).map((command) => commandsIn(helpOf(command)));
   expect(examples.filter((commands) => commands.length === 0)).toEqual([]);
-  // Nothing is running for `cancel` to stop.
-  await runAll(examples.flat(), cwd, ([name]) => (name === 'cancel' ? 2 : 0));
+  // Nothing is running for `cancel` to stop, and the demo has no suggestion for `reject` to turn down.
+  await runAll(examples.flat(), cwd, ([name]) => (name === 'cancel' || name === 'reject' ? 2 : 0));
 });
 
 test('every command is in the docs', () => {

@@ -1,3 +1,4 @@
+import { jobOf } from '../../jobs/index.js';
 import { type Batch, batchesOf } from '../../steps/batches.js';
 import { attemptStep, type StepContext } from '../../steps/step.js';
 import type { KeptFile } from '../../store/manifests.js';
@@ -12,7 +13,10 @@ interface Manifest {
   notices: string[];
 }
 
-/** Copies the inputs into the evidence folder and lists them. A run that has its list already keeps it. */
+/**
+ * Copies the inputs into the evidence folder and lists them. That settles which job the run belongs to, and so which
+ * decisions it takes. A run that has its list already keeps both.
+ */
 export async function buildManifest(context: StepContext): Promise<{ batches: Batch[] }> {
   const { home, run } = context;
   if (home.manifests.has(run.id)) {
@@ -23,6 +27,8 @@ export async function buildManifest(context: StepContext): Promise<{ batches: Ba
       home.store.transaction(() => {
         home.steps.finish(attempt, { rows: files.length });
         home.runs.setSeries(run.id, series);
+        const settings = jobOf(run).withDecisions?.(home, series, run.request.settings);
+        if (settings) home.runs.setSettings(run.id, settings);
         home.manifests.record(run.id, files, notices);
       });
     });

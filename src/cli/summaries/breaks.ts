@@ -1,19 +1,27 @@
 import { cutoffInZone } from '../../core/time.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
+import { describeDecided, verdictOf } from '../../reconcile/breaks/decisions/text.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { GROUPS } from '../../reconcile/breaks/rules/tally.js';
-import { atStake, describeSuggestion, groupsTable, headline, money } from '../../reconcile/breaks/text.js';
+import { atStake, describeSuggestion, groupsTable, headline, money, versionLine } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
 
 export const BREAKS_SHOWN = 20;
 
-const needsAPerson = ({ standing, change }: Break): boolean => standing === 'open' && !hasEnded(change);
+export const RUN_AGAIN = 'Repeat the command that ran the job, or wait for its schedule.';
+
+/** A break that was matched or chosen for needs only a run. One with a rejection may still have other suggestions. */
+const isDecided = ({ decisions }: Break): boolean =>
+  decisions.some(({ kind, isPending }) => isPending && kind !== 'reject');
+
+const needsAPerson = (each: Break): boolean => each.standing === 'open' && !hasEnded(each.change) && !isDecided(each);
 
 function noteOn(each: Break): string {
   const { source, parent, orderNumber, standing, change, outlook, acceptance, records, assignee, followUp } = each;
   const notes = [standing === 'open' || standing === 'accepted' ? '' : standing.replace('_', ' ')];
+  notes.push(describeDecided(each));
   if (records !== null) notes.push(plural(records, 'record'));
   if (each.why && standing !== 'accepted') notes.push(each.why.slice(0, -1));
   if (source === 'dispute' && parent && !orderNumber) notes.push(`on ${parent}`);
@@ -52,6 +60,39 @@ function suggestedOrders(breaks: readonly Break[]): string {
       ...suggestions.map((each) => `  ${describeSuggestion(each)}`),
     ]);
   return lines.length > 0 ? [style('bold', 'Suggested orders'), ...lines.map(printable)].join('\n') : '';
+}
+
+function versionsToChoose(breaks: readonly Break[]): string {
+  const lines = breaks
+    .filter((each) => needsAPerson(each) && each.versions.length > 0)
+    .flatMap(({ id, versions }) => [`${id} is one of`, ...versions.map((each) => `  ${versionLine(each)}`)]);
+  return lines.length > 0 ? [style('bold', 'Conflicting versions'), ...lines.map(printable)].join('\n') : '';
+}
+
+function waitingForARun({ pending }: BreakList): string {
+  if (pending.length === 0) return '';
+  const lines = pending.slice(0, BREAKS_SHOWN).map((entry) => {
+    const verdict = `${entry.id} ${verdictOf(entry)} (${entry.by})`;
+    return printable(entry.undoneBy === null ? `  ${verdict}` : `  taken back: ${verdict}`);
+  });
+  const heading = `${plural(pending.length, 'decision')} ${pending.length === 1 ? 'waits' : 'wait'} for the next run`;
+  return [`${style('bold', heading)}, and the figures here are from before. ${RUN_AGAIN}`, ...lines].join('\n');
+}
+
+/** The commands that settle the first likely match and the first conflict of a list. */
+function decidingSteps({ breaks, run }: BreakList, flags: CommonFlags): string[] {
+  const open = breaks.filter(needsAPerson);
+  const payment = open.find(({ suggestions }) => suggestions.length > 0);
+  const conflict = open.find(({ versions }) => versions.length > 0);
+  const steps: string[] = [];
+  if (payment?.suggestions[0]) {
+    const { order, orderNumber } = payment.suggestions[0];
+    const pair = [payment.id, orderNumber ?? order, '--run', run];
+    steps.push(`To confirm a suggestion: ${commandLine(flags, 'match', ...pair)}`);
+    steps.push(`To turn it down: ${commandLine(flags, 'reject', ...pair)}`);
+  }
+  if (conflict) steps.push(`To choose a version: ${commandLine(flags, 'choose', conflict.id, 'NUMBER', '--run', run)}`);
+  return steps;
 }
 
 /** What each kind in the list means, and what to do about it. */
@@ -105,12 +146,14 @@ export function describeBreakList(list: BreakList, flags: CommonFlags): string[]
   const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
   return [
     `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list.tally, list.comparedWith, list.timezone)}.`,
+    waitingForARun(list),
     groupsTable(list.tally),
     atStake(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
     suggestedOrders(list.breaks),
+    versionsToChoose(list.breaks),
     whatToDo(list.breaks),
     list.estimate ? describeEstimate(list.estimate) : '',
-    nextSteps(list, flags),
+    [nextSteps(list, flags), ...decidingSteps(list, flags).map(printable)].filter(Boolean).join('\n'),
   ];
 }

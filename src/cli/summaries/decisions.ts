@@ -1,9 +1,12 @@
+import type { RecordVersions } from '../../library/breaks/inputs.js';
 import { countAndTotal } from '../../reconcile/breaks/deciding/total.js';
 import { decisionName, type LoggedDecision } from '../../reconcile/breaks/decisions/log.js';
+import { verdictOf } from '../../reconcile/breaks/decisions/text.js';
 import type { Break } from '../../reconcile/breaks/list/queries.js';
+import { versionLine } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, table } from '../text.js';
-import { BREAKS_SHOWN, breaksTable } from './breaks.js';
+import { BREAKS_SHOWN, breaksTable, RUN_AGAIN } from './breaks.js';
 
 function firstOf(breaks: readonly Break[]): string {
   const more = breaks.length > BREAKS_SHOWN ? `\n…and ${count(breaks.length - BREAKS_SHOWN)} more.` : '';
@@ -24,6 +27,23 @@ export function describeAccepted(accepted: readonly Break[], flags: CommonFlags)
 
 export const describeNoted = (noted: readonly Break[]): string[] => [firstOf(noted)];
 
+/** After a match, a rejection or a choice. */
+export function describeInput(entry: LoggedDecision, flags: CommonFlags): string[] {
+  const lines = [
+    `Recorded that ${entry.id} ${verdictOf(entry)}.`,
+    `This changes the figures and the breaks from the job's next run on. ${RUN_AGAIN}`,
+    `To take it back: ${commandLine(flags, 'undo', decisionName(entry.decision), '--reason', 'WHY')}`,
+    `Seal: ${entry.seal}`,
+  ];
+  return [lines.map(printable).join('\n')];
+}
+
+export function describeVersions({ run, id, versions }: RecordVersions, flags: CommonFlags): string[] {
+  const lines = [`The versions of ${id}:`, ...versions.map((version) => `  ${versionLine(version)}`)];
+  const next = `To choose one: ${commandLine(flags, 'choose', id, 'NUMBER', '--run', run)}`;
+  return [lines.map(printable).join('\n'), printable(next)];
+}
+
 /** The details that say something to a person, each with the word that goes before it. */
 const DETAILS = { account: 'written off to', assignee: 'assignee', followUp: 'follow up' };
 
@@ -32,7 +52,7 @@ function remarksOn(entry: LoggedDecision): string {
     entry[key] === undefined ? [] : `${label} ${entry[key] ?? 'none'}`,
   );
   const undone = entry.undoneBy === null ? '' : `undone by ${decisionName(entry.undoneBy)}`;
-  return [entry.reason, ...details, undone].filter(Boolean).join('; ');
+  return [verdictOf(entry), entry.reason, ...details, undone].filter(Boolean).join('; ');
 }
 
 const toTheSecond = (time: string): string => time.replace(/\.\d+/, '');
@@ -46,7 +66,12 @@ export function describeDecisionLog(log: readonly LoggedDecision[]): string[] {
   return [table(['Decision', 'When', 'Kind', 'About', 'By', 'Run', 'Reason'], rows)];
 }
 
-export const describeUndone = (undone: readonly LoggedDecision[]): string[] => [
-  ...describeDecisionLog(undone.slice(0, BREAKS_SHOWN)),
-  `Took back ${plural(undone.length, 'decision')}. The list of breaks shows it now, and the tables from the next run on.`,
-];
+export function describeUndone(undone: readonly LoggedDecision[]): string[] {
+  const effect = undone.some(verdictOf)
+    ? `This changes the figures and the breaks from the job's next run on. ${RUN_AGAIN}`
+    : 'The list of breaks shows it now, and the tables from the next run on.';
+  return [
+    ...describeDecisionLog(undone.slice(0, BREAKS_SHOWN)),
+    `Took back ${plural(undone.length, 'decision')}. ${effect}`,
+  ];
+}

@@ -1,5 +1,6 @@
 import type { Break } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
+import { describeDecided } from '../../reconcile/breaks/decisions/text.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { Wire } from '../api.js';
 import { tracePath } from '../route.js';
@@ -67,14 +68,15 @@ export const ACCEPTANCE: Column = {
     ),
 };
 
-export const hasNotes = ({ notes, assignee, followUp }: Wire<Break>): boolean =>
-  notes.length > 0 || assignee !== null || followUp !== null;
+export const hasNotes = (each: Wire<Break>): boolean =>
+  each.notes.length > 0 || each.assignee !== null || each.followUp !== null || describeDecided(each) !== '';
 
 export const NOTES: Column = {
   title: 'Notes',
   kind: 'prose',
-  cell: ({ notes, assignee, followUp }) => (
+  cell: ({ kind, decisions, notes, assignee, followUp }) => (
     <>
+      <strong>{describeDecided({ kind, decisions })}</strong>
       {notes.map(({ by, at, text }) => (
         <div key={at} title={time(at)}>
           {by}: {text}

@@ -123,6 +123,14 @@ export const NOTE_OPTIONS = {
   ...RUN_OPTIONS,
 } as const satisfies Schema;
 
+/** Those of `match`, `reject` and `choose`. */
+export const INPUT_OPTIONS = {
+  reason: { kind: writing, flag: '--reason <text>', help: 'how you know' },
+  by: BY,
+  lastDecision: LAST_DECISION,
+  ...RUN_OPTIONS,
+} as const satisfies Schema;
+
 export const UNDO_OPTIONS = {
   reason: { kind: anyText, flag: '--reason <text>', help: 'why it is taken back', required: true },
   by: BY,

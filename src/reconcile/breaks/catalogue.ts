@@ -102,7 +102,8 @@ const RECORD_KINDS = {
     title: 'Payment without an order',
     meaning: 'The payment names no order that is in the files.',
     amount: 'the payment',
-    remedy: 'Add the file that has its order, which may be from an earlier month. If it is no sale, accept the break.',
+    remedy:
+      'Link it to its order with "daybook match", or add the file that has that order, which may be from an earlier month. If it is no sale, accept the break.',
     overlap: 'unplaced',
   },
   missing_capture: {
@@ -127,7 +128,7 @@ const RECORD_KINDS = {
     title: 'Conflicting rows',
     meaning: 'Rows with the same id disagree, so none of them counts.',
     amount: 'that of the largest of the rows',
-    remedy: 'Find out which row is right, and take the others out of the files.',
+    remedy: 'Find out which version is right, and pick it with "daybook choose". The files can stay as they are.',
   },
   unmatched_reversal: {
     title: 'Reversal without its original',
@@ -250,14 +251,14 @@ const BANK_KINDS = {
     title: 'Likely match',
     meaning: 'The payment is likely to be for a suggested order, but that is not certain.',
     amount: 'the payment',
-    remedy: 'Check the suggested orders. Link the payment to the right one, or reject them.',
+    remedy:
+      'Check the suggested orders. Link the payment to the right one with "daybook match", or turn them down with "daybook reject".',
   },
   unexplained_credit: {
     title: 'Unexplained credit',
     meaning: 'Money came into the bank account, and nothing in the files explains it.',
     amount: 'the credit',
-    remedy:
-      "If a processor sent it, add that processor's report. If it is interest, a tax refund or the like, add a bank rule.",
+    remedy: `If a customer sent it, link it to the order with "daybook match". If a processor did, add that processor's report. If it is interest, a tax refund or the like, add a bank rule.`,
   },
   statement_differs: {
     title: 'Statement does not add up',

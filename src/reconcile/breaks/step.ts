@@ -37,7 +37,7 @@ async function nameLargest(
 
 /**
  * Finds what does not agree, and compares it with the job's earlier cutoff. It is the one step that depends on other
- * runs, on policies and on decisions. No result table but `breaks` depends on it.
+ * runs, on policies, and on acceptances and notes. No result table but `breaks` depends on it.
  */
 export async function findBreaks(context: StepContext<ReconcileSettings>): Promise<void> {
   const { home } = context;

@@ -1,16 +1,23 @@
 import { formatMoney } from '../../core/currencies.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { cutoffInZone } from '../../core/time.js';
+import { someOf } from '../../core/words.js';
 import { wordsOf } from './catalogue.js';
 import type { OrderSuggestion } from './list/suggestions.js';
+import { describeVersion, type RecordVersion } from './list/versions.js';
 import { type BreakTally, GROUPS } from './rules/tally.js';
 import type { BreakSummary } from './stored.js';
+
+const FILES_NAMED = 3;
 
 export const money = (minor: bigint | string | null | undefined, currency: string | null): string =>
   minor === null || minor === undefined || currency === null ? '' : formatMoney(BigInt(minor), currency);
 
 export const describeSuggestion = ({ order, orderNumber, reasons }: OrderSuggestion): string =>
   `${orderNumber ?? order}: ${reasons.join('; ')}`;
+
+export const versionLine = (version: RecordVersion): string =>
+  `${version.number}: ${describeVersion(version)}, in ${someOf(version.files, FILES_NAMED)}`;
 
 export function headline(tally: BreakTally, comparedWith: string | null, timezone: string): string {
   const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');

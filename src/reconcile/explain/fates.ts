@@ -20,6 +20,8 @@ export interface Delivery extends Omit<ExceptionRow, 'deliveries' | 'reason'> {
 
 export interface Judged extends Delivery {
   is_eligible: boolean;
+  /** For an eligible one: a person chose another version of its record. */
+  is_overruled: boolean;
   precedence: number | null;
 }
 
@@ -56,6 +58,7 @@ export function fateOf(delivery: Judged, all: readonly Judged[], accounts: Accou
     return fate(isException ? 'left_out' : 'set_aside', reason);
   }
 
+  if (delivery.is_overruled) return fate('superseded', 'not_chosen');
   const counted = closestTo(record, all);
   if (delivery === counted) {
     return fate(['attributed', 'active_order'].includes(record.status) ? 'counted' : 'unmatched', record.status);
@@ -76,6 +79,6 @@ function closestTo(record: LedgerRow, all: readonly Judged[]): Judged | undefine
     Number(delivery.state !== null) * 4 +
     Number(delivery.received_at !== record.received_at) * 2 +
     Number(delivery.amount_minor !== record.amount_minor);
-  const own = all.filter((delivery) => delivery.is_eligible && isOfRecord(delivery, record));
+  const own = all.filter((delivery) => delivery.is_eligible && !delivery.is_overruled && isOfRecord(delivery, record));
   return own.toSorted((a, b) => unlikeness(a) - unlikeness(b) || (a.precedence ?? 0) - (b.precedence ?? 0))[0];
 }

@@ -1,10 +1,11 @@
-import { identifier, joinSql, type Relation, sql } from '../../core/sql.js';
+import { identifier, joinSql, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { ExceptionRow, LedgerRow, MatchRow, OrderRow } from '../rows.js';
 import { ledger } from '../rules/books.js';
+import { choicesIn, withoutOverruled } from '../rules/choices.js';
 import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
 import { DELIVERY_COLUMNS } from '../stored/deliveries.js';
@@ -76,7 +77,7 @@ export async function storyOf(
     },
     nameless,
   );
-  const deliveries = await nearest(session, family, BigInt(run.request.settings.cutoff));
+  const deliveries = await nearest(session, family, run.request.settings);
   const names = FEEDS.flatMap((feed) => [...family.names[feed]]);
   const aside = await asideNaming(session, sources, ['record_id', 'payment_id', 'order_ref'], names);
   const filtered = await filteredRows(home, run, session, family.names, MAX_DELIVERIES);
@@ -86,7 +87,7 @@ export async function storyOf(
   const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
   const entries = [
     ...listed.map((row) => {
-      const { is_eligible: _eligible, precedence: _precedence, ...delivery } = row;
+      const { is_eligible: _eligible, is_overruled: _overruled, precedence: _precedence, ...delivery } = row;
       return { ...delivery, ...fateOf(row, listed, accounts) };
     }),
     ...aside.map(({ payment_id, order_ref, ...row }) => ({
@@ -121,9 +122,14 @@ function byTime(a: Timed, b: Timed): number {
 }
 
 /** The deliveries closest to the id, and one more than can be listed if there are as many. */
-function nearest(session: Session, { deliveries }: Family, cutoff: bigint): Promise<(Judged & Place)[]> {
+function nearest(session: Session, { deliveries }: Family, settings: ReconcileSettings): Promise<(Judged & Place)[]> {
+  const timely = eligible(sql`FROM delivery`, BigInt(settings.cutoff));
+  const standing = FEEDS.map((feed) =>
+    withoutOverruled(sql`FROM ${timely} WHERE source = ${feed}`, choicesIn(feed, settings.choices)),
+  );
   const judged = sql`
-    SELECT source, ${SHOWN}, precedence, place IN (SELECT place FROM ${eligible(sql`FROM delivery`, cutoff)}) AS is_eligible
+    SELECT source, ${SHOWN}, precedence, place IN (SELECT place FROM ${timely}) AS is_eligible,
+      ${settings.choices ? sql`place NOT IN (SELECT place FROM ${unionAll(standing)})` : false} AS is_overruled
     FROM delivery ORDER BY hops, source <> 'order', source, record_id, place LIMIT ${MAX_DELIVERIES + 1}`;
   return readRows(
     session,

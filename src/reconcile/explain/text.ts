@@ -2,10 +2,11 @@ import { formatMoney } from '../../core/currencies.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
 import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
+import { describeDecided } from '../breaks/decisions/text.js';
 import type { Break } from '../breaks/list/queries.js';
 import { DOWNLOAD_SOURCE } from '../breaks/rules/excuses/model.js';
 import { hasEnded } from '../breaks/rules/model.js';
-import { describeSuggestion } from '../breaks/text.js';
+import { describeSuggestion, versionLine } from '../breaks/text.js';
 import type { MatchRow } from '../rows.js';
 import type { BankStory } from './bank.js';
 import type { Fate } from './fates.js';
@@ -173,6 +174,8 @@ function describeBreaks(breaks: readonly Break[]): string {
         ? []
         : [`  What to do: ${words.remedy}`]),
       ...each.suggestions.map((suggestion) => `  It may be for ${describeSuggestion(suggestion)}.`),
+      ...each.versions.map((version) => `  Version ${versionLine(version)}.`),
+      ...(describeDecided(each) ? [`  Note: ${describeDecided(each)}.`] : []),
       ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
     ];
   });

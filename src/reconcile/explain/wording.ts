@@ -4,6 +4,7 @@ const RULES: Record<string, string> = {
   attributed: 'it matches its parent, and was known before the cutoff',
   duplicate: 'it repeats an earlier delivery, and a record counts once',
   superseded: 'a later state of the record, or a more detailed report of it, decides',
+  not_chosen: 'a person chose another version of the record',
 
   invalid_id: 'an id is empty, was rounded by a spreadsheet, or has a character that ids cannot have, such as a quote',
   invalid_currency: 'the currency is not three capital letters',

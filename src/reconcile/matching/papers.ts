@@ -3,6 +3,7 @@ import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepContext } from '../../steps/step.js';
 import { bankOf } from '../bank/stored.js';
+import { choicesIn } from '../rules/choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
 import { recordsOfRepeatedIds, resolve } from '../rules/exports/resolve.js';
@@ -82,14 +83,16 @@ async function recordsOf(
   session: Session,
   files: ParsedFile[],
   deliveries: ByFeed<Relation>,
-  cutoff: bigint,
+  settings: ReconcileSettings,
 ): Promise<ByFeed<Relation>> {
+  const [cutoff, choices] = [BigInt(settings.cutoff), settings.choices];
   const withoutRefunds = { ...deliveries, refund: emptyRelation(DETAILED_DELIVERY) };
   const timely = byFeed((feed) => eligible(withoutRefunds[feed], cutoff));
-  const repeated = await byFeedInTurn(async (feed) =>
-    session.materialize(await recordsOfRepeatedIds(session, timely[feed], cutoff, reportsAmong(files))),
-  );
-  const unresolved = { eligible: timely, repeated, cutoff, size: deliveryCount(files) };
+  const repeated = await byFeedInTurn(async (feed) => {
+    const how = { cutoff, reports: reportsAmong(files), choices: choicesIn(feed, choices) };
+    return session.materialize(await recordsOfRepeatedIds(session, timely[feed], how));
+  });
+  const unresolved = { eligible: timely, repeated, cutoff, choices, size: deliveryCount(files) };
   return (await resolve(session, unresolved, RULES_BEFORE_MATCHING)).records;
 }
 
@@ -108,7 +111,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
   if (!credits && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
     return undefined;
 
-  const records = await recordsOf(session, files, deliveries, cutoff);
+  const records = await recordsOf(session, files, deliveries, run.request.settings);
   const entries = await byFeedInTurn(async (feed) => eligible(await entriesOf(home, files, [feed]), cutoff));
   const captures = capturesToMatch({
     records: records.capture,

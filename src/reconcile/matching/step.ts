@@ -22,12 +22,12 @@ type Context = StepContext<ReconcileSettings>;
  */
 export async function match(context: Context): Promise<void> {
   const { home, run } = context;
-  const { cutoff, timezone, matchDecisions = NO_DECISIONS } = run.request.settings;
+  const { cutoff, timezone, choices, matchDecisions = NO_DECISIONS } = run.request.settings;
   const settlement = settlementOf(home, run.id);
   if (!settlement && matchDecisions.links.length === 0) return;
 
   const files = parsedFiles(home, run.id).map(({ key }) => key);
-  const dependsOn = { files: files.sort(), settlement: settlement?.key, cutoff, timezone, matchDecisions };
+  const dependsOn = { files: files.sort(), settlement: settlement?.key, cutoff, timezone, matchDecisions, choices };
   const step = { name: 'match', version: versionOf('match'), dependsOn, compress: true };
   await runStep(context, step, async (work): Promise<MatchFacts> => {
     const gathered = await gatherPapers(context, work.session);

@@ -58,6 +58,7 @@ export async function saveLayer(
       cutoff: run.request.settings.cutoff,
       files: files.map((file) => file.id),
       ...(linking.length > 0 && { linking: linking.map(({ id }) => id) }),
+      choices: run.request.settings.choices,
       below: base ? [...base.facts.below, base.id] : [],
       recomputed: base ? base.facts.recomputed + deliveryCount([scope]) : 0,
       counts: {

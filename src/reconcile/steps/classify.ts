@@ -30,7 +30,8 @@ export async function classify(context: Context, staged: Staged): Promise<Classi
     const size = sizeOfScope(context, scope);
     const [linking] = linkingOf(context.home, context.run.id);
     const matches = linking && (await context.home.checkpoints.read(linking, 'matches'));
-    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size, matches });
+    const { choices } = context.run.request.settings;
+    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size, matches, choices });
     for (const feed of FEEDS) {
       if (amended[feed]) repeated[feed] = await save(amendedTable(feed), sql`SELECT ${REPEATED} FROM ${amended[feed]}`);
     }

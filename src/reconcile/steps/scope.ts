@@ -2,6 +2,7 @@ import { type Relation, sql, unionAll } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import { match } from '../matching/step.js';
+import { choicesThatDiffer, keysOfChosen } from '../rules/choices.js';
 import { byFeed, FEEDS, type Feed } from '../rules/deliveries.js';
 import { restatedAround } from '../rules/exports/order-life.js';
 import { betweenCutoffs, deliveriesOf, familiesOf, keysOf } from '../rules/families.js';
@@ -32,6 +33,7 @@ export async function findScope(context: StepContext<ReconcileSettings>): Promis
   const dependsOn = {
     files: files.map((file) => file.key).sort(),
     cutoff: context.run.request.settings.cutoff,
+    choices: context.run.request.settings.choices,
     matched: linking[0] && [linking[0].tables.matches, linking[0].tables.capture],
   };
   const step = { name: 'scope', version: versionOf('scope'), dependsOn, compress: true };
@@ -52,7 +54,7 @@ export async function findScope(context: StepContext<ReconcileSettings>): Promis
   return scope.id;
 }
 
-/** The keys of the families that changed files, changed matches or the moved cutoff touch, unless that is most of them. */
+/** The keys of the families that changed files, matches or choices or the moved cutoff touch, unless that is most of them. */
 async function touchedKeys(
   { home, run }: StepContext<ReconcileSettings>,
   { session }: StepWork,
@@ -67,8 +69,9 @@ async function touchedKeys(
     touched.order = unionAll([touched.order, restated]);
   }
   const [before, now] = [linkingIn(home, layer), linkingOf(home, run.id)];
+  const chosen = keysOfChosen(choicesThatDiffer(layer.facts.choices, run.request.settings.choices));
   const seeds = await session.materialize(
-    unionAll([keysOf(touched), ...(await keysMatchedDifferently(home, before, now))]),
+    unionAll([keysOf(touched), ...chosen, ...(await keysMatchedDifferently(home, before, now))]),
   );
   const { records } = await session.one<{ records: bigint }>(sql`SELECT count(DISTINCT key) AS records FROM ${seeds}`);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;

@@ -1,5 +1,6 @@
 import type { Relation } from '../../core/sql.js';
 import { runStep, type StepContext } from '../../steps/step.js';
+import { choicesIn } from '../rules/choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
 import { recordsOfRepeatedIds } from '../rules/exports/resolve.js';
 import { versionOf } from '../rules/versions.js';
@@ -36,7 +37,8 @@ export async function stage(
     const deliveries = (await deliveriesInScope(context, scope))[feed];
     await save('refused', refused(deliveries, cutoff));
     const reports = reportsAmong(parsedFiles(context.home, context.run.id));
-    await save('repeated', await recordsOfRepeatedIds(session, eligible(deliveries, cutoff), cutoff, reports));
+    const how = { cutoff, reports, choices: choicesIn(feed, context.run.request.settings.choices) };
+    await save('repeated', await recordsOfRepeatedIds(session, eligible(deliveries, cutoff), how));
     return {};
   });
   return checkpoint.id;

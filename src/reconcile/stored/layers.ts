@@ -2,6 +2,7 @@ import { parquetFiles, type Relation, type Sql, sql } from '../../core/sql.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type Books, FINDINGS, type Findings, mapFindings, recordOf } from '../rules/books.js';
+import type { Choice } from '../rules/choices.js';
 import type { Tally } from '../rules/summary.js';
 import { allDeliveries } from './deliveries.js';
 
@@ -11,6 +12,8 @@ export interface LayerFacts {
   files: number[];
   /** The checkpoint of the match step, if that linked anything. */
   linking?: number[];
+  /** The versions that people had chosen, if any. */
+  choices?: Choice[] | undefined;
   /** The layers under this one, oldest first. A full run has none. */
   below: number[];
   /** How many deliveries the layers above the oldest have recomputed between them. */

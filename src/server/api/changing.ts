@@ -65,6 +65,11 @@ const NOTE = ON_BREAKS.extend({
   followUp: z.string().optional(),
 });
 
+const INPUT = ON_BREAKS.omit({ ids: true }).extend({ reason: z.string().optional() });
+const MATCH = INPUT.extend({ payment: shortText, orders: NAMES });
+const REJECTION = MATCH.extend({ orders: NAMES.default([]) });
+const CHOICE = INPUT.extend({ record: shortText, version: z.int() });
+
 const UNDO = DECISION.extend({ reason: z.string() });
 
 /** The console sends the same form for every job, so a job gets the settings that it has, and other files as `input`. */
@@ -146,6 +151,18 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     .post('/runs/:run/notes', async (context) => {
       const request = { ...(await bodyOf(context, NOTE)), run: context.req.param('run') };
       return json(context, { breaks: await quick.call('note', request) });
+    })
+    .post('/runs/:run/matches', async (context) => {
+      const request = { ...(await bodyOf(context, MATCH)), run: context.req.param('run') };
+      return json(context, { decision: await quick.call('match', request) });
+    })
+    .post('/runs/:run/rejections', async (context) => {
+      const request = { ...(await bodyOf(context, REJECTION)), run: context.req.param('run') };
+      return json(context, { decision: await quick.call('reject', request) });
+    })
+    .post('/runs/:run/choices', async (context) => {
+      const request = { ...(await bodyOf(context, CHOICE)), run: context.req.param('run') };
+      return json(context, { decision: await quick.call('choose', request) });
     })
     .post('/runs/:run/undos', async (context) => {
       const request = { ...(await bodyOf(context, UNDO)), run: context.req.param('run') };

@@ -6,6 +6,7 @@ import { InputError } from '../../core/errors.js';
 import { sql } from '../../core/sql.js';
 import { type AcceptOptions, acceptBreaksIn, type ChosenBreaks } from '../../library/breaks/accept.js';
 import { listDecisionsIn, type UndoOptions, undoDecisionsIn } from '../../library/breaks/decisions.js';
+import { chooseVersionIn, type DecideOptions, matchPaymentIn, rejectMatchIn } from '../../library/breaks/inputs.js';
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks/list.js';
 import { type NoteOptions, noteBreaksIn } from '../../library/breaks/note.js';
 import { type InspectOptions, inspect } from '../../library/inspect.js';
@@ -25,6 +26,7 @@ export interface TaskContext {
 
 type OfRun<More = unknown> = { run: string } & More;
 type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
+type OnPayment = DecideOptions & { payment: string; orders: string[] };
 
 const COMPARED_ROWS = 200;
 const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
@@ -56,6 +58,12 @@ export const TASKS = tasks({
     acceptBreaksIn(home, chosen, { ...options, signal }),
   note: ({ home, signal }, { ids, ...options }: NoteOptions & { ids: string[] }) =>
     noteBreaksIn(home, ids, { ...options, signal }),
+  match: ({ home, signal }, { payment, orders, ...options }: OnPayment) =>
+    matchPaymentIn(home, payment, orders, { ...options, signal }),
+  reject: ({ home, signal }, { payment, orders, ...options }: OnPayment) =>
+    rejectMatchIn(home, payment, orders, { ...options, signal }),
+  choose: ({ home, signal }, { record, version, ...options }: DecideOptions & { record: string; version: number }) =>
+    chooseVersionIn(home, record, version, { ...options, signal }),
   undo: ({ home, signal }, { ids, ...options }: UndoOptions & { ids: string[] }) =>
     undoDecisionsIn(home, ids, { ...options, signal }),
   decisions: ({ home, signal }, run: string) => listDecisionsIn(home, { run, signal }),

@@ -70,7 +70,8 @@ const IS_EXPONENT = whole(ANY_EXPONENT.replace('\\.', '[.,]'));
 const READS_WITH = { point: whole(dressedPattern('point')), comma: whole(dressedPattern('comma')) };
 const CODE = /^[A-Z]{3}\s?|\s?[A-Z]{3}$/;
 
-const marksReading = (example: string): DecimalMark[] =>
+/** The decimal marks with which a text is a number. */
+export const marksReading = (example: string): DecimalMark[] =>
   (['point', 'comma'] as const).filter((mark) => READS_WITH[mark].test(example.replace(CODE, '')));
 
 export const isPlainFraction = (example: string): boolean => IS_PLAIN_FRACTION.test(example);

@@ -18,6 +18,8 @@ function standsFor(symbol: string, code: string, known: string[]): boolean {
   return known.includes(symbol) || (code.startsWith(country) && known.some((other) => other.endsWith(sign)));
 }
 
+export const isSymbolOf = (symbol: string, code: string): boolean => standsFor(symbol, code, symbolsOf(code));
+
 /** False where the symbol belongs to other currencies than this one. An unknown code contradicts nothing. */
 export function fitsCurrency(symbol: string, currency: Sql): Sql {
   symbolsByCode ??= new Map(Intl.supportedValuesOf('currency').map((code) => [code, symbolsOf(code)]));

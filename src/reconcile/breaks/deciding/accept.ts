@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.js';
 import { asAcceptance } from '../../../store/acceptances.js';
-import { isOfKind } from '../../../store/decisions.js';
+import { type Decision, isOfKind } from '../../../store/decisions.js';
 import type { Home } from '../../../store/home.js';
 import { acceptanceOf, type Break } from '../list/queries.js';
 import { minorUnitsOf } from '../rules/model.js';
@@ -22,6 +22,10 @@ function isAsExpected(breaks: readonly Break[], { count = breaks.length, total }
   return stated.length === sums.size && stated.every(([code, amount]) => minorUnitsOf(amount, code) === sums.get(code));
 }
 
+/** Whether a match or a choice is about to end the break. A rejection leaves it to be dealt with. */
+const awaitsRun = ({ decisions }: Break, { kind, position }: Decision): boolean =>
+  kind !== 'reject' && decisions.some(({ decision, isPending }) => isPending && decision === position);
+
 type Accepting = Pick<Ruling<'accept'>, 'run' | 'breaks' | 'by' | 'reason' | 'lastDecision'> &
   Expected & { account?: string | undefined };
 
@@ -37,7 +41,8 @@ export function accept(home: Home, { account, count, total, ...ruling }: Accepti
     ...ruling,
     kind: 'accept',
     detailsOf: ({ facts }) => (account === undefined ? { facts } : { facts, account }),
-    isSettledBy: (earlier, { facts }) => isOfKind(earlier, 'accept') && earlier.details.facts === facts,
+    isSettledBy: (earlier, each) =>
+      isOfKind(earlier, 'accept') ? earlier.details.facts === each.facts : awaitsRun(each, earlier),
   });
   const acceptances = entries.map((entry) => acceptanceOf(asAcceptance(entry)));
   return breaks.map((each, index) => ({ ...each, standing: 'accepted', acceptance: acceptances[index] ?? null }));

@@ -3,6 +3,7 @@ import { formatInstant } from '../../../core/time.js';
 import type { Decision, DecisionKind, NewDecision } from '../../../store/decisions.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
+import { breaksTouchedBy } from '../decisions/inputs.js';
 import { type Break, labelOf } from '../list/queries.js';
 
 /** A person's decision on some breaks of a run. */
@@ -19,13 +20,19 @@ export interface Ruling<Kind extends DecisionKind> {
   isSettledBy?(earlier: Decision, each: Break): boolean;
 }
 
-const DEEDS: Partial<Record<DecisionKind, string>> = { accept: 'accepted', note: 'put a note on' };
+const DEEDS: Partial<Record<DecisionKind, string>> = {
+  accept: 'accepted',
+  note: 'put a note on',
+  match: 'matched',
+  reject: 'rejected an order for',
+  choose: 'chose a version of',
+};
 
-function alreadyDecided(each: Break, { kind, by, reason, decidedAt, position }: Decision): InputError {
+export function alreadyDecided(subject: string, { kind, by, reason, decidedAt, position }: Decision): InputError {
   const when = formatInstant(BigInt(decidedAt)).replace(/\.\d+/, '');
   return new InputError({
     code: 'already_decided',
-    problem: `${by} ${DEEDS[kind] ?? 'decided on'} ${labelOf(each)} at ${when}${reason ? `: ${reason}` : ''}`,
+    problem: `${by} ${DEEDS[kind] ?? 'decided on'} ${subject} at ${when}${reason ? `: ${reason}` : ''}`,
     remedy: `Nothing was recorded. Look at the break again. If that decision is wrong, undo decision:${position}.`,
   });
 }
@@ -38,9 +45,11 @@ export function recordRuling<Kind extends DecisionKind>(home: Home, ruling: Ruli
 
   function refuseIfDecided(): void {
     for (const earlier of home.decisions.inForce({ series }).toReversed()) {
-      const each = byId.get(earlier.subject);
-      if (!each || earlier.by === by) continue;
-      if (earlier.position > lastDecision || isSettledBy?.(earlier, each)) throw alreadyDecided(each, earlier);
+      if (earlier.by === by) continue;
+      for (const each of breaksTouchedBy(earlier).flatMap((id) => byId.get(id) ?? [])) {
+        if (earlier.position > lastDecision || isSettledBy?.(earlier, each))
+          throw alreadyDecided(labelOf(each), earlier);
+      }
     }
   }
   const decisions = breaks.map((each) => ({

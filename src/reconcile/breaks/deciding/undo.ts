@@ -3,8 +3,10 @@ import { type Decision, isOfKind, type NewDecision } from '../../../store/decisi
 import { fileOfForgetting } from '../../../store/forgotten-files.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
+import { breaksTouchedBy, isInput } from '../decisions/inputs.js';
 import { asLogged, decisionName, type LoggedDecision } from '../decisions/log.js';
 import { candidatesFor } from '../list/choose.js';
+import { recordsGoingBy } from './choose-version.js';
 
 const NUMBERED = /^decision:(\d{1,15})(?:-(\d{1,15}))?$/;
 
@@ -34,12 +36,19 @@ export async function latestDecisionsOn(
   const subjects = new Set(inForce.map(({ subject }) => subject));
   const otherNames = names.filter((name) => !subjects.has(name));
   const breaksByName = otherNames.length > 0 ? await candidatesFor(home, run, otherNames, signal) : undefined;
-  return names.map((name) => {
+  const found: Decision[] = [];
+  for (const name of names) {
     const ids = breaksByName?.get(name)?.map(({ id }) => id) ?? [name];
-    const latest = inForce.findLast(({ subject }) => ids.includes(subject));
+    // A match or a choice ends its break, so the name is also looked for among the records.
+    const records = inForce.some(isInput) ? [`bank:${name}`, ...(await recordsGoingBy(home, run, name, signal))] : [];
+    const isAbout = (decision: Decision): boolean =>
+      ids.includes(decision.subject) ||
+      (isInput(decision) && breaksTouchedBy(decision).some((id) => records.includes(id)));
+    const latest = inForce.findLast(isAbout);
     if (!latest) throw unknownDecision(`no decision on "${name}" is in force`);
-    return latest;
-  });
+    found.push(latest);
+  }
+  return found;
 }
 
 function refuseUnlessUndoable(home: Home, decision: Decision, undo: Decision | undefined): void {

@@ -3,6 +3,7 @@ import { formatInstant } from '../../../core/time.js';
 import { searchedId } from '../../../files/read/values/ids.js';
 import type { Acceptance } from '../../../store/acceptances.js';
 import { type DecisionsInForce, type Noted, nothingNoted } from '../decisions/in-force.js';
+import type { BreakDecision } from '../decisions/text.js';
 import { NAMED_BY_PARENT } from '../finders/index.js';
 import { lagOf } from '../rules/arrivals.js';
 import {
@@ -21,6 +22,7 @@ import {
 import { LARGEST_FIRST, withSize } from '../rules/size.js';
 import type { ArrivalEstimate, Outlook } from './arrivals.js';
 import type { OrderSuggestion } from './suggestions.js';
+import type { RecordVersion } from './versions.js';
 
 export interface BreakAcceptance {
   by: string;
@@ -67,6 +69,10 @@ export interface Break extends Noted {
   outlook: Outlook | null;
   /** Up to three orders that a payment is likely to be for, the likeliest first. */
   suggestions: OrderSuggestion[];
+  /** For a `conflicting_id`, the versions among which a person can choose. */
+  versions: RecordVersion[];
+  /** The matches, rejections and choices in force that bear on it. */
+  decisions: BreakDecision[];
   /** A hash of what is known about the break. An acceptance holds while it stays the same. */
   facts: string;
   /** If there is one and the standing is not `accepted`, the facts have changed since. */
@@ -157,7 +163,9 @@ export const named = (breaks: Relation, names: readonly string[]): Relation => s
     OR 'order:' || order_id IN (FROM name) OR 'waiting:' || waits_for IN (FROM name)
     OR source = 'dispute' AND 'capture:' || split_part(subject, ':', 2) IN (FROM name)`;
 
-export type BreakRow = Omit<Break, 'since' | 'acceptance' | 'suggestions' | keyof Noted> & { micros: bigint | null };
+export type BreakRow = Omit<Break, 'since' | 'acceptance' | 'suggestions' | 'versions' | 'decisions' | keyof Noted> & {
+  micros: bigint | null;
+};
 
 export function page(breaks: Relation, sort: BreakSort, limit: number | null = null, offset = 0): Relation {
   return sql`
@@ -187,6 +195,8 @@ export function breakReader(
       {
         since,
         suggestions: hasEnded(row.change) ? [] : suggestionsOf(row.id),
+        versions: [],
+        decisions: [],
         acceptance: entry ? acceptanceOf(entry) : null,
       },
       noted.get(row.id) ?? nothingNoted(),

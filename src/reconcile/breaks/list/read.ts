@@ -7,6 +7,8 @@ import type { Run } from '../../../store/runs.js';
 import type { BreakPolicy, ReconcileSettings } from '../../settings.js';
 import { countBreaks } from '../count.js';
 import { decisionsInForce } from '../decisions/in-force.js';
+import type { LoggedDecision } from '../decisions/log.js';
+import { inputsOf, pendingDecisions } from '../decisions/pending.js';
 import type { BreakSort } from '../rules/model.js';
 import type { BreakTally } from '../rules/tally.js';
 import { storedBreaks, triagedIn } from '../stored.js';
@@ -23,6 +25,7 @@ import {
   page,
 } from './queries.js';
 import { suggestionsOf } from './suggestions.js';
+import { decisionDetails } from './to-decide.js';
 
 export interface BreakQuery extends BreakFilter {
   /** Default: `largest`. */
@@ -49,6 +52,8 @@ export interface BreakList {
   tally: BreakTally;
   /** The number of the job's last decision, or 0. Give it back with a decision that rests on this list. */
   lastDecision: number;
+  /** The matches, rejections and choices that were made or undone since the run began. They wait for the next run. */
+  pending: LoggedDecision[];
   /** Everybody to whom a break of the job is assigned. */
   assignees: string[];
   /** How many breaks match the filter. */
@@ -74,6 +79,7 @@ export async function streamBreaks<Result>(
   const decided = decisionsInForce(home, run.series);
   const breaks = await triagedIn(home, stored, decided.accepted);
   const numbered = await withOrderNumbers(home, run, breaks);
+  const inputs = inputsOf(home, run);
 
   return home.tables.withSession(async (session) => {
     const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
@@ -95,6 +101,7 @@ export async function streamBreaks<Result>(
       policy: stored.facts.now.policy,
       tally: await countBreaks(session, breaks, cutoff),
       lastDecision: decided.lastDecision,
+      pending: pendingDecisions(home, run, inputs),
       assignees: [...new Set([...decided.noted.values()].flatMap(({ assignee }) => assignee ?? []))].sort(),
       matching: Number(matching),
       estimate,
@@ -102,7 +109,8 @@ export async function streamBreaks<Result>(
     async function* batches(): AsyncGenerator<Break[]> {
       const listed = page(matches, options.sort ?? 'largest', options.limit, options.offset);
       const asBreak = breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed }));
-      for await (const rows of session.batches<BreakRow>(listed)) yield rows.map(asBreak);
+      const withDetails = decisionDetails(home, run, inputs, options.signal);
+      for await (const rows of session.batches<BreakRow>(listed)) yield withDetails(rows.map(asBreak));
     }
     return read(overview, batches());
   }, options.signal);
@@ -122,6 +130,7 @@ export async function findBreaksIn(
   return home.tables.withSession(async (session) => {
     const listed = await session.materialize(page(named(breaks, ids), 'id'));
     const rows = await session.all<BreakRow>(sql`FROM ${listed} ORDER BY source, subject`);
-    return rows.map(breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed })));
+    const asBreak = breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed }));
+    return decisionDetails(home, run, inputsOf(home, run), signal)(rows.map(asBreak));
   }, signal);
 }

@@ -1,6 +1,7 @@
 import { emptyRelation, joinSql, type Relation, type Sql, sql, unionAll } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { Report } from '../../../sources/layouts/source.js';
+import { type Choice, choicesIn, upheld, withChosen, withoutOverruled } from '../choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
 import { repeatedRecords, withRepeatedId } from '../identity.js';
 import { type CaptureGroups, groupedRefunds, groupMembers, NO_GROUPS } from './capture-groups.js';
@@ -42,14 +43,24 @@ async function rulesWithWork(
   return rules.filter(({ when }) => when.every(holds));
 }
 
-/** An export may revise a record that it has listed before. In daybook's own feeds, any difference is a conflict. */
-export async function recordsOfRepeatedIds(
-  session: Session,
-  deliveries: Relation,
-  cutoff: bigint,
-  reports: readonly Report[],
-): Promise<Relation> {
+interface Versioning {
+  cutoff: bigint;
+  reports: readonly Report[];
+  /** Those of this feed. */
+  choices: readonly Choice[];
+}
+
+/** Makes a record of each id that was delivered more than once, or else lists its conflicting variants. */
+export async function recordsOfRepeatedIds(session: Session, deliveries: Relation, how: Versioning): Promise<Relation> {
   const repeats = await session.materialize(withRepeatedId(deliveries));
+  const records = await recordsAmong(session, repeats, how);
+  if (how.choices.length === 0) return records;
+  const chosen = await recordsAmong(session, await session.materialize(upheld(repeats, how.choices)), how);
+  return withChosen(records, chosen, repeats);
+}
+
+/** An export may revise a record that it has listed before. In daybook's own feeds, any difference is a conflict. */
+async function recordsAmong(session: Session, repeats: Relation, { cutoff, reports }: Versioning): Promise<Relation> {
   const revisable = sql`SELECT record_id FROM ${repeats} WHERE ${IS_FROM_EXPORT}`;
   const records = [repeatedRecords(sql`FROM ${repeats} ANTI JOIN ${revisable} USING (record_id)`)];
   if ((await session.all(sql`FROM ${revisable} LIMIT 1`)).length > 0) {
@@ -65,6 +76,7 @@ export interface Unresolved {
   cutoff: bigint;
   /** The links of the match step, if it made any. */
   matches?: Relation | undefined;
+  choices?: readonly Choice[] | undefined;
   /** About how many deliveries there are. */
   size: number;
 }
@@ -80,9 +92,9 @@ export async function resolve(session: Session, unresolved: Unresolved, all = EX
   const possible = all.filter(({ needsMatches }) => !needsMatches || matches !== NO_MATCHES);
   const rules = await rulesWithWork(session, unresolved.eligible, possible);
   const isWorthCopying = rules.length > 0 && size <= FEW_DELIVERIES;
-  const eligible = isWorthCopying
-    ? await byFeedInTurn((feed) => session.materialize(unresolved.eligible[feed]))
-    : unresolved.eligible;
+  // Some rules read a record's deliveries again, and must not bring back a version that was overruled.
+  const standing = byFeed((feed) => withoutOverruled(unresolved.eligible[feed], choicesIn(feed, unresolved.choices)));
+  const eligible = isWorthCopying ? await byFeedInTurn((feed) => session.materialize(standing[feed])) : standing;
 
   const recordsOf = (feed: Feed, amended: Relation): Relation => replacing(asRecords(eligible[feed]), amended);
   const resolution: Resolution = {

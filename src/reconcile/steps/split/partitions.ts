@@ -23,7 +23,7 @@ export const MAX_PARTITIONS = 256;
 
 /**
  * Only a whole history of plain feeds is split. A daily run has little to compute, and an export's records and matched
- * payments name each other in more ways than the shuffle follows.
+ * payments name each other in more ways than the shuffle follows. A partition knows nothing of people's choices.
  */
 export async function countPartitions(
   { home, run }: Context,
@@ -31,6 +31,7 @@ export async function countPartitions(
 ): Promise<number> {
   const { facts }: Scope = home.checkpoints.get(input.scope);
   const files = parsedFiles(home, run.id);
+  if (run.request.settings.choices) return 1;
   if (facts.base || files.some(isExport) || linkingOf(home, run.id).length > 0) return 1;
   return Math.min(Math.ceil(deliveryCount(files) / input.partitionDeliveries), MAX_PARTITIONS);
 }
