@@ -24,29 +24,43 @@ export const hashedNumber = (digits: Sql): Sql => hashed(sql`ltrim(${digits}, '0
 export const hashedEmail = (email: Sql): Sql =>
   sql`if(contains(${email}, '@'), ${hashed(sql`lower(trim(${email}))`)}, NULL)`;
 
-/** In lower case, without accents, and with a space for all punctuation that says nothing. */
+/** In lower case and without accents. */
 function folded(text: Sql): Sql {
   const plain = sql`replace(replace(strip_accents(lower(left(${text}, ${MAX_LETTERS}))), 'ß', 'ss'), 'ø', 'o')`;
-  const spaced = sql`regexp_replace(${plain}, ${String.raw`[^\pL0-9./,:;#@+&-]+`}, ' ', 'g')`;
-  return sql`regexp_replace(${spaced}, ${SPELLED_OUT_UMLAUT}, ${String.raw`\1`}, 'g')`;
+  return sql`regexp_replace(${plain}, ${SPELLED_OUT_UMLAUT}, ${String.raw`\1`}, 'g')`;
 }
 
-/** Each run of letters, of digits and of punctuation. */
-const PIECE = String.raw`\pL+|[0-9]+|[^\pL0-9]+`;
+const joined = (pieces: Sql): Sql => sql`nullif(array_to_string(${pieces}, '|'), '')`;
+
+const WORD = sql`concat('w:', length(piece), ':', ${hashed(sql`piece`)})`;
+
+const number = (digits: Sql): Sql =>
+  sql`concat('n:', length(${digits}), ':', ${hashedNumber(digits)}, ':', length(ltrim(${digits}, '0')))`;
+
+/** Numbers with spaces between them. A line may have ended there, so each also has its hash as one with the next. */
+const SPACED_NUMBERS = sql`
+  array_to_string(list_transform(string_split(piece, ' '), lambda digits, place:
+    concat(${number(sql`digits`)}, ':' || ${hashedNumber(sql`digits || string_split(piece, ' ')[place + 1]`)})
+  ), '| |')`;
+
+/** Each run of letters, of digits with single spaces among them, and of punctuation. */
+const PIECE = String.raw`\pL+|[0-9]+(?: [0-9]+)*|[^\pL0-9]+`;
+const SAYS_NOTHING = String.raw`[^\pL0-9./,:;#@+&-]+`;
 
 /**
- * A text's pieces, with `|` between them. A word is `w:LENGTH:HASH`. A number is
- * `n:LENGTH:HASH:LENGTH WITHOUT LEADING ZEROS`. If a space and more digits follow it, it also has the hash of the two as one
- * number, since a line may have ended between them. `piecesOf` in reconcile/matching reads this.
+ * A text's pieces, with `|` between them. A word is `w:LENGTH:HASH`. A number is `n:LENGTH:HASH:LENGTH WITHOUT LEADING
+ * ZEROS`, and then perhaps its hash as one with the next. `piecesOf` in reconcile/matching reads this.
  */
-export const hashedText = (text: Sql): Sql => sql`
-  list_transform([regexp_extract_all(${folded(text)}, ${PIECE})], lambda pieces:
-    nullif(array_to_string(list_transform(pieces, lambda piece, place:
+export const hashedText = (text: Sql): Sql =>
+  joined(sql`
+    list_transform(regexp_extract_all(regexp_replace(${folded(text)}, ${SAYS_NOTHING}, ' ', 'g'), ${PIECE}), lambda piece:
       CASE
-        WHEN piece >= 'a' THEN concat('w:', length(piece), ':', ${hashed(sql`piece`)})
-        WHEN piece >= '0' AND piece < ':' THEN
-          concat('n:', length(piece), ':', ${hashedNumber(sql`piece`)}, ':', length(ltrim(piece, '0')),
-            CASE WHEN pieces[place + 1] = ' ' AND pieces[place + 2] < ':'
-              THEN ':' || ${hashedNumber(sql`piece || pieces[place + 2]`)} END)
-        ELSE piece
-      END), '|'), ''))[1]`;
+        WHEN piece >= 'a' THEN ${WORD}
+        WHEN piece < '0' OR piece >= ':' THEN piece
+        WHEN contains(piece, ' ') THEN ${SPACED_NUMBERS}
+        ELSE ${number(sql`piece`)}
+      END)`);
+
+/** The same with only the words, which is all that counts in a name. */
+export const hashedName = (name: Sql): Sql =>
+  joined(sql`list_transform(regexp_extract_all(${folded(name)}, ${String.raw`\pL+`}), lambda piece: ${WORD})`);

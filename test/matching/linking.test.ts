@@ -278,3 +278,24 @@ test("a capture in daybook's own layout gets suggestions, and is never linked", 
   expect(lines(ledger, 'record_id', 'status')).toContain('c1 missing_order');
   expect(breaks[0]).toMatchObject({ id: 'capture:c1', kind: 'missing_order', suggestions: [{ order: '70004001' }] });
 });
+
+test('in a sale of 10,000 equal amounts in one hour, customers are linked and nobody else is', async () => {
+  const at = (index: number, delay: number) =>
+    new Date(Date.UTC(2026, 0, 10, 10) + index * 360 + delay).toISOString().slice(8, 19).replace('T', ' ');
+  const inLetters = (index: number) => [...`${index}`].map((digit) => 'bcdfghjklm'[Number(digit)]).join('');
+  const whoOf = (index: number) => ['Guest Buyer', '', `Buyer No${inLetters(index)}`][index % 3];
+  const indexes = Array.from({ length: 10_000 }, (_, index) => index);
+  const { matches, breaks } = await matched({
+    'orders.csv': ordersFile(
+      indexes.map((index) => ({ name: `#${index}`, total: '20.00', at: at(index, 0), who: whoOf(index) })),
+    ),
+    'stripe.csv': stripeFile(
+      indexes.map((index) => ({ id: `ch_${index}`, amount: '20.00', at: at(index, 9000), who: whoOf(index) })),
+    ),
+  });
+  const expected = indexes.filter((index) => index % 3 === 2).map((index) => `ch_${index} 70${index}`);
+  expect(matches.map(({ payment_id, order_id }) => `${payment_id} ${order_id}`).sort()).toEqual(expected.sort());
+  // Nearly every other payment is one break, which stands for an order too.
+  expect(breaks.filter(({ kind }) => kind === 'likely_match')).toHaveLength(6667);
+  expect(breaks.length).toBeLessThan(6667 * 1.01);
+});

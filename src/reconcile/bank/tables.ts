@@ -1,7 +1,7 @@
 // The two tables that parsing saves for a bank statement, whatever its format.
 import { type Relation, type Schema, sql } from '../../core/sql.js';
 import { READ_STATEMENT } from '../../sources/banks/relations.js';
-import { hashedText } from '../../sources/hashed-text.js';
+import { hashedName, hashedText } from '../../sources/hashed-text.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { referenceWords } from './rules/credits.js';
 import { type BankRules, labelOf, speaksOfReversal } from './rules/labels.js';
@@ -49,5 +49,5 @@ export const storedLines = (read: Relation, sources: KnownSources, rules: BankRu
     ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender,
     ${labelOf(sql`whole_line`, rules)} AS label,
     ${hashedText(sql`CASE WHEN amount_minor > 0 THEN concat_ws(' ; ', text, other_text) END`)} AS hashed_text,
-    ${hashedText(sql`CASE WHEN amount_minor > 0 THEN trim(payer) END`)} AS hashed_name
+    ${hashedName(sql`CASE WHEN amount_minor > 0 THEN payer END`)} AS hashed_name
   FROM ${read}`;

@@ -1,5 +1,5 @@
 import { type Relation, sql } from '../../core/sql.js';
-import { relationOf } from '../../duckdb/rows.js';
+import { relationOf, relationOfMany } from '../../duckdb/rows.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { BANK_ORDER } from '../bank/rules/places.js';
 import { bankTotals } from '../bank/rules/summary.js';
@@ -10,7 +10,15 @@ import { parsedFiles } from '../stored/deliveries.js';
 import { gatherPapers } from './papers.js';
 import { matchPayments } from './rules/match.js';
 import { type Link, NO_DECISIONS, sourceOf } from './rules/model.js';
-import { bankWithTransfers, derivedCaptures, disputesWithOrders, matchRows, suggestionRows } from './rules/tables.js';
+import {
+  bankWithTransfers,
+  derivedCaptures,
+  disputesWithOrders,
+  LINK_ROW,
+  linkRow,
+  matchRows,
+  suggestionRows,
+} from './rules/tables.js';
 import { EARLIER, type MatchFacts } from './stored.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -50,7 +58,10 @@ async function saveLinks(
 ): Promise<MatchFacts> {
   const facts: MatchFacts = { matches: {} };
   for (const { method } of links) facts.matches[method] = (facts.matches[method] ?? 0) + 1;
-  const matches = await save('matches', matchRows(links, payments));
+  const matches = await save(
+    'matches',
+    matchRows(await relationOfMany(session, LINK_ROW, links.map(linkRow)), payments),
+  );
   const hasTransfers = links.some(({ payment }) => sourceOf(payment) === 'bank');
   if (hasTransfers || links.some(({ payment, amount }) => amount !== payment.amount)) {
     await save('capture', derivedCaptures(matches, payments));

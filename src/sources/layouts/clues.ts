@@ -1,6 +1,6 @@
 import { joinSql, type Sql, sql } from '../../core/sql.js';
 import type { ColumnRef } from '../../files/mapping/mapping.js';
-import { hashedEmail, hashedText } from '../hashed-text.js';
+import { hashedEmail, hashedName, hashedText } from '../hashed-text.js';
 import type { Kind, Overrides } from './layout.js';
 import { NOTHING, type Values } from './values.js';
 
@@ -19,7 +19,7 @@ export function clueColumns(kind: Kind, fields: Overrides, values: Values): Reco
     isWanted ? values.of(source, 'text') : NOTHING;
   return {
     hashed_email: values.derive(text(fields.payerEmail, hasPayer), hashedEmail),
-    hashed_name: values.derive(text(fields.payerName, hasPayer), hashedText),
+    hashed_name: values.derive(text(fields.payerName, hasPayer), hashedName),
     hashed_text: values.derive(kind === 'capture' ? allTexts(fields, values) : NOTHING, hashedText),
     payment_method: values.derive(text(fields.paymentMethod, kind === 'order'), (cell) => sql`lower(${cell})`),
   };

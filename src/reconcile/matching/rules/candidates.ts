@@ -9,7 +9,7 @@ import { counted } from '../../rules/exports/revisions.js';
 import { namesIn } from '../../rules/links.js';
 import { BANK } from './model.js';
 
-/** A shop has a few series of order numbers. Random ids would each be one. */
+/** A shop has a few series of order numbers. Random ids are none. */
 const MAX_SERIES = 20;
 
 const isAmong = (column: Sql, values: readonly string[]): Sql =>
@@ -97,7 +97,7 @@ export const seriesRows = (orders: Relation): Relation => sql`
   WITH part AS (SELECT regexp_extract(number, ${String.raw`^(.*?)(\d{1,15})\D*$`}, ['stem', 'serial']) AS part FROM ${orders}),
   series AS (
     SELECT part.stem AS stem, min(part.serial::BIGINT) AS first, max(part.serial::BIGINT) AS last FROM part WHERE part.serial <> ''
-    GROUP BY part.stem ORDER BY count(*) DESC, part.stem LIMIT ${MAX_SERIES}
+    GROUP BY part.stem HAVING NOT regexp_matches(part.stem, '[0-9]+[a-zA-Z]+[0-9]') ORDER BY count(*) DESC, part.stem LIMIT ${MAX_SERIES}
   )
   SELECT ${hashedText(sql`stem`)} AS stem, first, last FROM series ORDER BY ALL`;
 
@@ -107,9 +107,11 @@ const digitsOf = (number: Sql): Sql => sql`regexp_replace(${number}, '[^0-9]+', 
 /** The ways to write each order that some text may quote, because it has one of the order's numbers. */
 export const spellings = (orders: Relation, payments: Relation): Relation => sql`
   WITH written AS MATERIALIZED (SELECT DISTINCT unnest(regexp_extract_all(text, '[0-9a-f]{12}')) AS hash FROM ${payments}),
-  name AS (SELECT id, number AS name FROM ${orders} UNION ALL SELECT id, id FROM ${orders} WHERE id <> number),
+  name AS MATERIALIZED (SELECT id, number AS name FROM ${orders} UNION ALL SELECT id, id FROM ${orders} WHERE id <> number),
   part AS (
-    SELECT id, name, unnest(regexp_extract_all(name, '[0-9]{3,}|[0-9]+$') || [${digitsOf(sql`name`)}]) AS digits FROM name
+    SELECT id, name, ${digitsOf(sql`name`)} AS digits FROM name
+    UNION ALL
+    SELECT id, name, unnest(regexp_extract_all(name, '[0-9]{3,}|[0-9]+$')) FROM name WHERE regexp_matches(name, '[0-9][^0-9]+[0-9]')
   ),
   quoted AS (
     SELECT DISTINCT id, name FROM part SEMI JOIN written

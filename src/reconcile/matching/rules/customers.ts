@@ -1,6 +1,6 @@
 // Whether a payer is an order's customer, by the hashes of their e-mail addresses and of the words of their names.
 import { BANK, type Order, type Payment, type Person } from './model.js';
-import { piecesOf } from './texts/pieces.js';
+import { lastWordOf, piecesOf } from './texts/pieces.js';
 
 /** The strongest thing that the two share. They are `different` if both are known, and share nothing. */
 export type Likeness = 'email' | 'name' | 'surname' | 'unknown' | 'different';
@@ -32,7 +32,7 @@ function nameOf(person: Person, hashedName: string | null): Name {
 }
 
 /** Many statements have no column for the payer, and write the name into the text. */
-const payerWords = (payment: Payment): string[] =>
+export const payerWords = (payment: Payment): string[] =>
   nameOf(payment, payment.name ?? (payment.gateway === BANK ? payment.text : null)).words;
 
 export function likenessOf(payment: Payment, order: Order): Likeness {
@@ -47,11 +47,14 @@ export function likenessOf(payment: Payment, order: Order): Likeness {
 
 export const isAlike = (likeness: Likeness): boolean => likeness !== 'unknown' && likeness !== 'different';
 
-/** Under these keys an order is found by each payment that is like it at all. */
-export function customerKeys(order: Order): string[] {
-  const last = nameOf(order, order.name).words.at(-1);
-  return [order.email, last].filter((key) => typeof key === 'string');
+export const emailKeys = ({ email }: Person): string[] => (email ? [email] : []);
+
+export function surnameKeys({ name }: Order): string[] {
+  const last = lastWordOf(name);
+  return last ? [last] : [];
 }
 
-export const payerKeys = (payment: Payment): string[] =>
-  payment.email ? [payment.email, ...payerWords(payment)] : payerWords(payment);
+/** Under these keys an order is found by each payment that is like it at all. */
+export const customerKeys = (order: Order): string[] => [...emailKeys(order), ...surnameKeys(order)];
+
+export const payerKeys = (payment: Payment): string[] => [...emailKeys(payment), ...payerWords(payment)];

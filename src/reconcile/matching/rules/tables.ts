@@ -31,29 +31,30 @@ export const SUGGESTION: Schema = {
   covers_order: 'BOOLEAN',
 };
 
-export function matchRows(links: readonly Link[], payments: Relation): Relation {
-  const rows = links.map(({ payment, order, amount, method, reasons }) => ({
-    id: payment.id,
-    source: sourceOf(payment),
-    order_id: order.id,
-    share_minor: amount,
-    method,
-    reason: reasons.join('; '),
-  }));
-  const schema = {
-    id: 'VARCHAR',
-    source: 'VARCHAR',
-    order_id: 'VARCHAR',
-    share_minor: 'BIGINT',
-    method: 'VARCHAR',
-    reason: 'VARCHAR',
-  };
-  return sql`
-    SELECT id AS payment_id, order_id, currency, share_minor AS amount_minor, method, reason, source,
-      concat(if(source = 'bank', 'bank:', ''), id, if(share_minor = payment.amount_minor, '', ':for:' || order_id)) AS capture_id
-    FROM ${relationOf(schema, rows)} JOIN ${payments} AS payment USING (source, id)
-    ORDER BY payment_id, order_id, source`;
-}
+/** A link as the rules of matching hand it back to DuckDB. */
+export const LINK_ROW: Schema = {
+  id: 'VARCHAR',
+  source: 'VARCHAR',
+  order_id: 'VARCHAR',
+  share_minor: 'BIGINT',
+  method: 'VARCHAR',
+  reason: 'VARCHAR',
+};
+
+export const linkRow = ({ payment, order, amount, method, reasons }: Link): object => ({
+  id: payment.id,
+  source: sourceOf(payment),
+  order_id: order.id,
+  share_minor: String(amount),
+  method,
+  reason: reasons.join('; '),
+});
+
+export const matchRows = (links: Relation, payments: Relation): Relation => sql`
+  SELECT id AS payment_id, order_id, currency, share_minor AS amount_minor, method, reason, source,
+    concat(if(source = 'bank', 'bank:', ''), id, if(share_minor = payment.amount_minor, '', ':for:' || order_id)) AS capture_id
+  FROM ${links} JOIN ${payments} AS payment USING (source, id)
+  ORDER BY payment_id, order_id, source`;
 
 /**
  * The captures that no file delivers: each customer's transfer, and each share of a payment that was split. What a person

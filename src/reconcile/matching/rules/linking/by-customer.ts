@@ -1,89 +1,94 @@
 // Links by who paid, with the amount and the time.
-import { customerKeys, type Likeness, likenessOf, payerKeys } from '../customers.js';
+import { emailKeys, type Likeness, likenessOf, payerWords, surnameKeys } from '../customers.js';
 import { type Desk, type Due, dueOn, moneyKey } from '../desk.js';
 import { type Order, only, type Payment } from '../model.js';
 import { methodFit } from '../payment-methods.js';
 import { AT_ONCE, laterFor, orderTimes, type Window } from '../timeline.js';
 import { candidatesOf, pairsByRulingOut } from './pairs.js';
 
-const ORDERS_CHECKED = 12;
-const SAME_PERSON: readonly Likeness[] = ['email', 'name'];
+/** A way to know the customer. Addresses are looked up apart from names, which many more people share. */
+interface Sign {
+  ofPayer(payment: Payment): string[];
+  ofCustomer(order: Order): string[];
+  likenesses: readonly Likeness[];
+}
 
-const withPayers = (desk: Desk): Payment[] => desk.unlinked().filter((payment) => payerKeys(payment).length > 0);
+const BY_EMAIL: Sign = { ofPayer: emailKeys, ofCustomer: emailKeys, likenesses: ['email'] };
+const BY_NAME: Sign = { ofPayer: payerWords, ofCustomer: surnameKeys, likenesses: ['email', 'name'] };
+const BY_NAME_OR_SURNAME: Sign = { ...BY_NAME, likenesses: [...BY_NAME.likenesses, 'surname'] };
+
+/** Of a customer with more orders at one moment, none is taken for the only one. */
+const ORDERS_CHECKED = 12;
+
+/** When a payment may have come. Nothing, for one whose time is not known well enough. */
+type Timing = (payment: Payment) => Window | undefined;
+
+const atOnce: Timing = ({ isDay }) => (isDay ? undefined : AT_ONCE);
+
+/** An order with the payer's whole name comes before those with only the surname. */
+function mostAlike(payment: Payment, dues: Due[]): Due[] {
+  const named = dues.length < 2 ? dues : dues.filter(({ order }) => likenessOf(payment, order) !== 'surname');
+  return named.length > 0 ? named : dues;
+}
 
 /** Links each payment to the one order of its payer that lacks just that amount. A cancelled order comes second. */
-function linkEqual(
-  desk: Desk,
-  payments: () => Payment[],
-  windowOf: (payment: Payment) => Window,
-  likenesses: readonly Likeness[],
-): void {
+function linkEqual(desk: Desk, sign: Sign, timing: Timing): void {
   const fit = (payment: Payment, due: Due): boolean => {
     const likeness = likenessOf(payment, due.order);
     // Many share a surname, so the amount has to say more.
-    if (likeness === 'surname' && desk.hasCommonTotal(due.order)) return false;
-    return likenesses.includes(likeness) && desk.canSettle(payment, due) && !desk.pointsElsewhere(payment, due.order);
+    if (!sign.likenesses.includes(likeness) || (likeness === 'surname' && desk.hasCommonTotal(due.order))) return false;
+    return desk.canSettle(payment, due) && !desk.pointsElsewhere(payment, due.order);
   };
   for (const takesCancelled of [false, true]) {
-    const left = payments();
-    const dues = left.length > 0 ? desk.duesFor(left) : [];
+    const payments = desk.unlinked().filter((payment) => timing(payment) && sign.ofPayer(payment).length > 0);
+    const dues = payments.length > 0 ? desk.duesFor(payments) : [];
     if (!dues.some(({ order }) => order.isCancelled === takesCancelled)) continue;
-    const candidates = candidatesOf({
-      payments: left,
+    const { duesOf, crowded } = candidatesOf({
+      payments,
       dues: dues.filter(({ order }) => takesCancelled || !order.isCancelled),
-      keysOfPayment: (payment) => payerKeys(payment).map((key) => moneyKey(payment.currency, payment.amount) + key),
-      keysOfDue: ({ order, amount }) => customerKeys(order).map((key) => moneyKey(order.currency, amount) + key),
-      windowOf,
+      keysOfPayment: (payment) => sign.ofPayer(payment).map((key) => moneyKey(payment.currency, payment.amount) + key),
+      keysOfDue: ({ order, amount }) => sign.ofCustomer(order).map((key) => moneyKey(order.currency, amount) + key),
+      windowOf: (payment) => timing(payment) ?? AT_ONCE,
       fit,
     });
-    for (const [payment, dues] of candidates.duesOf)
-      candidates.duesOf.set(
-        payment,
-        mostAlike(payment, dues, ({ order }) => order),
-      );
-    for (const [payment, { order }] of pairsByRulingOut(candidates)) {
+    for (const [payment, its] of duesOf) duesOf.set(payment, mostAlike(payment, its));
+    for (const [payment, { order }] of pairsByRulingOut({ duesOf, crowded })) {
       desk.link(payment, [{ order, amount: payment.amount }], 'customer');
     }
   }
 }
 
-/** Those with the payer's e-mail address; or else those with the name; or else all. */
-function mostAlike<Item>(payment: Payment, items: Item[], orderOf: (item: Item) => Order): Item[] {
-  if (items.length < 2) return items;
-  const groups = SAME_PERSON.map((likeness) => items.filter((item) => likenessOf(payment, orderOf(item)) === likeness));
-  return groups.find((group) => group.length > 0) ?? items;
+/** The payer's orders of that moment, paid or not. Nothing, if there are too many to look at. */
+function ordersAtCheckout(desk: Desk, payment: Payment, sign: Sign): Order[] | undefined {
+  const period = orderTimes(payment, AT_ONCE);
+  const near = sign
+    .ofPayer(payment)
+    .flatMap((key) => desk.ordersByCustomer().get(key)?.nearest(period, payment.at, ORDERS_CHECKED) ?? []);
+  if (near.length >= ORDERS_CHECKED) return undefined;
+  const fits = (order: Order): boolean => order.currency === payment.currency && methodFit(payment, order) !== 'other';
+  return [...new Set(near)].filter((order) => fits(order) && sign.likenesses.includes(likenessOf(payment, order)));
 }
 
 /**
  * A payment at the checkout is for the customer's order of that moment, also if it is too small or the second one. This
- * comes before any later order is looked at, or a double charge could pass for the payment of an unpaid order.
+ * comes before any earlier order is looked at, or a double charge could pass for the payment of an unpaid order.
  */
-function linkAtCheckout(desk: Desk, payments: readonly Payment[]): void {
-  if (payments.length === 0) return;
-  const byCustomer = desk.ordersByCustomer();
-  for (const payment of payments) {
-    const period = orderTimes(payment, AT_ONCE);
-    const near = payerKeys(payment).flatMap(
-      (key) => byCustomer.get(key)?.nearest(period, payment.at, ORDERS_CHECKED) ?? [],
-    );
-    const own = [...new Set(near)].filter(
-      (order) =>
-        SAME_PERSON.includes(likenessOf(payment, order)) &&
-        methodFit(payment, order) !== 'other' &&
-        order.currency === payment.currency,
-    );
+function linkAtCheckout(desk: Desk): void {
+  for (const payment of desk.unlinked().filter(atOnce)) {
+    const byEmail = ordersAtCheckout(desk, payment, BY_EMAIL);
+    const own = (byEmail?.length === 0 ? ordersAtCheckout(desk, payment, BY_NAME) : byEmail) ?? [];
     const equal = own.filter(({ total }) => total === payment.amount);
-    const lacking = own.filter((order) => payment.amount <= dueOn(order, payment));
-    const order = only(mostAlike(payment, equal.length > 0 ? equal : lacking, (each) => each));
-    if (!order || near.length >= ORDERS_CHECKED || !desk.allows(payment, order) || desk.pointsElsewhere(payment, order))
-      continue;
-    desk.link(payment, [{ order, amount: payment.amount }], 'customer');
+    const order = only(equal.length > 0 ? equal : own.filter((each) => payment.amount <= dueOn(each, payment)));
+    if (order && desk.allows(payment, order) && !desk.pointsElsewhere(payment, order)) {
+      desk.link(payment, [{ order, amount: payment.amount }], 'customer');
+    }
   }
 }
 
 export function linkByCustomer(desk: Desk): void {
-  const timed = (): Payment[] => withPayers(desk).filter(({ isDay }) => !isDay);
-  linkEqual(desk, timed, () => AT_ONCE, SAME_PERSON);
-  linkAtCheckout(desk, timed());
-  linkEqual(desk, () => withPayers(desk), laterFor, [...SAME_PERSON, 'surname']);
+  linkEqual(desk, BY_EMAIL, atOnce);
+  linkEqual(desk, BY_NAME, atOnce);
+  linkAtCheckout(desk);
+  linkEqual(desk, BY_EMAIL, laterFor);
+  linkEqual(desk, BY_NAME_OR_SURNAME, laterFor);
 }

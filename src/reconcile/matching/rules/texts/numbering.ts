@@ -31,8 +31,8 @@ interface Node {
 const MAX_PLAIN_PIECES = 5;
 /** What so many orders share names none of them. */
 const MAX_NAMESAKES = 8;
-/** How far before a series' first order a number is still taken for one of that series. */
-const EARLIER_NUMBERS = 5000;
+/** How far before a series' first order a number is still taken for one of it: as far as the series reaches. */
+const EARLIER_NUMBERS = { least: 5000, most: 20_000 };
 const CLOSE_WITHIN_TIMES = 5;
 
 export class Numbering {
@@ -89,7 +89,7 @@ export class Numbering {
 
   /** Whether the pieces would spell an order from before the first in the files. A bare number must be close to it. */
   isEarlier(pieces: readonly Piece[], isMarked: boolean): boolean {
-    this.#earlier ??= new Map(this.#series.flatMap(({ first }) => numbersBefore(first)));
+    this.#earlier ??= new Map(this.#series.flatMap(numbersBefore));
     const [year] = pieces.slice(0, -1).filter(isYear);
     const isKnownYear = this.#series.some(({ pieces: stem }) => stem.some(({ hash }) => hash === year?.hash));
     if (year !== undefined && !isKnownYear) return true;
@@ -128,8 +128,9 @@ export class Numbering {
   }
 }
 
-function numbersBefore(first: number): [hash: string, number: number][] {
-  const numbers = Array.from({ length: Math.min(first - 1, EARLIER_NUMBERS) }, (_, index) => first - 1 - index);
+function numbersBefore({ first, last }: Series): [hash: string, number: number][] {
+  const reach = Math.min(Math.max(last - first, EARLIER_NUMBERS.least), EARLIER_NUMBERS.most);
+  const numbers = Array.from({ length: Math.min(first - 1, reach) }, (_, index) => first - 1 - index);
   return numbers.map((number) => [hashOf(String(number)), number]);
 }
 

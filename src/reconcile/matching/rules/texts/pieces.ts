@@ -12,18 +12,18 @@ export interface Piece {
   gap: string;
 }
 
-/** Reads what `hashedText` wrote. */
-export function piecesOf(hashedText: string | null): Piece[] {
+const PIECE = /([^|wn]*)\|?([wn]):(\d+):(\w+)(?::(\d+))?(?::(\w+))?\|?/g;
+
+/** Reads what `hashedText` or `hashedName` wrote. */
+export function piecesOf(hashed: string | null): Piece[] {
   const pieces: Piece[] = [];
-  let gap = '';
-  for (const part of hashedText?.split('|') ?? []) {
-    if (part[0] !== 'w' && part[0] !== 'n') {
-      gap = part;
-      continue;
-    }
-    const [kind, length, hash = '', digits = 0, joined] = part.split(':');
+  for (let found = PIECE.exec(hashed ?? ''); found; found = PIECE.exec(hashed ?? '')) {
+    const [, gap = '', kind, length, hash = '', digits = 0, joined] = found;
     pieces.push({ isNumber: kind === 'n', hash, length: Number(length), digits: Number(digits), joined, gap });
-    gap = '';
   }
   return pieces;
 }
+
+/** The hash of a name's last word that is no initial. */
+export const lastWordOf = (hashedName: string | null): string | undefined =>
+  /(?<!w:1):(\w+)(?:\|w:1:\w+)*$/.exec(hashedName ?? '')?.[1];

@@ -1,5 +1,5 @@
 // Which orders a payment's text quotes, and how plainly.
-import type { Order, Payment } from '../model.js';
+import { BANK, type Order, type Payment } from '../model.js';
 import type { Numbering, Spelled, Spelling } from './numbering.js';
 import {
   endsPostcode,
@@ -155,8 +155,11 @@ function plainest(quotes: Quote[]): Quote[] {
 }
 
 /** A statement may give the payer's name again at the end of the text. */
-function textOf({ text, name }: Payment): string | null {
-  return name && text?.endsWith(name) ? text.slice(0, -name.length) : text;
+function textOf({ text, name, gateway }: Payment): Piece[] {
+  const pieces = piecesOf(text);
+  const words = gateway === BANK ? piecesOf(name) : [];
+  const endsInName = words.every(({ hash }, index) => hash === pieces[pieces.length - words.length + index]?.hash);
+  return endsInName ? pieces.slice(0, pieces.length - words.length) : pieces;
 }
 
 function commonNumbers(texts: readonly Piece[][]): Set<string> {
@@ -169,7 +172,7 @@ function commonNumbers(texts: readonly Piece[][]): Set<string> {
 }
 
 export function readTexts(payments: readonly Payment[], numbering: Numbering): Map<Payment, Reading> {
-  const texts = payments.map((payment) => piecesOf(textOf(payment)));
+  const texts = payments.map(textOf);
   const common = commonNumbers(texts);
   return new Map(
     payments.map((payment, index) => {
