@@ -63,7 +63,7 @@ export const stripeFile = (charges: Charge[]) =>
 
 export const bankFile = (transfers: Transfer[]) =>
   csv(
-    'Id,Date,Payer,Description,Amount,Currency',
+    'Id,Buchungstag,Auftraggeber,Verwendungszweck,Betrag,Währung',
     transfers.map(({ id, amount, day, who, text }) => [id, `2026-01-${day}`, who, text, amount, 'EUR']),
   );
 
