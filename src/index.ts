@@ -10,6 +10,7 @@ import {
 } from './audit/options.js';
 import * as checks from './doctor/index.js';
 import { checking, onDemand } from './library/callers.js';
+import { FORGET_OPTIONS } from './library/forget-options.js';
 import * as keptFiles from './library/kept-files.js';
 import * as runs from './library/runs.js';
 import { EXECUTE_OPTIONS, EXPORT_OPTIONS, HOME_OPTIONS, LIST_RUNS_OPTIONS, WORK_OPTIONS } from './runs/job-options.js';
@@ -72,7 +73,7 @@ export const cancelRun = checking(runs.cancelRun, 1, HOME_OPTIONS);
 export const exportRun = checking(runs.exportRun, 1, EXPORT_OPTIONS);
 
 /** Stops a job from counting a file that has left its inputs, and records who decided that and why. */
-export const forgetFile = checking(keptFiles.forgetFile, 1, keptFiles.FORGET_OPTIONS);
+export const forgetFile = checking(keptFiles.forgetFile, 1, FORGET_OPTIONS);
 
 /** Traces an order, capture, refund, payout or break to its source rows. */
 export const explain = checking(audit.explain, 1, EXPLAIN_OPTIONS);

@@ -1,11 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { badOption, InputError } from '../core/errors.js';
-import type { Schema } from '../core/options/schema.js';
-import { anyText } from '../core/options/values.js';
 import { option, words } from '../core/phrases.js';
 import { formatInstant } from '../core/time.js';
 import { someOf } from '../core/words.js';
-import { HOME_OPTIONS } from '../runs/job-options.js';
 import { type HomeOptions, withExistingHome } from '../runs/with-home.js';
 import { forgottenSince } from '../store/forgotten-files.js';
 import type { Home } from '../store/home.js';
@@ -82,8 +79,3 @@ export function forgetFile(file: string, options: ForgetOptions): Promise<Forgot
     });
   });
 }
-
-// `forgetFile` and `whoAndWhy` judge these further.
-const text = { kind: anyText };
-
-export const FORGET_OPTIONS = { job: text, reason: text, by: text, ...HOME_OPTIONS } as const satisfies Schema;

@@ -1,19 +1,17 @@
 import { group, listOf } from '../core/options/collections.js';
 import { input } from '../core/options/paths.js';
-import type { Kind, Schema } from '../core/options/schema.js';
-import { moment, single, text, textThat, timezone, wholeNumber } from '../core/options/values.js';
+import type { Schema } from '../core/options/schema.js';
+import { moment, text, textThat, timezone, wholeNumber } from '../core/options/values.js';
 import { mappingOption } from '../files/mapping/option.js';
 import { READING } from '../files/read/options.js';
-import { BUILT_IN_NAMES, BUILT_IN_SOURCES } from '../sources/built-in.js';
+import { BUILT_IN_NAMES } from '../sources/built-in.js';
 import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
 import { bankRules } from './bank-rules.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './given-rows.js';
+import { quietDays } from './quiet-days.js';
 import { DEFAULT_TERMS_DAYS, terms } from './terms.js';
 import { tolerance } from './tolerance.js';
-
-/** The feeds and processors that can go silent. */
-const SENDERS = ['orders', 'captures', 'refunds', ...BUILT_IN_SOURCES.map(({ processor }) => processor)];
 
 export const DEFAULT_BANK_WINDOW = 5;
 
@@ -21,13 +19,6 @@ export const days = wholeNumber(0, 36_500, 'days');
 
 // JavaScript takes 30 February for a day in March.
 const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
-
-const quietDays: Kind<number | 'any'> = single({
-  expected: 'a whole number of days, or any',
-  holds: (value) => value === 'any' || (Number.isInteger(value) && Number(value) >= 0),
-  fromText: (typed) => (/^\d{1,9}$/.test(typed) ? Number(typed) : undefined),
-  json: { anyOf: [{ const: 'any' }, { type: 'integer', minimum: 0 }] },
-});
 
 /** The options of `reconcile`. Each that is not an input is stored with the run, as one of its settings. */
 export const RECONCILE_OPTIONS = {
@@ -95,7 +86,7 @@ export const RECONCILE_OPTIONS = {
     default: 0,
   },
   quietDays: {
-    kind: group(Object.fromEntries(SENDERS.map((sender) => [sender, { kind: quietDays }]))),
+    kind: quietDays,
     help: 'how many days a feed or processor may send nothing; for one that is left out, its own history decides',
     defaultInYaml: {},
   },

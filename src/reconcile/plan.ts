@@ -4,6 +4,7 @@ import type { Checked } from '../core/options/schema.js';
 import { option, words } from '../core/phrases.js';
 import type { Demo, RunPlan, Whereabouts } from '../steps/plan.js';
 import type { RECONCILE_OPTIONS } from './options.js';
+import { checkQuietLayouts } from './quiet-days.js';
 import { byFeed } from './rules/deliveries.js';
 import { type ReconcileSettings, reconcileSettings } from './settings.js';
 
@@ -15,7 +16,9 @@ export async function planReconciliation(
     const feeds = words`${option('orders')}, ${option('captures')} and ${option('refunds')}`;
     throw badOption('there is nothing to reconcile', words`Give at least one of ${option('input')}, ${feeds}.`);
   }
-  return { inputs, settings: await reconcileSettings(options, options.cwd ?? '.') };
+  const settings = await reconcileSettings(options, options.cwd ?? '.');
+  checkQuietLayouts(settings.quietDays, settings.layouts);
+  return { inputs, settings };
 }
 
 /** A month of a small shop that has every status and every reason. */

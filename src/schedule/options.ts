@@ -13,8 +13,12 @@ export const CONFIG_OPTIONS = {
 } as const satisfies Schema;
 
 export const NAMED_JOB_OPTIONS = {
-  cutoff: { kind: anyText },
-  wait: { kind: yesOrNo },
+  cutoff: {
+    kind: anyText,
+    flag: '--cutoff <time>',
+    help: "a date or time in the job's zone (default: the start of today)",
+  },
+  wait: { kind: yesOrNo, flag: '--no-wait', flagHelp: 'do not wait for expected files' },
   ...CONFIG_OPTIONS,
   ...RUNNING_OPTIONS,
 } as const satisfies Schema;
@@ -23,9 +27,9 @@ export const NAMED_JOB_OPTIONS = {
 const { out, ...EACH_DAY } = RUNNING_OPTIONS;
 
 export const BACKFILL_OPTIONS = {
-  from: { kind: anyText, help: 'the first cutoff', required: true },
-  to: { kind: anyText, help: 'the last cutoff', required: true },
-  again: { kind: yesOrNo },
+  from: { kind: anyText, flag: '--from <date>', help: 'the first cutoff', required: true },
+  to: { kind: anyText, flag: '--to <date>', help: 'the last cutoff', required: true },
+  again: { kind: yesOrNo, flag: '--again', help: 'also run the days that have a result' },
   onDay: { kind: callback() },
   ...CONFIG_OPTIONS,
   ...EACH_DAY,

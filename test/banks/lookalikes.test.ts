@@ -88,3 +88,14 @@ test('a layout is refused for its own fault', async () => {
   );
   await expect(runWith({ 'bank.yaml': starred, 'advice.csv': advice })).rejects.toThrow(/bank.yaml:2: .* takes no \*/);
 });
+
+test('a word settles the oldest line, of which the balance says nothing', async () => {
+  expect(
+    await previewOf(
+      'Date,Description,Type,Amount (USD),Balance',
+      '2026-01-13,Rent,Debit,500.00,500.00',
+      '2026-01-14,Stripe,Credit,1200.00,1700.00',
+      '2026-01-15,Monthly,Fee,5.00,1695.00',
+    ),
+  ).toEqual(['USD -500.00', 'USD 1,200.00', 'USD -5.00']);
+});

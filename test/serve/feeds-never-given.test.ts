@@ -20,3 +20,13 @@ test('a feed is not silent before its first record, but is once it has stopped',
   expect(await silences('stripe-itemized.csv', '2026-01-08', { refunds: 5 })).toEqual([]);
   expect(await silences('stripe-itemized.csv', '2026-01-20', { refunds: 5 })).toHaveLength(1);
 });
+
+test("a source of one's own goes by its layout's name", async () => {
+  const cwd = scratchFolder({ 'till.csv': 'Day,Order,Sum\n2026-01-05,A,7.00\n' });
+  const columns = { date: 'Day', order: 'Order', gross: 'Sum', currency: { value: 'EUR' } };
+  const layouts = [{ name: 'The till', rows: 'payments' as const, columns }];
+  const options = { cwd, home: join(cwd, 'home'), input: 'till.csv', layouts, cutoff: '2026-02-01' };
+  const { notices } = await reconcile({ ...options, quietDays: { layouts: { 'The till': 3 } } });
+  expect(notices).toContainEqual(expect.stringContaining('The captures feed from the_till is silent'));
+  await expect(reconcile({ ...options, quietDays: { layouts: { Till: 3 } } })).rejects.toThrow('the layout "Till"');
+});

@@ -5,7 +5,7 @@ import { discreetFailure, reviveFailure } from '../../core/failure.js';
 import { failOnWords } from '../../jobs/checks.js';
 import type { RunReport } from '../../runs/report.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
-import { CONFIG_OPTIONS } from '../../schedule/options.js';
+import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from '../../schedule/options.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
 import { EXIT } from '../exit.js';
 import { flagFor } from '../flags.js';
@@ -53,9 +53,9 @@ export function addJobCommands(program: Command): void {
     .description('run a job of daybook.yaml once, and send its alerts')
     .argument('<job>', JOB_ARGUMENT)
     .addOption(configOption())
-    .option('--cutoff <time>', "a date or time in the job's zone (default: the start of today)")
+    .addOption(flagFor(NAMED_JOB_OPTIONS.cutoff))
     .addOption(failOnOption())
-    .option('--no-wait', 'do not wait for expected files')
+    .addOption(flagFor(NAMED_JOB_OPTIONS.wait))
     .addHelpText('after', example('daybook run daily --cutoff 2026-02-01'))
     .action((job, _flags, command) => run(job, flagsOf(command)));
   addRunningOptions(runCommand);
@@ -65,9 +65,9 @@ export function addJobCommands(program: Command): void {
     .description('run a job of daybook.yaml for each day of a span that has no result')
     .argument('<job>', JOB_ARGUMENT)
     .addOption(configOption())
-    .requiredOption('--from <date>', 'the first cutoff')
-    .requiredOption('--to <date>', 'the last cutoff')
-    .option('--again', 'also run the days that have a result')
+    .addOption(flagFor(BACKFILL_OPTIONS.from).makeOptionMandatory())
+    .addOption(flagFor(BACKFILL_OPTIONS.to).makeOptionMandatory())
+    .addOption(flagFor(BACKFILL_OPTIONS.again))
     .addOption(jsonOption())
     .addOption(engineOption())
     .addHelpText('after', example('daybook backfill daily --from 2026-01-01 --to 2026-01-31'))

@@ -1,6 +1,7 @@
 import { type Relation, sql } from '../../core/sql.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import type { Run } from '../../store/runs.js';
+import { allowanceOf } from '../quiet-days.js';
 import { FEEDS, type Feed } from '../rules/deliveries.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -44,7 +45,7 @@ export async function watchFeeds(context: StepContext<ReconcileSettings>, { star
     const facts: SilenceFacts = { silences: [] };
     for (const feed of FEEDS) {
       for (const [processor, delivering] of bySender(files, feed)) {
-        const allowed = (processor === undefined ? undefined : quietDays[processor]) ?? quietDays[`${feed}s`];
+        const allowed = allowanceOf(quietDays, processor ?? '') ?? allowanceOf(quietDays, `${feed}s`);
         if (allowed === 'any') continue;
         const days = await session.all<{ ago: number }>(
           activeDays(await feedDeliveries(home, delivering, feed), until),

@@ -209,4 +209,16 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     release: '0.2.0',
     rule: 'What is not yet due, is carried in, or waits for a download is not open, and that download is one break.',
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'bank',
+    rule: "A bank table's columns are found by their headings or their cells, and its totals and balances are no lines.",
+  },
+  {
+    step: 'settle',
+    release: '0.2.0',
+    only: 'bank',
+    rule: "A payout's reference may hold hyphens, and a short number on a stranger's line is no reference.",
+  },
 ];

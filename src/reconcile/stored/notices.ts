@@ -51,8 +51,10 @@ export function readingNotices(home: Home, run: string): string[] {
   const parsed = parsedFiles(home, run);
   // An export without refunds says that there were none.
   const hasPayments = parsed.some((file) => isExport(file) && !isShopExport(file));
+  // Whoever gives statements alone expects no feed.
+  const isBankAlone = parsed.length > 0 && parsed.every(({ tables }) => 'bank_lines' in tables);
   const absent = FEEDS.filter(
-    (feed) => !parsed.some((file) => feed in file.tables) && (feed === 'order' || !hasPayments),
+    (feed) => !isBankAlone && !parsed.some((file) => feed in file.tables) && (feed === 'order' || !hasPayments),
   );
   const perFile = home.manifests.files(run).flatMap(({ name, position }) => {
     const { unreadable = [], notices = [] } = parsed[position]?.facts ?? {};

@@ -5,25 +5,14 @@ import { emptyRelation, joinSql, literalPath, type Relation, type Schema, type S
 import type { Session } from '../../duckdb/session.js';
 import type { SourceFile } from '../../files/read/model.js';
 import type { BankLine, Statement, StatementFormat } from './model.js';
-import { type BankReading, READ_STATEMENT } from './relations.js';
+import { type BankReading, READ_LINE, READ_STATEMENT } from './relations.js';
 import { readStatements, type StatementOptions } from './statement-file.js';
 
 /** A line of the scratch file holds a line's texts twice at most, and a line is limited to 2 Mi characters. */
 const MAX_ROW_BYTES = 16 << 20;
 
-const SPOOLED_LINE: Schema = {
-  record_number: 'BIGINT',
-  statement: 'INTEGER',
-  account: 'VARCHAR',
-  bank_id: 'VARCHAR',
-  booked_on: 'DATE',
-  currency: 'VARCHAR',
-  amount_minor: 'BIGINT',
-  is_reversal: 'BOOLEAN',
-  text: 'VARCHAR',
-  other_text: 'VARCHAR',
-  payer: 'VARCHAR',
-};
+// These formats state no running balance, and a line's text is not written twice.
+const { balance_minor, whole_line, ...SPOOLED_LINE } = READ_LINE;
 
 const lineRow = (line: BankLine, recordNumber: number): object => ({
   record_number: recordNumber,

@@ -200,6 +200,8 @@ export interface Layout extends ReportTraits {
   feeRemedy?: string;
   /** The column of the currency, if a download may lack it. The reading option `inputCurrency` then stands in. */
   optionalCurrency?: ColumnRef;
+  /** Amounts have fractions of the minor unit, which are rounded. Default: such an amount is unreadable. */
+  isRounded?: boolean;
   /** What it prints in place of an amount. */
   noAmount?: string;
   /** The part of `reference` that is one. */

@@ -34,10 +34,7 @@ function givingWayTo(own: Sum, amount: Sum): Sum {
   return { ...amount, isFilled: sql`(${amount.isFilled} AND (${isSameCurrency}) IS NOT TRUE)` };
 }
 
-export interface Spelling extends Pick<Layout, 'times' | 'exponents' | 'noAmount'> {
-  /** Amounts have fractions of the minor unit, which are rounded. Default: such an amount is unreadable. */
-  isRounded?: boolean;
-}
+type Spelling = Pick<Layout, 'times' | 'exponents' | 'noAmount' | 'isRounded'>;
 
 /** Gathers the fields that a layout asks of a table, each once, and gives the SQL that stands for their values. */
 export class Values {

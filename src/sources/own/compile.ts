@@ -3,7 +3,6 @@ import type { ColumnRef, Mapping } from '../../files/mapping/mapping.js';
 import type { Layout, Money } from '../layouts/layout.js';
 import { orderRules, totalCell } from '../layouts/shop-orders.js';
 import type { SourceDefinition } from '../layouts/source.js';
-import type { Spelling } from '../layouts/values.js';
 import { columnAt, moneyAt, neededBy, neededFor, withoutAbsent } from './fields.js';
 import { columnsOf, type LayoutFile, processorOf, rulesOf, SIGNS, type StateName, subjectOf } from './layout-file.js';
 import { moneyRules } from './money-rows.js';
@@ -66,7 +65,7 @@ const distinct = (refs: ColumnRef[]): ColumnRef[] => [
 ];
 
 /** `report` tells it apart from the source's other layouts. */
-export function compileLayout(file: LayoutFile, report: string): Layout & Spelling {
+export function compileLayout(file: LayoutFile, report: string): Layout {
   const tested = new TestedCells(file.columns);
   const rules = RULES_BY_SUBJECT[subjectOf(file)](file, tested);
   const used = [

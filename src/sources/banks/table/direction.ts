@@ -77,7 +77,7 @@ export async function readDirection(request: DirectionRequest): Promise<Directio
   const sorting = columns.filter(sortsLines);
   const numeric = columns.filter(({ values }) => values.some((value) => /[0-9]/.test(value))).map(({ cell }) => cell);
   const directions = await directionsByBalance(table, amount.text, numeric);
-  if (directions) return fromBalance(table, lines, directions, sorting);
+  if (directions) return fromBalance(table, lines, withNamedWords(lines, directions, columns), sorting);
 
   // A user who has chosen lines with `where` has said which are the credits.
   if (Object.keys(mapping?.where ?? {}).length > 0) return unlessNamed;
@@ -150,6 +150,18 @@ async function speaksOfDebits(
     sql`SELECT 1 FROM ${lines} WHERE ${joinSql([false, ...tests], ' OR ')} LIMIT 1`,
   );
   return found.length > 0;
+}
+
+/** Where the balance leaves a line open, a word such as Debit in a column of directions settles it. */
+function withNamedWords(lines: Relation, directions: Relation, columns: Column[]): Relation {
+  const says = (wanted: string[]): Sql =>
+    joinSql([false, ...columns.filter(({ isNamed }) => isNamed).map(({ cell }) => meets(cell, wanted))], ' OR ');
+  return sql`
+    WITH worded AS (
+      SELECT record_number, CASE WHEN ${says(DEBIT_WORDS)} THEN false WHEN ${says(CREDIT_WORDS)} THEN true END AS by_word
+      FROM ${lines}
+    )
+    SELECT record_number, coalesce(is_credit, by_word) AS is_credit FROM ${directions} LEFT JOIN worded USING (record_number)`;
 }
 
 /** The balance says nothing of the oldest line, unless it shows what the two values of another column mean. */
