@@ -31,7 +31,7 @@ test('a filter accepts just the breaks that were stated, and an undo opens them 
 
   await expect(shop.accept({ search: '' })).rejects.toThrow('no filter is given');
   await expect(shop.accept({ kinds: ['unpaid'] })).rejects.toThrow('no option named "kinds"');
-  await expect(shop.accept({ maxAmount: '1' })).rejects.toThrow('maxAmount needs exactly one currency');
+  await expect(shop.accept({ maxAmount: '1' })).rejects.toThrow('`maxAmount` needs exactly one `currency`');
   await expect(shop.accept(small, { count: 3 })).rejects.toThrow('would accept 2 breaks, for 0.80 USD');
   await expect(shop.accept(small, { total: { USD: '0.81' } })).rejects.toMatchObject({ code: 'not_as_stated' });
   const accepted = await shop.accept(small, { count: 2, total: { USD: '0.8' }, account: 'Bad debts' });

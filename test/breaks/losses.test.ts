@@ -192,7 +192,12 @@ test.each([
     'the only bank statement',
     { ...stripe(CHARGE, REFUND, PAYOUT), 'bank/a.csv': bank(...OTHER_CREDITS) },
     stripe(CHARGE, REFUND, PAYOUT),
-    ['file:bank/a.csv:EUR 300 2', 'payout:stripe:po_1:EUR 8000 gone'],
+    [
+      expect.stringMatching(/^bank:2026-01-02:.* 100 gone$/),
+      expect.stringMatching(/^bank:2026-02-20:.* 200 gone$/),
+      'file:bank/a.csv:EUR 300 2',
+      'payout:stripe:po_1:EUR 8000 gone',
+    ],
   ],
   [
     'an order whose refund no processor made',
