@@ -41,6 +41,12 @@ export const SHOPIFY_ORDERS: Layout = {
       when: { sign: [''], currency: [''] },
       fields: { id: null, idStem: ['Name'], alias: null, order: 'Name' },
     },
+    {
+      kind: 'order',
+      when: { type: ['refunded'] },
+      // Without a figure, the status says that it was all.
+      fields: { statedRefunds: [money('Refunded Amount', 'Currency'), money('Total', 'Currency')] },
+    },
     { kind: 'order', when: {} },
   ],
   also: [

@@ -26,6 +26,14 @@ const ABANDONED = statusOf(
   'fallito|bozza',
   'mislukt|concept',
 );
+const REFUNDED = statusOf(
+  'refunded',
+  '(rück|zurück)?erstattet',
+  'remboursée?',
+  'reembolsado',
+  'rimborsato',
+  'terugbetaald',
+);
 const AWAITS_PAYMENT = statusOf(
   'pending( payment)?|on[- ]hold',
   'zahlung ausstehend|in wartestellung',
@@ -83,8 +91,17 @@ const orders: Layout = {
   // An order that is paid on delivery is in progress from the start, and counts as paid once it is completed.
   awaitsPayment: [{ type: AWAITS_PAYMENT }, { type: IN_PROGRESS, gateway: ON_DELIVERY }],
   ...rules,
-  // A plugin can list each refund as an order with a negative total. The order that it belongs to states it too.
-  kinds: [{ kind: 'memo', when: { sign: ['-'] } }, ...rules.kinds],
+  kinds: [
+    // A plugin can list each refund as an order with a negative total. The order that it belongs to states it too.
+    { kind: 'memo', when: { sign: ['-'] } },
+    {
+      kind: 'order',
+      when: { type: REFUNDED, total: /.+/ },
+      // Without a figure, the status says that it was all.
+      fields: { statedRefunds: [money(refunded, currency), money(total, currency)] },
+    },
+    ...rules.kinds,
+  ],
 };
 
 export const WOOCOMMERCE: SourceDefinition = { processor: 'woocommerce', name: 'WooCommerce', layouts: [orders] };
