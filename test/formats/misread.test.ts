@@ -26,6 +26,13 @@ test('small files of refunds that are read together each keep their own sign', a
   expect(lines(found.ledger, 'record_id', 'amount_minor')).toEqual(['a0 100', 'b0 200', 'c0 300', 'd0 500', 'e0 600']);
 });
 
+test('a mapping by position does not take the first order for a header', async () => {
+  const cwd = scratchFolder({ 'o.csv': 'A1,jane@example.com,10.00,2026-01-02 10:00\nA2,,11.00,2026-01-03 10:00\n' });
+  const columns = { order_id: '1', amount: '3', posted_at: '4', received_at: 'posted_at', currency: { value: 'EUR' } };
+  const run = runIn(cwd, { orders: 'o.csv', mappings: { orders: { columns, ignore: 'others' } } });
+  await expect(run).rejects.toThrow('o.csv:1: this row looks like data, and the file has no header');
+});
+
 async function suggestion(as, header: string, row = header.replace(/[^,]+/g, '1')) {
   return (await inspect('f.csv', { cwd: scratchFolder({ 'f.csv': `${header}\n${row}\n` }), as })).problem;
 }

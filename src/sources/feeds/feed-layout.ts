@@ -8,6 +8,7 @@ import { mappingOf } from '../../files/mapping/option.js';
 import { findColumn, missingColumn } from '../../files/read/columns.js';
 import type { Field } from '../../files/read/field.js';
 import { lineOf, type Table, type TableColumn } from '../../files/read/model.js';
+import { looksLikeDate } from '../../files/read/values/shapes.js';
 import { BUILT_IN_SOURCES } from '../built-in.js';
 import type { Feed } from '../layouts/layout.js';
 import { recogniseWhole } from '../recognise.js';
@@ -77,6 +78,7 @@ export async function feedLayout(table: Table, feed: Feed, given: Mapping | unde
     if (cell) found.set(name, cell);
     else missing.set(name, source ?? name);
   }
+  refuseRowAsHeader(table, found.get('posted_at'));
   const filters = filtersOf(table, mapping);
   const used = [...found.values(), ...filters.map(({ cell }) => cell)].flatMap((cell) => cell.columns);
   await checkColumns(table, { feed, mapping, missing, unknown: unknownColumns(table, used, mapping) });
@@ -90,6 +92,17 @@ export async function feedLayout(table: Table, feed: Feed, given: Mapping | unde
     fields: Object.fromEntries(fields),
     where: conditions.length > 0 ? joinSql(conditions, ' AND ') : undefined,
   };
+}
+
+/** A mapping that names columns by position fits a file without a header, whose first row would then be lost. */
+function refuseRowAsHeader(table: Table, time: FoundCell | undefined): void {
+  if (!time?.columns.some(({ name }) => looksLikeDate(name))) return;
+  throw new InputError({
+    code: 'missing_header',
+    at: { file: table.file.name, line: table.headerLine },
+    problem: 'this row looks like data, and the file has no header',
+    remedy: 'Add a header above it that names the columns.',
+  });
 }
 
 function fieldOf(name: string, cell: FoundCell, mapping: Mapping | undefined): Field {
