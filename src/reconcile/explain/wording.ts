@@ -35,7 +35,7 @@ const RULES: Record<string, string> = {
   not_split: 'what the orders of this payment lack does not add up to it, so it stays whole',
   reversed: 'a later row reverses it',
   covered: 'a more detailed report lists the same money',
-  not_a_sale: 'it is no order, capture or refund; only the settlement counts it',
+  not_a_sale: "it changes no order's figures; fees, payouts and disputes count in the settlement",
   pending: 'the last state known before the cutoff is pending',
   authorized: 'the money was authorized, and not captured before the cutoff',
   failed: 'the last state known before the cutoff is failed',
