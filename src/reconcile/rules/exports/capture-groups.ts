@@ -38,14 +38,21 @@ export const groupMembers = (captures: Relation, refunds: Relation): Relation =>
     first_value(record_id) OVER (PARTITION BY via, name, gateway, currency ORDER BY posted_at, record_id) AS first_id
   FROM member`;
 
-/** A capture from daybook's own feed has no gateway. It is used if the refund's own gateway has no capture. */
+/** A shop may refund an order as store credit, however it was paid. */
+const IS_STORE_CREDIT = sql`regexp_matches(refund.gateway, 'store.credit$')`;
+
+/**
+ * A refund belongs with the captures on its own gateway. Failing those, it takes a capture from daybook's own feed, which
+ * has no gateway. Store credit takes any.
+ */
 export const groupedRefunds = (members: Relation, refunds: Relation): Relation => sql`
   SELECT refund.record_id, first.first_id
   FROM ${namesGiven(refunds)} AS refund
   JOIN (FROM ${members} WHERE capture_id = first_id) AS first USING (via, name)
-  WHERE first.gateway IS NULL OR first.gateway = refund.gateway
+  WHERE first.gateway IS NULL OR first.gateway = refund.gateway OR ${IS_STORE_CREDIT}
   QUALIFY 1 = row_number() OVER (
-    PARTITION BY refund.record_id ORDER BY first.currency <> refund.currency, first.gateway NULLS LAST, first.first_id
+    PARTITION BY refund.record_id
+    ORDER BY first.currency <> refund.currency, first.gateway IS DISTINCT FROM refund.gateway, first.first_id
   )`;
 
 export const underFirstCapture = (refunds: Relation, groups: CaptureGroups): Relation => sql`
