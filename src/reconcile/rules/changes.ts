@@ -221,4 +221,16 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'bank',
     rule: "A payout's reference may hold hyphens, and a short number on a stranger's line is no reference.",
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'An order with the status "refunded" and no refunded amount states that its whole total was refunded.',
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'shopify',
+    rule: 'A refund as store credit may draw on a payment of any kind.',
+  },
 ];
