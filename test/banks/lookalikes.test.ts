@@ -99,3 +99,14 @@ test('a word settles the oldest line, of which the balance says nothing', async 
     ),
   ).toEqual(['USD -500.00', 'USD 1,200.00', 'USD -5.00']);
 });
+
+test('a statement of credits alone keeps its oldest line', async () => {
+  expect(
+    await previewOf(
+      'Dátum;Közlemény;Összeg;Egyenleg',
+      '2026.01.20;Harmadik;7 000 Ft;31 400 Ft',
+      '2026.01.15;Második;4 800 Ft;24 400 Ft',
+      '2026.01.14;Első;9 600 Ft;19 600 Ft',
+    ),
+  ).toEqual(['HUF 7,000.00', 'HUF 4,800.00', 'HUF 9,600.00']);
+});

@@ -1,8 +1,9 @@
 // What a cell looks like, for finding columns. No value is ever taken from here.
+import { SYMBOL } from './symbols.js';
 import { withoutPadding } from './text.js';
 import { timeForm } from './time-forms.js';
 
-const UNIT = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|[A-Z]{3}|zł|Kč|kr\\.?)';
+const UNIT = `(?:${SYMBOL}|[A-Z]{3}|kr\\.)`;
 const NUMBER = new RegExp(
   `^[-+−(]?\\s*(?:${UNIT}\\s*)?[-+−(]?\\s*(?:\\d[\\d.,'’\\s]*|[.,]\\d+)(?:${UNIT})?\\)?\\s*(?:[-+]|(?:[CD][RrBb]?|[cd][rb]|OD|[SH])\\.?)?$`,
 );

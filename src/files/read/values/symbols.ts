@@ -1,6 +1,6 @@
 import { type Sql, sql } from '../../../core/sql.js';
 
-export const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr)';
+export const SYMBOL = '(?:[A-Z]{0,2}[$€£¥₹₩₺₪₽₴₫฿]|zł|Kč|kr|Ft|lei)';
 
 let symbolsByCode: Map<string, string[]> | undefined;
 

@@ -77,7 +77,11 @@ export async function readDirection(request: DirectionRequest): Promise<Directio
   const sorting = columns.filter(sortsLines);
   const numeric = columns.filter(({ values }) => values.some((value) => /[0-9]/.test(value))).map(({ cell }) => cell);
   const directions = await directionsByBalance(table, amount.text, numeric);
-  if (directions) return fromBalance(table, lines, withNamedWords(lines, directions, columns), sorting);
+  // A balance that only rises, beside amounts that nothing sorts, is that of a signed statement without a debit.
+  const maySortLines = sorting.length > 0 || request.columns.isByContent;
+  if (directions && (maySortLines || (await hasDebits(table, directions)))) {
+    return fromBalance(table, lines, withNamedWords(lines, directions, columns), sorting);
+  }
 
   // A user who has chosen lines with `where` has said which are the credits.
   if (Object.keys(mapping?.where ?? {}).length > 0) return unlessNamed;
@@ -150,6 +154,10 @@ async function speaksOfDebits(
     sql`SELECT 1 FROM ${lines} WHERE ${joinSql([false, ...tests], ' OR ')} LIMIT 1`,
   );
   return found.length > 0;
+}
+
+async function hasDebits({ session }: Table, directions: Relation): Promise<boolean> {
+  return (await session.all(sql`SELECT 1 FROM ${directions} WHERE NOT is_credit LIMIT 1`)).length > 0;
 }
 
 /** Where the balance leaves a line open, a word such as Debit in a column of directions settles it. */

@@ -101,6 +101,7 @@ const SYMBOLS: Readonly<Record<string, string>> = {
   '£': 'GBP',
   zł: 'PLN',
   Kč: 'CZK',
+  Ft: 'HUF',
   EURO: 'EUR',
   EUROS: 'EUR',
 };
