@@ -1,0 +1,229 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { explain, listBreaks, reconcile } from '../../dist/index.js';
+import { STANDINGS } from '../../dist/reconcile/breaks/rules/model.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { capture, openShop, order } from './support.js';
+
+const csv = (header: string, rows: unknown[][]) => `${[header, ...rows.map((row) => row.join(','))].join('\n')}\n`;
+
+/** Times are `MM-DD` in 2026, at noon. */
+const noon = (day: string) => `2026-${day} 12:00:00`;
+
+const ordersFile = (orders) =>
+  csv(
+    'Name,Financial Status,Currency,Total,Created at,Paid at,Payment Method,Refunded Amount',
+    orders.map(({ number, on, total = 10, status = 'paid', paidOn = on, method = 'Stripe', refunded = 0 }) => [
+      ...[`#${number}`, status, 'EUR', total, `${noon(on)} +0000`],
+      ...[status === 'pending' ? '' : `${noon(paidOn)} +0000`, method, refunded],
+    ]),
+  );
+
+const stripeFile = (rows) =>
+  csv(
+    'balance_transaction_id,created_utc,reporting_category,source_id,charge_id,payment_metadata[order_id],' +
+      'currency,gross,fee,net,automatic_payout_id',
+    rows.map(({ id, on, amount = 10, kind = 'charge', of = id, number = '', payout = '' }) => [
+      ...[`txn_${id}`, noon(on), kind, id, kind === 'payout' ? '' : of, number, 'eur', amount, 0, amount, payout],
+    ]),
+  );
+
+const bankFile = (lines) =>
+  csv(
+    'Id,Date,Payer,Description,Amount,Currency',
+    lines.map(({ id, on, amount, text }) => [id, `2026-${on}`, '', text, amount, 'EUR']),
+  );
+
+/** An order and its charge on each of some days of January, numbered from 1101. */
+function trade(days: number[]) {
+  const orders = days.map((day, index) => ({ number: 1101 + index, on: `01-${String(day).padStart(2, '0')}` }));
+  return { orders, charges: orders.map((each) => ({ ...each, id: `ch_${each.number}` })) };
+}
+
+const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);
+
+function shopWith(files: Record<string, string>) {
+  const cwd = scratchFolder();
+  const home = join(cwd, 'home');
+  const put = (more) =>
+    writeFiles(cwd, Object.fromEntries(Object.entries(more).map(([name, text]) => [`in/${name}`, text])));
+  put(files);
+  async function close(options = {}) {
+    const run = await reconcile({ cwd, home, engine: 'direct', input: 'in', cutoff: '2026-02-01', ...options });
+    const list = await listBreaks({ home, run: run.id, standing: STANDINGS, sort: 'id', estimate: false });
+    const lines = list.breaks.map(({ id, standing }) => `${id.replace(/^bank:.*:(\w+).*/, 'bank:$1')} ${standing}`);
+    return { run, ...list, lines };
+  }
+  return { cwd, home, put, close };
+}
+
+describe('the day the books begin', () => {
+  const { orders, charges } = trade(upTo(31));
+  const inPayout = (payout, from, to) => charges.slice(from, to).map((each) => ({ ...each, payout }));
+  const files = {
+    'orders.csv': ordersFile(orders),
+    'stripe.csv': stripeFile([
+      ...inPayout('po_first', 0, 2),
+      { id: 'po_first', on: '01-05', kind: 'payout', amount: -90, payout: 'po_first' },
+      ...inPayout('po_right', 2, 4),
+      { id: 'po_right', on: '01-06', kind: 'payout', amount: -20, payout: 'po_right' },
+      ...inPayout('po_wrong', 4, 5),
+      { id: 'po_wrong', on: '01-07', kind: 'payout', amount: -15, payout: 'po_wrong' },
+      ...charges.slice(5),
+      { id: 'ch_earlier', on: '01-02', number: 1097, amount: 21 },
+      { id: 'ch_unknown', on: '01-02', number: 1907, amount: 22 },
+      { id: 'ch_nameless', on: '01-02', amount: 23 },
+      { id: 're_earlier', on: '01-08', kind: 'refund', of: 'ch_december', amount: -24 },
+      { id: 'du_earlier', on: '01-09', kind: 'dispute', of: 'ch_november', amount: -25 },
+      { id: 'du_ours', on: '01-09', kind: 'dispute', of: 'ch_1107', amount: -10 },
+    ]),
+    'bank.csv': bankFile([
+      { id: 'payout', on: '01-02', amount: 700, text: 'STRIPE' },
+      { id: 'transfer', on: '01-02', amount: 26, text: 'Order 1095' },
+      { id: 'first', on: '01-05', amount: 90, text: 'STRIPE' },
+      { id: 'right', on: '01-06', amount: 20, text: 'STRIPE' },
+      { id: 'wrong', on: '01-07', amount: 15, text: 'STRIPE' },
+      { id: 'stray', on: '01-30', amount: 800, text: 'STRIPE' },
+    ]),
+  };
+
+  test('carries in what is shown to be earlier, and nothing else; without it, it is suggested', async () => {
+    const shop = shopWith(files);
+    const without = await shop.close();
+    expect(without.tally).toMatchObject({ open: 11, carried_in: 0 });
+    expect(without.run.notices.join()).toMatch(/would explain 6 breaks.*--from 2026-01-01/);
+
+    const { breaks, tally, run } = await shop.close({ from: '2026-01-01' });
+    const amounts = (wanted) =>
+      breaks.filter(({ standing }) => standing === wanted).map(({ amount }) => Number(amount) / 100);
+    expect(amounts('carried_in').sort((a, b) => a - b)).toEqual([21, 24, 25, 26, 70, 700]);
+    expect(amounts('open').sort((a, b) => a - b)).toEqual([5, 10, 22, 23, 800]);
+    expect(tally.money).toMatchObject({ carried_in: { EUR: '86600' }, open: { EUR: '86000' } });
+    expect(run.notices.join()).not.toContain('--from');
+  });
+
+  test('carries in nothing on the word of files that begin much later', async () => {
+    const { tally, run } = await shopWith(files).close({ from: '2025-12-01' });
+    expect(tally).toMatchObject({ open: 11, carried_in: 0 });
+    expect(run.notices.join()).toContain('but the files of Stripe only on 2026-01-01');
+  });
+
+  test('must be a date before the cutoff', async () => {
+    const shop = shopWith(files);
+    await expect(shop.close({ from: '2026-02-30' })).rejects.toThrow('2026-02-30');
+    await expect(shop.close({ from: '2026-03-01' })).rejects.toThrow('is after the cutoff');
+  });
+});
+
+describe('terms', () => {
+  const { orders, charges } = trade(upTo(31));
+  const transfer = { method: 'Bank Deposit', status: 'pending' };
+  const files = {
+    'stripe.csv': stripeFile(charges),
+    'orders.csv': ordersFile([
+      ...orders,
+      { number: 2001, on: '01-10', ...transfer },
+      { number: 2002, on: '01-25', ...transfer },
+      { number: 2003, on: '01-25' },
+      { number: 2004, on: '01-25', method: 'Bank Deposit', paidOn: '02-03' },
+      { number: 2005, on: '01-10', ...transfer, method: 'Invoice (30 days)' },
+    ]),
+  };
+
+  test('give time to an order that was awaited at the cutoff, which is new when it falls due', async () => {
+    const shop = shopWith(files);
+    const january = await shop.close({ terms: { invoice: 30 } });
+    expect(january.lines).toEqual([
+      ...['order:2001 open', 'order:2002 not_due', 'order:2003 open'],
+      ...['order:2004 not_due', 'order:2005 not_due'],
+    ]);
+    expect(january.breaks[1].why).toBe('The payment is due on 2026-02-08.');
+
+    const later = await shop.close({ terms: { invoice: 30 }, cutoff: '2026-02-09' });
+    const changes = later.breaks.map(({ subject, standing, change }) => `${subject} ${standing} ${change}`);
+    expect(changes.filter((line) => /^200[25]/.test(line))).toEqual(['2002 open new', '2005 not_due persisting']);
+    expect(later.run.summary.breaks.largestNew.map(({ subject }) => subject)).toContain('2002');
+  });
+
+  test('cover orders without a status only when they are given', async () => {
+    const shop = openShop({
+      'orders/1': [order('old', 100, 1), order('recent', 100, 9), order('half', 100, 9), order('short', 100, 9)],
+      'captures/1': [capture('c1', 'half', 50, 9), capture('c2', 'short', 98, 9)],
+    });
+    expect((await shop.run(10)).summary.breaks).toMatchObject({ open: 4, not_due: 0 });
+    await shop.run(10, { terms: 5 });
+    expect(await shop.lines(['standing'])).toEqual([
+      ...['order:half not_due', 'order:old open', 'order:recent not_due', 'order:short open'],
+    ]);
+  });
+});
+
+describe('a download that ends early', () => {
+  test('is one break, under which its orders and refunds wait until the rest arrives', async () => {
+    const { orders, charges } = trade(upTo(31));
+    orders[19] = { ...orders[19], status: 'partially_refunded', refunded: 4 };
+    const paid = charges.filter(({ number }) => number !== 1105 && number !== 1130);
+    const shop = shopWith({ 'orders.csv': ordersFile(orders), 'stripe.csv': stripeFile(paid.slice(0, 26)) });
+    const early = await shop.close({ out: 'out' });
+    expect(early.lines).toEqual([
+      ...['download:stripe open', 'order:1105 open'],
+      ...[1128, 1129, 1130, 1131].map((number) => `order:${number} waiting`),
+      'refunds:1120 waiting',
+    ]);
+    expect(early.breaks[0]).toMatchObject({ amount: 4400n, records: 5, why: 'The files of Stripe end on 2026-01-27.' });
+    expect(early.tally.money).toMatchObject({ open: { EUR: '5400' }, waiting: { EUR: '4400' } });
+    expect((await early.run.table('breaks')).filter((row) => row.waits_for === 'download:stripe')).toHaveLength(5);
+    expect((await explain('download:stripe', { home: shop.home })).breaks).toHaveLength(6);
+    expect(readFileSync(join(shop.cwd, 'out/report.html'), 'utf8')).toContain('Waiting for a file');
+
+    const refund = { id: 're_1', on: '01-29', kind: 'refund', of: 'ch_1120', amount: -4 };
+    shop.put({ 'stripe-rest.csv': stripeFile([...paid.slice(26), refund]) });
+    const daily = await shop.close({ cutoff: '2026-02-02' });
+    expect(daily.breaks.map(({ id, change }) => `${id} ${change}`)).toEqual([
+      'order:1105 persisting',
+      'order:1130 new',
+    ]);
+    const full = await shop.close({ cutoff: '2026-02-02', full: true });
+    expect(await full.run.table('breaks')).toEqual(await daily.run.table('breaks'));
+  });
+
+  test('is not an ordinary pause, nor a long one that nothing waits for', async () => {
+    const { orders, charges } = trade([1, 6, 11, 16, 21, 26, 29]);
+    const shop = shopWith({ 'orders.csv': ordersFile(orders), 'stripe.csv': stripeFile(charges.slice(0, -1)) });
+    expect((await shop.close()).lines).toEqual(['order:1107 open']);
+
+    const closed = trade(upTo(10));
+    const quiet = shopWith({
+      'orders.csv': ordersFile(closed.orders),
+      'stripe.csv': stripeFile(closed.charges.slice(1)),
+    });
+    expect((await quiet.close()).lines).toEqual(['order:1101 open']);
+  });
+
+  test("may be the bank's, or that of a gateway with no file at all", async () => {
+    const { orders, charges } = trade(upTo(31));
+    const byPaypal = [2001, 2002, 2003].map((number) => ({ number, on: '01-05', method: 'PayPal' }));
+    const shop = shopWith({
+      'orders.csv': ordersFile([
+        ...orders,
+        ...byPaypal,
+        { number: 2004, on: '01-08', paidOn: '01-15', method: 'Bank Deposit' },
+      ]),
+      'stripe.csv': stripeFile([
+        { ...charges[0], payout: 'po_1' },
+        { id: 'po_1', on: '01-14', kind: 'payout', amount: -10, payout: 'po_1' },
+        ...charges.slice(1),
+      ]),
+      'bank.csv': bankFile([{ id: 'rent', on: '01-09', amount: -500, text: 'Rent' }]),
+    });
+    const { breaks } = await shop.close();
+    expect(breaks.map(({ id, waitsFor, why }) => `${id}: ${waitsFor ?? why}`)).toEqual([
+      'download:bank: The files of the bank end on 2026-01-09.',
+      'download:paypal: No file of PayPal is among the inputs.',
+      ...[2001, 2002, 2003].map((number) => `order:${number}: download:paypal`),
+      'order:2004: download:bank',
+      'payout:stripe:po_1:EUR: download:bank',
+    ]);
+  });
+});
