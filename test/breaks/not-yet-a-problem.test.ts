@@ -47,13 +47,17 @@ function shopWith(files: Record<string, string>) {
   const cwd = scratchFolder();
   const home = join(cwd, 'home');
   const put = (more) =>
-    writeFiles(cwd, Object.fromEntries(Object.entries(more).map(([name, text]) => [`in/${name}`, text])));
+    writeFiles(
+      cwd,
+      Object.fromEntries(Object.entries(more).map(([name, text]) => [name === 'bank.csv' ? name : `in/${name}`, text])),
+    );
   put(files);
-  async function close(options = {}) {
+  async function close(more = {}) {
+    const options = { bank: files['bank.csv'] && 'bank.csv', ...more };
     const run = await reconcile({ cwd, home, engine: 'direct', input: 'in', cutoff: '2026-02-01', ...options });
     const list = await listBreaks({ home, run: run.id, standing: STANDINGS, sort: 'id', estimate: false });
-    const lines = list.breaks.map(({ id, standing }) => `${id.replace(/^bank:.*:(\w+).*/, 'bank:$1')} ${standing}`);
-    return { run, ...list, lines };
+    const lines = list.breaks.map(({ id, standing }) => `${id} ${standing}`);
+    return { ...list, run, lines };
   }
   return { cwd, home, put, close };
 }

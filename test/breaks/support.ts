@@ -20,7 +20,7 @@ export const refund = (refund_id, capture_id, amount, on = 1, rest = {}) =>
   row({ refund_id, capture_id }, amount, on, rest);
 
 export const EVERYTHING = {
-  standing: ['open', 'young', 'small', 'accepted'],
+  standing: ['open', 'waiting', 'not_due', 'carried_in', 'young', 'small', 'accepted'],
   change: ['new', 'persisting', 'resolved', 'gone'],
   sort: 'id',
   estimate: false,

@@ -171,6 +171,8 @@ function EventStory({ story: { order, lines, records } }: StoryOf<'event'>): JSX
 }
 
 function MissingStory({ story }: { story: Extract<Wire<Explanation>, { kind: 'break' }> }): JSX.Element {
+  const [own] = story.breaks;
+  if (own?.source === 'download' && own.why) return <Empty title={own.why} />;
   if (story.missing.length === 0) return <Empty title="Its rows are no longer among the inputs" />;
   const rows = story.missing.map(({ file, kind, id, currency, amount, postedAt }) => ({
     file,

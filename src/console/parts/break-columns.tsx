@@ -36,7 +36,11 @@ export const KIND: Column = {
 export const REMEDY: Column = {
   title: 'What to do',
   kind: 'prose',
-  cell: ({ kind, change, standing }) => !hasEnded(change) && standing !== 'accepted' && wordsOf(kind).remedy,
+  cell: ({ kind, change, standing, why }) => {
+    if (hasEnded(change) || standing === 'accepted') return false;
+    if (why === null) return wordsOf(kind).remedy;
+    return standing === 'open' ? `${why} ${wordsOf(kind).remedy}` : why;
+  },
 };
 
 export const AMOUNT: Column = amountColumn<Wire<Break>>('Amount', ({ amount }) => amount);

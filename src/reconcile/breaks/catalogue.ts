@@ -65,6 +65,13 @@ const REFUND_KINDS = {
     remedy: 'Send the refund through the processor. If it was paid in another way, accept the break.',
     overlap: 'returned',
   },
+  refund_unconfirmed: {
+    title: 'Refund not confirmed',
+    meaning: "The shop shows a refund that the processor's files do not have, and they end before the cutoff.",
+    amount: 'the refund',
+    remedy: "Add the processor's missing days, or look the payment up there. Send the refund only if it is not there.",
+    overlap: 'returned',
+  },
   refund_failed: {
     title: 'Refund failed',
     meaning: 'A refund failed, and was not sent again.',
@@ -285,7 +292,7 @@ const FILE_KINDS = {
     title: 'Download incomplete',
     meaning:
       "A processor's or the bank's files lack days before the cutoff, and orders, refunds or payouts wait for them.",
-    amount: 'the money that waits',
+    amount: 'the money that waits, counted once where a payout holds that of the orders',
     remedy: 'Download the missing days, up to the cutoff, and add that file.',
   },
   records_missing: {

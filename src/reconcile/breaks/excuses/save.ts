@@ -10,7 +10,7 @@ import type { ExcuseHistory, History } from '../rules/memory.js';
 import { BREAK_COLUMNS } from '../rules/model.js';
 import { findCarriedIn } from './beginning.js';
 import { inquire } from './circumstances.js';
-import { findWaiting } from './downloads.js';
+import { absentSenders, findWaiting } from './downloads.js';
 import { bankReach, processorReaches } from './reaches.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -23,9 +23,12 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
 
   const inquiry = await inquire(home, run, session, found);
   const processors = await processorReaches(home, run, session);
-  const reaches = [...processors, ...(await bankReach(home, run, session))];
+  const given = [...processors, ...(await bankReach(home, run, session))];
+  // Whoever gives no payments at all has been told so already.
+  const reaches = given.length > 0 ? [...given, ...(await absentSenders(inquiry, given))] : [];
+  const { unconfirmed, excuses: waits } = await findWaiting(inquiry, reaches);
   const { excuses: carried, notices } = await findCarriedIn(inquiry, processors);
-  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...(await findWaiting(inquiry, reaches))]);
+  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits]);
   const excuses = await session.materialize(oneExcuseEach(all));
   const { excused, waiting } = await session.one<Record<'excused' | 'waiting', bigint>>(
     sql`SELECT count(*) AS excused, count(waits_for) AS waiting FROM ${excuses}`,
@@ -33,11 +36,15 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
   if (excused === 0n) return { notices };
   if (waiting === 0n) return { excuses: await save('excuses', sql`FROM ${excuses} ORDER BY ALL`), notices };
 
-  const downloads = await session.materialize(downloadBreaks(inquiry, excuses, reachRows(reaches)));
+  const withUnconfirmed = (breaks: Relation): Relation =>
+    unionAll([sql`SELECT ${BREAK_COLUMNS} FROM ${breaks}`, ...(unconfirmed ? [unconfirmed] : [])]);
+  const downloads = await session.materialize(
+    downloadBreaks(withUnconfirmed(inquiry.breaks), excuses, reachRows(reaches), inquiry.cutoff),
+  );
   const described = sql`FROM ${excuses} UNION ALL BY NAME SELECT source, subject, why FROM ${downloads}`;
   return {
     excuses: await save('excuses', sql`FROM (${described}) ORDER BY ALL`),
-    downloads: await save('downloads', sql`SELECT ${BREAK_COLUMNS} FROM ${downloads} ORDER BY ALL`),
+    downloads: await save('downloads', sql`FROM ${withUnconfirmed(downloads)} ORDER BY ALL`),
     notices,
   };
 }

@@ -3,11 +3,11 @@ import { settlementTable } from '../../settlement/stored.js';
 import { allDeliveries, isExport, isShopExport, parsedFiles } from '../../stored/deliveries.js';
 import { findingsOf, layerOf } from '../../stored/layers.js';
 import { HAS_FAILED } from '../rules/refund-evidence.js';
-import { refundBreaks } from '../rules/refunds.js';
+import { type RefundSources, refundBreaks } from '../rules/refunds.js';
 import type { Finder, Search } from './finder.js';
 
-/** The breaks among a run's refunds. There can be none without a shop's export of its orders, or a refund that failed. */
-async function find({ home, session, run }: Search): Promise<Relation | undefined> {
+/** Nothing, without a shop's export of its orders or a refund that failed: no refund can then be a break. */
+export async function refundSourcesOf({ home, session, run }: Search): Promise<RefundSources | undefined> {
   const files = parsedFiles(home, run.id);
   const exports = files.flatMap(({ facts }) => facts.export ?? []);
   const disputes = await settlementTable(home, run.id, 'disputes');
@@ -21,13 +21,18 @@ async function find({ home, session, run }: Search): Promise<Relation | undefine
   }
 
   const deliveries = await allDeliveries(home, files);
-  return refundBreaks({
+  return {
     books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },
     disputes,
     spans: exports.flatMap(({ processor, spans }) => spans.map(({ first, last }) => ({ processor, first, last }))),
     hasRefundsFeed: files.some((file) => !isExport(file) && 'refund' in file.tables),
     materialize: (rows) => session.materialize(rows),
-  });
+  };
+}
+
+async function find(search: Search): Promise<Relation | undefined> {
+  const sources = await refundSourcesOf(search);
+  return sources && refundBreaks(sources);
 }
 
 export const refundFinder: Finder = { sources: ['refunds'], scope: 'whole', orderOf: sql`subject`, find };

@@ -30,7 +30,7 @@ export interface LossHistory {
 /** Why some breaks are not open. Most runs of plain feeds have none of these. */
 export interface ExcuseHistory {
   excuses?: Relation | undefined;
-  /** The breaks of the downloads that some wait for. */
+  /** The breaks of the downloads that some wait for, and of the refunds that only those could confirm. */
   downloads?: Relation | undefined;
   /** The same two at the earlier cutoff. */
   earlierExcuses?: Relation | undefined;

@@ -1,4 +1,4 @@
-import { type Relation, sql, timestamp } from '../../../core/sql.js';
+import { type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { Books } from '../../rules/books.js';
 import { BREAK_COLUMNS } from './model.js';
 import { type Evidence, ordersInQuestion, refundsOfOrders, statedByShop } from './refund-evidence.js';
@@ -107,8 +107,8 @@ export interface RefundSources {
   materialize(rows: Relation): Promise<Relation>;
 }
 
-/** The orders whose refunds are not what the shop says, or whose customer is owed money. Each has one break at most. */
-export async function refundBreaks(sources: RefundSources): Promise<Relation> {
+/** The largest difference of each order among those that are `wanted`, which may test `lacks_report`. */
+async function largestDifferences(sources: RefundSources, wanted: (captures: Relation) => Sql): Promise<Relation> {
   const { books, materialize } = sources;
   const orders = await materialize(ordersInQuestion(books));
   const { captures, refunds } = await refundsOfOrders(books, orders, materialize);
@@ -117,14 +117,28 @@ export async function refundBreaks(sources: RefundSources): Promise<Relation> {
   return sql`
     WITH compared AS MATERIALIZED (${compared(books, evidence)}),
     found AS MATERIALIZED (FROM ${differences(books.cutoff)} WHERE amount_minor > 0),
-    proven AS (
-      FROM found ANTI JOIN ${missingReports(sources, sql`FROM found`, captures)} USING (order_id, rank)
-      WHERE needs_until IS NULL OR (
-        order_id NOT IN (${disputedOrders(sources.disputes, evidence)})
-        AND (currency, amount_minor) NOT IN (SELECT (currency, amount_minor) FROM ${namelessRefunds(books)})
-      )
-      QUALIFY 1 = row_number() OVER (PARTITION BY order_id ORDER BY amount_minor DESC, rank)
-    )
-    SELECT ${BREAK_COLUMNS}
-    FROM (SELECT *, 'refunds' AS source, order_id AS subject, NULL::VARCHAR AS parent_id FROM proven)`;
+    unproven AS (SELECT DISTINCT *, true AS lacks_report FROM ${missingReports(sources, sql`FROM found`, captures)})
+    SELECT *, 'refunds' AS source, order_id AS subject FROM found LEFT JOIN unproven USING (order_id, rank)
+    WHERE ${wanted(captures)} AND (needs_until IS NULL OR (
+      order_id NOT IN (${disputedOrders(sources.disputes, evidence)})
+      AND (currency, amount_minor) NOT IN (SELECT (currency, amount_minor) FROM ${namelessRefunds(books)})
+    ))
+    QUALIFY 1 = row_number() OVER (PARTITION BY order_id ORDER BY amount_minor DESC, rank)`;
+}
+
+/** The orders whose refunds are not what the shop says, or whose customer is owed money. Each has one break at most. */
+export async function refundBreaks(sources: RefundSources): Promise<Relation> {
+  const proven = await largestDifferences(sources, () => sql`lacks_report IS NULL`);
+  return sql`SELECT ${BREAK_COLUMNS} FROM (SELECT *, NULL::VARCHAR AS parent_id FROM ${proven})`;
+}
+
+/** The refunds that a processor may have sent after its files end at `endsAt`. Their parent is that processor. */
+export async function unconfirmedRefunds(sources: RefundSources, processor: string, endsAt: Sql): Promise<Relation> {
+  const unproven = await largestDifferences(
+    sources,
+    (captures) => sql`
+      lacks_report AND needs_until > ${endsAt} AND order_id IN (SELECT order_id FROM ${captures} WHERE processor = ${processor})`,
+  );
+  return sql`
+    SELECT ${BREAK_COLUMNS} FROM (SELECT * REPLACE ('refund_unconfirmed' AS kind), ${processor} AS parent_id FROM ${unproven})`;
 }

@@ -35,6 +35,18 @@ export interface Reach {
   lastDay: number;
 }
 
+/** A sender of which there is no file at all. */
+export const noReach = (sender: string, name: string): Reach => ({
+  sender,
+  name,
+  days: [],
+  rows: 0,
+  end: 0n,
+  lastDay: 0,
+});
+
+export const hasFiles = ({ end }: Reach): boolean => end !== 0n;
+
 /** What the rules for excuses read. A table that the run lacks is left out. */
 export interface Circumstances {
   cutoff: bigint;

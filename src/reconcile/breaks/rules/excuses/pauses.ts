@@ -1,6 +1,6 @@
 // No download says which days it was asked for. Only its own rhythm tells a quiet spell from days that are missing.
 import { isWeekend } from '../../../../core/days.js';
-import type { Reach } from './model.js';
+import { hasFiles, type Reach } from './model.js';
 
 /** So that a sender that rests at weekends may also rest on a long one. */
 const MARGIN = 1.5;
@@ -9,7 +9,7 @@ const FEWEST_DAYS = 5;
 /** A late start means nothing unless about so many rows would have come in that time. */
 const TELLING_ROWS = 20;
 /** So many paid orders in a row that the files lack are no accident, however short the pause. */
-const TELLING_ORDERS = 3;
+export const TELLING_ORDERS = 3;
 
 type Rhythm = Pick<Reach, 'days' | 'rows'>;
 
@@ -32,6 +32,7 @@ export const hasWeekday = (after: number, upTo: number): boolean =>
 /** `lastDay` is the last day before the cutoff. `paidOrders` is how many orders the shop shows as paid since the files end. */
 export function endsEarly(reach: Reach, lastDay: number, paidOrders: number): boolean {
   if (paidOrders >= TELLING_ORDERS) return true;
+  if (!hasFiles(reach)) return false;
   const isLongPause = hasWeekday(reach.lastDay, lastDay) && isUnusual(lastDay - reach.lastDay, reach);
   return isLongPause && (paidOrders > 1 || reach.days.length >= FEWEST_DAYS);
 }

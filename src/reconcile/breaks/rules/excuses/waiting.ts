@@ -1,5 +1,6 @@
 // A download that ends before the cutoff is one break. What it would have settled waits, and is counted under it.
-import { type Relation, sql, timestamp, unionAll } from '../../../../core/sql.js';
+import { formatDay } from '../../../../core/days.js';
+import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../../../core/sql.js';
 import { relationOf } from '../../../../duckdb/rows.js';
 import { BY_TRANSFER, GATEWAYS, NO_TRANSFER } from '../../../../sources/payment-methods.js';
 import { GAP_SUBJECT } from '../../../bank/rules/breaks.js';
@@ -7,21 +8,39 @@ import { dateOf } from '../../../bank/rules/days.js';
 import { FROM_THE_BANK } from '../../../rules/exports/matched.js';
 import { DEFAULT_TERMS_DAYS } from '../../../terms.js';
 import { PAYOUT_SUBJECT } from '../settlement.js';
-import { type Circumstances, DOWNLOAD_SOURCE, excusing, type Reach, THE_BANK } from './model.js';
+import { type Circumstances, DOWNLOAD_SOURCE, excusing, hasFiles, type Reach, THE_BANK } from './model.js';
 
 /** A payment comes a little after its order, so the last orders before a file's end may have been paid after it. */
 const CHECKOUT = sql`INTERVAL 10 MINUTES`;
 /** A sender that takes a smaller share of a payment method's orders is not where that method's money is expected. */
 const LEAST_SHARE = 0.1;
 
-const REACH = { sender: 'VARCHAR', name: 'VARCHAR', end: 'BIGINT', lastDay: 'INTEGER' };
+/** A refund has no date in the shop. It is expected in the missing days unless this share of refunds come sooner. */
+const USUAL_REFUNDS = 0.75;
+const FEWEST_REFUNDS = 10;
+/** Buyers may commonly return goods for this long, whatever a short history shows. */
+const RETURN_PERIOD = sql`INTERVAL 14 DAYS`;
 
-export const reachRows = (reaches: readonly Reach[]): Relation => sql`
-  SELECT sender, name, make_timestamp("end") AS ends_at, ${dateOf(sql`"lastDay"`)} AS ends_on
-  FROM ${relationOf(
-    REACH,
-    reaches.map(({ sender, name, end, lastDay }) => ({ sender, name, end, lastDay })),
-  )}`;
+const REACH = { sender: 'VARCHAR', hasFiles: 'BOOLEAN', lack: 'VARCHAR', end: 'BIGINT', lastDay: 'INTEGER' };
+
+const lackOf = (reach: Reach): string =>
+  hasFiles(reach)
+    ? `The files of ${reach.name} end on ${formatDay(reach.lastDay)}.`
+    : `No file of ${reach.name} is among the inputs.`;
+
+export function reachRows(reaches: readonly Reach[]): Relation {
+  const rows = reaches.map((reach) => ({ ...reach, days: null, hasFiles: hasFiles(reach), lack: lackOf(reach) }));
+  return sql`
+    SELECT sender, lack, "hasFiles" AS has_files, make_timestamp("end") AS ends_at, ${dateOf(sql`"lastDay"`)} AS ends_on
+    FROM ${relationOf(REACH, rows)}`;
+}
+
+const IS_BY_TRANSFER = sql`regexp_matches(method, ${BY_TRANSFER.source}) AND NOT regexp_matches(method, ${NO_TRANSFER.source})`;
+
+/** The gateways, and the bank, through which the shop shows at least so many of the owing orders as paid. */
+export const claimedSenders = ({ owing }: Circumstances, fewest: number): Relation => sql`
+  SELECT CASE WHEN gateway IN ${GATEWAYS} THEN gateway WHEN ${IS_BY_TRANSFER} THEN ${THE_BANK} END AS sender
+  FROM ${owing} WHERE is_awaited IS FALSE AND kind = 'unpaid' GROUP BY ALL HAVING count(*) >= ${fewest} ORDER BY ALL`;
 
 /** Who has brought the money of each payment `method` so far. Shops name their methods as they like, such as "Card". */
 export const usualSenders = (captures: Relation, deliveries: Relation, orderEntries: Relation): Relation => sql`
@@ -50,18 +69,15 @@ export const ordersAfterEnds = ({ owing }: Circumstances, reaches: Relation): Re
 export const waitingOrders = (orders: Relation, reaches: Relation, usual: Relation): Relation => sql`
   SELECT source, subject, sender, is_paid_since FROM ${orders}
   WHERE CASE
-    WHEN gateway IN (SELECT sender FROM ${reaches}) THEN gateway = sender
+    WHEN gateway IN (SELECT sender FROM ${reaches} WHERE has_files) THEN gateway = sender
     WHEN method IN (SELECT method FROM ${usual}) THEN (method, sender) IN (SELECT (method, sender) FROM ${usual})
-    ELSE sender = ${THE_BANK} AND regexp_matches(method, ${BY_TRANSFER.source}) AND NOT regexp_matches(method, ${NO_TRANSFER.source})
+    ELSE gateway = sender OR sender = ${THE_BANK} AND ${IS_BY_TRANSFER}
   END
   QUALIFY 1 = row_number() OVER (PARTITION BY subject ORDER BY ends_at, sender)`;
 
-/** The refunds that only a processor's later rows could confirm, its later payouts, and a last batch that is cut short. */
-export function waitingMoney(known: Circumstances, reaches: Relation): Relation[] {
-  const { breaks, batches, processorCredits } = known;
-  const refunds = sql`
-    SELECT source, subject, sender, false FROM ${breaks} JOIN ${reaches} ON sender = parent_id WHERE kind = 'refund_unconfirmed'`;
-  if (!batches || !processorCredits) return [refunds];
+/** A processor's later payouts, and its last batch, which may be cut short. */
+export function waitingMoney({ breaks, batches, processorCredits }: Circumstances, reaches: Relation): Relation[] {
+  if (!batches || !processorCredits) return [];
   const credits = sql`
     SELECT source, subject, sender, false
     FROM ${breaks} JOIN ${processorCredits} ON source = 'bank' AND subject = line_id
@@ -71,11 +87,21 @@ export function waitingMoney(known: Circumstances, reaches: Relation): Relation[
     QUALIFY last_posted_at = max(last_posted_at) OVER (PARTITION BY processor, account, currency)`;
   const cutShort = sql`
     SELECT source, subject, sender, false FROM ${breaks} JOIN ${lastBatches} USING (subject) WHERE kind = 'payout_differs'`;
-  return [refunds, credits, cutShort];
+  return [credits, cutShort];
 }
 
+/** How long after its payment a refund has usually come, as `lag`. It is null where there are too few to tell. */
+export const usualRefundLag = (refunds: Relation, captures: Relation): Relation => sql`
+  SELECT if(count(*) >= ${FEWEST_REFUNDS}, quantile_disc(refund.posted_at - capture.posted_at, ${USUAL_REFUNDS}), NULL) AS lag
+  FROM ${refunds} AS refund JOIN ${captures} AS capture ON capture.record_id = refund.parent_id`;
+
+/** The unconfirmed refunds that wait. That of an order which was long past the usual time for a refund stays open. */
+export const waitingRefunds = (unconfirmed: Relation, reaches: Relation, usualLag: Relation): Relation => sql`
+  SELECT source, subject, sender, false FROM ${unconfirmed} JOIN ${reaches} ON sender = parent_id, ${usualLag}
+  WHERE (since < ends_at - lag AND since < ends_at - ${RETURN_PERIOD}) IS NOT TRUE`;
+
 /** The payouts whose days no statement covers. Where a statement is known to be missing, that is their break. */
-export function waitingPayouts({ breaks, gaps }: Circumstances, deposits: Relation): Relation {
+export function waitingPayouts({ breaks, gaps }: Circumstances, deposits: Relation, reaches: Relation): Relation {
   const payouts = sql`
     SELECT 'payout' AS source, ${PAYOUT_SUBJECT} AS subject, currency, due_on, expected_by FROM ${deposits}
     WHERE status = 'waiting' AND subject IN (SELECT subject FROM ${breaks} WHERE kind = 'payout_waiting')`;
@@ -85,19 +111,18 @@ export function waitingPayouts({ breaks, gaps }: Circumstances, deposits: Relati
       WHERE gap.currency = payout.currency AND first_day <= expected_by AND due_on <= last_day
     )`
     : null;
-  const why = sql`concat('No statement in ', currency, ' covers the days from ', due_on, ' to ', expected_by, '.')`;
+  const why = sql`
+    if(has_files AND expected_by > ends_on, lack, concat('No statement in ', currency, ' covers ', due_on, ' to ', expected_by, '.'))`;
   const waitsFor = sql`coalesce(${gap}, ${`${DOWNLOAD_SOURCE}:${THE_BANK}`})`;
-  return excusing(sql`FROM ${payouts} AS payout`, 'waiting', why, waitsFor);
+  return excusing(sql`FROM ${payouts} AS payout JOIN ${reaches} ON sender = ${THE_BANK}`, 'waiting', why, waitsFor);
 }
-
-const ENDS_ON = sql`concat('The files of ', name, ' end on ', ends_on, '.')`;
 
 /** `candidates` have a `sender`, and `reaches` are those that end early. */
 export const waitingForFiles = (candidates: Relation, reaches: Relation): Relation =>
   excusing(
     sql`FROM ${candidates} JOIN ${reaches} USING (sender)`,
     'waiting',
-    ENDS_ON,
+    sql`lack`,
     sql`(${DOWNLOAD_SOURCE} || ':' || sender)`,
   );
 
@@ -105,7 +130,7 @@ export const waitingForFiles = (candidates: Relation, reaches: Relation): Relati
  * One break for each sender that something waits for, with its `why`. Its amount is in the currency of most of that.
  * A processor's payouts are the money of the orders over again, so only the larger of the two sums counts.
  */
-export function downloadBreaks({ breaks, cutoff }: Circumstances, excuses: Relation, reaches: Relation): Relation {
+export function downloadBreaks(breaks: Relation, excuses: Relation, reaches: Relation, cutoff: bigint): Relation {
   const sumWhere = (isPayout: boolean) => sql`coalesce(sum(amount_minor) FILTER (is_paid_out = ${isPayout}), 0)`;
   return sql`
     WITH waiting AS (
@@ -114,20 +139,23 @@ export function downloadBreaks({ breaks, cutoff }: Circumstances, excuses: Relat
     ),
     by_currency AS (
       SELECT sender, currency, count(*) AS records, greatest(${sumWhere(true)}, ${sumWhere(false)})::BIGINT AS minor,
-        min(if(kind = 'payout_waiting', least(since, ends_at), ends_at)) AS since,
-        min(why) FILTER (kind = 'payout_waiting' AND since < ends_at - INTERVAL 14 DAYS) AS earlier_why
+        min(if(has_files AND kind <> 'payout_waiting', ends_at, since)) AS since, min(why) AS why
       FROM waiting GROUP BY ALL
     ),
     total AS (
       SELECT sender, max((records, currency, minor)) AS main, sum(records) AS records, min(since) AS since,
-        min(earlier_why) AS earlier_why, string_agg(concat(minor, currency), ' ' ORDER BY currency) AS sums
+        min(why) AS why, string_agg(concat(minor, currency), ' ' ORDER BY currency) AS sums
       FROM by_currency GROUP BY sender
     )
     SELECT ${DOWNLOAD_SOURCE} AS source, sender AS subject, 'download_incomplete' AS kind, NULL::VARCHAR AS parent_id,
       main[2] AS currency, main[3] AS amount_minor, least(since, ${timestamp(cutoff)}) AS since,
-      concat_ws(' ', records, sums) AS figures, coalesce(earlier_why, ${ENDS_ON}) AS why
-    FROM total JOIN ${reaches} USING (sender)`;
+      concat_ws(' ', records, sums) AS figures, why
+    FROM total`;
 }
 
-export const allWaiting = (orders: Relation | undefined, others: readonly Relation[]): Relation =>
-  sql`FROM ${unionAll(orders ? [orders, ...others] : others)} AS waiting(source, subject, sender, is_paid_since)`;
+/** What may wait for a sender. */
+export const allWaiting = (parts: readonly Relation[]): Relation =>
+  unionAll([
+    emptyRelation({ source: 'VARCHAR', subject: 'VARCHAR', sender: 'VARCHAR', is_paid_since: 'BOOLEAN' }),
+    ...parts,
+  ]);
