@@ -4,13 +4,16 @@ import { readTypedAmount } from '../../dist/files/read/values/typed-amount.js';
 import {
   acceptBreaks,
   bundle,
+  chooseVersion,
   listBreaks,
   matchPayment,
+  reconcile,
   rejectMatch,
   replay,
   undoDecisions,
 } from '../../dist/index.js';
 import { daybook } from '../support/daybook.js';
+import { scratchFolder } from '../support/scratch.js';
 import { bankFile, matched, ordersFile, stripeFile } from './support.js';
 
 const FILES = {
@@ -117,4 +120,40 @@ test('matches and rejections count from the next run, replay without the log, an
   const { file } = await bundle(second.run.id, { home, out: join(cwd, 'january.zip') });
   expect(await replay(file, { home: join(cwd, 'elsewhere') })).toMatchObject({ identical: true });
   expect(linksOf(await matched(FILES, cwd))).toEqual(linksOf(first));
+});
+
+test('with downloads too, a daily run equals a full one while decisions are made and undone', async () => {
+  const quiet = Array.from({ length: 60 }, (_, index) => ({ number: `${900 + index}`, at: '02 10:00:00' }));
+  const cwd = scratchFolder({
+    ...FILES,
+    'old-orders.csv': ordersFile(quiet.map(({ number, at }) => ({ name: `#${number}`, total: '7', at }))),
+    'old-stripe.csv': stripeFile(
+      quiet.map(({ number, at }) => ({ id: `ch_${number}`, amount: '7', at, order: number })),
+    ),
+    'corrected.csv': stripeFile([{ id: 'ch_named', amount: '19', at: '09 11:01:00', order: '1005' }]),
+  });
+  const home = join(cwd, 'home');
+  const input = ['orders.csv', 'stripe.csv', 'old-orders.csv', 'old-stripe.csv', 'corrected.csv'];
+  const runAt = (day) => reconcile({ cwd, home, input, bank: 'bank.csv', cutoff: `2026-01-${day}` });
+  const capturedIn = async (run) => {
+    const orders = (await run.table('orders')).filter(({ order_id }) => /^70100[1357]$/.test(order_id));
+    return orders.map(({ captured_minor }) => Number(captured_minor));
+  };
+  expect(await capturedIn(await runAt(22))).toEqual([4000, 0, 0, 0]);
+  const { breaks } = await listBreaks({ home, estimate: false });
+  const { versions } = breaks.find(({ kind }) => kind === 'conflicting_id');
+
+  await chooseVersion('ch_named', versions.find(({ parent }) => parent === '1007').number, { home });
+  await matchPayment(transferIn({ breaks }).id, ['1003=35', '1002'], { home });
+  await rejectMatch('ch_text', ['1001'], { home });
+  const decided = await runAt(23);
+  expect(await capturedIn(decided)).toEqual([0, 3500, 0, 1900]);
+  await undoDecisions(['decision:1-3'], { home, reason: 'the wrong month' });
+  const undone = await runAt(24);
+  expect(await capturedIn(undone)).toEqual([4000, 0, 0, 0]);
+
+  for (const { id, steps } of [decided, undone]) {
+    expect(steps.find(({ name }) => name === 'scope').rows).toBeGreaterThan(0);
+    expect(await replay(id, { home })).toMatchObject({ identical: true });
+  }
 });

@@ -3,7 +3,7 @@ import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepContext } from '../../steps/step.js';
 import { bankOf } from '../bank/stored.js';
-import { choicesIn } from '../rules/choices.js';
+import { choicesIn, withoutOverruled } from '../rules/choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
 import { recordsOfRepeatedIds, resolve } from '../rules/exports/resolve.js';
@@ -112,7 +112,12 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     return undefined;
 
   const records = await recordsOf(session, files, deliveries, run.request.settings);
-  const entries = await byFeedInTurn(async (feed) => eligible(await entriesOf(home, files, [feed]), cutoff));
+  const entries = await byFeedInTurn(async (feed) =>
+    withoutOverruled(
+      eligible(await entriesOf(home, files, [feed]), cutoff),
+      choicesIn(feed, run.request.settings.choices),
+    ),
+  );
   const captures = capturesToMatch({
     records: records.capture,
     entries: entries.capture,
