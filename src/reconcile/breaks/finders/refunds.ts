@@ -1,4 +1,6 @@
 import { type Relation, sql } from '../../../core/sql.js';
+import { choicesIn, withoutOverruled } from '../../rules/choices.js';
+import { byFeed } from '../../rules/deliveries.js';
 import { settlementTable } from '../../settlement/stored.js';
 import { allDeliveries, isExport, isShopExport, parsedFiles } from '../../stored/deliveries.js';
 import { findingsOf, layerOf } from '../../stored/layers.js';
@@ -20,7 +22,8 @@ export async function refundSourcesOf({ home, session, run }: Search): Promise<R
     if (failed.length === 0) return undefined;
   }
 
-  const deliveries = await allDeliveries(home, files);
+  const all = await allDeliveries(home, files);
+  const deliveries = byFeed((feed) => withoutOverruled(all[feed], choicesIn(feed, layer.facts.choices)));
   return {
     books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },
     disputes,
