@@ -21,7 +21,7 @@ async function stripeHome(...cutoffs: string[]) {
     'in/orders.csv': orders('o1 10000'),
     'in/stripe.csv': itemized(...STRIPE),
     'in/stripe-again.csv': itemized(STRIPE[0]),
-    'bank.csv': bank('2026-01-07,Rent,-500.00,EUR', '2026-01-08,STRIPE PAYOUT,62.00,EUR'),
+    'bank.csv': bank('2026-01-07,Rent,-500.00,EUR', '2026-01-08,STRIPE PAYOUT,62.00,EUR', '2026-01-31,Fee,-5.00,EUR'),
   });
   const home = join(cwd, '.daybook');
   const runs = [];

@@ -121,9 +121,11 @@ test('--order-key chooses the metadata key, and without one a notice says what t
     'a.csv': itemized(SALE).replace('[order_id]', '[cart]'),
     'e.jsonl': jsonLines(charge('ch_b', '', 500, { metadata: { cart: 'b' } })),
   };
-  expect(balances(await runOn(files, { orderKey: 'cart' }))).toEqual(['a 1000 0 paid', 'b 500 0 paid']);
-  const { run, accounting } = await runOn(files);
-  expect(accounting).toMatchObject([{ unmatched_minor: 1500 }]);
+  const keyed = await runOn(files, { orderKey: 'cart' });
+  expect(balances(keyed)).toEqual(['a 1000 0 paid', 'b 500 0 paid']);
+  expect(keyed.run.counts.matches ?? 0).toBe(0);
+  const { run } = await runOn(files);
+  expect(await run.table('matches')).toMatchObject([{ method: 'amount_and_time' }, { method: 'amount_and_time' }]);
   expect(run.notices.join('\n')).toMatch(
     /a\.csv: no capture names an order.*payment_metadata\[order_id\].*--order-key/,
   );
