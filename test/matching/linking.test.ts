@@ -123,6 +123,15 @@ const CASES: Record<string, Case> = {
     links: ['ch_1 3412 customer', 'ch_2 3412 customer'],
     breaks: ['70003412 over_captured 3412', '70003423 unpaid 3412'],
   },
+  'a second charge hours later does not pay that order either': {
+    orders: [byCard(3555, '35.55', { who: 'Jo Ash' }), byCard(3566, '35.55', { who: 'Jo Ash', at: '08 09:00:00' })],
+    charges: [
+      charge('ch_12', '35.55', { order: 'TH-003555' }),
+      charge('ch_13', '35.55', { who: 'Jo Ash', at: '10 14:00:00' }),
+    ],
+    links: [],
+    breaks: ['ch_13 likely_match 3555 3566 3555'],
+  },
   'a short charge by the customer is still short': {
     orders: [byCard(3434, '34.34', { who: 'Gus Wren' })],
     charges: [charge('ch_3', '30.34', { who: 'Gus Wren' })],
@@ -277,6 +286,19 @@ test("a capture in daybook's own layout gets suggestions, and is never linked", 
   });
   expect(lines(ledger, 'record_id', 'status')).toContain('c1 missing_order');
   expect(breaks[0]).toMatchObject({ id: 'capture:c1', kind: 'missing_order', suggestions: [{ order: '70004001' }] });
+});
+
+test('where payments always come at once, a rare amount days later is only suggested', async () => {
+  const usual = Array.from({ length: 20 }, (_, index) => byCard(5000 + index, `${50 + index}.00`));
+  const { matches, breaks } = await matched({
+    'orders.csv': ordersFile([...usual, byCard(5020, '77.70')]),
+    'stripe.csv': stripeFile([
+      ...usual.map(({ name, total }) => charge(`ch_${name}`, total, { text: name })),
+      charge('ch_late', '77.70', { at: '13 10:00:00' }),
+    ]),
+  });
+  expect(matches).toHaveLength(20);
+  expect(breaks).toMatchObject([{ id: 'capture:ch_late', kind: 'likely_match', parent: '70005020' }]);
 });
 
 test('in a sale of 10,000 equal amounts in one hour, customers are linked and nobody else is', async () => {

@@ -40,22 +40,39 @@ function nothingSpeaksAgainst(payment: Payment, { order, record }: Due): boolean
 const linkPair = (desk: Desk, payment: Payment, { order }: Due): void =>
   desk.link(payment, [{ order, amount: payment.amount }], 'amount_and_time', [SOLE_PAIR]);
 
-/** An amount that no other order of the week has, paid or not: a paid one could have been charged twice. */
+/** For each gateway with enough links so far: how long after their orders its payments came, the soonest first. */
+function knownDelays(desk: Desk): Map<string | null, number[]> {
+  const timed = desk.links.filter(({ payment, method }) => !payment.isDay && method !== 'decision');
+  const byGateway = [...groupedBy(timed, ({ payment }) => [payment.gateway])];
+  const delaysOf = (links: Link[]): number[] =>
+    links.map(({ payment, order }) => payment.at - order.at).sort((one, other) => one - other);
+  return new Map(
+    byGateway
+      .filter(([, links]) => links.length >= MIN_KNOWN_DELAYS)
+      .map(([gateway, links]) => [gateway, delaysOf(links)]),
+  );
+}
+
+/**
+ * An amount that no other order of the week has, paid or not: a paid one could have been charged twice. Where a
+ * gateway's payments are known to come soon, one that is far later than all of them is not linked.
+ */
 function linkRare(desk: Desk): void {
+  const delays = knownDelays(desk);
   for (const [payment, due] of solePairs(candidatesWithin(desk, desk.duesFor(desk.unlinked()), () => WEEK))) {
     const equals = desk.ordersOf(payment.currency, payment.amount);
     const own = Number(due.order.total === payment.amount);
     const rivals = equals.nearest(orderTimes(payment, WEEK), payment.at, 2).filter((order) => order !== due.order);
     const gap = Math.abs(payment.at - due.at) + (payment.isDay || due.isDay ? DAY : 0);
+    const longest = delays.get(payment.gateway)?.at(-1) ?? Infinity;
+    if (gap > Math.max(2 * longest, AT_ONCE.after)) continue;
     const chance = ((equals.countAround(due.at, RARITY_REACH) - own) * gap) / (2 * RARITY_REACH);
     if (rivals.length === 0 && chance <= MAX_CHANCE && nothingSpeaksAgainst(payment, due)) linkPair(desk, payment, due);
   }
 }
 
 /** The window in which nearly all of a gateway's payments have come, with some room. It is never wider than the checkout. */
-function usualWindow(links: readonly Link[]): Window {
-  if (links.length < MIN_KNOWN_DELAYS) return AT_ONCE;
-  const delays = links.map(({ payment, order }) => payment.at - order.at).sort((one, other) => one - other);
+function usualWindow(delays: readonly number[]): Window {
   const outliers = Math.floor(delays.length / 100);
   const [soonest = 0, latest = 0] = [delays[outliers], delays.at(-1 - outliers)];
   const room = Math.max((latest - soonest) / 4, 10);
@@ -70,10 +87,7 @@ function usualWindow(links: readonly Link[]): Window {
  * The orders and payments of that amount that have no partner at all show how often that happens.
  */
 function linkAtCheckout(desk: Desk): void {
-  const known = desk.links.filter(({ payment, method }) => !payment.isDay && method !== 'decision');
-  const windows = new Map(
-    [...groupedBy(known, ({ payment }) => [payment.gateway])].map(([gateway, links]) => [gateway, usualWindow(links)]),
-  );
+  const windows = new Map([...knownDelays(desk)].map(([gateway, delays]) => [gateway, usualWindow(delays)]));
   const dues = desk.duesFor(desk.unlinked());
   const listed = new Set(dues.flatMap(({ record }) => record?.gateway ?? []));
   // The delays are those after an order, and say nothing of the shop's own records.

@@ -1,7 +1,7 @@
 // Links by who paid, with the amount and the time.
 import { emailKeys, type Likeness, likenessOf, payerWords, surnameKeys } from '../customers.js';
 import { type Desk, type Due, dueOn, moneyKey } from '../desk.js';
-import { type Order, only, type Payment } from '../model.js';
+import { BANK, type Order, only, type Payment } from '../model.js';
 import { methodFit } from '../payment-methods.js';
 import { AT_ONCE, laterFor, orderTimes, type Window } from '../timeline.js';
 import { candidatesOf, pairsByRulingOut } from './pairs.js';
@@ -53,9 +53,25 @@ function linkEqual(desk: Desk, sign: Sign, timing: Timing): void {
     });
     for (const [payment, its] of duesOf) duesOf.set(payment, mostAlike(payment, its));
     for (const [payment, { order }] of pairsByRulingOut({ duesOf, crowded })) {
+      if (timing !== atOnce && mayRepeatLaterOrder(desk, payment, order, sign)) continue;
       desk.link(payment, [{ order, amount: payment.amount }], 'customer');
     }
   }
+}
+
+/** The payer has since placed an order of this amount, so a late charge may be a second one for that. */
+function mayRepeatLaterOrder(desk: Desk, payment: Payment, order: Order, sign: Sign): boolean {
+  if (payment.gateway === BANK) return false;
+  return sign
+    .ofPayer(payment)
+    .flatMap(
+      (key) =>
+        desk
+          .ordersByCustomer()
+          .get(key)
+          ?.nearest([order.at + 1, payment.at], payment.at, ORDERS_CHECKED) ?? [],
+    )
+    .some((later) => later.total === payment.amount && sign.likenesses.includes(likenessOf(payment, later)));
 }
 
 /** The payer's orders of that moment, paid or not. Nothing, if there are too many to look at. */
