@@ -22,8 +22,8 @@ const textCell = (name: string, text: Sql, columns: TableColumn[]): FoundCell =>
   columns,
 });
 
-/** Nothing if the table lacks a column that the source needs. */
-export function findCell(table: Table, source: ColumnRef): FoundCell | undefined {
+/** Nothing if the table lacks a column that the source needs. `share` may make a column of each part of a combination. */
+export function findCell(table: Table, source: ColumnRef, share = (part: Sql): Sql => part): FoundCell | undefined {
   if (typeof source === 'string') return findNamed(table, source);
   if ('value' in source) return { ...textCell(source.value, sql`${source.value}`, []), sample: [source.value] };
   if ('column' in source) {
@@ -32,11 +32,11 @@ export function findCell(table: Table, source: ColumnRef): FoundCell | undefined
     return source.path === undefined ? { ...column, columns: [column] } : inside(column, source.path);
   }
   const wanted = 'first' in source ? source.first : source.join;
-  const parts = wanted.flatMap((part) => findCell(table, part) ?? []);
+  const parts = wanted.flatMap((part) => findCell(table, part, share) ?? []);
   if (parts.length < ('first' in source ? 1 : wanted.length)) return undefined;
   if (parts.length === 1) return parts[0];
 
-  const texts = parts.map(({ text }) => sql`nullif(${unpadded(text)}, '')`);
+  const texts = parts.map(({ text }) => share(sql`nullif(${unpadded(text)}, '')`));
   const names = parts.map(({ name }) => name);
   const columns = parts.flatMap((part) => part.columns);
   if ('join' in source) {

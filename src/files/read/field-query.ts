@@ -55,9 +55,26 @@ export function fieldQuery(table: Table, source: Relation, states: readonly Fiel
     const value = state.field.cell.jsonType ? sql`CASE WHEN ${hasFittingType(state)} THEN ${output} END` : output;
     return sql`${value} AS ${state.output}`;
   });
-  const inputs = states.map((state) => sql`${inputOf(state)} AS ${state.input}`);
-  const halfway = exponents.over(adding(interims, adding(inputs, source)));
+  const halfway = exponents.over(adding(interims, withInputs(states, source)));
   return { rows: adding([flaggedFields(table, states)], adding(typed, halfway)), questions };
+}
+
+/** Several fields often read one cell, whose padding is then taken off once. */
+function withInputs(states: readonly FieldState[], source: Relation): Relation {
+  const firsts = new Map<string, Sql>();
+  const own: Sql[] = [];
+  const copies: Sql[] = [];
+  for (const state of states) {
+    const value = inputOf(state);
+    const first = firsts.get(value.text);
+    if (first) {
+      copies.push(sql`${first} AS ${state.input}`);
+    } else {
+      own.push(sql`${value} AS ${state.input}`);
+      firsts.set(value.text, state.input);
+    }
+  }
+  return adding(copies, adding(own, source));
 }
 
 function inputOf(state: FieldState): Sql {

@@ -4,9 +4,9 @@ import type { Home } from '../../store/home.js';
 import type { BankFacts } from '../bank/reconcile.js';
 import { BANK_ORDER } from '../bank/rules/places.js';
 import type { Books } from '../rules/books.js';
-import { columnsOf, type Destination, ENTRY } from '../rules/exports/entries.js';
+import { type Destination, ENTRY } from '../rules/exports/entries.js';
 import { recordsSetAside, rowsSetAside } from '../rules/exports/set-aside.js';
-import { isExport, parsedFiles } from '../stored/deliveries.js';
+import { isExport, parsedFiles, storedEntries } from '../stored/deliveries.js';
 import { matchedOf } from '../stored/matches.js';
 import type { SettledMoney } from './rules/summary.js';
 
@@ -51,13 +51,12 @@ export async function entriesOf(
   files: readonly Checkpoint[],
   tables: readonly Destination[],
 ): Promise<Relation> {
-  const parts = [emptyRelation(ENTRY)];
+  const parts: Relation[] = [];
   for (const table of tables) {
     const having = files.filter((file) => isExport(file) && table in file.tables);
-    if (having.length > 0)
-      parts.push(sql`SELECT ${columnsOf(ENTRY)} FROM ${await home.checkpoints.readAs(having, table, ENTRY)}`);
+    if (having.length > 0) parts.push(await storedEntries(home, having, table));
   }
-  return unionAll(parts);
+  return parts.length > 0 ? unionAll(parts) : emptyRelation(ENTRY);
 }
 
 /** All that an export lists and that neither counts nor is an exception. */

@@ -40,12 +40,13 @@ const isDetailed = (file: Checkpoint): boolean => isExport(file) || isMatchStep(
 export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
 /**
- * One table of some exports, which must all have it. Adding the columns that an older daybook did not store makes every
- * query slower to plan, so it is done only for files that need it.
+ * One table of some exports, which must all have it, with the columns of `ENTRY` in order. Adding those that an older
+ * daybook did not store makes every query slower to plan, so it is done only for files that need it.
  */
-export function storedEntries(home: Home, exports: readonly Checkpoint[], table: Destination): Promise<Relation> {
+export async function storedEntries(home: Home, exports: readonly Checkpoint[], table: Destination): Promise<Relation> {
   const areCurrent = exports.every(({ version }) => version === versionOf('parse'));
-  return areCurrent ? home.checkpoints.read(exports, table) : home.checkpoints.readAs(exports, table, ENTRY);
+  if (areCurrent) return home.checkpoints.read(exports, table);
+  return sql`SELECT ${columnsOf(ENTRY)} FROM ${await home.checkpoints.readAs(exports, table, ENTRY)}`;
 }
 
 /** The files' deliveries to a feed, in a set for each way in which they are stored. */

@@ -7,6 +7,7 @@ import { SharedColumns } from '../../files/read/shared-columns.js';
 export class Cells {
   readonly #table: Table;
   readonly #nested = new SharedColumns('nested');
+  readonly #parts = new SharedColumns('part');
   readonly #combined = new SharedColumns('combined');
 
   constructor(table: Table) {
@@ -14,7 +15,7 @@ export class Cells {
   }
 
   get table(): Table {
-    return { ...this.#table, rows: this.#combined.over(this.#nested.over(this.#table.rows)) };
+    return { ...this.#table, rows: this.#combined.over(this.#parts.over(this.#nested.over(this.#table.rows))) };
   }
 
   find(source: ColumnRef): Cell | undefined {
@@ -22,7 +23,7 @@ export class Cells {
       const cell = findCell(this.#table, name);
       if (cell?.isNested) this.#table.columns.push(asColumn({ ...cell, name }, this.#nested));
     }
-    const cell = findCell(this.#table, source);
+    const cell = findCell(this.#table, source, (part) => this.#parts.column(part));
     return cell && cell.columns.length > 1 ? asColumn(cell, this.#combined) : cell;
   }
 }

@@ -88,6 +88,9 @@ const withDerivedIds = (entries: Relation, { isJournal }: Layout): Relation => s
   )
   FROM stemmed`;
 
+/** What all the entries of one row share. */
+const SHARED = sql`record_number, flagged_fields, state, processor, report, type, awaits_payment, gateway`;
+
 /** Asks `values` for all that a layout reads, and gives the query that then turns rows into entries. */
 export function entriesQuery(layout: Layout, sources: KnownSources, values: Values): (rows: Relation) => Relation {
   const rules = [...layout.kinds, UNKNOWN];
@@ -97,7 +100,7 @@ export function entriesQuery(layout: Layout, sources: KnownSources, values: Valu
   const gateways = gatewaysOf(layout, sources).map(
     ([processor, pattern]) => [passes(tested('gateway'), pattern), processor] as const,
   );
-  const common = {
+  const common = selected({
     processor: sql`${layout.processor}`,
     report: sql`${layout.report}`,
     type: values.of(layout.cells.type, 'text'),
@@ -105,11 +108,11 @@ export function entriesQuery(layout: Layout, sources: KnownSources, values: Valu
       ? sql`(${joinSql(layout.awaitsPayment.map(holds), ' OR ')})`
       : sql`NULL`,
     gateway: layout.cells.gateway ? firstThatHolds(gateways, tested('gateway')) : sql`${layout.processor}`,
-  };
+  });
   const kind = sql`if(state = 'unknown', 'unknown', tested_kind)`;
-  const own = selected({ ...common, kind, suffix: sql`''`, ...byRule(rules.map(columnsOf)) });
+  const own = selected({ kind, suffix: sql`''`, ...byRule(rules.map(columnsOf)) });
   const further = (layout.also ?? []).map((rule) => ({
-    columns: selected({ ...common, kind: sql`${rule.kind}`, suffix: sql`${rule.suffix}`, ...columnsOf(rule) }),
+    columns: selected({ kind: sql`${rule.kind}`, suffix: sql`${rule.suffix}`, ...columnsOf(rule) }),
     applies: sql`state IS NULL AND tested_kind NOT IN ('test', 'memo', 'unknown') AND ${holds(rule.when)}`,
   }));
   const derivesIds = [layout, ...rules].some(({ fields }) => fields?.idStem);
@@ -117,11 +120,11 @@ export function entriesQuery(layout: Layout, sources: KnownSources, values: Valu
   return (rows) => {
     const parts = further.map(
       ({ columns, applies }) => sql`
-        FROM (SELECT record_number, flagged_fields, state, ${columns} FROM judged WHERE ${applies}) WHERE amount_minor <> 0`,
+        FROM (SELECT ${SHARED}, ${columns} FROM judged WHERE ${applies}) WHERE amount_minor <> 0`,
     );
     const entries = sql`
-      WITH judged AS (${judged(values.over(rows))})
-      ${joinSql([sql`SELECT record_number, flagged_fields, state, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
+      WITH judged AS (SELECT *, ${common} FROM ${judged(values.over(rows))})
+      ${joinSql([sql`SELECT ${SHARED}, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
     const dated = layout.snapshotTimes ? asOfWholeFile(withSections(entries, values.table)) : entries;
     const identified = derivesIds ? withDerivedIds(withSections(dated, values.table), layout) : dated;
     const suffixed =
