@@ -38,7 +38,7 @@ async function carriedInFrom(inquiry: Inquiry, from: string, starts: readonly St
   const { bankWindow = DEFAULT_BANK_WINDOW } = run.request.settings;
   const beginning = { day, time, hasOrders: whole.includes(ORDERS), processors: whole, bankWindow };
   return {
-    excuses: sql`FROM ${carriedIn(inquiry, beginning)} SEMI JOIN ${breaks} USING (source, subject)`,
+    excuses: sql`FROM ${carriedIn(inquiry, beginning, inquiry.sources)} SEMI JOIN ${breaks} USING (source, subject)`,
     late: starts.filter(({ sender }) => !whole.includes(sender)),
   };
 }

@@ -21,8 +21,9 @@ export interface Inquiry extends Circumstances {
   session: Session;
   books: Books;
   orderEntries: Relation;
-  /** The kinds that `breaks` has. A rule about another kind is not run. */
+  /** The kinds and the sources that `breaks` has. A rule about any other is not run. */
   kinds: string[];
+  sources: string[];
 }
 
 /** A payment and the order that it is likely to be for are a break already, and neither is excused. */
@@ -42,13 +43,14 @@ export async function inquire(
   const { cutoff, deliveries, exceptions } = books;
   const suggestions = await matchTable(home, run.id, 'suggestions');
   const breaks = await session.materialize(suggestions ? withoutLikelyMatches(found, suggestions) : found);
-  const kinds = (await session.all<{ kind: string }>(sql`SELECT DISTINCT kind FROM ${breaks}`)).map(({ kind }) => kind);
+  const present = await session.all<{ source: string; kind: string }>(sql`SELECT DISTINCT source, kind FROM ${breaks}`);
+  const [sources, kinds] = [present.map(({ source }) => source), present.map(({ kind }) => kind)];
   const orderEntries = await entriesOf(home, files, ['order']);
   const deposits = await settlementTable(home, run.id, 'deposits');
   const hasCredits = kinds.includes('unexplained_credit');
   const lines = hasCredits ? (await bankOf(home, session, files)).lines : NO_LINES;
   return {
-    ...{ home, run, session, books, orderEntries, kinds },
+    ...{ home, run, session, books, orderEntries, kinds, sources },
     ...{ cutoff, timezone: run.request.settings.timezone, breaks, deliveries, deposits },
     owing: await session.materialize(owingOrders(breaks, orderEntries, exceptions, cutoff)),
     quotingEarlier: await matchTable(home, run.id, 'for_earlier_orders'),

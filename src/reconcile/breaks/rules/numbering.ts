@@ -26,11 +26,25 @@ const USUAL_RANGE = 10;
 
 const NUMBERED = '^(\\D{0,16}(?:\\d{1,8}[-/._]\\D{0,4}){0,2})(\\d{1,15})(\\D{0,8})$';
 
-/** Each `id` as a range of one number. */
+const BLOCK_SIZE = 50;
+
+/**
+ * Ranges that hold the number of each `id`. Joining ranges means sorting them, so a block of numbers without a gap is
+ * made one range here. In any other block, each number is a range.
+ */
 export const rangesOf = (ids: Relation): Relation => sql`
-  SELECT part.prefix, part.suffix, strlen(part.number)::INTEGER AS digits, part.number::BIGINT AS first, first AS last
-  FROM (SELECT regexp_extract(id, ${NUMBERED}, ['prefix', 'number', 'suffix']) AS part FROM ${ids})
-  WHERE part.number <> ''`;
+  WITH numbered AS (
+    SELECT part.prefix, part.suffix, strlen(part.number)::INTEGER AS digits, part.number::BIGINT AS number
+    FROM (SELECT regexp_extract(id, ${NUMBERED}, ['prefix', 'number', 'suffix']) AS part FROM ${ids})
+    WHERE part.number <> ''
+  ),
+  block AS (
+    SELECT prefix, suffix, min(digits) AS digits, min(number) AS lowest, max(number) AS highest, list(number) AS numbers,
+      bit_count(bit_or(1::BIGINT << (number % ${BLOCK_SIZE}))) <= highest - lowest AS has_gap
+    FROM numbered GROUP BY prefix, suffix, number // ${BLOCK_SIZE}
+  )
+  SELECT prefix, suffix, digits, first, if(has_gap, first, highest) AS last
+  FROM (SELECT *, unnest(if(has_gap, numbers, [lowest])) AS first FROM block)`;
 
 /** Rows of `Sequence`, with the ranges that touch or overlap joined. */
 export const sequences = (ranges: Relation): Relation => sql`

@@ -153,14 +153,16 @@ function earlierPayouts(known: Circumstances, beginning: Beginning): Relation[] 
   ];
 }
 
-export function carriedIn(known: Circumstances, beginning: Beginning): Relation {
+/** `sources` are those that the breaks have. A rule about another source is left out, which spares planning it. */
+export function carriedIn(known: Circumstances, beginning: Beginning, sources: readonly string[]): Relation {
   const { disputes, batches } = known;
+  const has = (source: string): boolean => sources.includes(source);
   return unionAll([
     datedEarlier(known, beginning),
     ...(beginning.hasOrders ? [forEarlierOrders(known, beginning)] : []),
-    earlierRefunds(known, beginning),
-    ...(disputes ? [earlierDisputes(disputes, known, beginning)] : []),
-    ...(batches ? [earlierBatches(batches, beginning)] : []),
-    ...earlierPayouts(known, beginning),
+    ...(has('refund') ? [earlierRefunds(known, beginning)] : []),
+    ...(disputes && has('dispute') ? [earlierDisputes(disputes, known, beginning)] : []),
+    ...(batches && has('batch') ? [earlierBatches(batches, beginning)] : []),
+    ...(has('bank') || has('payout') ? earlierPayouts(known, beginning) : []),
   ]);
 }
