@@ -67,7 +67,8 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
     const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
     const suggested = await saveSuggestions(home, work, context.run, earlier);
     const { notices, ...excused } = await saveExcuses(context, work, earlier, comparison);
-    const breaks = triaged({ ...comparison, ...lost, ...excused, ...momentsOf(moments), suggested, accepted });
+    const history = { ...comparison, ...lost, ...excused, ...momentsOf(moments), suggested, accepted };
+    const breaks = await work.session.materialize(triaged(history));
     const cutoff = BigInt(moments.now.cutoff);
     const numbered = await withOrderNumbers(home, context.run, breaks);
     const { largest, largestNew } = await nameLargest(work.session, numbered, cutoff);
