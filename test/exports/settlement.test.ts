@@ -109,7 +109,7 @@ test('the window counts business days, and overlapping statements give a credit 
   expect(outcomes(await runOn(files, { bankWindow: 0 }))).toEqual(['po_a missing - -']);
 });
 
-test("a bank's own layout is read through a mapping", async () => {
+test("a bank's own layout is read through a mapping, and without one", async () => {
   const files = {
     'adyen.csv': adyenSettlement(
       '2026-01-05 01:00:00,CET,MerchantPayout,,"TX12345XT batch 7, Shop",,,,,EUR,1200.50,,,7',
@@ -118,12 +118,10 @@ test("a bank's own layout is read through a mapping", async () => {
     'bank.csv':
       'Tag;Text;Soll;Haben\n27.01.2026;ADYEN TX12345XT;;1.200,50\n14.01.2026;PAYPAL;;75,00\n15.01.2026;Miete;9,00;\n',
   };
-  await expect(runOn(files)).rejects.toThrow(/bank\.csv:1: no "date" column[\s\S]*`mappings\.bank/);
   const columns = { date: 'Tag', amount: 'Haben', reference: 'Text', currency: { value: 'EUR' } };
-  expect(outcomes(await runOn(files, { mappings: { bank: { columns } } }))).toEqual([
-    '7 matched reference 2026-01-27',
-    'W1 matched amount 2026-01-14',
-  ]);
+  const expected = ['7 matched reference 2026-01-27', 'W1 matched amount 2026-01-14'];
+  expect(outcomes(await runOn(files, { mappings: { bank: { columns } } }))).toEqual(expected);
+  expect(outcomes(await runOn(files))).toEqual(expected);
 });
 
 test('a credit that cannot be read fails the run', async () => {

@@ -113,7 +113,8 @@ test('10,000 files make at most a hundred batches, which cover each file once', 
 });
 
 test('a prune leaves no trace of the rows that it removes', async () => {
-  const cwd = shopFolder({ 'orders.csv': ordersCsv('private-id,USD,1') });
+  // The row is invalid, because a counted one that leaves the inputs is remembered as missing.
+  const cwd = shopFolder({ 'orders.csv': ordersCsv('o1,USD,1', 'private-id,USD,0') });
   const home = join(cwd, 'home');
   const holders = () =>
     readdirSync(home, { recursive: true, withFileTypes: true })
