@@ -58,11 +58,12 @@ test('every line ends in one place, and each cause is one break', async () => {
   expect(lines(deposits, 'status').join(' ')).toBe('matched matched differs reversed matched missing waiting');
   expect(breaks).toEqual([
     'bank:L6 unexplained_credit 500000',
+    'download:bank download_incomplete 500',
     'payout:stripe:po_c:EUR payout_differs 50',
     'payout:stripe:po_d:EUR payout_reversed 70000',
     'payout:stripe:po_f:EUR payout_missing 1100',
   ]);
-  expect(done.notices.join()).toContain('1 payout of 5.00 EUR. Add the statements that cover 2026-02-10 to 2026-02-17');
+  expect(done.summary.breaks).toMatchObject({ waiting: 1, downloads: [{ id: 'download:bank', records: 1 }] });
 
   expect(await explain('bank:L6', { home })).toMatchObject({
     kind: 'bank',
