@@ -24,9 +24,17 @@ export const hashedNumber = (digits: Sql): Sql => hashed(sql`ltrim(${digits}, '0
 export const hashedEmail = (email: Sql): Sql =>
   sql`if(contains(${email}, '@'), ${hashed(sql`lower(trim(${email}))`)}, NULL)`;
 
+/** Wide, Arabic, Persian and Devanagari digits, and the letters that `strip_accents` leaves as they are. */
+const UNCOMMON = '０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९＃－øØłŁđĐı';
+const COMMON = `${'0123456789'.repeat(4)}#-oollddi`;
+
+/** `translate` is slow, and few texts need it. */
+const inCommonSigns = (text: Sql): Sql =>
+  sql`if(regexp_matches(${text}, ${`[${UNCOMMON}]`}), translate(${text}, ${UNCOMMON}, ${COMMON}), ${text})`;
+
 /** In lower case and without accents. */
 function folded(text: Sql): Sql {
-  const plain = sql`replace(replace(strip_accents(lower(left(${text}, ${MAX_LETTERS}))), 'ß', 'ss'), 'ø', 'o')`;
+  const plain = sql`replace(strip_accents(lower(left(${inCommonSigns(text)}, ${MAX_LETTERS}))), 'ß', 'ss')`;
   return sql`regexp_replace(${plain}, ${SPELLED_OUT_UMLAUT}, ${String.raw`\1`}, 'g')`;
 }
 

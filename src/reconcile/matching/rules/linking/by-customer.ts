@@ -1,6 +1,6 @@
 // Links by who paid, with the amount and the time.
-import { emailKeys, type Likeness, likenessOf, payerWords, surnameKeys } from '../customers.js';
-import { type Desk, type Due, dueOn, moneyKey } from '../desk.js';
+import { emailKeys, type Likeness, likenessOf, payerKeys, payerWords, surnameKeys } from '../customers.js';
+import { type Desk, type Due, dueOn, fitsExactly, moneyKey } from '../desk.js';
 import { BANK, type Order, only, type Payment } from '../model.js';
 import { methodFit } from '../payment-methods.js';
 import { AT_ONCE, laterFor, orderTimes, type Window } from '../timeline.js';
@@ -85,6 +85,21 @@ function ordersAtCheckout(desk: Desk, payment: Payment, sign: Sign): Order[] | u
   return [...new Set(near)].filter((order) => fits(order) && sign.likenesses.includes(likenessOf(payment, order)));
 }
 
+/** A customer who comes back may first pay what an earlier order lacks. That is no short payment of the new one. */
+function fitsEarlierOrder(desk: Desk, payment: Payment, { at }: Order): boolean {
+  const [from] = orderTimes(payment, laterFor(payment));
+  return payerKeys(payment)
+    .flatMap(
+      (key) =>
+        desk
+          .ordersByCustomer()
+          .get(key)
+          ?.nearest([from, at - 1], at, ORDERS_CHECKED) ?? [],
+    )
+    .filter((order) => !order.isCancelled && fitsExactly(payment, order) && desk.allows(payment, order))
+    .some((order) => BY_NAME.likenesses.includes(likenessOf(payment, order)));
+}
+
 /**
  * A payment at the checkout is for the customer's order of that moment, also if it is too small or the second one. This
  * comes before any earlier order is looked at, or a double charge could pass for the payment of an unpaid order.
@@ -95,9 +110,9 @@ function linkAtCheckout(desk: Desk): void {
     const own = (byEmail?.length === 0 ? ordersAtCheckout(desk, payment, BY_NAME) : byEmail) ?? [];
     const equal = own.filter(({ total }) => total === payment.amount);
     const order = only(equal.length > 0 ? equal : own.filter((each) => payment.amount <= dueOn(each, payment)));
-    if (order && desk.allows(payment, order) && !desk.pointsElsewhere(payment, order)) {
-      desk.link(payment, [{ order, amount: payment.amount }], 'customer');
-    }
+    if (!order || !desk.allows(payment, order) || desk.pointsElsewhere(payment, order)) continue;
+    if (equal.length === 0 && fitsEarlierOrder(desk, payment, order)) continue;
+    desk.link(payment, [{ order, amount: payment.amount }], 'customer');
   }
 }
 

@@ -17,6 +17,8 @@ import {
 /** Parts the texts of one row from each other. */
 const NEXT_TEXT = ';';
 
+const HYPHEN_OR_SLASH = /^[/-]$/;
+
 const POSTCODE_LENGTHS = [4, 5];
 
 const isAmong = (words: ReadonlySet<string>, piece: Piece | undefined): boolean => words.has(piece?.hash ?? '');
@@ -36,6 +38,20 @@ export const followsOrderWord = (pieces: readonly Piece[], place: number): boole
 
 export const followsOtherLabel = (pieces: readonly Piece[], place: number): boolean =>
   isAmong(OTHER_LABELS, labelBefore(pieces, place));
+
+export const followsLabelOfGroups = (pieces: readonly Piece[], place: number): boolean =>
+  isAmong(LABELS_OF_GROUPS, labelBefore(pieces, place));
+
+const isGroup = (piece: Piece | undefined, gap: RegExp): boolean =>
+  piece?.isNumber === true && gap.test(piece.gap) && piece.length >= 3 && piece.length <= 6 && !isYear(piece);
+
+/** Whether the number is a year that begins another, as in "2026-17". */
+export const isLeadingYear = (pieces: readonly Piece[], place: number): boolean =>
+  isYear(pieces[place]) && pieces[place + 1]?.isNumber === true && HYPHEN_OR_SLASH.test(pieces[place + 1]?.gap ?? '');
+
+/** Whether more groups of digits follow, as in "1042-5566" and "1042 5566 7788". */
+export const isFirstGroup = (pieces: readonly Piece[], place: number): boolean =>
+  isGroup(pieces[place + 1], HYPHEN_OR_SLASH) || [1, 2].every((ahead) => isGroup(pieces[place + ahead], /^ $/));
 
 function startsDate(pieces: readonly Piece[], place: number): boolean {
   const [one, two, three] = [pieces[place], pieces[place + 1], pieces[place + 2]];

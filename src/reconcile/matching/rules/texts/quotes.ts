@@ -3,8 +3,11 @@ import { BANK, type Order, type Payment } from '../model.js';
 import type { Numbering, Spelled, Spelling } from './numbering.js';
 import {
   endsPostcode,
+  followsLabelOfGroups,
   followsOrderWord,
   followsOtherLabel,
+  isFirstGroup,
+  isLeadingYear,
   isOtherNumber,
   isYear,
   mayBeOtherNumber,
@@ -125,17 +128,26 @@ class Reader {
       return written.length > 1 || first.length >= TELLING_DIGITS ? 'marked' : undefined;
     }
     if (followsOtherLabel(pieces, start)) return undefined;
-    if (first.gap.endsWith('#') || followsOrderWord(pieces, start)) return 'marked';
+    const isAlone = written.length === 1;
+    const isPart = isAlone && this.#beginsOtherNumber(start);
+    if (first.gap.endsWith('#') || followsOrderWord(pieces, start)) return isPart ? 'doubtful' : 'marked';
     const length = written.reduce((sum, piece) => sum + piece.length, 0);
     if (length < MIN_BARE_DIGITS || isOtherNumber(pieces, start)) return undefined;
     if (pieces.length === written.length) return 'marked';
 
-    const isAlone = written.length === 1;
+    if (isPart) return 'doubtful';
     if (isAlone && (this.#common.has(first.hash) || (isYear(first) && !spelling))) return 'doubtful';
     const hasOwnZeros = isAlone && first.length > first.digits && first.length === spelling?.width;
     if (hasOwnZeros || this.#continuesList(start)) return 'marked';
     if (mayBeOtherNumber(pieces, start)) return 'doubtful';
     return spelling?.isWhole && first.digits >= TELLING_DIGITS ? 'marked' : 'bare';
+  }
+
+  /** As in "invoice 2026-17", "receipt #1042-5566" and "account #1042", but not in "orders 1001/1002". */
+  #beginsOtherNumber(start: number): boolean {
+    const pieces = this.#pieces;
+    if (isLeadingYear(pieces, start) || followsLabelOfGroups(pieces, start)) return true;
+    return isFirstGroup(pieces, start) && this.#numbering.spelledAt(pieces, start + 1).length === 0;
   }
 
   /** As 1002 does in "orders 1001 and 1002". */

@@ -1,5 +1,5 @@
-// Words that tell what the number beside them is. Texts are hashed, so these are too. They are written in lower case
-// and without accents.
+// Words that tell what the number beside them is, or that are no part of a name. Texts are hashed, so these are too.
+// They are written in lower case and without accents.
 import { hashOf } from '../../../../sources/hashed-text.js';
 
 const hashes = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/).map(hashOf));
@@ -22,10 +22,12 @@ export const NUMBER_WORDS = hashes('no nr n num number nummer numero numer nro i
 /** The next number is somebody's or something's own, and no order's. */
 export const OTHER_LABELS = hashes(`
   customer cust custno customerno client member membership debtor policy contract vat tax zip postcode postal box
-  flat apt apartment unit suite lot room fy
+  flat apt apartment unit suite lot room fy check cheque chk chq conf trace ending po mandate
+  scheck mandat mandatsreferenz mref
   kunde kunden kd kdnr knr kundennr kundennummer debitor mitglied mitgliedsnr vertrag plz postfach ust steuernr
   klant klantnr klantnummer debiteur debiteurnr debiteurnummer lid lidnr postbus btw
-  cliente socio adherent cp cap kund kundnr kundnummer kundenr asiakas asiakasnumero klient klienta`);
+  cliente socio adherent cp cap kund kundnr kundnummer kundenr asiakas asiakasnumero klient klienta
+  zakaznik zakaznika musteri клиент клиента договор договору 顧客番号 会員番号 客户编号 고객번호`);
 
 /** A number follows that is written in several groups, so it is not clear where it ends. */
 export const LABELS_OF_GROUPS = hashes(`
@@ -56,6 +58,14 @@ export const WORDS_AFTER_NUMBERS: ReadonlySet<string> = new Set(
     (words) => [...words],
   ),
 );
+
+/** Many unrelated companies have these in their names. */
+export const LEGAL_FORMS = hashes(`
+  ltd limited llc llp inc incorporated corp corporation co company plc pty pte gmbh mbh ug ag kg ohg gbr ek ev
+  bv nv vof bvba sa sas sasu sarl eurl srl spa snc sl slu lda ltda ab oy as aps sp zoo sro kft doo ооо ип тов 株式会社`);
+
+/** They stand before or after a name, and tell nobody apart. */
+export const TITLES = hashes('the mr mrs ms miss dr prof jr sr ii iii herr herrn frau mme mlle dhr mevr mw sra');
 
 export const YEARS = numbersFrom(1990, 2059);
 export const DAYS_OF_MONTH = numbersFrom(1, 31);
