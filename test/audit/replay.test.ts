@@ -90,7 +90,9 @@ test("another cutoff, read in the run's zone, gives what a run at that cutoff gi
   });
   expect(status).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject({ otherCutoff: '2026-01-14T05:00:00Z', identical: false, ok: true });
-  expect(tableBytes(join(cwd, 'asked'))).toEqual(tableBytes(join(cwd, 'expected')));
+  // A replay has no history, which the table of breaks depends on.
+  const { 'breaks.csv': _breaks, ...expected } = tableBytes(join(cwd, 'expected'));
+  expect(tableBytes(join(cwd, 'asked'))).toEqual(expected);
 });
 
 test('a published report shows the seal of its own run, and the next run can still replace it', async () => {

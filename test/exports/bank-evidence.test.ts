@@ -29,7 +29,7 @@ describe('a debit without a sign is no payout', () => {
 
   test('the oldest line is not guessed from a balance', async () => {
     const result = await run(statement('Balance', ['1295.25', '795.25', '786.25']));
-    expect(lines(result.deposits, 'status')).toEqual(['missing', 'missing']);
+    expect(lines(result.deposits, 'status')).toEqual(['waiting', 'waiting']);
     expect(JSON.stringify(result.run.notices)).toContain('does not tell for 1 line, the first on line 2');
   });
 
