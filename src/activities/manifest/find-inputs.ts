@@ -18,7 +18,7 @@ const CHECK_PATH = 'Check the path and run again.';
 
 // What systems and editors leave beside data files.
 const CLUTTER = /^(~\$.*|_SUCCESS|_(common_)?metadata|Thumbs\.db|desktop\.ini)$/i;
-const NOT_DATA = /\.(md|pdf|html?|docx?|png|jpe?g|part|partial|crdownload)$/i;
+const NOT_DATA = /\.(md|ya?ml|pdf|html?|docx?|png|jpe?g|part|partial|crdownload)$/i;
 
 /** Whether a file that was found in a folder is read. One that a person may have meant to give gets a notice. */
 export function isDataFile(name: string, notices: Set<string>): boolean {
