@@ -62,21 +62,26 @@ export async function runDemo(job: JobName, options: JobOptions): Promise<JobRes
   const demo = await jobOf({ job }).demo();
   // A demo may read from a folder of its own, which is not where its results belong.
   const out = options.out && resolve(options.cwd ?? '.', options.out);
-  return runJob(job, { ...options, ...demo.options, out }, demo.inputs);
+  return runJob(job, { ...options, ...demo.options, out }, demo);
 }
 
 /**
  * Checks a job's options, and runs it to its end. With neither a path to read nor a `home`, it leaves no file behind.
- * `inputs` take the place of those that the options name.
+ * A demo's inputs take the place of those that the options name.
  */
 export async function runJob<Tables = AnyTables, Summary = unknown>(
   job: JobName,
   given: object,
-  inputs?: Inputs,
+  demo?: { inputs?: Inputs },
 ): Promise<JobResult<Tables, Summary>> {
   const { options: own, plan } = jobOf({ job });
   const options: JobOptions = checkOptions({ ...own, ...JOB_OPTIONS }, given);
-  const planned = { job, ...(await plan(options as never)), ...(inputs && { inputs }) };
+  const planned = {
+    job,
+    ...(await plan(options as never)),
+    ...(demo?.inputs && { inputs: demo.inputs }),
+    isDemo: Boolean(demo),
+  };
   if (options.home !== undefined || namesPaths(planned.inputs)) {
     const home = homePath(options.home);
     const report = await startRun(planned, { ...options, home });
@@ -94,13 +99,14 @@ export async function runJob<Tables = AnyTables, Summary = unknown>(
 }
 
 async function startRun(
-  { job, inputs: given, settings, destination }: PlannedRun,
+  { job, inputs: given, settings, destination, isDemo }: PlannedRun & { isDemo: boolean },
   options: JobOptions,
 ): Promise<RunReport> {
   const { name, full = false } = options;
   if (name?.trim() === '') throw badOption(words`${option('name')} is empty`, 'Give the job a name, or leave it out.');
   const cwd = resolve(options.cwd ?? '.');
-  const out = destination ?? destinationOf(options, cwd);
+  const asked = destination ?? destinationOf(options, cwd);
+  const out = asked && isDemo ? { ...asked, isDemo } : asked;
   const engine = engineFor(options);
   return withHome(options, async (home) => {
     if (out) await home.publisher.check(out, name);

@@ -59,7 +59,7 @@ export class Publisher {
       // Whoever could not read the old result must not be able to read the new one.
       if (mode !== undefined) chmodSync(draft, mode);
       await write(draft);
-      await finishFolder(draft, destination.datasets ? undefined : completion?.job);
+      await finishFolder(draft, destination.datasets || destination.isDemo ? undefined : completion?.job);
       await this.#exclusively(async () => {
         await assertFree(destination, { byHash: true, job: completion?.job });
         try {

@@ -21,6 +21,8 @@ export interface Destination {
   format: Format;
   /** Gives each table a folder of its own, and refuses a destination that exists. */
   datasets?: boolean;
+  /** A demo does not claim its folder, so the user's first real run may replace it. */
+  isDemo?: boolean;
 }
 
 /** Everything that a run was asked to do, as JSON. Steps read it from the store, so Temporal never sees it. */
