@@ -31,10 +31,12 @@ test('names and numbers are read as people in other trades and countries write t
       byBank(2550, '25.00', 'Hal Vale'),
       { name: '#2660', total: '26.00', at: '05 10:00:00', who: 'Ivy Lake' },
       { name: '#2770', total: '90.00', at: '15 10:00:00', who: 'Ivy Lake' },
+      { name: '#2880', total: '28.00', at: '06 10:00:00', who: 'Blue Cafe' },
       { name: '#2026', total: '20.00', at: '10 10:00:00' },
     ]),
     'stripe.csv': stripeFile([
       { id: 'year', amount: '99.00', at: '20 10:00:00', text: 'Invoice 2026-0042' },
+      { id: 'namesake', amount: '28.00', at: '25 10:00:00', who: 'Red Cafe' },
       { id: 'returning', amount: '26.00', at: '15 10:05:00', who: 'Ivy Lake' },
     ]),
     'bank.csv': bankFile([

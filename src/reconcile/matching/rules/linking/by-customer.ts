@@ -35,8 +35,10 @@ function mostAlike(payment: Payment, dues: Due[]): Due[] {
 function linkEqual(desk: Desk, sign: Sign, timing: Timing): void {
   const fit = (payment: Payment, due: Due): boolean => {
     const likeness = likenessOf(payment, due.order);
-    // Many share a surname, so the amount has to say more.
-    if (!sign.likenesses.includes(likeness) || (likeness === 'surname' && desk.hasCommonTotal(due.order))) return false;
+    if (!sign.likenesses.includes(likeness)) return false;
+    // Many share a surname, so the amount has to say more, and the e-mail addresses must not differ.
+    const haveOtherEmails = payment.email !== null && due.order.email !== null;
+    if (likeness === 'surname' && (haveOtherEmails || desk.hasCommonTotal(due.order))) return false;
     return desk.canSettle(payment, due) && !desk.pointsElsewhere(payment, due.order);
   };
   for (const takesCancelled of [false, true]) {
