@@ -18,4 +18,6 @@ test("the shop's command gives what its README says", async () => {
   });
   const { breaks } = await daybookJson(['breaks', '--kind', 'likely_match'], setting);
   expect(breaks).toMatchObject([{ amount: '7200', suggestions: [{ orderNumber: '#1009' }] }]);
+  const suggested = await daybookJson(['explain', 'order:6001009'], setting);
+  expect(suggested.orders).toMatchObject([{ order_id: '6001009', status: 'unpaid' }]);
 });

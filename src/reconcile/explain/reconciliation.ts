@@ -59,7 +59,9 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   if (named?.source === DOWNLOAD_SOURCE) {
     return { kind: 'break', missing: [], truncated: false, breaks: [named, ...(await breaksOf([`waiting:${id}`]))] };
   }
-  const itsStory = (named && (await storyOfBreak(context, named))) ?? (await missingStoryOf(context, id));
+  // An order has no break of its own while a suggested payment stands for it.
+  const told = named ? await storyOfBreak(context, named) : await storyOfOrder(context, id);
+  const itsStory = told ?? (await missingStoryOf(context, id));
   if (!named && itsStory.kind === 'break' && itsStory.missing.length === 0) return undefined;
   return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
 }
@@ -87,6 +89,9 @@ async function storyById(context: Context, id: string): Promise<Story | undefine
   const story = await storyOf(...context, id);
   return story ? { kind: 'record', ...story } : asBankStory(await lineStoryOf(...context, id));
 }
+
+const storyOfOrder = async (context: Context, breakId: string): Promise<Story | undefined> =>
+  breakId.startsWith('order:') ? storyById(context, breakId.slice('order:'.length)) : undefined;
 
 const asBankStory = (story: BankStory | undefined): Story | undefined => story && { kind: 'bank', ...story };
 

@@ -78,7 +78,7 @@ function describeRecord(story: RecordStory, isBreak: boolean): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
-    kinds.length > 0 || isBreak ? '' : 'These rows give it as a name or as their parent:',
+    kinds.length > 0 || isBreak ? '' : 'No record has this id, but these rows name it:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
     describeMatches(story.matches),
