@@ -10,7 +10,7 @@ export function addForgetCommand(program: Command): void {
     .description('Record that a job is to stop counting a file that has left its inputs, and who says so and why.')
     .argument('<file>', "the file's name, as the job's runs show it")
     .addOption(jsonOption())
-    .addHelpText('after', example("daybook forget inbox/orders-14.csv --job daily --reason 'wrong amounts'"))
+    .addHelpText('after', example("daybook forget inbox/orders/daily.csv --job daily --reason 'wrong amounts'"))
     .action((file: string) => forget(file, flagsOf(command)));
 }
 
