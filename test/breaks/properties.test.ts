@@ -65,5 +65,7 @@ test('whatever happens to files, cutoffs, policies and acceptances, the breaks e
     }
   });
   await fc.assert(property, { seed: 20260107, numRuns: 6, endOnFailure: true });
-  expect([...seen]).toEqual(expect.arrayContaining([...EVERYTHING.standing, ...EVERYTHING.change]));
+  // The other standings need a shop's export or a setting, and have tests of their own.
+  const standings = ['open', 'young', 'small', 'accepted'];
+  expect([...seen]).toEqual(expect.arrayContaining([...standings, ...EVERYTHING.change]));
 });

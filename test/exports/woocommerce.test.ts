@@ -35,7 +35,7 @@ test('an export with a row for each item counts each order once, as its status s
 
 test('an export that names no currency asks for it', async () => {
   await expect(runOn({ 'woo.csv': titled('101,Completed,2026-01-05 09:00,,1,0,30') })).rejects.toThrow(
-    /woo.csv:1: this is WooCommerce's orders export, but it names no currency\nGive currency: "EUR"/,
+    /woo.csv:1: this is WooCommerce's orders export, but it names no currency\nGive `currency: "EUR"`/,
   );
 });
 

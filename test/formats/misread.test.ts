@@ -47,14 +47,14 @@ test.each([
   ['refunds', 'order_total,refund_amount', 'refund_amount'],
 ])('for %s with %s, the amount that is suggested is %s, and the others are named', async (as, amounts, best) => {
   const problem = await suggestion(as, `order_id,date,currency,${amounts}`);
-  expect(problem).toContain(`-mapping amount=${best} `);
+  expect(problem).toContain(`"amount":"${best}"`);
   const [doubt] = /Check the choice for amount: .*/.exec(problem);
   for (const other of amounts.split(',').filter((name) => name !== best)) expect(doubt).toContain(`"${other}"`);
 });
 
 test('the date of the order is preferred to others, and an intact id to a rounded one', async () => {
   const problem = await suggestion('orders', 'order_ref,order_no,paid_date,order_date,total', '5.1E+12,7,1,1,1');
-  expect(problem).toMatch(/order_id=order_no [\s\S]*posted_at=order_date /);
+  expect(problem).toMatch(/"order_id":"order_no".*"posted_at":"order_date"/);
 });
 
 test('a suggestion that would ignore the status of orders points to a layout, which reads it', async () => {
