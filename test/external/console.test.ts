@@ -132,7 +132,7 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
     await page.getByRole('combobox', { name }).selectOption({ label });
   await page.getByLabel('Or one currency for all rows').fill('eur');
   await page.keyboard.press('Tab');
-  await sees(page, 'Give "Date order": day-first');
+  await sees(page, 'Give "Date order" day-first, month-first or year-first.');
   await page.getByRole('combobox', { name: 'Date order' }).selectOption('day-first');
   await page.getByRole('cell', { name: '1250' }).waitFor();
   await page.locator('[name=cutoff]').fill('2026-03-01T00:00');
@@ -141,7 +141,8 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
 
   await follow(page, 'Breaks');
   await follow(page, '1001');
-  await sees(page, 'Posted 2026-02-01 00:00:00 UTC');
+  // The date states no zone, so it is midnight in the run's, which is the browser's.
+  await sees(page, 'Posted 2026-01-31 23:00:00 UTC');
   await press(page, 'Accept order:1001');
   await page.getByLabel('Reason').fill('Paid in cash');
   await page.getByLabel('Your name').fill('finance');

@@ -8,7 +8,9 @@ const cards = (amount) =>
 
 test.each(['lag', 'redate'])('%s refuses more than 50 groups', async (job) => {
   const groups = Array.from({ length: 51 }, (_, index) => `--group=column_${index}`);
-  expect(await refusal(['card', job, ...ARGS, ...groups], { cwd: cards(1) })).toContain('at most 50 columns');
+  expect(await refusal(['card', job, ...ARGS, ...groups], { cwd: cards(1) })).toContain(
+    '--group is given 51 times\nGive at most 50.',
+  );
 });
 
 test.each([
