@@ -65,7 +65,7 @@ test('a new run builds on none of them, keeps their acceptance, and compares its
   const breakOf = async (id: string, options = {}) =>
     (await listBreaks({ home, run: run.id, ...options })).breaks.find((each) => each.id === id);
   expect(await breakOf('order:7001002', { change: ['resolved'] })).toMatchObject({ kind: 'unpaid' });
-  expect(await breakOf('order:7001008')).toMatchObject({ change: 'persisting' });
+  expect(await breakOf('order:7001008', { standing: ['not_due'] })).toMatchObject({ change: 'persisting' });
   expect(await breakOf('order:7001005', { standing: ['accepted'] })).toMatchObject({ standing: 'accepted' });
   expect((await diff(layered.id, run.id, { home })).orders.map(({ order_id }) => order_id)).not.toContain('7001005');
   await expectAsReleased(home, layered);
