@@ -68,3 +68,9 @@ export const parquetFiles = (paths: readonly string[], { columnsDiffer = false }
 
 /** DuckDB reads every path as a glob, so a home folder named `a[1]` needs its brackets escaped. */
 export const literalPath = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+
+/** Rows from memory as a relation. DuckDB reads JSON far more quickly than a long list of literals. */
+export function relationOf(schema: Schema, rows: readonly object[]): Relation {
+  const json = JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+  return sql`SELECT unnest(from_json(${json}, ${JSON.stringify([schema])}), recursive := true)`;
+}

@@ -2,15 +2,9 @@ import { appendFile, writeFile } from 'node:fs/promises';
 import { joinSql, literalPath, type Relation, type Schema, sql } from '../core/sql.js';
 import type { Session } from './session.js';
 
-/** Rows from memory as a relation. DuckDB reads JSON far more quickly than a long list of literals. */
-export function relationOf(schema: Schema, rows: readonly object[]): Relation {
-  const json = JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? String(value) : value));
-  return sql`SELECT unnest(from_json(${json}, ${JSON.stringify([schema])}), recursive := true)`;
-}
-
 const ROWS_PER_WRITE = 10_000;
 
-/** The same for very many rows, by way of a scratch file. They may hold no `bigint`: give those as text. */
+/** Like `relationOf` for very many rows, by way of a scratch file. They may hold no `bigint`: give those as text. */
 export async function relationOfMany(session: Session, schema: Schema, rows: readonly object[]): Promise<Relation> {
   const path = session.scratchFile('jsonl');
   await writeFile(path, '');

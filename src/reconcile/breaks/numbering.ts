@@ -1,5 +1,4 @@
-import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
-import { relationOf } from '../../duckdb/rows.js';
+import { emptyRelation, type Relation, relationOf, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Home } from '../../store/home.js';
 import { entriesOf } from '../settlement/stored.js';

@@ -1,5 +1,5 @@
-import { type Relation, sql } from '../../core/sql.js';
-import { relationOf, relationOfMany } from '../../duckdb/rows.js';
+import { type Relation, relationOf, sql } from '../../core/sql.js';
+import { relationOfMany } from '../../duckdb/rows.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { BANK_ORDER } from '../bank/rules/places.js';
 import { bankTotals } from '../bank/rules/summary.js';

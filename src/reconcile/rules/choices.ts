@@ -1,6 +1,5 @@
 // Where the deliveries of one record disagree, a person may choose the version that counts.
-import { type Relation, sql } from '../../core/sql.js';
-import { relationOf } from '../../duckdb/rows.js';
+import { type Relation, relationOf, sql } from '../../core/sql.js';
 import { FEEDS, type Feed } from './deliveries.js';
 import { keyOf } from './links.js';
 

@@ -1,6 +1,5 @@
 // The tables that the match step stores.
-import { type Relation, type Schema, sql, withAllColumns } from '../../../core/sql.js';
-import { relationOf } from '../../../duckdb/rows.js';
+import { type Relation, relationOf, type Schema, sql, withAllColumns } from '../../../core/sql.js';
 import { columnsOf, DETAILED_DELIVERY } from '../../rules/exports/entries.js';
 import { FROM_A_SPLIT, FROM_THE_BANK } from '../../rules/exports/matched.js';
 import { type Link, type Suggestion, sourceOf } from './model.js';

@@ -1,6 +1,5 @@
 import type { DayNumber } from '../../../../core/days.js';
-import { type Relation, sql } from '../../../../core/sql.js';
-import { relationOf } from '../../../../duckdb/rows.js';
+import { type Relation, relationOf, sql } from '../../../../core/sql.js';
 import { dateOf } from '../days.js';
 
 /** Money by which a stated balance moved, and that no line lists. */

@@ -1,8 +1,7 @@
 // The matches as tables.
 import type { DayNumber } from '../../../../core/days.js';
 import { groupedBy } from '../../../../core/groups.js';
-import { type Relation, sql } from '../../../../core/sql.js';
-import { relationOf } from '../../../../duckdb/rows.js';
+import { type Relation, relationOf, sql } from '../../../../core/sql.js';
 import type { Coverage } from '../coverage.js';
 import { dateOf } from '../days.js';
 import { type Line, type Match, type Matching, type Payout, total } from './matching.js';

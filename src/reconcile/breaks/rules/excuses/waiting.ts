@@ -1,7 +1,6 @@
 // A download that ends before the cutoff is one break. What it would have settled waits, and is counted under it.
 import { formatDay } from '../../../../core/days.js';
-import { emptyRelation, type Relation, sql, timestamp, unionAll } from '../../../../core/sql.js';
-import { relationOf } from '../../../../duckdb/rows.js';
+import { emptyRelation, type Relation, relationOf, sql, timestamp, unionAll } from '../../../../core/sql.js';
 import { BY_TRANSFER, GATEWAYS, NO_TRANSFER } from '../../../../sources/payment-methods.js';
 import { GAP_SUBJECT } from '../../../bank/rules/breaks.js';
 import { dateOf } from '../../../bank/rules/days.js';
