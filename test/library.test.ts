@@ -29,10 +29,11 @@ test('every function that takes options refuses one that it does not know', asyn
     0: 'reconcile normalize cardLag cardRedate listRuns listBreaks estimateArrivals listAcceptances listDecisions verify prune doctor listJobs initConfig serve',
     2: 'diff',
   };
+  const typed = { matchPayment: ['p', ['o']], rejectMatch: ['p', ['o']], chooseVersion: ['r', 1] };
   const home = await homeWithRun();
   for (const [name, call] of functions) {
     const position = Number(Object.keys(before).find((key) => before[key].split(' ').includes(name)) ?? 1);
-    const refused = call(...Array(position).fill('latest'), { misspelt: true, home });
+    const refused = call(...(typed[name] ?? Array(position).fill('latest')), { misspelt: true, home });
     await expect(refused, name).rejects.toThrow('there is no option named "misspelt"');
   }
 });
