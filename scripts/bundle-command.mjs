@@ -1,6 +1,7 @@
 import { chmodSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { build } from 'esbuild';
+import { licences } from './licences.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -26,7 +27,7 @@ const MODULES_ONLY = ['get-port', 'hyparquet', 'hyparquet-writer', 'log-update',
  */
 export async function bundleCommand(compiled) {
   const root = realpathSync(compiled);
-  await build({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: ['cli/main.js'],
     outdir: 'command',
@@ -36,7 +37,11 @@ export async function bundleCommand(compiled) {
     supported: { 'dynamic-import': false },
     external: Object.keys(dependencies).filter((name) => !MODULES_ONLY.includes(name)),
     plugins: [ownUrls(root)],
+    metafile: true,
   });
+  const inputs = Object.keys(metafile.inputs).map((path) => join(root, path));
+  const bundled = inputs.filter((path) => !path.startsWith(root + sep));
+  writeFileSync(join(root, 'command/LICENSES.txt'), licences(bundled));
   writeFileSync(join(root, 'command/package.json'), '{ "type": "commonjs" }\n');
   chmodSync(join(root, 'command/main.js'), 0o755);
 }
