@@ -31,8 +31,11 @@ export async function assertSameRows(ours, theirs) {
   if (differing > 0n || total === 0n) throw new Error(`${differing} of ${total} rows differ:\n${ours}\n${theirs}`);
 }
 
-/** The hashes of the tables in an output folder. A report names its run, so it is left out. */
-export const tableHashes = (out) => readFileSync(join(out, '.daybook.sha256'), 'utf8').match(/^.*\.parquet$/gm);
+/** The hashes of the tables in an output folder, apart from `breaks`, which depends on the job's earlier runs. */
+export function tableHashes(out) {
+  const tables = readFileSync(join(out, '.daybook.sha256'), 'utf8').match(/^.*\.parquet$/gm);
+  return tables.filter((line) => !line.endsWith(' breaks.parquet'));
+}
 
 export async function assertSameReconciliation(ours, theirs, format = 'parquet') {
   // Text formats spell times differently.
