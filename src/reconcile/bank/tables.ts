@@ -1,6 +1,6 @@
 // The two tables that parsing saves for a bank statement, whatever its format.
 import { type Relation, type Schema, sql } from '../../core/sql.js';
-import { READ_STATEMENT } from '../../sources/banks/relations.js';
+import { LINE_WITHOUT_TEXTS, READ_STATEMENT } from '../../sources/banks/relations.js';
 import { hashedName, hashedText } from '../../sources/hashed-text.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { referenceWords } from './rules/credits.js';
@@ -9,19 +9,7 @@ import { processorsNamed, senderHash } from './rules/senders.js';
 
 /** A row of `bank_lines`: a booked line, credit or debit. Its text names customers, so only hashes are kept. */
 export const BANK_LINE: Schema = {
-  record_number: 'BIGINT',
-  statement: 'INTEGER',
-  /** As the file spells it. */
-  account: 'VARCHAR',
-  /** The bank's own id. It can be missing, and some banks give one id to several lines. */
-  bank_id: 'VARCHAR',
-  booked_on: 'DATE',
-  currency: 'VARCHAR',
-  /** Positive for money in, whether or not the line is a reversal. */
-  amount_minor: 'BIGINT',
-  is_reversal: 'BOOLEAN',
-  /** The balance after the line, where the file states it. */
-  balance_minor: 'BIGINT',
+  ...LINE_WITHOUT_TEXTS,
   /** Of its id and its text. It tells apart lines of one day and amount. */
   text_hash: 'VARCHAR',
   /** A hash of each word that could be a reference. */

@@ -3,18 +3,27 @@ import type { Relation, Schema } from '../../core/sql.js';
 /** Stands for the currency where a file names none. No currency has this code, so its amounts have two decimals. */
 export const NO_CURRENCY = 'ZZZ';
 
-/** A booked line as it is read from any format. The four texts can name customers, and must not be stored. */
-export const READ_LINE: Schema = {
+/** All that a booked line has apart from its texts. */
+export const LINE_WITHOUT_TEXTS: Schema = {
   /** A table's record. A fee that is booked beside a record's amount has its negative. In other formats, a count. */
   record_number: 'BIGINT',
   statement: 'INTEGER',
+  /** As the file spells it. */
   account: 'VARCHAR',
+  /** The bank's own id. It can be missing, and some banks give one id to several lines. */
   bank_id: 'VARCHAR',
   booked_on: 'DATE',
   currency: 'VARCHAR',
+  /** Positive for money in, whether or not the line is a reversal. */
   amount_minor: 'BIGINT',
   is_reversal: 'BOOLEAN',
+  /** The balance after the line, where the file states it. */
   balance_minor: 'BIGINT',
+};
+
+/** A booked line as it is read from any format. The four texts can name customers, and must not be stored. */
+export const READ_LINE: Schema = {
+  ...LINE_WITHOUT_TEXTS,
   /** What the bank says of the payment. */
   text: 'VARCHAR',
   /** More text in which a reference may stand. */
