@@ -233,4 +233,10 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'shopify',
     rule: 'A refund as store credit may draw on a payment of any kind.',
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'exports',
+    rule: "An order's sales tax is read where its file states it.",
+  },
 ];

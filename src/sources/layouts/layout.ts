@@ -80,6 +80,8 @@ interface Fields {
   statedRefunds: Money[];
   /** What the shop says that the customer still owes. It is negative if the shop owes the customer. */
   outstanding: Money[];
+  /** The sales tax within an order's total. */
+  tax: Money[];
   /** The capture or payment that a refund names. */
   parent: ColumnRef;
   /** The payment that a capture or dispute belongs to. */

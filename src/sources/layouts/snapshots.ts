@@ -30,6 +30,7 @@ export function snapshotColumns(
     paid_at: values.of(fields.paidAt, 'time'),
     stated_refunds_minor: values.amount(fields.statedRefunds).minor,
     outstanding_minor: values.amount(fields.outstanding).minor,
+    tax_minor: values.amount(fields.tax).minor,
   };
 }
 

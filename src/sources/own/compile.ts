@@ -15,6 +15,7 @@ function ordersRules(file: LayoutFile, tested: TestedCells): Rules {
   const at = (field: string): ColumnRef | undefined => columnAt(columns, field);
   const inState = (name: StateName) => (states[name] ? [tested.when(states[name])] : []);
   const total = moneyAt(columns, 'total') as Money;
+  const tax = moneyAt(columns, 'tax');
   const paymentId = at('paymentId');
   const rules = orderRules({
     id: at('id') as ColumnRef,
@@ -27,6 +28,7 @@ function ordersRules(file: LayoutFile, tested: TestedCells): Rules {
     isAbandoned: inState('abandoned'),
     fields: withoutAbsent({
       paymentNames: paymentId === undefined ? undefined : [paymentId],
+      tax: tax && [tax],
       payerEmail: at('email'),
       payerName: at('name'),
       paymentMethod: at('paymentMethod'),

@@ -43,6 +43,7 @@ export const ORDER_HEADINGS: Record<string, RegExp[]> = {
   currency: CURRENCY,
   refunded: [/refund|erstatt/],
   total: [/^(order|grand|invoice)total|^total(amount|price|gross|incl.*)?$|^gesamt/, /^(amount|gross|betrag)/],
+  tax: [/^(total|sales)?(tax(es)?|vat|gst|mwst|ust|btw|tva)(total|amount|betrag)?$/],
   status: [/status$|^state$/],
   paymentMethod: [/^(paymentmethod|gateway|zahlungsart|zahlart)/],
   email: EMAIL,

@@ -33,11 +33,11 @@ export const MONEY_FIELDS = [
 ] as const;
 
 export const ORDER_FIELDS = [
-  ...['id', 'date', 'currency', 'total', 'refunded', 'status', 'cancelled', 'updated'],
+  ...['id', 'date', 'currency', 'total', 'tax', 'refunded', 'status', 'cancelled', 'updated'],
   ...['paymentMethod', 'paymentId', 'email', 'name'],
 ] as const;
 
-export const AMOUNT_FIELDS: readonly string[] = ['gross', 'fee', 'net', 'buyerAmount', 'total', 'refunded'];
+export const AMOUNT_FIELDS: readonly string[] = ['gross', 'fee', 'net', 'buyerAmount', 'total', 'tax', 'refunded'];
 
 export const MONEY_STATES = ['completed', 'pending', 'failed', 'cancelled'] as const;
 export const ORDER_STATES = ['awaiting payment', 'cancelled', 'abandoned'] as const;

@@ -28,6 +28,7 @@ export const SHOPIFY_ORDERS: Layout = {
     amount: [money('Total', 'Currency')],
     statedRefunds: [money('Refunded Amount', 'Currency')],
     outstanding: [money('Outstanding Balance', 'Currency')],
+    tax: [money('Taxes', 'Currency')],
     postedAt: 'Created at',
     payerEmail: 'Email',
     payerName: first('Billing Name', 'Shipping Name'),

@@ -62,6 +62,7 @@ const rules = orderRules({
   isAbandoned: [{ type: ABANDONED }],
   fields: {
     paymentNames: ['Transaction ID'],
+    tax: [money(first('Order Total Tax Amount', 'Tax Total', 'Total Tax'), currency)],
     paidAt: 'Paid Date',
     payerEmail: first('Email (Billing)', 'Billing Email', 'Billing Email Address', 'Customer Email'),
     payerName: first(

@@ -57,7 +57,10 @@ const CLUES: Schema = {
 /** What a shop says of an order's payment. `awaits_payment` is null if its file has no status. */
 const CLAIMS: Schema = { awaits_payment: 'BOOLEAN', paid_at: 'TIMESTAMP' };
 
-export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT, ...CLUES, ...CLAIMS };
+/** Only the journal reads an order's sales tax, so no step after parsing carries it. */
+const TAX: Schema = { tax_minor: 'BIGINT' };
+
+export const ENTRY: Schema = { ...DETAILED_DELIVERY, ...MOVEMENT, ...CLUES, ...CLAIMS, ...TAX };
 
 /** The tables of a parsed export. */
 export const DESTINATIONS = [...FEEDS, 'aside'] as const;
