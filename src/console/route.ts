@@ -44,4 +44,10 @@ export function useAddress(): void {
   }, []);
 }
 
-export const tracePath = (run: string, id: string): string => withQuery('/trace', { run, id });
+/** What a link says in order to stay with this page's run: its job if the page follows one, or else the run. */
+export function sameRun(run: string): Params {
+  const params = currentParams();
+  return params.job && !params.run ? { job: params.job } : { run };
+}
+
+export const tracePath = (run: string, id: string): string => withQuery('/trace', { ...sameRun(run), id });

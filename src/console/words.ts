@@ -1,6 +1,6 @@
 import { formatMoney } from '../core/currencies.js';
-import type { TitledRun } from '../server/api/views.js';
-import { JOBS } from './jobs.js';
+import type { TitledRun } from '../server/results.js';
+import { DEFAULT_JOB, JOBS } from './jobs.js';
 
 export const count = (value: number | string): string => BigInt(value).toLocaleString('en-US');
 
@@ -39,8 +39,12 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 const TITLE_LENGTH = 32;
 
-/** A run in a list of choices. */
-export function runTitle({ title, job, cutoff, timezone, id }: TitledRun): string {
+/** A job in a list of choices. */
+export function jobTitle(title: string, job: TitledRun['job']): string {
   const short = title.length > TITLE_LENGTH ? `${title.slice(0, TITLE_LENGTH)}…` : title;
-  return [short, cutoff ? time(cutoff, timezone) : JOBS[job].title, id.slice(0, 6)].join(' · ');
+  return job === DEFAULT_JOB ? short : `${short} (${JOBS[job].title})`;
 }
+
+/** A run among those of its job. */
+export const runTitle = ({ cutoff, startedAt, timezone, id }: TitledRun): string =>
+  `${time(cutoff ?? startedAt, timezone)} · ${id.slice(0, 6)}`;

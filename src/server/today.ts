@@ -9,6 +9,7 @@ import { listingOf, type RunListing, type RunReport, reportOf, titleOf } from '.
 import type { JobStatus } from '../schedule/status.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { jobKeyOf, runsByJob } from './results.js';
 
 /** A run in full, with its findings laid out for a reader. */
 export interface RunView extends RunReport {
@@ -25,6 +26,8 @@ export interface TrendPoint extends TrendFigures {
 
 /** Where one job stands. */
 export interface JobToday {
+  /** What an address calls it. */
+  key: string;
   /** Its name, or else the paths that it reads. */
   title: string;
   job: JobName;
@@ -76,7 +79,7 @@ function trendPoint(home: Home, listing: RunListing): TrendPoint[] {
   return figures && cutoff ? [{ run: id, cutoff, ...figures }] : [];
 }
 
-function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 'job' | 'named'> {
+function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'key' | 'title' | 'job' | 'named'> {
   const lastRun = runs[0] ? listingOf(runs[0]) : null;
   const results = runs[0] ? resultsOf(home, runs[0]) : [];
   try {
@@ -91,22 +94,15 @@ function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'title' | 
 
 /** The jobs of `daybook.yaml`, and then those others that ran last. */
 export function jobsToday(home: Home, namedJobs: readonly JobStatus[]): JobToday[] {
-  const series = new Map<string, [Run, ...Run[]]>();
-  for (const run of home.runs.list()) {
-    // The examples of different jobs share a name.
-    const key = `${run.job} ${run.series}`;
-    const newer = series.get(key);
-    if (newer) newer.push(run);
-    else series.set(key, [run]);
-  }
+  const jobs = runsByJob(home.runs.list());
   const named = namedJobs.map((status): JobToday => {
-    const key = `${status.job} name:${status.name}`;
-    const runs = series.get(key) ?? [];
-    series.delete(key);
-    return { title: status.name, job: status.job, named: status, ...standingOf(home, runs) };
+    const key = jobKeyOf({ job: status.job, series: `name:${status.name}` });
+    const runs = jobs.get(key) ?? [];
+    jobs.delete(key);
+    return { key, title: status.name, job: status.job, named: status, ...standingOf(home, runs) };
   });
-  const others = [...series.values()].slice(0, UNNAMED_JOBS_SHOWN).map((runs): JobToday => {
-    return { title: titleOf(runs[0]), job: runs[0].job as JobName, named: null, ...standingOf(home, runs) };
+  const others = [...jobs].slice(0, UNNAMED_JOBS_SHOWN).map(([key, runs]): JobToday => {
+    return { key, title: titleOf(runs[0]), job: runs[0].job as JobName, named: null, ...standingOf(home, runs) };
   });
   return [...named, ...others];
 }

@@ -60,7 +60,10 @@ export async function startWebhook(...statuses: number[]) {
   return { url, requests, messages: () => requests.map(({ body }) => JSON.parse(body)) };
 }
 
-export async function startServe(cwd: string, env: Record<string, string> = {}) {
+type AtEnd = (tidy: () => Promise<void>) => void;
+
+/** A server on a free port. It stops when the test ends, unless `atEnd` takes that over. */
+export async function startServe(cwd: string, env: Record<string, string> = {}, atEnd: AtEnd = onTestFinished) {
   const { child, output, done } = startDaybook(['serve', '--port', '0'], {
     cwd,
     env: { DAYBOOK_TOKEN: TOKEN, ...env },
@@ -69,7 +72,7 @@ export async function startServe(cwd: string, env: Record<string, string> = {}) 
     child.kill(signal);
     return done;
   }
-  onTestFinished(async () => void (await stop()));
+  atEnd(async () => void (await stop()));
   // Parsing every line also shows that the log holds nothing but JSON.
   const log = () =>
     output.stderr

@@ -11,7 +11,7 @@ import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { currentParams, setParams, withQuery } from '../route.js';
+import { currentParams, sameRun, setParams, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, time } from '../words.js';
 
@@ -102,7 +102,7 @@ function Breaks({ run }: { run: string }): JSX.Element {
         {(Object.keys(VIEWS) as View[]).map((name) => (
           <a
             key={name}
-            href={withQuery('/breaks', { run, view: name })}
+            href={withQuery('/breaks', { ...sameRun(run), view: name })}
             aria-current={name === view ? 'page' : undefined}
           >
             {VIEWS[name]} <span>{tally && count(tally[name])}</span>
@@ -166,7 +166,6 @@ export const BreaksPage = (): JSX.Element => (
     title="Breaks"
     about="What does not reconcile. Follow an id to see why; then correct the source, or accept the break."
     reconciliations="only"
-    keeps={['view']}
   >
     {(run) => <Breaks run={run.id} />}
   </RunScope>

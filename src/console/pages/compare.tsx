@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { ChangedOrder, Diff, RollForward } from '../../audit/index.js';
-import type { TitledRun } from '../../server/api/views.js';
+import type { JobResults, TitledRun } from '../../server/results.js';
 import { useApi, type Wire } from '../api.js';
+import { useJobResults } from '../chosen-job.js';
 import { Field, Select } from '../parts/controls.js';
 import { Differences } from '../parts/differences.js';
 import { Amount, amountColumn, CURRENCY, Grid } from '../parts/grid.js';
-import { Badge, Card, Page } from '../parts/layout.js';
-import { runOptions, useCompletedRuns } from '../parts/run-scope.js';
+import { Badge, Card } from '../parts/layout.js';
+import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { currentParams, setParams, tracePath, withQuery } from '../route.js';
-import { count, plural, words } from '../words.js';
+import { currentParams, setParams, withQuery } from '../route.js';
+import { count, jobTitle, plural, runTitle, words } from '../words.js';
 
 const MOVEMENTS = ['opening', 'new', 'late', 'reclassified', 'closing'] as const;
 const CAUSES_SHOWN = 3;
@@ -77,7 +77,9 @@ function Changes({ diff }: { diff: Wire<Diff> }): JSX.Element {
                 {
                   title: 'Order',
                   cell: ({ order_id, after }) => (
-                    <a href={tracePath(diff[after ? 'after' : 'before'].id, order_id)}>{order_id}</a>
+                    <a href={withQuery('/trace', { run: diff[after ? 'after' : 'before'].id, id: order_id })}>
+                      {order_id}
+                    </a>
                   ),
                 },
                 { title: 'Before', cell: (order) => status(order.before?.status) },
@@ -98,62 +100,55 @@ function Changes({ diff }: { diff: Wire<Diff> }): JSX.Element {
   );
 }
 
-/** The run that is most like another, and earlier: of the same job, at another cutoff if there is one. */
-function predecessor(runs: TitledRun[], after: TitledRun): TitledRun | undefined {
-  const alike = runs.filter(({ id, job }) => id !== after.id && job === after.job);
-  const ofJob = alike.filter(({ title }) => title === after.title);
-  return ofJob.find(({ cutoff }) => (cutoff ?? '') < (after.cutoff ?? '')) ?? ofJob[0] ?? alike[0];
+/** The newest run of the cutoff before, or failing that an earlier run of the same cutoff. */
+function predecessor({ runs }: JobResults, after: TitledRun): TitledRun | undefined {
+  const earlier = runs.filter((run) => isEarlier(run, after));
+  return earlier.find(({ cutoff }) => cutoff !== after.cutoff) ?? earlier[0];
 }
 
-function Comparison({ runs }: { runs: TitledRun[] }): JSX.Element {
-  const params = currentParams();
-  const afterId = params.after ?? runs.find((run) => predecessor(runs, run))?.id;
-  const after = runs.find(({ id }) => id === afterId);
-  const pair = { before: params.before ?? (after && predecessor(runs, after)?.id), after: afterId };
-  const path = pair.before && pair.after ? withQuery('/compare', pair) : null;
-  const answer = useApi<Diff>(path);
-  useEffect(() => {
-    if (path) setParams(pair, 'replaceState');
-  }, [path, params.before]);
+function isEarlier(one: TitledRun, other: TitledRun): boolean {
+  const field = one.cutoff === other.cutoff ? 'startedAt' : 'cutoff';
+  return Date.parse(one[field] ?? '') < Date.parse(other[field] ?? '');
+}
 
-  const alike = runs.filter(({ job }) => job === after?.job);
+/** The page's run is the later one. It is compared with `before`, which by default is its predecessor. */
+function Comparison({ after, jobs }: { after: TitledRun; jobs: JobResults[] }): JSX.Element {
+  const job = jobs.find(({ key }) => key === after.jobKey);
+  const alike = jobs.flatMap(({ runs }) => runs).filter((run) => run.job === after.job && isEarlier(run, after));
+  const before = alike.find(({ id }) => id === currentParams().before) ?? (job && predecessor(job, after));
+  const answer = useApi<Diff>(before ? withQuery('/compare', { before: before.id, after: after.id }) : null);
+  const titleOf = (run: TitledRun): string =>
+    run.jobKey === after.jobKey ? runTitle(run) : `Another job, ${jobTitle(run.title, run.job)}: ${runTitle(run)}`;
+  const ownFirst = alike.sort((one, other) => Number(other.jobKey === job?.key) - Number(one.jobKey === job?.key));
+  const options = ownFirst.map((run): [string, string] => [run.id, titleOf(run)]);
   return (
     <>
-      {pair.after && (
+      {options.length > 0 && (
         <div class="row">
-          <Field label="Before">
+          <Field label="Changes since">
             <Select
-              label="Before"
-              value={pair.before}
-              options={runOptions(alike)}
-              onChange={(before) => setParams({ before })}
-            />
-          </Field>
-          <Field label="After">
-            <Select
-              label="After"
-              value={pair.after}
-              options={runOptions(runs)}
-              onChange={(id) =>
-                setParams({ after: id, before: alike.some((run) => run.id === id) ? pair.before : null })
-              }
+              label="Changes since"
+              value={before?.id}
+              options={before ? options : [['', 'Choose a run'], ...options]}
+              onChange={(id) => setParams({ before: id })}
             />
           </Field>
         </div>
       )}
-      {path ? (
+      {before ? (
         <Loaded answer={answer}>{(diff) => <Changes diff={diff} />}</Loaded>
       ) : (
-        <Empty title="It takes two runs to compare">Run the same job at another cutoff, and come back.</Empty>
+        <Empty title="This job has no earlier run to compare with">Run it at another cutoff, and come back.</Empty>
       )}
     </>
   );
 }
 
 export function ComparePage(): JSX.Element {
+  const results = useJobResults();
   return (
-    <Page title="Compare" about="What changed from one cutoff to another, and which rows changed it.">
-      <Loaded answer={useCompletedRuns()}>{({ runs }) => <Comparison runs={runs} />}</Loaded>
-    </Page>
+    <RunScope title="Compare" about="What changed from one cutoff to another, and which rows changed it.">
+      {(run) => <Loaded answer={results}>{({ jobs }) => <Comparison after={run} jobs={jobs} />}</Loaded>}
+    </RunScope>
   );
 }

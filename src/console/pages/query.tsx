@@ -30,7 +30,7 @@ function share({ sql = '' }: Record<string, string | undefined>): object {
 }
 
 export const QueryPage = (): JSX.Element => (
-  <RunScope title="Query" about="One SELECT in DuckDB's SQL. Amounts are in minor units." keeps={['sql']}>
+  <RunScope title="Query" about="One SELECT in DuckDB's SQL. Amounts are in minor units.">
     {({ id, counts }) => {
       const tables = Object.keys(counts);
       const editor = (

@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { LiveRun } from '../../server/api/views.js';
 import { ofRun, post, useApi, type Wire } from '../api.js';
+import { rememberJob } from '../chosen-job.js';
 import { isReconciliation, JOBS } from '../jobs.js';
 import { ActionButton, DownloadButton } from '../parts/controls.js';
 import { Dag, piecesOf } from '../parts/dag.js';
@@ -105,6 +107,10 @@ const Details = ({ run }: RunProps): JSX.Element => (
 
 export function RunPage({ id }: { id: string }): JSX.Element {
   const answer = useApi<LiveRun>(ofRun(id), ({ status }) => REFRESH_MS[status]);
+  const jobKey = answer.data?.jobKey;
+  useEffect(() => {
+    if (jobKey) rememberJob(jobKey);
+  }, [jobKey]);
   return (
     <Loaded answer={answer}>
       {(run) => {

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
+import type { TitledRun } from '../../server/results.js';
 import { useApi } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { anyOf, Filter, PAGE_ROWS, Pager } from '../parts/controls.js';
 import { Grid } from '../parts/grid.js';
 import { Badge, Page } from '../parts/layout.js';
-import type { RunList } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { currentParams, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
@@ -12,7 +12,10 @@ import { duration, time } from '../words.js';
 
 export function RunsPage(): JSX.Element {
   const { status, offset } = currentParams();
-  const answer = useApi<RunList>(withQuery('/runs', { status, offset, limit: PAGE_ROWS }), () => 3000);
+  const answer = useApi<{ runs: TitledRun[]; matching: number }>(
+    withQuery('/runs', { status, offset, limit: PAGE_ROWS }),
+    () => 3000,
+  );
   const actions = (
     <>
       <Filter

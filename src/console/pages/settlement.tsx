@@ -9,7 +9,7 @@ import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';
 import { Card, type Figure, Figures } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty } from '../parts/states.js';
-import { withQuery } from '../route.js';
+import { sameRun, withQuery } from '../route.js';
 import { count, words } from '../words.js';
 import { TableTabs } from './tables.js';
 
@@ -28,7 +28,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
     Object.entries(counts).map(([status, rows]) => ({
       label: words(status),
       value: count(rows),
-      href: withQuery('/settlement', { run: run.id, table, 'where.status': status }),
+      href: withQuery('/settlement', { ...sameRun(run.id), table, 'where.status': status }),
     }));
   return (
     <>

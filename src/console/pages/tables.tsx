@@ -4,7 +4,7 @@ import type { Wire } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { PagedTable } from '../parts/paged-table.js';
 import { RunScope } from '../parts/run-scope.js';
-import { currentParams, withQuery } from '../route.js';
+import { currentParams, sameRun, withQuery } from '../route.js';
 import { count, words } from '../words.js';
 
 /** A tab for each of some tables, and the chosen one. */
@@ -17,7 +17,7 @@ export function TableTabs({ run, tables }: { run: Wire<RunView>; tables: string[
         {tables.map((name) => (
           <a
             key={name}
-            href={withQuery(location.pathname, { run: run.id, table: name })}
+            href={withQuery(location.pathname, { ...sameRun(run.id), table: name })}
             aria-current={name === table ? 'page' : undefined}
           >
             {words(name)} <span>{count(run.counts[name] ?? 0)}</span>

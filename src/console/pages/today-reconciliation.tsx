@@ -114,12 +114,19 @@ function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
   );
 }
 
-export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend: TrendPoint[] }): JSX.Element {
+interface TodayProps {
+  /** The job's key. */
+  job: string;
+  run: Wire<RunView>;
+  trend: TrendPoint[];
+}
+
+export function ReconciliationToday({ job, run, trend }: TodayProps): JSX.Element {
   const { timezone, breaks } = run.summary as ReconcileSummary;
   // The summary is as the run left it. The list also knows what has been accepted since.
   const answer = useApi<BreakList>(ofRun(run.id, '/breaks', { change: 'new', limit: ROWS_SHOWN }));
   const tally = answer.data?.tally ?? breaks;
-  const link = (params: Params = {}): string => withQuery('/breaks', { run: run.id, ...params });
+  const link = (params: Params = {}): string => withQuery('/breaks', { job, ...params });
   const [moneySection] = run.overview?.sections ?? [];
   const since = breaks.comparedWith
     ? `Since ${time(breaks.comparedWith, timezone)}`
@@ -148,7 +155,7 @@ export function ReconciliationToday({ run, trend }: { run: Wire<RunView>; trend:
       {moneySection && (
         <Card
           title="Money by currency"
-          about={<a href={withQuery('/tables', { run: run.id })}>{plural(run.counts.orders ?? 0, 'order')}</a>}
+          about={<a href={withQuery('/tables', { job })}>{plural(run.counts.orders ?? 0, 'order')}</a>}
         >
           <SectionGrid {...moneySection} />
         </Card>

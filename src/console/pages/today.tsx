@@ -68,13 +68,14 @@ function Result({ job }: JobProps): JSX.Element {
   const { result, damage } = job;
   if (damage) return <Problem error={damage} />;
   if (!result) return <Empty title="No result yet" />;
-  if (isReconciliation(result)) return <ReconciliationToday key={result.id} run={result} trend={job.trend} />;
+  if (isReconciliation(result))
+    return <ReconciliationToday key={result.id} job={job.key} run={result} trend={job.trend} />;
   const events = JOBS[result.job].hasRejects && (result.summary as NormalizeSummary).counts;
   return (
     <>
       {events ? (
         <p class={events.rejects > 0 ? 'verdict warn' : 'verdict good'}>
-          <a href={withQuery('/tables', { run: result.id, table: 'rejects' })}>{plural(events.rejects, 'reject')}</a>{' '}
+          <a href={withQuery('/tables', { job: job.key, table: 'rejects' })}>{plural(events.rejects, 'reject')}</a>{' '}
           among {count(events.orders + events.rejects)} records
         </p>
       ) : (
@@ -159,7 +160,7 @@ export function TodayPage(): JSX.Element {
             {isFirstVisit && <Welcome />}
             {jobs.length > 1 && <JobIndex jobs={jobs} />}
             {jobs.map((job, index) => (
-              <Job key={`${job.job} ${job.title}`} id={`job-${index + 1}`} job={job} />
+              <Job key={job.key} id={`job-${index + 1}`} job={job} />
             ))}
           </>
         )}

@@ -128,7 +128,7 @@ export function TracePage(): JSX.Element {
   const { id, search } = currentParams();
   const about = id ? 'Every row that bears on it, and what became of each.' : 'Orders, captures, refunds and payouts.';
   return (
-    <RunScope title={id ?? `Search: ${search ?? ''}`} about={about} reconciliations="first" keeps={['id', 'search']}>
+    <RunScope title={id ?? `Search: ${search ?? ''}`} about={about}>
       {(run) => {
         if (id) return <Trace key={id} run={run.id} id={id} />;
         return search ? (

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../api.js';
-import { currentParams, go, withQuery } from '../route.js';
+import { currentParams, go, type Params, withQuery } from '../route.js';
 import { Session } from '../session.js';
 import { onSubmit, Select } from './controls.js';
 
@@ -11,7 +11,7 @@ const LINKS = [
   { path: '/breaks', label: 'Breaks', keepsRun: true },
   { path: '/tables', label: 'Tables', keepsRun: true },
   { path: '/settlement', label: 'Settlement', keepsRun: true },
-  { path: '/compare', label: 'Compare' },
+  { path: '/compare', label: 'Compare', keepsRun: true },
   { path: '/audit', label: 'Audit', keepsRun: true },
   { path: '/query', label: 'Query', keepsRun: true },
 ];
@@ -32,7 +32,7 @@ function ThemeChoice(): JSX.Element {
   );
 }
 
-function IdSearch({ run }: { run: string | undefined }): JSX.Element {
+function IdSearch({ scope }: { scope: Params }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     function focusOnSlash(event: KeyboardEvent): void {
@@ -44,7 +44,7 @@ function IdSearch({ run }: { run: string | undefined }): JSX.Element {
     return () => removeEventListener('keydown', focusOnSlash);
   }, []);
   return (
-    <form class="find" onSubmit={onSubmit(({ text }) => go(withQuery('/trace', { run, search: text?.trim() })))}>
+    <form class="find" onSubmit={onSubmit(({ text }) => go(withQuery('/trace', { ...scope, search: text?.trim() })))}>
       <input ref={input} name="text" type="search" placeholder="Find an order" aria-label="Find an order" required />
       <kbd>/</kbd>
     </form>
@@ -53,8 +53,9 @@ function IdSearch({ run }: { run: string | undefined }): JSX.Element {
 
 export function Navigation(): JSX.Element {
   const { role } = useContext(Session);
-  const [, section, runOfPage] = location.pathname.split('/');
-  const { run = runOfPage } = currentParams();
+  const [, section] = location.pathname.split('/');
+  const { job, run } = currentParams();
+  const scope = { job, run };
   const signOut = (): Promise<void> => call('/session', { method: 'DELETE' }).then(() => location.reload());
   return (
     <header class="side">
@@ -64,12 +65,12 @@ export function Navigation(): JSX.Element {
       <a class="brand" href="/">
         <img src="/assets/icon.svg" alt="" /> daybook
       </a>
-      <IdSearch run={run} />
+      <IdSearch scope={scope} />
       <nav aria-label="Pages">
         {LINKS.map(({ path, label, keepsRun }) => (
           <a
             key={path}
-            href={withQuery(path, { run: keepsRun && run })}
+            href={withQuery(path, keepsRun ? scope : {})}
             aria-current={`/${section}` === path ? 'page' : undefined}
           >
             {label}

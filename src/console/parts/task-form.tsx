@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { post, useAction, type Wire } from '../api.js';
 import { onSubmit } from './controls.js';
 import { Problem } from './states.js';
@@ -14,6 +15,8 @@ interface TaskProps<Result> {
 /** A form for slow work that can be stopped, with its result under it. */
 export function TaskForm<Result>({ verb, path, body, fields, children }: TaskProps<Result>): JSX.Element {
   const { result, error, isBusy, start, stop } = useAction<Wire<Result>>();
+  // The result is of one run, so it goes when another is chosen.
+  useEffect(() => stop, [path]);
   return (
     <div class="stack">
       <form class="task" onSubmit={onSubmit((given) => start((signal) => post<Result>(path, body(given), signal)))}>

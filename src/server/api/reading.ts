@@ -10,7 +10,8 @@ import type { Operator } from '../../schedule/service/operator.js';
 import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
 import { TABLE_DOWNLOAD_FORMATS } from '../readers/downloads.js';
 import type { Readers } from '../readers/index.js';
-import { liveRun, titled } from './views.js';
+import { jobResults, titled } from '../results.js';
+import { liveRun } from './views.js';
 
 const listOf = <Item extends z.ZodType<string, string>>(item: Item) =>
   shortText
@@ -92,6 +93,7 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
       const [jobs, problems] = await Promise.all([quick.call('today', operator.jobs()), operator.problems()]);
       return json(context, { jobs, problems });
     })
+    .get('/results', (context) => json(context, { jobs: jobResults(home) }))
     .get('/runs', (context) => {
       const { offset, limit, status } = queryOf(context, RUN_FILTER);
       const runs = home.runs.list().filter((run) => !status || run.status === status);

@@ -1,15 +1,12 @@
 import { join } from 'node:path';
 import { wholeFailure } from '../../runs/recent-failures.js';
-import { listingOf, type RunListing, titleOf } from '../../runs/report.js';
+import { titleOf } from '../../runs/report.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import type { Run } from '../../store/runs.js';
 import type { StepProgress } from '../../store/steps.js';
+import { jobKeyOf, type TitledRun } from '../results.js';
 import { abridged, type RunView, viewOf } from '../today.js';
 import { apiFault } from '../wording.js';
-
-export interface TitledRun extends RunListing {
-  title: string;
-}
 
 export interface LiveRun extends RunView, TitledRun {
   fileCount: number;
@@ -17,8 +14,6 @@ export interface LiveRun extends RunView, TitledRun {
   progress: StepProgress[];
   temporalLink: string | null;
 }
-
-export const titled = (run: Run): TitledRun => ({ ...listingOf(run), title: titleOf(run) });
 
 export function liveRun({ home, temporalLink }: Operator, run: Run): LiveRun {
   const view = viewOf(home, run);
@@ -28,6 +23,7 @@ export function liveRun({ home, temporalLink }: Operator, run: Run): LiveRun {
   return {
     ...abridged(view),
     title: titleOf(run),
+    jobKey: jobKeyOf(run),
     failure: failure?.fault && isUploaded ? { ...failure, fault: apiFault(failure.fault) } : failure,
     fileCount: view.files.length,
     progress: home.steps.progress(run.id),

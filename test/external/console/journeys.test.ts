@@ -1,52 +1,17 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import which from 'which';
-import { listAcceptances, reconcile } from '../../dist/index.js';
-import { Home } from '../../dist/store/home.js';
-import { scratchFiles, TOKEN } from '../console/support.js';
-import { eventually, startServe } from '../serve/support.js';
-import { daybook, startDaybook } from '../support/daybook.js';
-import { scratchFolder, writeFiles } from '../support/scratch.js';
-import { capturesCsv, ordersCsv, RECONCILE, shopFolder } from '../support/shop.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { listAcceptances, reconcile } from '../../../dist/index.js';
+import { Home } from '../../../dist/store/home.js';
+import { scratchFiles } from '../../console/support.js';
+import { eventually, startServe } from '../../serve/support.js';
+import { daybook, startDaybook } from '../../support/daybook.js';
+import { scratchFolder, writeFiles } from '../../support/scratch.js';
+import { capturesCsv, ordersCsv, RECONCILE, shopFolder } from '../../support/shop.js';
+import { blankPage, downloaded, follow, press, sees, visit } from './browser.js';
+import { visitSignedIn } from './site.js';
 
-const FLAGS = [
-  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync'],
-  ...['--disable-background-networking', '--disable-component-update'],
-  // What a site does that points its own name at this machine.
-  '--host-resolver-rules=MAP other.example 127.0.0.1',
-];
 const MARKUP = '<img src=x onerror=alert(1)>';
-
-let browser: Browser;
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: await which('chromium'), args: FLAGS });
-});
-afterAll(() => browser.close());
-
-/** A page that fails its test on a script's error, a dialog, a breach of the policy, or a request to anywhere else. */
-async function visit(url: string) {
-  const page = await browser.newPage({ timezoneId: 'Europe/Berlin' });
-  const faults: string[] = [];
-  page.setDefaultTimeout(60_000);
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('dialog', (dialog) => faults.push(dialog.message()));
-  page.on('console', (message) => message.text().includes('Content Security') && faults.push(message.text()));
-  page.on('request', (request) => request.url().includes(new URL(url).host) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  return page;
-}
-
-const visitSignedIn = async (cwd: string, path = '/') => visit(`${(await startServe(cwd)).url}${path}#token=${TOKEN}`);
-
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
-const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).first().click();
-const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 test('a first visit goes from dropped files to a traced order and an accepted break, with markup as text', async () => {
   const cwd = scratchFolder({
@@ -82,9 +47,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await sees(page, `${MARKUP},KWD,1234567`);
   expect(await page.locator('main img').count()).toBe(0);
   await page.goBack();
-  const saving = page.waitForEvent('download');
-  await press(page, 'Download CSV');
-  expect(readFileSync(await (await saving).path(), 'utf8')).toContain(`order:${MARKUP},invalid_id`);
+  expect(await downloaded(page, 'Download CSV')).toContain(`order:${MARKUP},invalid_id`);
 
   await press(page, `Note order:${MARKUP}`);
   await page.getByLabel('Assignee').fill('sales');
@@ -228,8 +191,7 @@ test('on another address a browser needs a token, an auditor changes nothing, an
   });
   await sees(page, 'big.csv is larger than 256 MiB');
 
-  const other = await browser.newPage();
-  onTestFinished(() => other.close());
+  const other = await blankPage();
   expect((await other.goto(`http://other.example:${port}/healthz`))?.status()).toBe(403);
   await other.goto('about:blank');
   const target = `http://localhost:${port}/api/demo`;
