@@ -53,7 +53,15 @@ export function parseCutoff(text: string, timezone?: string): bigint {
   throw badCutoff(text, `${fault} in ${timezone}, because the clocks changed`, 'Add an offset, such as +01:00.');
 }
 
-const zoneOffsetMs = (zone: string, ms: number): number => Math.round(tzOffset(zone, new Date(ms)) * MINUTE_MS);
+/** The offset that a cutoff was written with, such as `+01:00`. Nothing if it has none, or is in UTC. */
+export function offsetOfCutoff(text: string): string | undefined {
+  const digits = ISO_TIME.exec(text.trim())?.groups?.offset?.replace(':', '') ?? '';
+  if (!/[1-9]/.test(digits)) return undefined;
+  return `${digits.slice(0, 3)}:${digits.slice(3) || '00'}`;
+}
+
+const zoneOffsetMs = (zone: string, ms: number): number =>
+  /^[+-]/.test(zone) ? offsetMs(zone) : Math.round(tzOffset(zone, new Date(ms)) * MINUTE_MS);
 
 /** The instants, earliest first, at which a zone's clocks showed a time. */
 export function instantsShowing(wallMs: number, zone: string): { instants: number[]; ifUnchanged: number } {

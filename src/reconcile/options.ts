@@ -44,6 +44,7 @@ export const RECONCILE_OPTIONS = {
     help: 'the zone of the cutoff and the files, such as Europe/Berlin',
     default: 'UTC',
   },
+  shop: { kind: text, flag: '--shop <name>', help: "the business's name, for the head of the report" },
   orderKey: {
     kind: listOf(text, 100),
     flag: '--order-key <key>',

@@ -10,7 +10,7 @@ import {
 } from '../core/options/schema.js';
 import { matching, oneOf, text, wholeNumber } from '../core/options/values.js';
 import { option, words } from '../core/phrases.js';
-import { cutoffText, parseCutoff } from '../core/time.js';
+import { cutoffText, offsetOfCutoff, parseCutoff } from '../core/time.js';
 import type { Mapping } from '../files/mapping/mapping.js';
 import { mapping } from '../files/mapping/option.js';
 import { readOptionsIn } from '../files/read/options.js';
@@ -53,6 +53,8 @@ export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   cutoff: string;
   /** The zone in which the cutoff was given, and in which the bank's days begin. */
   timezone: string;
+  /** The offset of a cutoff that was given with no zone, such as `+01:00`. It is only used to show the cutoff. */
+  offset?: string | undefined;
   reading: Loaded<typeof RECONCILE_OPTIONS>['reading'];
   mappings: Partial<Record<Feed | 'bank', Mapping>>;
   /** Metadata keys or columns that hold the order in an export. */
@@ -83,6 +85,7 @@ export async function reconcileSettings(
   return {
     cutoff: String(cutoff),
     timezone: options.timezone,
+    offset: options.timezone === 'UTC' ? offsetOfCutoff(cutoffText(options.cutoff)) : undefined,
     reading: readOptionsIn(options.timezone, options.reading),
     mappings: Object.fromEntries(byRole.filter(([, given]) => given !== undefined)),
     orderKeys: options.orderKey,
@@ -120,6 +123,7 @@ export const STORED_SETTINGS = {
     reading,
     mappings: { kind: group(Object.fromEntries(MAPPED_ROLES.map((role) => [role, { kind: mapping }]))) },
   }),
+  offset: { kind: matching(/^[+-]\d\d:\d\d$/, 'an offset') },
   orderKeys: orderKey,
   matchDecisions: { kind: matchDecisions },
   choices: { kind: listOf(choice) },

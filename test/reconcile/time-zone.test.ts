@@ -61,7 +61,9 @@ test('a person reads every cutoff in its zone, and a program in UTC', async () =
   const [latest, earlier] = JSON.parse(await said('runs', '--json'));
   expect(latest).toMatchObject({ cutoff: '2026-01-31T23:00:00Z', timezone: 'Europe/Berlin' });
 
-  outputs.push(readFileSync(join(cwd, 'out', 'report.html'), 'utf8'));
+  const page = readFileSync(join(cwd, 'out', 'report.html'), 'utf8');
+  expect(page).toMatch(/end of 31 January 2026 \(Europe\/Berlin\).*end of 30 January 2026 \(Europe\/Berlin\)/s);
+  expect(page).not.toContain('23:00:00');
   outputs.push(await said('runs'), await said('breaks'), await said('explain', 'late'));
   outputs.push(await said('diff', earlier.id, latest.id), await said('replay', earlier.id, '--cutoff', '2026-02-01'));
   for (const output of outputs) {

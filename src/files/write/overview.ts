@@ -17,6 +17,8 @@ export function figureText(figure: Figure): string {
 export interface Section {
   /** For a page that has room for headings. */
   title?: string;
+  /** A sentence under the heading. */
+  caption?: string;
   header: string[];
   rows: Figure[][];
   total?: Figure[];

@@ -1,8 +1,10 @@
-// Observable Plot needs a DOM and Vega is megabytes to load, which is too much for two kinds of chart.
+// Observable Plot needs a DOM and Vega is megabytes to load, which is too much for three kinds of chart.
+import { groupDigits } from '../../core/digits.js';
 import { shortNumber, ticksFor } from './plot-scale.js';
 
 export interface Chart {
-  kind: 'lines' | 'bars';
+  /** A `ranking` has one series of up to eight counts, as bars that lie down to leave room for long labels. */
+  kind: 'lines' | 'bars' | 'ranking';
   title: string;
   /** A sentence under the title. */
   caption: string;
@@ -26,6 +28,7 @@ const HEIGHT = 340;
 const AREA = { left: 64, right: 700, top: 72, bottom: 296 };
 const CHARACTER_WIDTH = 7;
 const MAX_NAME_LENGTH = 20;
+const RANKING = { left: 240, rowHeight: 28, barHeight: 18 };
 
 // Each stands out from both backgrounds, and neighbours differ for colour-blind readers too.
 const COLOURS = ['#2f7ed8', '#e0770b', '#109e73', '#cc5fa0', '#8c6fe0', '#9c8f1a', '#d94a45', '#7d8894'];
@@ -37,7 +40,7 @@ const STYLE = `
 .plot .paper { fill: #fff }
 .plot .heading { font-size: 16px; font-weight: 600; fill: #1a2027 }
 .plot .grid { stroke: #e1e5ea }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   .plot text { fill: #a9b3bf }
   .plot .paper { fill: #14181d }
   .plot .heading { fill: #edf0f3 }
@@ -60,6 +63,10 @@ function element(name: string, attributes: Record<string, string | number>, cont
 
 const text = (content: string, attributes: Record<string, string | number>): string =>
   element('text', attributes, escaped(content));
+
+/** A ranking is only as tall as its rows. */
+const heightOf = ({ kind, labels }: Chart): number =>
+  kind === 'ranking' ? AREA.top + Math.max(1, labels.length) * RANKING.rowHeight : HEIGHT;
 
 const colourOf = (index: number): string => COLOURS[index % COLOURS.length] ?? 'grey';
 
@@ -107,6 +114,19 @@ function bars({ series, labels, unit = '' }: Chart, { x, y, slotWidth }: Frame):
   );
 }
 
+function ranking({ labels, series: [counts] }: Chart, largest: number): string[] {
+  return labels.flatMap((label, index) => {
+    const value = counts?.values[index] ?? 0;
+    const [top, width] = [AREA.top + index * RANKING.rowHeight, (value / largest) * (AREA.right - RANKING.left)];
+    const baseline = top + RANKING.barHeight - 5;
+    return [
+      text(label, { x: RANKING.left - 8, y: baseline, 'text-anchor': 'end' }),
+      element('rect', { x: RANKING.left, y: top, width, height: RANKING.barHeight, fill: colourOf(0) }),
+      text(groupDigits(value), { x: RANKING.left + width + 8, y: baseline }),
+    ];
+  });
+}
+
 function legend({ series }: Chart): string[] {
   return series.flatMap(({ name }, order) => {
     const top = AREA.top + order * 22;
@@ -125,6 +145,8 @@ function drawn(chart: Chart): string[] {
     return [...heading, text('Nothing to draw', { x: WIDTH / 2, y: HEIGHT / 2, 'text-anchor': 'middle' })];
   }
 
+  if (chart.kind === 'ranking') return [...heading, ...ranking(chart, Math.max(1, ...values))];
+
   const ticks = ticksFor(values);
   const [low, high] = [Math.min(...ticks), Math.max(...ticks)];
   const slotWidth = (AREA.right - AREA.left) / chart.labels.length;
@@ -139,12 +161,13 @@ function drawn(chart: Chart): string[] {
 
 /** Charts, one below the other, as an SVG that needs no other file. It can be saved as it is, or put inside a page. */
 export function plot(charts: readonly Chart[]): string {
-  const height = HEIGHT * charts.length;
+  const topOf = (index: number): number => charts.slice(0, index).reduce((sum, chart) => sum + heightOf(chart), 0);
+  const height = topOf(charts.length);
   const content = [
     element('style', {}, STYLE),
     element('rect', { class: 'paper', width: WIDTH, height }),
     ...charts.map((chart, index) =>
-      element('g', { transform: `translate(0 ${index * HEIGHT})` }, drawn(chart).join('\n')),
+      element('g', { transform: `translate(0 ${topOf(index)})` }, drawn(chart).join('\n')),
     ),
   ];
   const attributes = {

@@ -19,6 +19,8 @@ export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, '
   cutoff: string;
   /** The zone in which the cutoff was given. */
   timezone: string;
+  /** The offset of a cutoff that was given with no zone, such as `+01:00`. */
+  offset?: string;
   breaks: BreakSummary;
   /** There are orders, and every one was left out. */
   noUsableOrders?: true;
@@ -56,6 +58,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
     const summary = {
       cutoff: formatInstant(BigInt(cutoff)),
       timezone: run.request.settings.timezone,
+      ...(run.request.settings.offset && { offset: run.request.settings.offset }),
       ...tally,
       ...(noUsableOrders && { noUsableOrders }),
       breaks: breakSummary(home, run.id),

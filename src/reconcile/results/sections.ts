@@ -24,8 +24,12 @@ const bankRow = ({ status, name, lines, currency, credits, debits }: BankTotal):
   ...inCurrency(currency, [credits, debits]),
 ];
 
-export function asOf({ cutoff, timezone }: ReconcileSummary): string {
-  const shown = timezone === 'UTC' ? cutoff.replace('T', ' ').replace('Z', ' UTC') : cutoffInZone(cutoff, timezone);
+/** Where the person who gave the cutoff reads the time. */
+export const shownZone = ({ offset, timezone }: ReconcileSummary): string => offset ?? timezone;
+
+export function asOf(summary: ReconcileSummary): string {
+  const [cutoff, zone] = [summary.cutoff, shownZone(summary)];
+  const shown = zone === 'UTC' ? cutoff.replace('T', ' ').replace('Z', ' UTC') : cutoffInZone(cutoff, zone);
   return `As of ${shown}.`;
 }
 

@@ -3,12 +3,13 @@ import { cutoffInZone } from '../../core/time.js';
 import { figureText } from '../../files/write/overview.js';
 import { describeBreakSummary } from '../breaks/text.js';
 import type { ReconcileSummary } from './index.js';
-import { reconciliationSections } from './sections.js';
+import { reconciliationSections, shownZone } from './sections.js';
 
 const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, value) => sum + value, 0);
 
 export function describeReconciliation(summary: ReconcileSummary): string[] {
-  const { cutoff, timezone, orders, exceptions } = summary;
+  const { cutoff, orders, exceptions } = summary;
+  const timezone = shownZone(summary);
   const found = `${plural(total(orders), 'order')} and ${plural(total(exceptions), 'exception')}`;
   const tables = reconciliationSections(summary).map(({ header, rows }) => {
     const cells = rows.map((row) => row.map(figureText));
