@@ -14,6 +14,7 @@ import { addNormalizeCommand } from './commands/normalize.js';
 import { addReconcileCommand } from './commands/reconcile.js';
 import { addRunCommands } from './commands/runs.js';
 import { addServeCommand } from './commands/serve.js';
+import { addTokenCommands } from './commands/token.js';
 import { addWorkerCommand } from './commands/worker.js';
 import { refuseMistakes } from './mistakes.js';
 
@@ -52,6 +53,7 @@ export function program(): Command {
   addJobCommands(daybook);
   addForgetCommand(daybook);
   addServeCommand(daybook);
+  addTokenCommands(daybook);
   addWorkerCommand(daybook);
   addDoctorCommand(daybook);
   return daybook;

@@ -1,6 +1,7 @@
-import { hash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { badOption } from '../core/errors.js';
+import { digestOf } from '../store/tokens.js';
 import { type Role, refuse } from './http.js';
 
 export interface AccessOptions {
@@ -37,8 +38,6 @@ function checkedHost(name: string): string {
   if (hostname !== undefined) return hostname;
   throw badOption(`"${name}" is not a host`, 'Give a name or an address, such as books.example.com.');
 }
-
-const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
 
 /** Who may reach the server, and as what. Settings that would leave it open are refused when it is made. */
 export class Access {
@@ -77,9 +76,9 @@ export class Access {
     return this.#names.has(name) || name === hostnameOf(inUrl(arrivedAt.replace(/^::ffff:/, '')));
   }
 
-  /** Takes as long whichever characters are wrong. */
-  roleOf(token: string): Role | undefined {
-    return this.#keys.find((key) => timingSafeEqual(digest(key.token), digest(token)))?.role;
+  /** The role of the shared token that has this digest. It takes as long whichever characters are wrong. */
+  roleOf(digest: string): Role | undefined {
+    return this.#keys.find(({ token }) => timingSafeEqual(Buffer.from(digestOf(token)), Buffer.from(digest)))?.role;
   }
 
   #assertGuarded(exposure: string): void {

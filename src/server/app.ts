@@ -4,7 +4,9 @@ import { discreetMessage } from '../core/failure.js';
 import type { Operator } from '../schedule/service/operator.js';
 import type { Access } from './access.js';
 import { changing } from './api/changing.js';
+import { deciding } from './api/deciding.js';
 import { reading } from './api/reading.js';
+import type { CatchUps } from './catch-up.js';
 import { signedIn, strictHeaders } from './guards.js';
 import { type Env, json, refuse, statusOf } from './http.js';
 import type { Metrics } from './metrics.js';
@@ -15,15 +17,16 @@ import { apiFault } from './wording.js';
 
 interface Parts {
   access: Access;
+  catchUps: CatchUps;
   metrics: Metrics;
   readers: Readers;
 }
 
 /** Everything that `daybook serve` answers to its own site. A request meets these in order. */
-export function createApp(operator: Operator, { access, metrics, readers }: Parts): Hono<Env> {
+export function createApp(operator: Operator, { access, catchUps, metrics, readers }: Parts): Hono<Env> {
   const app = new Hono<Env>();
   app.use(strictHeaders);
-  app.route('/', sessions(access, operator.home.id));
+  app.route('/', sessions(access, operator.home));
 
   app.get('/healthz', async (context) => {
     const problems = await operator.problems();
@@ -40,6 +43,7 @@ export function createApp(operator: Operator, { access, metrics, readers }: Part
 
   app.use('/api/*', signedIn);
   app.route('/api', reading(operator, readers));
+  app.route('/api', deciding(operator, readers, catchUps));
   app.route('/api', changing(operator, readers));
   app.all('/api/*', () => refuse('unknown_path', 'the API has no such request', 'docs/api.md lists them.'));
   app.route('/', pages());

@@ -8,8 +8,8 @@ export type Role = 'operator' | 'reader';
 
 export interface Env {
   Bindings: HttpBindings;
-  /** A request with no valid token has no role. */
-  Variables: { role: Role | undefined };
+  /** A request with no valid token has no role, and one with a shared token has no person. */
+  Variables: { role: Role | undefined; person: string | undefined };
 }
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
@@ -18,6 +18,7 @@ const MAX_JSON_BYTES = 1024 * 1024;
 const STATUSES: Record<string, ContentfulStatusCode> = {
   token_needed: 401,
   read_only: 403,
+  name_taken: 403,
   not_running: 409,
   not_retryable: 409,
   no_results: 409,

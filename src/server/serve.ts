@@ -8,6 +8,7 @@ import type { Log } from '../schedule/service/events.js';
 import { runService, type ServiceOptions } from '../schedule/service/run-service.js';
 import { Access, type AccessOptions, inUrl } from './access.js';
 import { createApp } from './app.js';
+import { CatchUps } from './catch-up.js';
 import { ownSiteOnly } from './guards.js';
 import { homeToken, tokenFile } from './home-token.js';
 import { Metrics } from './metrics.js';
@@ -44,7 +45,8 @@ export async function serve(options: ServeOptions): Promise<void> {
       ? listen(server, host, USUAL_PORT).catch(() => listen(server, host, 0))
       : listen(server, host, options.port));
     const readers = startReaders(operator);
-    const app = createApp(operator, { access, metrics, readers });
+    const catchUps = new CatchUps(operator);
+    const app = createApp(operator, { access, catchUps, metrics, readers });
     server.on('request', ownSiteOnly(access, getRequestListener(app.fetch, { overrideGlobalObjects: false })));
 
     const url = `http://${inUrl(REACHED_AT[host] ?? host)}:${(server.address() as AddressInfo).port}`;
@@ -60,7 +62,10 @@ export async function serve(options: ServeOptions): Promise<void> {
     });
     // A browser does not send what follows the #, so no log of requests can hold the token.
     if (ownToken) options.onSignInLink?.(`${url}/#token=${ownToken}`);
-    return () => close(server).finally(readers.close);
+    return () => {
+      catchUps.close();
+      return close(server).finally(readers.close);
+    };
   });
   log({ level: 'info', event: 'stopped', message: 'daybook has stopped.' });
 }

@@ -1,7 +1,7 @@
 import type { Decision } from './decisions.js';
 import type { Home } from './home.js';
 import type { KeptFile } from './manifests.js';
-import type { Run } from './runs.js';
+import { listingOfFiles, type Run } from './runs.js';
 
 type NamedFile = Pick<KeptFile, 'role' | 'name'> & { sha256?: string };
 
@@ -12,7 +12,7 @@ type NamedFile = Pick<KeptFile, 'role' | 'name'> & { sha256?: string };
 export function forgottenSince(home: Home, run: Run, before?: number | null): (file: NamedFile) => boolean {
   const forgotten = home.decisions
     .inForce({ kind: 'forget', series: run.series, before })
-    .filter((decision) => decision.decidedAt > run.startedAt);
+    .filter((decision) => decision.decidedAt > listingOfFiles(run).startedAt);
   return ({ role, name, sha256 }) =>
     forgotten.some(({ subject, details }) => details.role === role && (subject === name || details.sha256 === sha256));
 }
@@ -23,7 +23,8 @@ export function fileOfForgetting(home: Home, { run, subject, details }: Decision
 }
 
 /** The files that were forgotten before a run, and whose forgetting somebody has undone since it started. */
-export function recalledSince(home: Home, { series, startedAt }: Run): KeptFile[] {
+export function recalledSince(home: Home, run: Run): KeptFile[] {
+  const [{ series }, { startedAt }] = [run, listingOfFiles(run)];
   const undos = home.decisions.list({ kind: 'undo', series }).filter(({ decidedAt }) => decidedAt > startedAt);
   const undone = new Set(undos.map(({ subject }) => Number(subject)));
   return home.decisions

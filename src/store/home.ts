@@ -18,6 +18,7 @@ import { Runs } from './runs.js';
 import { Seals } from './seals.js';
 import { StepLog } from './steps.js';
 import { Store } from './store.js';
+import { Tokens } from './tokens.js';
 import { Workspaces } from './workspaces.js';
 
 export const STORE_FILE = 'daybook.sqlite';
@@ -45,6 +46,7 @@ export class Home {
   readonly manifests: Manifests;
   readonly steps: StepLog;
   readonly publisher: Publisher;
+  readonly tokens: Tokens;
   readonly tables: TableEngine;
 
   private constructor(path: string, store: Store, workspaces: Workspaces, evidenceFolder: string) {
@@ -67,6 +69,7 @@ export class Home {
     this.manifests = new Manifests(store);
     this.steps = new StepLog(store, this.checkpoints, this.workspaces, this.reusedParses);
     this.publisher = new Publisher(store, this.workspaces, this.lockPath('publish'));
+    this.tokens = new Tokens(store);
     this.tables = new TableEngine(this.workspaces.scratch);
   }
 

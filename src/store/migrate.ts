@@ -7,10 +7,11 @@ import { failedDaysWithoutCells, owedAlerts } from './migrations/002-alerts.js';
 import { decisions } from './migrations/002-decisions.js';
 import { runCutoffs } from './migrations/002-runs.js';
 import { sharedRows } from './migrations/002-shared-rows.js';
+import { personalTokens } from './migrations/002-tokens.js';
 import type { Database } from './sqlite.js';
 
 const FORMAT_1 = [runsAndCheckpoints, sealsAndAcceptances, jobDays];
-const FORMAT_2 = [runCutoffs, decisions, sharedRows, owedAlerts, failedDaysWithoutCells];
+const FORMAT_2 = [runCutoffs, decisions, sharedRows, owedAlerts, failedDaysWithoutCells, personalTokens];
 
 /** A store's format version is the number of these that it has had. Never edit one that is released. */
 export const MIGRATIONS: readonly string[] = [FORMAT_1.join(''), FORMAT_2.join('')];

@@ -25,6 +25,13 @@ export interface Destination {
   isDemo?: boolean;
 }
 
+/** The run that listed some files. */
+export interface Listing {
+  run: string;
+  position: number;
+  startedAt: number;
+}
+
 /** Everything that a run was asked to do, as JSON. Steps read it from the store, so Temporal never sees it. */
 export interface RunRequest<Settings = unknown> {
   job: string;
@@ -39,4 +46,6 @@ export interface RunRequest<Settings = unknown> {
   out?: Destination | undefined;
   /** Reuses no earlier work. */
   full: boolean;
+  /** Set if the run reads no inputs, and has the files that an earlier run listed. */
+  repeats?: Listing | undefined;
 }

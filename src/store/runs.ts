@@ -4,7 +4,7 @@ import type { Failure } from '../core/failure.js';
 import { option, words } from '../core/phrases.js';
 import { VERSION } from '../core/version.js';
 import { damaged } from './damaged.js';
-import type { Engine, RunRequest } from './request.js';
+import type { Engine, Listing, RunRequest } from './request.js';
 import type { ReusedParses } from './reused-parses.js';
 import type { RunSeals } from './run-seals.js';
 import { jobIdOf, seriesOf } from './series.js';
@@ -61,6 +61,12 @@ function parsed<Settings>(row: Omit<RunRow, 'owner'>): Run<Settings> {
 
 /** Such a run is never its job's current result. */
 export const hasFutureCutoff = ({ cutoff }: Run, now: number): boolean => cutoff !== null && cutoff > now;
+
+/** What a run knows of its job's files is as old as their listing. That is its own, unless it repeats another run. */
+export const listingOfFiles = ({ id, position, startedAt, request }: Run): Listing =>
+  request.repeats ?? { run: id, position, startedAt };
+
+const LISTING_POSITION = "coalesce(iif(json_valid(request), request ->> '$.repeats.position', NULL), position)";
 
 export class Runs {
   readonly #store: Store;
@@ -170,8 +176,8 @@ export class Runs {
   }
 
   /**
-   * A job's completed runs, its current result first: the greatest cutoff and, of equals, the newest. A cutoff that is
-   * still to come at `asOf` is left out. One that has come since its run started counts as the start of that run,
+   * A job's completed runs, its current result first: the greatest cutoff and, of equals, the newest files. A cutoff
+   * that is still to come at `asOf` is left out. One that has come since its run started counts as the start of that run,
    * since the run can know nothing later.
    */
   results<Settings>({ job, series }: Pick<Run, 'job' | 'series'>, choice: ResultChoice = {}): Run<Settings>[] {
@@ -179,19 +185,22 @@ export class Runs {
     const query = `${SELECT}
       WHERE job = @job AND series = @series AND status = 'completed' AND rebuilds IS NULL
         AND coalesce(cutoff <= @asOf, true) AND coalesce(cutoff < @before, true)
-      ORDER BY min(cutoff, started_at) DESC, position DESC LIMIT @limit`;
+      ORDER BY min(cutoff, started_at) DESC, ${LISTING_POSITION} DESC, position DESC LIMIT @limit`;
     return this.#store.all<RunRow>(query, { job, series, asOf, before, limit }).map((row) => this.#fromRow(row));
   }
 
-  /** The job's newest completed run, and those after it that failed or were cancelled. Newest first. */
+  /** The completed run that has the job's newest files, and those after it that failed or were cancelled. Newest first. */
   sinceLastCompleted({ job, series }: Pick<Run, 'job' | 'series'>): Run[] {
     const ofJob = 'job = @job AND series = @series AND rebuilds IS NULL';
     const query = `${SELECT}
-      WHERE ${ofJob}
-        AND position >= (SELECT coalesce(max(position), 0) FROM runs WHERE ${ofJob} AND status = 'completed')
-      ORDER BY position DESC`;
+      WHERE ${ofJob} AND (status = 'completed' OR ${LISTING_POSITION} = position)
+        AND ${LISTING_POSITION} >= (
+          SELECT coalesce(max(${LISTING_POSITION}), 0) FROM runs WHERE ${ofJob} AND status = 'completed'
+        )
+      ORDER BY ${LISTING_POSITION} DESC, position DESC`;
     const runs = this.#store.all<RunRow>(query, { job, series }).map((row) => this.#fromRow(row));
-    return runs.filter(({ status }) => status !== 'running');
+    const completed = runs.find(({ status }) => status === 'completed');
+    return runs.filter((run) => run === completed || run.status === 'failed' || run.status === 'cancelled');
   }
 
   /** The newest run of the job that has this name or, failing that, this id. */

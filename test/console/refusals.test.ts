@@ -5,6 +5,7 @@ import { Access } from '../../dist/server/access.js';
 import { Passes } from '../../dist/server/sessions.js';
 import { UPLOAD_LIMITS, Uploads } from '../../dist/server/uploads.js';
 import { Home } from '../../dist/store/home.js';
+import { digestOf } from '../../dist/store/tokens.js';
 import { startServe } from '../serve/support.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -74,7 +75,7 @@ test('another address needs a token before anything starts', async () => {
     expect(new Access({ host, token: '' }).isOwnHost(host)).toBe(true);
   expect(() => new Access({ allowHost: ['books.example'], token: '' })).toThrow('no token');
   const exposed = { host: '0.0.0.0', token: 'x'.repeat(16) };
-  expect(new Access(exposed).roleOf(exposed.token)).toBe('operator');
+  expect(new Access(exposed).roleOf(digestOf(exposed.token))).toBe('operator');
   expect(() => new Access({ ...exposed, token: 'x'.repeat(15) })).toThrow('DAYBOOK_TOKEN has fewer than 16');
   expect(() => new Access({ ...exposed, readToken: 'short' })).toThrow('DAYBOOK_READ_TOKEN has fewer than 16');
   expect(() => new Access({ token: 'same', readToken: 'same' })).toThrow('the same');
@@ -128,9 +129,9 @@ test('a token is needed for all data, the read-only one changes nothing, and nei
   ]);
 });
 
-test("the 1,001st browser to sign in signs the first out, and only its own role's", () => {
+test("the 1,001st browser to sign in signs the first out, and only its own token's", () => {
   const passes = new Passes();
   const operator = passes.issue('operator');
   const [first, second] = Array.from({ length: 1001 }, () => passes.issue('reader'));
-  expect([operator, first, second].map((pass) => passes.roleOf(pass))).toEqual(['operator', undefined, 'reader']);
+  expect([operator, first, second].map((pass) => passes.digestFor(pass))).toEqual(['operator', undefined, 'reader']);
 });

@@ -90,13 +90,17 @@ test('matches and rejections count from the next run, replay without the log, an
   await expect(matchPayment('ch_text', ['1001'], audit)).rejects.toThrow('sales rejected an order for');
   await expect(acceptBreaks([transfer.id], audit)).rejects.toMatchObject({ code: 'already_decided' });
 
-  const waiting = await listBreaks({ home });
+  const open = await listBreaks({ home });
+  expect(open.breaks.map(({ id }) => id)).not.toContain(transfer.id);
+  const waiting = await listBreaks({ home, standing: ['open', 'decided'] });
+  expect(transferIn(waiting).standing).toBe('decided');
+  expect(open.tally.open + open.tally.decided).toBe(first.breaks.length);
   expect(waiting.pending.map(({ kind }) => kind)).toEqual(['match', 'reject', 'reject']);
   expect(transferIn(waiting).decisions).toMatchObject([{ by: 'sales', isPending: true }]);
   expect(waiting.breaks.find(({ subject }) => subject === 'ch_either').suggestions).toMatchObject([
     { order: '701005' },
   ]);
-  const { stdout } = await daybook(['breaks', '--home', home], { cwd });
+  const { stdout } = await daybook(['breaks', '--all', '--home', home], { cwd });
   expect(stdout).toContain('3 decisions wait for the next run');
   expect(stdout).toContain(`${transfer.id} is for #1002 (1,200.00 EUR) and #1003 (35.00 EUR) (sales)`);
   expect(stdout).toContain('decided by sales, and waits for the next run');

@@ -12,15 +12,11 @@ export const BREAKS_SHOWN = 20;
 
 export const RUN_AGAIN = 'Repeat the command that ran the job, or wait for its schedule.';
 
-/** A break that was matched or chosen for needs only a run. One with a rejection may still have other suggestions. */
-const isDecided = ({ decisions }: Break): boolean =>
-  decisions.some(({ kind, isPending }) => isPending && kind !== 'reject');
-
-const needsAPerson = (each: Break): boolean => each.standing === 'open' && !hasEnded(each.change) && !isDecided(each);
+const needsAPerson = (each: Break): boolean => each.standing === 'open' && !hasEnded(each.change);
 
 function noteOn(each: Break): string {
   const { source, parent, orderNumber, standing, change, outlook, acceptance, records, assignee, followUp } = each;
-  const notes = [standing === 'open' || standing === 'accepted' ? '' : standing.replace('_', ' ')];
+  const notes = [['open', 'accepted', 'decided'].includes(standing) ? '' : standing.replace('_', ' ')];
   notes.push(describeDecided(each));
   if (records !== null) notes.push(plural(records, 'record'));
   if (each.why && standing !== 'accepted') notes.push(each.why.slice(0, -1));
@@ -76,7 +72,10 @@ function waitingForARun({ pending }: BreakList): string {
     return printable(entry.undoneBy === null ? `  ${verdict}` : `  taken back: ${verdict}`);
   });
   const heading = `${plural(pending.length, 'decision')} ${pending.length === 1 ? 'waits' : 'wait'} for the next run`;
-  return [`${style('bold', heading)}, and the figures here are from before. ${RUN_AGAIN}`, ...lines].join('\n');
+  return [
+    `${style('bold', heading)}. A break that is decided is no longer open, but the run's figures are from before. ${RUN_AGAIN}`,
+    ...lines,
+  ].join('\n');
 }
 
 /** The commands that settle the first likely match and the first conflict of a list. */
@@ -145,7 +144,7 @@ function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFla
 export function describeBreakList(list: BreakList, flags: CommonFlags): string[] {
   const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
   return [
-    `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list.tally, list.comparedWith, list.timezone)}.`,
+    `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list)}`,
     waitingForARun(list),
     groupsTable(list.tally),
     atStake(list.tally),

@@ -322,6 +322,7 @@ export const STANDING_TITLES = {
   young: 'In grace period',
   small: 'Within tolerance',
   accepted: 'Accepted',
+  decided: 'Decided',
 };
 
 export type BreakKind = keyof typeof BREAK_KINDS;

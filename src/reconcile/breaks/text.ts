@@ -19,7 +19,21 @@ export const describeSuggestion = ({ order, orderNumber, reasons }: OrderSuggest
 export const versionLine = (version: RecordVersion): string =>
   `${version.number}: ${describeVersion(version)}, in ${someOf(version.files, FILES_NAMED)}`;
 
-export function headline(tally: BreakTally, comparedWith: string | null, timezone: string): string {
+interface Verdict {
+  tally: BreakTally;
+  comparedWith: string | null;
+  timezone: string;
+  nothingReconciled?: string | undefined;
+}
+
+/** Having no open break proves nothing if no order was reconciled, so then that warning takes the place of the count. */
+export function headline({ nothingReconciled, ...verdict }: Verdict): string {
+  const warning = nothingReconciled && style('bold', nothingReconciled);
+  if (warning && verdict.tally.open === 0) return warning;
+  return [warning, `${openAndChanged(verdict)}.`].filter(Boolean).join('\n');
+}
+
+function openAndChanged({ tally, comparedWith, timezone }: Verdict): string {
   const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
   if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
   const since = cutoffInZone(comparedWith, timezone);
@@ -71,7 +85,8 @@ export const describeDownloads = ({ downloads }: BreakSummary): string[] =>
   );
 
 /** The part of a run's summary that is about its breaks. */
-export function describeBreakSummary(summary: BreakSummary, timezone: string): string[] {
+export function describeBreakSummary(summary: BreakSummary, timezone: string, nothingReconciled?: string): string[] {
   const lines = [atStake(summary), largestNew(summary), ...describeDownloads(summary)].filter(Boolean).join('\n');
-  return [`${headline(summary, summary.comparedWith, timezone)}.`, groupsTable(summary), lines];
+  const { comparedWith } = summary;
+  return [headline({ tally: summary, comparedWith, timezone, nothingReconciled }), groupsTable(summary), lines];
 }

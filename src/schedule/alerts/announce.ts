@@ -48,6 +48,8 @@ function alertsOfRun(
     const isRecorded = recorded?.run === run && hasResult(recorded);
     const problem = isRecorded ? recorded.problem : silencesOf(home, run).join('\n') || null;
     const day: DayReport = { ...about, status: problem ? 'silent' : 'completed', problem };
+    // It only took in somebody's decisions, and the run that it repeats has told all the rest.
+    if (home.runs.get(run).request.repeats) return { day, wordings: [] };
     const text = jobOf(home.runs.get(run)).breakAlert?.(home, about);
     const breaks: Wording[] = text === undefined ? [] : [{ kind: 'breaks', text }];
     return { day, wordings: [...troubleAlerts(day), ...breaks] };

@@ -45,33 +45,6 @@ const RUN_OPTIONS = withoutInputs(RECONCILE_OPTIONS);
 export type UploadedRun = Pick<z.input<typeof UPLOADED_RUN>, 'job' | 'name' | 'files'> &
   Partial<Given<typeof RUN_OPTIONS>>;
 
-const NAMES = z.array(shortText).min(1).max(500);
-const DECISION = z.strictObject({ ids: NAMES, by: z.string().optional() });
-const ON_BREAKS = DECISION.extend({ lastDecision: z.number().optional() });
-
-const ACCEPTANCE = ON_BREAKS.extend({
-  ids: NAMES.optional(),
-  // The library checks it.
-  filter: z.looseObject({}).optional(),
-  reason: z.string(),
-  account: z.string().optional(),
-  count: z.number().optional(),
-  total: z.record(z.string(), z.string()).optional(),
-}).refine(({ ids, filter }) => !ids !== !filter, 'give either ids or filter');
-
-const NOTE = ON_BREAKS.extend({
-  text: z.string().optional(),
-  assignee: z.string().optional(),
-  followUp: z.string().optional(),
-});
-
-const INPUT = ON_BREAKS.omit({ ids: true }).extend({ reason: z.string().optional() });
-const MATCH = INPUT.extend({ payment: shortText, orders: NAMES });
-const REJECTION = MATCH.extend({ orders: NAMES.default([]) });
-const CHOICE = INPUT.extend({ record: shortText, version: z.int() });
-
-const UNDO = DECISION.extend({ reason: z.string() });
-
 /** The console sends the same form for every job, so a job gets the settings that it has, and other files as `input`. */
 function optionsOf(job: JobName, settings: object, roles: readonly string[], files: readonly string[]): object {
   const { options } = jobOf({ job });
@@ -143,31 +116,6 @@ export function changing(operator: Operator, { quick }: Readers): Hono<Env> {
     .post('/runs/:run/cancel', async (context) =>
       json(context, await cancelRun(context.req.param('run'), { home: home.path })),
     )
-    .post('/runs/:run/acceptances', async (context) => {
-      const { ids, filter = {}, ...options } = await bodyOf(context, ACCEPTANCE);
-      const request = { ...options, chosen: ids ?? filter, run: context.req.param('run') };
-      return json(context, { breaks: await quick.call('accept', request) });
-    })
-    .post('/runs/:run/notes', async (context) => {
-      const request = { ...(await bodyOf(context, NOTE)), run: context.req.param('run') };
-      return json(context, { breaks: await quick.call('note', request) });
-    })
-    .post('/runs/:run/matches', async (context) => {
-      const request = { ...(await bodyOf(context, MATCH)), run: context.req.param('run') };
-      return json(context, { decision: await quick.call('match', request) });
-    })
-    .post('/runs/:run/rejections', async (context) => {
-      const request = { ...(await bodyOf(context, REJECTION)), run: context.req.param('run') };
-      return json(context, { decision: await quick.call('reject', request) });
-    })
-    .post('/runs/:run/choices', async (context) => {
-      const request = { ...(await bodyOf(context, CHOICE)), run: context.req.param('run') };
-      return json(context, { decision: await quick.call('choose', request) });
-    })
-    .post('/runs/:run/undos', async (context) => {
-      const request = { ...(await bodyOf(context, UNDO)), run: context.req.param('run') };
-      return json(context, { undone: await quick.call('undo', request) });
-    })
     .post('/uploads', async (context) => {
       const { name } = queryOf(context, z.strictObject({ name: z.string() }));
       const declaredBytes = Number(context.req.header('content-length') ?? 0);

@@ -62,6 +62,8 @@ function choicesOf(decisions: readonly Decision[]): Choice[] | undefined {
 export function withDecisions(home: Home, series: string, settings: ReconcileSettings): ReconcileSettings {
   const lastDecision = home.decisions.last({ series });
   const decisions = lastDecision > 0 ? inputsInForce(home, series, lastDecision) : [];
-  if (decisions.length === 0) return settings;
-  return { ...settings, matchDecisions: matchDecisionsOf(decisions), choices: choicesOf(decisions), lastDecision };
+  // A run that is repeated brings the decisions that it had.
+  const { matchDecisions: _links, choices: _choices, lastDecision: _last, ...given } = settings;
+  if (decisions.length === 0) return given;
+  return { ...given, matchDecisions: matchDecisionsOf(decisions), choices: choicesOf(decisions), lastDecision };
 }

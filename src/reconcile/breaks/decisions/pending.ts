@@ -1,8 +1,9 @@
-import type { Decision } from '../../../store/decisions.js';
+import { type Decision, isOfKind } from '../../../store/decisions.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import type { ReconcileSettings } from '../../settings.js';
-import { type InputDecision, inputsInForce } from './inputs.js';
+import type { Verdicts } from '../rules/decided.js';
+import { breaksTouchedBy, type InputDecision, inputsInForce } from './inputs.js';
 import { asLogged, type LoggedDecision } from './log.js';
 
 /** How a job's matches, rejections and choices stand to one of its runs. */
@@ -23,6 +24,18 @@ export function inputsOf(home: Home, run: Run): RunInputs {
     return ({ position }) => !positions.has(position);
   };
   return { inForce, pending: inForce.filter(missingFrom(applied)), withdrawn: applied.filter(missingFrom(inForce)) };
+}
+
+export function verdictsOf({ pending }: RunInputs): Verdicts {
+  const matches = pending.filter((decision) => isOfKind(decision, 'match'));
+  const others = pending.filter(({ kind }) => kind !== 'match' && kind !== 'reject');
+  return {
+    settled: [...matches.map(({ subject }) => subject), ...others.flatMap(breaksTouchedBy)],
+    paid: matches.flatMap(breaksTouchedBy),
+    rejected: pending.flatMap((decision) =>
+      isOfKind(decision, 'reject') ? decision.details.orders.map(({ order }) => `${decision.subject} ${order}`) : [],
+    ),
+  };
 }
 
 /** What the job's next run will do differently, oldest first. One that was taken back has `undoneBy`. */

@@ -1,17 +1,19 @@
 import { InputError } from '../../../core/errors.js';
 import { option, words } from '../../../core/phrases.js';
-import { sql } from '../../../core/sql.js';
+import { type Relation, sql } from '../../../core/sql.js';
 import { formatInstant } from '../../../core/time.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import type { BreakPolicy, ReconcileSettings } from '../../settings.js';
 import { countBreaks } from '../count.js';
-import { decisionsInForce } from '../decisions/in-force.js';
+import { type DecisionsInForce, decisionsInForce } from '../decisions/in-force.js';
 import type { LoggedDecision } from '../decisions/log.js';
-import { inputsOf, pendingDecisions } from '../decisions/pending.js';
+import { inputsOf, pendingDecisions, type RunInputs, verdictsOf } from '../decisions/pending.js';
+import { nothingReconciledIn } from '../nothing-reconciled.js';
+import { withVerdicts } from '../rules/decided.js';
 import type { BreakSort } from '../rules/model.js';
 import type { BreakTally } from '../rules/tally.js';
-import { storedBreaks, triagedIn } from '../stored.js';
+import { type StoredBreaks, storedBreaks, tableIfAny, triagedIn } from '../stored.js';
 import { type ArrivalEstimate, arrivalsOf } from './arrivals.js';
 import { withOrderNumbers } from './order-numbers.js';
 import {
@@ -48,8 +50,10 @@ export interface BreakList {
   /** The earlier cutoff that `change` refers to. Null in a job's first run. */
   comparedWith: string | null;
   policy: BreakPolicy;
-  /** Of all the run's breaks, whatever the filter, with every acceptance up to now. */
+  /** Of all the run's breaks, whatever the filter, with every decision up to now. */
   tally: BreakTally;
+  /** A warning, if the run has no order, so that having no breaks proves nothing. */
+  nothingReconciled?: string | undefined;
   /** The number of the job's last decision, or 0. Give it back with a decision that rests on this list. */
   lastDecision: number;
   /** The matches, rejections and choices that were made or undone since the run began. They wait for the next run. */
@@ -67,6 +71,17 @@ export type BreakListReader<Result> = (
   batches: AsyncIterable<Break[]>,
 ) => Promise<Result>;
 
+/** A run's breaks as they stand after all that people have decided up to now. */
+async function standingNow(
+  home: Home,
+  stored: StoredBreaks,
+  { accepted }: DecisionsInForce,
+  inputs: RunInputs,
+): Promise<Relation> {
+  const suggestions = await tableIfAny(home, stored, 'suggestions');
+  return withVerdicts(await triagedIn(home, stored, accepted), verdictsOf(inputs), suggestions);
+}
+
 /** Hands `read` a list whose breaks come in batches, since there may be more than memory holds. */
 export async function streamBreaks<Result>(
   home: Home,
@@ -77,9 +92,9 @@ export async function streamBreaks<Result>(
   const stored = storedBreaks(home, run.id);
   const cutoff = BigInt(stored.facts.now.cutoff);
   const decided = decisionsInForce(home, run.series);
-  const breaks = await triagedIn(home, stored, decided.accepted);
-  const numbered = await withOrderNumbers(home, run, breaks);
   const inputs = inputsOf(home, run);
+  const breaks = await standingNow(home, stored, decided, inputs);
+  const numbered = await withOrderNumbers(home, run, breaks);
 
   return home.tables.withSession(async (session) => {
     const estimate = options.estimate === false && !options.outlook ? null : await arrivalsOf(home, run, session);
@@ -100,6 +115,7 @@ export async function streamBreaks<Result>(
       comparedWith: stored.facts.summary.comparedWith,
       policy: stored.facts.now.policy,
       tally: await countBreaks(session, breaks, cutoff),
+      nothingReconciled: nothingReconciledIn(home, run.id),
       lastDecision: decided.lastDecision,
       pending: pendingDecisions(home, run, inputs),
       assignees: [...new Set([...decided.noted.values()].flatMap(({ assignee }) => assignee ?? []))].sort(),
@@ -125,12 +141,13 @@ export async function findBreaksIn(
 ): Promise<Break[]> {
   const stored = storedBreaks(home, run.id);
   const decided = decisionsInForce(home, run.series);
-  const numbered = await withOrderNumbers(home, run, await triagedIn(home, stored, decided.accepted));
+  const inputs = inputsOf(home, run);
+  const numbered = await withOrderNumbers(home, run, await standingNow(home, stored, decided, inputs));
   const breaks = described(numbered, BigInt(stored.facts.now.cutoff), null);
   return home.tables.withSession(async (session) => {
     const listed = await session.materialize(page(named(breaks, ids), 'id'));
     const rows = await session.all<BreakRow>(sql`FROM ${listed} ORDER BY source, subject`);
     const asBreak = breakReader(decided, await suggestionsOf(home, run, session, { breaks, listed }));
-    return decisionDetails(home, run, inputsOf(home, run), signal)(rows.map(asBreak));
+    return decisionDetails(home, run, inputs, signal)(rows.map(asBreak));
   }, signal);
 }

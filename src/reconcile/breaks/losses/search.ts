@@ -3,7 +3,7 @@ import { type Relation, sql, timestamp, unionAll } from '../../../core/sql.js';
 import type { StepContext, StepWork } from '../../../steps/step.js';
 import { forgottenSince } from '../../../store/forgotten-files.js';
 import type { Home } from '../../../store/home.js';
-import type { Run } from '../../../store/runs.js';
+import { listingOfFiles, type Run } from '../../../store/runs.js';
 import { isStatement } from '../../bank/stored.js';
 import { columnsOf } from '../../rules/exports/entries.js';
 import type { ReconcileSettings } from '../../settings.js';
@@ -61,7 +61,10 @@ async function findWitnesses(
   const readsTheSame = (other: Run): boolean => isDeepStrictEqual(other.request.inputs, original.request.inputs);
   const before = home.runs
     .list<ReconcileSettings>({ job: run.job, series: original.series, status: 'completed' })
-    .filter((other) => other.position < original.position && wasKnownTo(original, other.finishedAt));
+    .filter((other) => other.position < original.position && wasKnownTo(original, other.finishedAt))
+    // A run that repeats another does not answer for files that came after that one.
+    .filter((other) => listingOfFiles(other).position <= listingOfFiles(original).position)
+    .sort((one, other) => listingOfFiles(other).position - listingOfFiles(one).position);
   const latestFirst = before.filter((other) => isNoLater(other) || readsTheSame(other));
   const nearestFirst = before.filter(isNoLater).sort((one, other) => Number(cutoffOf(other) - cutoffOf(one)));
 

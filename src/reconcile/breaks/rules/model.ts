@@ -41,8 +41,8 @@ export type BreakChange = (typeof CHANGES)[number];
 
 export const hasEnded = (change: string | undefined): boolean => ENDINGS.some((ending) => ending === change);
 
-/** Only an `open` break needs a person. */
-export const STANDINGS = ['open', ...EXCUSED_STANDINGS, 'young', 'small', 'accepted'] as const;
+/** Only an `open` break needs a person. No run stores a `decided` one: see `decided.ts`. */
+export const STANDINGS = ['open', ...EXCUSED_STANDINGS, 'young', 'small', 'accepted', 'decided'] as const;
 export type BreakStanding = (typeof STANDINGS)[number];
 
 export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] as const;

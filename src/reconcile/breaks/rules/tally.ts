@@ -80,7 +80,16 @@ interface BreakTotal {
 }
 
 /** `new` and `persisting` are the open breaks. With the other standings they are all that there are. */
-export const GROUPS = ['new', 'persisting', ...EXCUSED_STANDINGS, 'young', 'small', 'accepted', ...ENDINGS] as const;
+export const GROUPS = [
+  'new',
+  'persisting',
+  ...EXCUSED_STANDINGS,
+  'young',
+  'small',
+  'accepted',
+  'decided',
+  ...ENDINGS,
+] as const;
 type BreakGroup = (typeof GROUPS)[number];
 
 export interface BreakTally extends Record<BreakGroup | 'open', number> {
