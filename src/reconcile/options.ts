@@ -9,6 +9,7 @@ import { CURRENCY_OPTION } from '../sources/currency-option.js';
 import { LAYOUTS_OPTION } from '../sources/own/option.js';
 import { bankRules } from './bank-rules.js';
 import type { CaptureDelivery, OrderDelivery, RefundDelivery } from './given-rows.js';
+import { PER_FILE_OPTION } from './per-file.js';
 import { quietDays } from './quiet-days.js';
 import { DEFAULT_TERMS_DAYS, terms } from './terms.js';
 import { tolerance } from './tolerance.js';
@@ -94,6 +95,7 @@ export const RECONCILE_OPTIONS = {
   layouts: LAYOUTS_OPTION,
   currency: CURRENCY_OPTION,
   reading: READING,
+  perFile: PER_FILE_OPTION,
   mappings: {
     kind: group({
       orders: mappingOption('--orders-mapping', 'the orders'),

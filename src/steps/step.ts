@@ -49,6 +49,9 @@ export interface StepWork {
   needs(checkpoints: readonly number[]): void;
 }
 
+/** As much of it as a preview can supply, which stores nothing. */
+export type TableWork = Pick<StepWork, 'session' | 'save'>;
+
 /** Runs work as a new attempt at a step, which shuts out any attempt before it. */
 export async function attemptStep<Result>(
   { home, run }: StepContext,

@@ -1,7 +1,7 @@
 import { type BankRequest, readBank } from '../../sources/banks/read.js';
 import type { FeedReading } from '../../sources/feeds/read.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
-import type { StepWork } from '../../steps/step.js';
+import type { TableWork } from '../../steps/step.js';
 import type { BankRules } from './rules/labels.js';
 import { storedLines } from './tables.js';
 
@@ -12,7 +12,7 @@ export interface StatementFacts extends FeedReading {
 
 /** Reads a bank statement of any format into its two tables. */
 export async function parseStatement(
-  work: StepWork,
+  work: TableWork,
   request: BankRequest,
   sources: KnownSources,
   rules?: BankRules,

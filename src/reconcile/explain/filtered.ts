@@ -7,6 +7,7 @@ import { feedLayout } from '../../sources/feeds/feed-layout.js';
 import { tableRequestOf } from '../../sources/feeds/read.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { readingOf } from '../file-reading.js';
 import { type ByFeed, FEEDS, type Feed } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
 import { isAmong } from './family.js';
@@ -29,11 +30,10 @@ export async function filteredRows(
   names: ByFeed<Set<string>>,
   limit: number,
 ): Promise<FilteredRow[]> {
-  const { reading: options, mappings } = run.request.settings;
   const found: FilteredRow[] = [];
   for (const { role, name, sha256, position } of home.manifests.files(run.id)) {
     const feed = FEEDS.find((each) => each === role);
-    const mapping = feed && mappings[feed];
+    const { options, mapping } = readingOf(run.request.settings, { role, name });
     if (!feed || !mapping?.where) continue;
 
     const read = async (table: Table): Promise<FilteredRow[]> => {

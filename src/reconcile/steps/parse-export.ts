@@ -8,7 +8,7 @@ import type { Layout } from '../../sources/layouts/layout.js';
 import { reportOf } from '../../sources/layouts/source.js';
 import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
 import type { PoolMember } from '../../steps/parse/parser.js';
-import type { StepWork } from '../../steps/step.js';
+import type { TableWork } from '../../steps/step.js';
 import { FEEDS, type Feed } from '../rules/deliveries.js';
 import { type Span, spansOf } from '../rules/exports/coverage.js';
 import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
@@ -43,7 +43,7 @@ const linksOfEntries = (entries: Relation, feeds: readonly Feed[], kept: readonl
   unionAll(feeds.flatMap((feed) => linksIn({ feed, rows: goingTo(entries, feed), columns: ENTRY }, kept)));
 
 /** Reads a processor's export into a table for each feed that it delivers to, one for the rows set aside, and links. */
-export async function parseExport({ session, save }: StepWork, request: ExportRequest): Promise<ParseFacts> {
+export async function parseExport({ session, save }: TableWork, request: ExportRequest): Promise<ParseFacts> {
   const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
   const shares = await sharesOf(request.table, entries);
   for (const { destination } of shares) {

@@ -3,25 +3,26 @@ import type { LocatedRecord, SourceFile } from '../../files/read/model.js';
 import { locateRecords } from '../../files/read/table.js';
 import { locateBankLines } from '../../sources/banks/read.js';
 import { tableRequestOf } from '../../sources/feeds/read.js';
-import { knownSources } from '../../sources/known.js';
 import { withOwnReading } from '../../sources/own/reading.js';
 import { inputRequest } from '../../sources/recognise.js';
+import { readingOf, sourcesOf } from '../file-reading.js';
 import type { ReconcileSettings, Role } from '../settings.js';
 
 /** Where records stand in a file of any role, and their original text. The file is opened as parsing opened it. */
 export async function locateOriginals(
   session: Session,
   file: SourceFile & { role: Role; isStatement: boolean },
-  { reading: options, mappings, layouts, currency }: ReconcileSettings,
+  settings: ReconcileSettings,
   recordNumbers: readonly number[],
 ): Promise<LocatedRecord[]> {
-  const { role } = file;
-  const usual = { session, file, options, mapping: role === 'input' ? undefined : mappings[role] };
+  const reading = readingOf(settings, file);
+  const { role, options, mapping, bankMapping, currency } = reading;
+  const usual = { session, file, options, mapping };
   if (role !== 'input' && role !== 'bank')
     return locateRecords(tableRequestOf({ ...usual, feed: role }), recordNumbers);
-  const sources = knownSources(layouts);
+  const sources = sourcesOf(reading);
   const request = await withOwnReading(usual, sources);
-  const statement = { ...request, mapping: request.mapping ?? mappings.bank, currency };
+  const statement = { ...request, mapping: request.mapping ?? bankMapping, currency };
   if (file.isStatement) return locateBankLines(statement, recordNumbers);
   return locateRecords(inputRequest(request, sources), recordNumbers);
 }

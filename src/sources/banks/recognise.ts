@@ -33,10 +33,12 @@ const wordsOf = (heading: string): string[] =>
 const isOfATrade = ({ column, key }: SampledColumn): boolean =>
   !EXCEPTIONS.test(key) && wordsOf(column.name).some((word) => OF_A_TRADE.test(word));
 
+export const showsATrade = (sample: readonly SampledColumn[]): boolean => sample.some(isOfATrade);
+
 async function isStatementTable(table: Table): Promise<boolean> {
   if (table.columns.length === 0) return false;
   const sample = await sampleLines(table);
-  if (sample.some(isOfATrade)) return false;
+  if (showsATrade(sample)) return false;
   const { balance, amount, debit } = findColumns(table, sample, undefined);
   if (headed(sample, BANKS_OWN).length > 0 || accountInPreamble(table) !== undefined) return true;
   // A processor keeps a balance too, but states its fees.

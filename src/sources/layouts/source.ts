@@ -63,5 +63,5 @@ export function gatewaysOf({ testGateway }: Layout, sources: KnownSources): [pro
 /** "Stripe, Adyen or PayPal". */
 export function sourcesInWords(sources: KnownSources): string {
   const names = [...new Set(sources.map(({ name }) => name))];
-  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+  return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' or ');
 }

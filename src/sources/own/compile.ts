@@ -84,6 +84,7 @@ export function compileLayout(file: LayoutFile, report: string): Layout {
     processor: processorOf(file.name),
     precedence: 0,
     isRounded: file.round === true,
+    ...(file.minorUnits && { exponents: {} }),
     header: file.header ?? needs,
     needs,
     remedy: `Correct the file, or the column's name in the layout "${file.name}".`,

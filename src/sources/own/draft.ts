@@ -1,7 +1,7 @@
 // A first layout for a file, from its headings and its first rows. A person checks it, so a guess does no harm here.
 import { sql } from '../../core/sql.js';
-import { nameKey } from '../../files/read/columns.js';
 import type { Table, TableColumn } from '../../files/read/model.js';
+import { headed, likelyColumns, withContentGuesses } from './draft-columns.js';
 import { MONEY_HEADINGS, ORDER_HEADINGS, ROW_WORDS, STATE_WORDS, STATUS, TYPE } from './draft-words.js';
 import { MONEY_STATES, ORDER_STATES, OUTGOING_ROWS, type Rows } from './layout-file.js';
 
@@ -13,20 +13,6 @@ const scalar = (text: string): string =>
   /^\p{L}([\p{L}\p{N} ._-]*[\p{L}\p{N}])?$/u.test(text) ? text : JSON.stringify(text);
 
 const list = (texts: readonly string[]): string => `[${texts.map(scalar).join(', ')}]`;
-
-const headed = (columns: readonly TableColumn[], patterns: readonly RegExp[]): TableColumn | undefined =>
-  patterns.flatMap((pattern) => columns.filter(({ name }) => pattern.test(nameKey(name))))[0];
-
-/** Each column goes to one field at most, and the fields that come first choose first. */
-function likelyColumns(columns: TableColumn[], headings: Record<string, RegExp[]>): Map<string, TableColumn> {
-  const found = new Map<string, TableColumn>();
-  for (const [field, patterns] of Object.entries(headings)) {
-    const spare = columns.filter((column) => ![...found.values()].includes(column));
-    const column = headed(spare, patterns);
-    if (column) found.set(field, column);
-  }
-  return found;
-}
 
 const hasNegatives = (column: TableColumn | undefined): boolean =>
   column?.sample?.some((cell) => /^[-(]/.test(cell)) ?? false;
@@ -52,7 +38,8 @@ function sorted<Name extends string>(values: string[], patterns: [Name, RegExp][
   return [groups.filter(([, own]) => own.length > 0), values.filter((value) => !nameOf(value))];
 }
 
-async function wordsIn({ session, rows }: Table, column: TableColumn | undefined): Promise<string[]> {
+/** The different values of a column, if they are few. */
+export async function wordsIn({ session, rows }: Table, column: TableColumn | undefined): Promise<string[]> {
   if (!column) return [];
   const found = await session.all<{ word: string }>(sql`
     SELECT DISTINCT trim(${column.text}) AS word FROM ${rows} WHERE word <> '' ORDER BY word LIMIT ${MAX_WORDS + 1}`);
@@ -88,24 +75,24 @@ async function stateLines(table: Table, states: readonly string[]): Promise<stri
 }
 
 /** A list of orders has a total, and nothing that only a processor knows. */
-function looksLikeOrders(columns: TableColumn[]): boolean {
+export function looksLikeOrders(columns: TableColumn[]): boolean {
   const money = likelyColumns(columns, MONEY_HEADINGS);
   const isProcessors = money.has('fee') || money.has('batch') || headed(columns, TYPE) !== undefined;
   return !isProcessors && money.has('order') && !money.has('id');
 }
 
-function nameOf({ file }: Table): string {
+export function nameOf({ file }: Table): string {
   const [, stem = ''] = /([^/\\.]*)[^/\\]*$/.exec(file.name) ?? [];
   const words = (stem.match(/\p{L}+/gu) ?? []).join(' ').slice(0, 40).trim();
   return words === '' || words.toLowerCase() === 'test' ? 'My source' : words;
 }
 
-/** `given` is what the user says that the rows are. */
-export async function draftLayout(table: Table, given: Rows | undefined): Promise<string> {
+/** `given` is what the user says that the rows are, or `money` for a processor's rows of any type. */
+export async function draftLayout(table: Table, given: Rows | 'money' | undefined): Promise<string> {
   const columns = table.columns.filter(({ unnamed }) => !unnamed);
   const isOrders = given ? given === 'orders' : looksLikeOrders(columns);
   const headings = isOrders ? ORDER_HEADINGS : MONEY_HEADINGS;
-  const found = likelyColumns(columns, headings);
+  const found = withContentGuesses(likelyColumns(columns, headings), columns, isOrders);
   const required = isOrders ? ['id', 'date', 'total'] : ['date', ...(found.has('net') ? [] : ['gross'])];
   const { encoding, inputTimezone, dateOrder, decimalMark, sheet } = table.options;
   const reading = Object.entries({ encoding, timezone: inputTimezone, dateOrder, decimalMark, sheet });
@@ -115,7 +102,11 @@ export async function draftLayout(table: Table, given: Rows | undefined): Promis
     `header: ${list(columns.slice(0, 200).map(({ name }) => name))}`,
     ...(isOrders
       ? ['rows: orders']
-      : await rowLines(table, given, hasNegatives(found.get('gross') ?? found.get('net')))),
+      : await rowLines(
+          table,
+          given === 'money' ? undefined : given,
+          hasNegatives(found.get('gross') ?? found.get('net')),
+        )),
     'columns:',
     ...columnLines(found, headings, required),
     ...(await stateLines(table, isOrders ? ORDER_STATES : MONEY_STATES)),

@@ -77,6 +77,8 @@ export interface LayoutFile {
   outgoing?: 'negative' | 'positive';
   /** Round amounts that have more decimals than their currency. Default: they are unreadable. */
   round?: boolean;
+  /** Amounts are whole numbers of minor units, such as cents. */
+  minorUnits?: boolean;
   /** Words by which shops name it as a payment method. Default: its name. */
   inShop?: string[];
   /** Words by which the bank names it as the sender of a payout. Default: its name. */

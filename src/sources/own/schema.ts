@@ -96,6 +96,7 @@ export const LAYOUT_FILE = group({
   states: { kind: mapOf(conditions, 'each state with its test'), help: 'which rows are in which state' },
   outgoing: { kind: oneOf(['negative', 'positive']), help: 'the sign of money that goes out' },
   round: { kind: yesOrNo, help: 'round amounts that have more decimals than their currency' },
+  minorUnits: { kind: yesOrNo, help: 'amounts are in minor units, such as 1250 for 12.50' },
   inShop: { kind: phrases, help: 'words by which shops name it as a payment method' },
   atBank: { kind: phrases, help: 'words by which the bank names it as the sender of a payout' },
   encoding: { kind: READ_OPTIONS.encoding.kind, help: 'the encoding of its files' },

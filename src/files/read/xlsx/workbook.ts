@@ -10,7 +10,7 @@ import { nameKey } from '../columns.js';
 import { findHeader, HEAD_RECORDS, type Header } from '../csv/header.js';
 import { openCsv } from '../csv/open.js';
 import { checkUnpackedSize } from '../limits.js';
-import type { Table, TableRequest } from '../model.js';
+import type { SourceFile, Table, TableRequest } from '../model.js';
 import { CsvSyntax } from '../records.js';
 import { Archive } from './archive.js';
 import { type Book, readBook, type Sheet } from './parts.js';
@@ -32,6 +32,17 @@ export async function openWorkbook(request: TableRequest): Promise<Table | undef
     const book = await readBook(archive);
     const { sheet, notices } = await chooseSheet(book, request);
     return sheet && (await openSheet(book, sheet, notices, request));
+  } finally {
+    archive.close();
+  }
+}
+
+/** The names of a workbook's sheets. Any other file has none. */
+export async function sheetsOf(file: SourceFile): Promise<string[]> {
+  if (!readHead(file.path).bytes.startsWith('PK\x03\x04')) return [];
+  const archive = await Archive.open(file);
+  try {
+    return (await readBook(archive)).sheets.map(({ name }) => name);
   } finally {
     archive.close();
   }
