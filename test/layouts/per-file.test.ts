@@ -47,14 +47,15 @@ test('each file is read with its own layout, encoding and date order, also for i
 test('the command takes the settings of one file', async () => {
   const cwd = scratchFolder(FILES);
   const flags = ['--orders', 'orders.csv', '--per-file', 'orders.csv:encoding=windows-1252', '--cutoff', '2026-02-01'];
-  const { counts } = await daybookJson(['reconcile', ...flags, '--engine', 'direct'], { cwd });
-  expect(counts.orders).toBe(1);
+  const report = await daybookJson(['reconcile', ...flags, '--engine', 'direct'], { cwd });
+  expect(report).toMatchObject({ status: 0, json: { counts: { orders: 1 } } });
 });
 
 test("a file's exact name wins over a pattern, and a pattern must fit the whole name", () => {
   const all = { 'a/bank.csv': { sheet: 'exact' }, 'b*k*.csv': { sheet: 'pattern', encoding: 'latin1' } };
   expect(settingsOfFile(all, 'a/bank.csv')).toEqual({ sheet: 'exact', encoding: 'latin1' });
-  for (const name of ['bank.csv.gz', 'my-bank.csv', 'b.csv', 'constructor']) expect(settingsOfFile(all, name)).toEqual({});
+  for (const name of ['bank.csv.gz', 'my-bank.csv', 'b.csv', 'constructor'])
+    expect(settingsOfFile(all, name)).toEqual({});
 });
 
 function previewOf(name: string, content: string, role: 'input' | 'bank' = 'input') {
