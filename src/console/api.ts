@@ -46,8 +46,8 @@ export const ofRun = (run: string, rest = '', params: Params = {}): string =>
   withQuery(`/runs/${encodeURIComponent(run)}${rest}`, params);
 
 /** Fetched rather than linked to, so that the page can show a wait and a refusal. */
-export async function download(path: string, signal: AbortSignal): Promise<void> {
-  const response = await send(path, { signal });
+export async function download(path: string, signal: AbortSignal, body?: object): Promise<void> {
+  const response = await send(path, body ? { method: 'POST', body, signal } : { signal });
   const link = document.createElement('a');
   link.download = /filename="(.*)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';
   link.href = URL.createObjectURL(await response.blob());
@@ -80,7 +80,8 @@ export function useApi<Result>(
     let timer: number | undefined;
     const settle = (outcome: typeof state, wait?: number | false): void => {
       if (leaving.signal.aborted) return;
-      setState({ path, ...outcome });
+      // A refresh that fails must not take away what a page has built on the last answer.
+      setState((last) => ({ path, data: last.path === path ? last.data : undefined, ...outcome }));
       if (wait) timer = window.setTimeout(reload, wait);
     };
     call<Result>(path, { signal: leaving.signal }).then(

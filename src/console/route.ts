@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { keepPositions, notePosition, scrollWhenLoaded } from './scrolling.js';
 
 // All that a page shows follows from its address, so any view can be shared.
 
@@ -13,12 +14,17 @@ export function withQuery(path: string, params: Params): string {
 export const currentParams = (): Record<string, string | undefined> =>
   Object.fromEntries(new URLSearchParams(location.search));
 
+/** Each id has a page of its own, although all of them share a path. */
+const pageOf = ({ pathname, search }: URL | Location): string =>
+  pathname === '/trace' ? `${pathname} ${new URLSearchParams(search).get('id')}` : pathname;
+
 export function go(address: string, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  const isNewPage = new URL(address, location.href).pathname !== location.pathname;
-  history[how](null, '', address);
+  const isNewPage = pageOf(new URL(address, location.href)) !== pageOf(location);
+  notePosition();
+  history[how]({ top: isNewPage ? 0 : scrollY }, '', address);
   dispatchEvent(new Event('popstate'));
   if (!isNewPage) return;
-  scrollTo(0, 0);
+  scrollWhenLoaded(0);
   document.querySelector('main')?.focus({ preventScroll: true });
 }
 
@@ -41,6 +47,7 @@ export function useAddress(): void {
   useLayoutEffect(() => {
     addEventListener('popstate', () => setAddress(location.href));
     addEventListener('click', followLink);
+    keepPositions();
   }, []);
 }
 
@@ -50,4 +57,6 @@ export function sameRun(run: string): Params {
   return params.job && !params.run ? { job: params.job } : { run };
 }
 
-export const tracePath = (run: string, id: string): string => withQuery('/trace', { ...sameRun(run), id });
+/** `source` says what has the id, such as `order`, since an order and a payment can both be called `1`. */
+export const tracePath = (run: string, id: string, source?: string): string =>
+  withQuery('/trace', { ...sameRun(run), id, source });

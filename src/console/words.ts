@@ -11,11 +11,18 @@ export const money = (minor: string, currency: string): string => formatMoney(Bi
 /** `missing_order` as "Missing order". */
 export function words(label: string): string {
   const text = label.replaceAll('_', ' ').replace(/\b(id|json|sku|sha256)\b/g, (word) => word.toUpperCase());
+  if (text === 'paypal') return 'PayPal';
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** An instant in UTC with every digit that it has. The zone is for a heading to state. */
-export const exactTime = (instant: string): string => instant.replace('T', ' ').replace(/Z$/, '');
+/** An instant on a zone's clocks, with every digit that it has. The zone is for a heading to state. */
+export function exactTime(instant: string, zone: string | null = null): string {
+  const date = new Date(instant);
+  if (Number.isNaN(date.getTime())) return instant;
+  // Sweden writes a time as ISO 8601 does.
+  const toTheSecond = date.toLocaleString('sv-SE', { timeZone: zone ?? 'UTC' });
+  return toTheSecond + (/\.\d+/.exec(instant)?.[0] ?? '');
+}
 
 /** An instant to the minute, with its zone. */
 export function time(instant: string, zone: string | null = null): string {

@@ -6,7 +6,7 @@ import { ofRun, post, useApi, type Wire } from '../api.js';
 import { rememberJob } from '../chosen-job.js';
 import { isReconciliation, JOBS } from '../jobs.js';
 import { ActionButton, DownloadButton } from '../parts/controls.js';
-import { Dag, piecesOf } from '../parts/dag.js';
+import { Dag, piecesOf, stateIn } from '../parts/dag.js';
 import { Findings } from '../parts/findings.js';
 import { Grid } from '../parts/grid.js';
 import { Badge, Card, Figures, Page } from '../parts/layout.js';
@@ -95,7 +95,7 @@ const Details = ({ run }: RunProps): JSX.Element => (
         columns={[
           { title: 'Step', cell: (step) => words(step.name) },
           { title: 'Of', cell: (step) => step.item },
-          { title: 'State', cell: (step) => <Badge label={step.reused ? 'reused' : step.status} /> },
+          { title: 'State', cell: (step) => <Badge label={step.reused ? 'reused' : stateIn(run, step.status)} /> },
           { title: 'Attempts', kind: 'figure', cell: (step) => step.attempts },
           { title: 'Rows', kind: 'figure', cell: (step) => count(step.rows) },
           { title: 'Took', kind: 'figure', cell: (step) => duration(step.ms) },

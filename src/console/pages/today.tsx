@@ -6,8 +6,9 @@ import { useApi, type Wire } from '../api.js';
 import { isReconciliation, JOBS } from '../jobs.js';
 import { ActionButton, startRun } from '../parts/controls.js';
 import { Findings } from '../parts/findings.js';
-import { Badge, Page } from '../parts/layout.js';
+import { Badge, CardHeading, Page } from '../parts/layout.js';
 import { Empty, Loaded, Notices, Problem } from '../parts/states.js';
+import { inPlainWords } from '../plain-words.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, plural, time } from '../words.js';
@@ -30,7 +31,7 @@ function UnfinishedRun({ job: { lastRun } }: JobProps): JSX.Element | null {
     <p class={status === 'failed' ? 'notice bad' : 'notice'}>
       <span>
         <Badge label={status} /> The run of {time(startedAt)}
-        {failure && status === 'failed' ? `: ${failure.fault?.problem ?? failure.message}` : ''}
+        {failure && status === 'failed' ? `: ${inPlainWords(failure.fault?.problem ?? failure.message)}` : ''}
       </span>
       <a href={`/runs/${id}`}>See the run</a>
     </p>
@@ -43,7 +44,7 @@ function UnfinishedDay({ job: { named, lastRun } }: JobProps): JSX.Element | nul
   return (
     <p class="notice warn">
       <span>
-        <Badge label={day.status} /> {day.day} ({named.timezone}){day.problem && `: ${day.problem}`}
+        <Badge label={day.status} /> {day.day} ({named.timezone}){day.problem && `: ${inPlainWords(day.problem)}`}
       </span>
     </p>
   );
@@ -122,7 +123,7 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
               Open the run
             </a>
           )}
-          {named && isOperator && (
+          {named && isOperator && job.lastRun?.status !== 'running' && (
             <ActionButton work={() => startRun(`/jobs/${encodeURIComponent(named.name)}/run`)}>Run now</ActionButton>
           )}
         </div>
@@ -130,7 +131,9 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
       <UnfinishedDay job={job} />
       <UndeliveredAlerts job={job} />
       <UnfinishedRun job={job} />
-      <Result job={job} />
+      <CardHeading.Provider value="h3">
+        <Result job={job} />
+      </CardHeading.Provider>
       <Notices notices={result?.notices ?? []} />
     </section>
   );

@@ -81,6 +81,13 @@ export function SearchBox({ label }: { label: string }): JSX.Element {
   );
 }
 
+/** The buttons are under the rows, and reading goes on at the top of the next ones. */
+function turnTo(offset: number, button: Element): void {
+  setParams({ offset: offset || null });
+  const frame = button.closest('.card');
+  if (frame && frame.getBoundingClientRect().top < 0) frame.scrollIntoView();
+}
+
 export function Pager({ matching }: { matching: number }): JSX.Element | null {
   const offset = Number(currentParams().offset ?? 0);
   const last = Math.max(0, Math.ceil(matching / PAGE_ROWS) - 1) * PAGE_ROWS;
@@ -98,7 +105,12 @@ export function Pager({ matching }: { matching: number }): JSX.Element | null {
       </span>
       {last + offset > 0 &&
         Object.entries(moves).map(([label, to]) => (
-          <button key={label} type="button" disabled={to === offset} onClick={() => setParams({ offset: to || null })}>
+          <button
+            key={label}
+            type="button"
+            disabled={to === offset}
+            onClick={(event) => turnTo(to, event.currentTarget)}
+          >
             {label}
           </button>
         ))}
@@ -137,8 +149,12 @@ export function ActionButton(props: ButtonProps & { work(signal: AbortSignal): P
   );
 }
 
-export const DownloadButton = ({ path, ...button }: ButtonProps & { path: string }): JSX.Element => (
-  <ActionButton {...button} work={(signal) => download(path, signal)} />
+export const DownloadButton = ({
+  path,
+  body,
+  ...button
+}: ButtonProps & { path: string; body?: object }): JSX.Element => (
+  <ActionButton {...button} work={(signal) => download(path, signal, body)} />
 );
 
 /** Starts a run, and goes to watch it. */

@@ -9,7 +9,7 @@ const MAX_BRANCHES = 3;
 interface Node {
   name: string;
   item?: string | null;
-  state: StepRecord['status'] | 'reused' | 'pending';
+  state: StepRecord['status'] | 'reused' | 'pending' | 'cancelled';
   facts: string[];
 }
 
@@ -20,13 +20,17 @@ function progressOf({ name, status, reused, rows, ms }: StepRecord): StepProgres
   return { name, running: 0, completed: 0, failed: 0, [status]: 1, reused: Number(reused), rows, ms };
 }
 
+/** A step that was stopped is recorded as failed, although nothing went wrong in it. */
+export const stateIn = <State extends string>(run: RunReport, state: State): State | 'cancelled' =>
+  run.status === 'cancelled' && state === 'failed' ? 'cancelled' : state;
+
 /** `steps` are those of the pieces that the run lists. */
-function nodeOf(progress: StepProgress, steps: StepRecord[], item: string | null): Node {
+function nodeOf(run: RunReport, progress: StepProgress, steps: StepRecord[], item: string | null): Node {
   const { name, reused, rows, ms } = progress;
   const pieces = piecesOf(progress);
   const attempts = Math.max(...steps.map((step) => step.attempts));
   const unfinished = (['failed', 'running'] as const).find((status) => steps.some((step) => step.status === status));
-  const state = unfinished ?? (reused === pieces ? 'reused' : 'completed');
+  const state = stateIn(run, unfinished ?? (reused === pieces ? 'reused' : 'completed'));
   const facts = [
     state === 'completed' ? duration(ms) : words(state),
     rows > 0 && plural(rows, name === 'manifest' ? 'file' : 'row'),
@@ -40,8 +44,8 @@ function nodeOf(progress: StepProgress, steps: StepRecord[], item: string | null
 function columnsOf(run: RunReport, progress: StepProgress[]): Node[][] {
   const started = progress.map((whole) => {
     const steps = run.steps.filter((step) => step.name === whole.name);
-    if (steps.length > MAX_BRANCHES) return [nodeOf(whole, steps, plural(piecesOf(whole), 'part'))];
-    return steps.map((step) => nodeOf(progressOf(step), [step], step.item));
+    if (steps.length > MAX_BRANCHES) return [nodeOf(run, whole, steps, plural(piecesOf(whole), 'part'))];
+    return steps.map((step) => nodeOf(run, progressOf(step), [step], step.item));
   });
   const usual = JOBS[run.job].steps;
   const reached = Math.max(-1, ...progress.map(({ name }) => usual.indexOf(name)));
@@ -50,7 +54,8 @@ function columnsOf(run: RunReport, progress: StepProgress[]): Node[][] {
 }
 
 export const Dag = ({ run, progress }: { run: RunReport; progress: StepProgress[] }): JSX.Element => (
-  <ol class="dag" aria-label="Steps">
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+  <ol class="dag" aria-label="Steps" tabIndex={0}>
     {columnsOf(run, progress).map((nodes, column) => (
       <li key={column}>
         {nodes.map(({ name, item, state, facts }, index) => (

@@ -1,5 +1,5 @@
-import type { ComponentChildren, JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { type ComponentChildren, createContext, type JSX } from 'preact';
+import { useContext, useEffect } from 'preact/hooks';
 import { words } from '../words.js';
 
 interface Titled {
@@ -27,45 +27,58 @@ export function Page({ title, about, actions, children }: Titled): JSX.Element {
   );
 }
 
-export const Card = ({ title, about, actions, children }: Titled): JSX.Element => (
-  <section class="card">
-    <header class="heading">
-      <div>
-        <h3>{title}</h3>
-        {about && <p>{about}</p>}
-      </div>
-      {actions && <div class="row">{actions}</div>}
-    </header>
-    {children}
-  </section>
-);
+/** The heading of the cards inside. It is `h3` where they stand under a heading other than the page's. */
+export const CardHeading = createContext<'h2' | 'h3'>('h2');
+
+export function Card({ title, about, actions, children }: Titled): JSX.Element {
+  const Heading = useContext(CardHeading);
+  return (
+    <section class="card">
+      <header class="heading">
+        <div>
+          <Heading>{title}</Heading>
+          {about && <p>{about}</p>}
+        </div>
+        {actions && <div class="row">{actions}</div>}
+      </header>
+      {children}
+    </section>
+  );
+}
 
 export interface Figure {
   label: string;
   value: ComponentChildren;
   href?: string;
+  /** It shows that something is wrong. */
+  isFlagged?: boolean;
 }
 
+/** A figure that leads somewhere is a link together with its label, which names it and makes it large enough to touch. */
 export const Figures = ({ figures }: { figures: Figure[] }): JSX.Element => (
-  <dl class="figures">
-    {figures.map(({ label, value, href }) => (
-      <div key={label}>
-        <dt>{label}</dt>
-        <dd>{href ? <a href={href}>{value}</a> : value}</dd>
-      </div>
-    ))}
-  </dl>
+  <ul class="figures">
+    {figures.map(({ label, value, href, isFlagged }) => {
+      const content = (
+        <>
+          <small>{label}</small> <b class={isFlagged ? 'flagged' : undefined}>{value}</b>
+        </>
+      );
+      return <li key={label}>{href ? <a href={href}>{content}</a> : content}</li>;
+    })}
+  </ul>
 );
 
 const TONES = {
   good: /^(completed|paid|attributed|counted|closed|matched|resolved|accepted|identical)$/,
   busy: /^(running|waiting|new|in_transit|expected)$/,
-  warn: /^(silent|cancelled|unpaid|(under|over)_captured|late|dispute_open|ambiguous|left_out|not_yet_.*)$/,
+  warn: /^(silent|unexplained|cancelled|unpaid|(under|over)_captured|late|dispute_open|ambiguous|left_out|not_yet_.*)$/,
   bad: /^(failed|reversed|credited_twice|missed|differs|overdue|gone|rejected|dispute_lost|over_refunded|refund_before_capture|(missing|invalid|unmatched|conflicting).*|.*(mismatch|_missing|_differs))$/,
 };
 
+export const toneOf = (label: string): string =>
+  Object.entries(TONES).find(([, pattern]) => pattern.test(label))?.[0] ?? '';
+
 /** A status in words. Its colour only helps the eye. */
-export function Badge({ label }: { label: string }): JSX.Element {
-  const [tone = ''] = Object.entries(TONES).find(([, pattern]) => pattern.test(label)) ?? [];
-  return <span class={`badge ${tone}`}>{words(label)}</span>;
-}
+export const Badge = ({ label }: { label: string }): JSX.Element => (
+  <span class={`badge ${toneOf(label)}`}>{words(label)}</span>
+);

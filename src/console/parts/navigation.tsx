@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { DaybookError } from '../../core/errors.js';
 import { call } from '../api.js';
 import { currentParams, go, type Params, withQuery } from '../route.js';
 import { Session } from '../session.js';
-import { onSubmit, Select } from './controls.js';
+import { ActionButton, onSubmit, Select } from './controls.js';
 
 const LINKS = [
   { path: '/', label: 'Today' },
@@ -51,12 +52,17 @@ function IdSearch({ scope }: { scope: Params }): JSX.Element {
   );
 }
 
+function stillSignedIn(cause: DaybookError): never {
+  throw new DaybookError({ ...cause.fault, problem: `you are still signed in, because ${cause.fault.problem}` });
+}
+
 export function Navigation(): JSX.Element {
   const { role } = useContext(Session);
   const [, section] = location.pathname.split('/');
   const { job, run } = currentParams();
   const scope = { job, run };
-  const signOut = (): Promise<void> => call('/session', { method: 'DELETE' }).then(() => location.reload());
+  const signOut = (): Promise<void> =>
+    call('/session', { method: 'DELETE' }).then(() => location.reload(), stillSignedIn);
   return (
     <header class="side">
       <a class="skip" href="#main">
@@ -79,9 +85,7 @@ export function Navigation(): JSX.Element {
       </nav>
       <div class="side-foot">
         {role === 'reader' && <span class="badge">Read-only</span>}
-        <button type="button" onClick={signOut}>
-          Sign out
-        </button>
+        <ActionButton work={signOut}>Sign out</ActionButton>
         <ThemeChoice />
       </div>
     </header>

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Fault } from '../../core/errors.js';
 import type { Answer } from '../api.js';
 import { withLabels } from '../labels.js';
+import { inPlainWords } from '../plain-words.js';
 
 export const Loading = ({ what = 'Loading' }: { what?: string }): JSX.Element => (
   <p class="loading" role="status">
@@ -22,11 +23,19 @@ interface ProblemProps {
 }
 
 /** Where, what, and what to do next. */
-const Cause = ({ at, problem, remedy }: Partial<Fault>): JSX.Element => (
+const Cause = ({ code, at, problem = '', remedy }: Partial<Fault>): JSX.Element => (
   <>
     {at && <code>{[at.file, at.line && `line ${at.line}`].filter(Boolean).join(', ')}</code>}
-    <strong class="sentence">{problem}</strong>
-    {remedy && <p class="remedy">{remedy}</p>}
+    {code === 'bad_query' && problem.includes('\n') ? (
+      // It points at a place in the line above, which takes letters of one width and no wrapping.
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      <pre class="verbatim" tabIndex={0}>
+        {problem}
+      </pre>
+    ) : (
+      <strong class="sentence">{inPlainWords(problem)}</strong>
+    )}
+    {remedy && <p class="remedy">{inPlainWords(remedy)}</p>}
   </>
 );
 
@@ -70,9 +79,10 @@ export function Loaded<Data>({ answer, children }: LoadedProps<Data>): JSX.Eleme
 export function Notices({ notices }: { notices: readonly string[] }): JSX.Element | null {
   if (notices.length === 0) return null;
   return (
-    <ul class="notice warn notices">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <ul class="notice warn notices" aria-label="Notices" tabIndex={0}>
       {notices.map((notice) => (
-        <li key={notice}>{notice}</li>
+        <li key={notice}>{inPlainWords(notice)}</li>
       ))}
     </ul>
   );
