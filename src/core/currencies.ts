@@ -30,3 +30,6 @@ export function formatMoney(minor: bigint, currency: string): string {
   const fraction = exponent > 0 ? `.${digits.slice(point)}` : '';
   return `${minor < 0n ? '-' : ''}${whole}${fraction}`;
 }
+
+/** The same without separators, such as `1234.50`, for another program to read. */
+export const plainMoney = (minor: bigint, currency: string): string => formatMoney(minor, currency).replaceAll(',', '');

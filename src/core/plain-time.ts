@@ -10,6 +10,9 @@ export const monthInWords = (month: string): string => `${MONTHS[Number(month.sl
 /** `2026-01-31` as "31 January 2026". */
 export const dayInWords = (day: string): string => `${Number(day.slice(8, 10))} ${monthInWords(day)}`;
 
+/** `2026-01-31` as "31 Jan 2026". */
+export const shortDay = (day: string): string => dayInWords(day).replace(/(?<=[A-Za-z]{3})[a-z]+/, '');
+
 const zoneInWords = (zone: string): string => (/^[+-]/.test(zone) ? `UTC${zone}` : zone);
 
 function wallClock(instant: string, zone: string): { day: string; clock: string } {

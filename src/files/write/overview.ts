@@ -1,5 +1,6 @@
 import { formatMoney } from '../../core/currencies.js';
 import { groupDigits } from '../../core/digits.js';
+import { shortDay } from '../../core/plain-time.js';
 
 interface Money {
   minor: bigint;
@@ -9,7 +10,11 @@ interface Money {
 /** A label, a count or an amount. */
 export type Figure = string | number | Money;
 
-export function figureText(figure: Figure): string {
+/** A figure, or a day as `YYYY-MM-DD`. */
+export type Value = Figure | { day: string };
+
+export function figureText(figure: Value): string {
+  if (typeof figure === 'object' && 'day' in figure) return shortDay(figure.day);
   if (typeof figure === 'object') return formatMoney(figure.minor, figure.currency);
   return typeof figure === 'number' ? groupDigits(figure) : figure;
 }
@@ -23,6 +28,18 @@ export interface Section {
   rows: Figure[][];
   total?: Figure[];
 }
+
+/** A section that may also hold days, and have a total for each currency. */
+export interface Listing extends Omit<Section, 'rows'> {
+  rows: Value[][];
+  totals?: Value[][];
+}
+
+export const totalsOf = ({ total, totals = [] }: Listing): Value[][] => (total ? [total] : totals);
+
+/** Which columns hold more than text. Those are aligned on the right. */
+export const figureColumns = ({ header, rows }: Listing): boolean[] =>
+  header.map((_, column) => rows.some((row) => row[column] !== undefined && typeof row[column] !== 'string'));
 
 /** What a job found, for a person: the first sheet of a workbook. It names no run, so that reruns give the same bytes. */
 export interface Overview {

@@ -1,10 +1,11 @@
 import { html, raw } from 'hono/html';
-import { type Figure, figureText, type Overview, type Section } from './overview.js';
+import { type Figure, figureText, type Listing, type Overview, type Section } from './overview.js';
 import { type Chart, plot } from './plot.js';
 import { PAGE_STYLE } from './report-style.js';
 import { type Markup, reportTable } from './report-table.js';
 
-export interface ReportPage extends Overview {
+export interface ReportPage extends Omit<Overview, 'sections'> {
+  sections: Listing[];
   /** The few figures that a reader should take away. */
   headlines: { label: string; figure: Figure }[];
   charts: Chart[];
@@ -26,7 +27,7 @@ export async function reportPage({
   proof,
 }: ReportPage): Promise<string> {
   const paragraphs = (texts: readonly string[]): Markup[] => texts.map((text) => html`<p>${text}</p>`);
-  const tables = (all: readonly Section[]): Markup[] => all.filter(({ rows }) => rows.length > 0).map(reportTable);
+  const tables = (all: readonly Listing[]): Markup[] => all.filter(({ rows }) => rows.length > 0).map(reportTable);
   const term = (label: string, value: string): Markup => html`<div><dt>${label}</dt><dd>${value}</dd></div>`;
   const page = await html`<!doctype html>
     <html lang="en">

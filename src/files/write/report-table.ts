@@ -1,5 +1,5 @@
 import { html, raw } from 'hono/html';
-import { type Figure, figureText, type Section } from './overview.js';
+import { figureColumns, figureText, type Listing, totalsOf, type Value } from './overview.js';
 
 export type Markup = ReturnType<typeof html>;
 
@@ -26,12 +26,12 @@ function characterWidth(character: string): number {
 const widthOf = (text: string): number => [...text].reduce((sum, character) => sum + characterWidth(character), 0);
 
 /** The least that a cell can be squeezed to. Text wraps between words, and a figure never does. */
-function leastWidth(figure: Figure | undefined = ''): number {
+function leastWidth(figure: Value | undefined = ''): number {
   const unbroken = typeof figure === 'string' ? figure.split(' ').flatMap(piecesOf) : [figureText(figure)];
   return unbroken.reduce((widest, piece) => Math.max(widest, widthOf(piece)), 0);
 }
 
-function leastTableWidth(lines: readonly Figure[][], columns: number): number {
+function leastTableWidth(lines: readonly Value[][], columns: number): number {
   const widest = (column: number): number => lines.reduce((most, line) => Math.max(most, leastWidth(line[column])), 0);
   return Math.ceil(
     Array.from({ length: columns }, (_, column) => widest(column) + CELL_PADDING).reduce((a, b) => a + b),
@@ -46,13 +46,13 @@ function breakable(text: string): (string | Markup)[] {
 }
 
 /** A section as a table that fits the page, with every column and every figure whole. */
-export function reportTable({ title, caption, header, rows, total }: Section): Markup {
-  const alignments = header.map((_, index) =>
-    rows.some((row) => row[index] !== undefined && typeof row[index] !== 'string') ? 'figure' : 'text',
-  );
-  const cells = (row: Figure[]): Markup[] =>
+export function reportTable(section: Listing): Markup {
+  const { title, caption, header, rows } = section;
+  const totals = totalsOf(section);
+  const alignments = figureColumns(section).map((isFigures) => (isFigures ? 'figure' : 'text'));
+  const cells = (row: Value[]): Markup[] =>
     row.map((figure, index) => html`<td class="${alignments[index]}">${breakable(figureText(figure))}</td>`);
-  const ems = leastTableWidth([header, ...rows, total ?? []], header.length);
+  const ems = leastTableWidth([header, ...rows, ...totals], header.length);
   return html`
     <section class="${rows.length <= ROWS_KEPT_TOGETHER ? 'short' : 'long'}">
       ${title && html`<h2>${title}</h2>`}
@@ -61,7 +61,7 @@ export function reportTable({ title, caption, header, rows, total }: Section): M
         <thead><tr>${header.map((name, index) => html`<th class="${alignments[index]}">${name}</th>`)}</tr></thead>
         <tbody>
           ${rows.map((row) => html`<tr>${cells(row)}</tr>`)}
-          ${total && html`<tr class="total">${cells(total)}</tr>`}
+          ${totals.map((total) => html`<tr class="total">${cells(total)}</tr>`)}
         </tbody>
       </table>
     </section>`;

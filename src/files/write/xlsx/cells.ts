@@ -1,4 +1,4 @@
-import { joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
+import { joinSql, relationOf, type Sql, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { Look, Styles } from './styles.js';
 import { columnLetters, escapedText } from './xml.js';
@@ -20,21 +20,28 @@ function cellMarkup(type: CellType, look: Look, styles: Styles): [opening: strin
 }
 
 export interface Cell {
-  type: 'text' | 'number';
+  /** A `blank` cell has only its look. */
+  type: 'text' | 'number' | 'blank';
   content: string;
   look: Look;
 }
 
-/** The XML of a few rows at the top of a sheet. */
+/** The XML of rows that are in memory. */
 export async function rowsXml(session: Session, rows: readonly Cell[][], styles: Styles): Promise<string[]> {
-  const contents: Relation = sql`SELECT unnest(${rows.flat().map((cell) => cell.content)}) AS content`;
+  const texts = [...new Set(rows.flat().flatMap(({ type, content }) => (type === 'text' ? content : [])))];
+  const contents = relationOf(
+    { content: 'VARCHAR' },
+    texts.map((text) => ({ content: text.toWellFormed() })),
+  );
   const escaped = await session.all<{ xml: string }>(sql`SELECT ${escapedText(sql`content`)} AS xml FROM ${contents}`);
-  const texts = escaped.values();
+  const xmlOf = new Map(texts.map((text, at) => [text, escaped[at]?.xml]));
   return rows.map((cells, row) =>
     cells
-      .map(({ type, look }, column) => {
+      .map(({ type, content, look }, column) => {
+        const start = `<c r="${columnLetters(column)}${row + 1}"`;
+        if (type === 'blank') return `${start} s="${styles.numberOf(look)}"/>`;
         const [opening, closing] = cellMarkup(type, look, styles);
-        return `<c r="${columnLetters(column)}${row + 1}"${opening}${texts.next().value?.xml}${closing}`;
+        return `${start}${opening}${type === 'text' ? xmlOf.get(content) : content}${closing}`;
       })
       .join(''),
   );

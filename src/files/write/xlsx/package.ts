@@ -9,6 +9,8 @@ export interface Sheet {
   name: string;
   /** The range that has filters, such as `A1:C9`. */
   filtered?: string;
+  /** The number of the row that is repeated on each printed page. */
+  headerRow?: number;
   /** Called when the sheets before it have been written. */
   xml(): Iterable<string> | AsyncIterable<string | Buffer>;
 }
@@ -46,9 +48,13 @@ function workbook(sheets: readonly Sheet[]): string {
     const range = `'${name}'!${filtered.replace(/[A-Z]+|\d+/g, '$$$&')}`;
     return `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">${range}</definedName>`;
   });
+  const headers = sheets.flatMap(({ name, headerRow: row }, at) =>
+    row ? `<definedName name="_xlnm.Print_Titles" localSheetId="${at}">'${name}'!$${row}:$${row}</definedName>` : [],
+  );
+  const names = [...filters, ...headers].join('');
   return [
     `<workbook xmlns="${SPREADSHEET_NAMESPACE}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews>`,
-    `<sheets>${entries.join('')}</sheets><definedNames>${filters.join('')}</definedNames></workbook>`,
+    `<sheets>${entries.join('')}</sheets>${names && `<definedNames>${names}</definedNames>`}</workbook>`,
   ].join('');
 }
 

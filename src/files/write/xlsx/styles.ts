@@ -14,6 +14,9 @@ export interface Look {
   ruledAbove?: boolean;
   align?: 'left' | 'right';
   wrap?: boolean;
+  /** At the top of its row, which a neighbour that wraps may make taller. */
+  top?: boolean;
+  indented?: boolean;
 }
 
 export const HEADER: Look = { font: 'bold', shaded: true };
@@ -38,7 +41,13 @@ export const withDecimals = (format: string, decimals: number): string =>
 const list = (tag: string, items: readonly string[]): string =>
   `<${tag} count="${items.length}">${items.join('')}</${tag}>`;
 
-function styleXml({ format, font = 'body', shaded, ruledAbove, align, wrap }: Look, formats: string[]): string {
+function alignmentXml({ align, wrap, top, indented }: Look): string {
+  const further = [top && ' vertical="top"', wrap && ' wrapText="1"', indented && ' indent="1"'];
+  return `<alignment horizontal="${align ?? 'general'}"${further.filter(Boolean).join('')}/>`;
+}
+
+function styleXml(look: Look, formats: string[]): string {
+  const { format, font = 'body', shaded, ruledAbove } = look;
   const attributes = [
     `numFmtId="${format ? FIRST_FORMAT_ID + formats.indexOf(format) : 0}"`,
     `fontId="${Object.keys(FONTS).indexOf(font)}"`,
@@ -46,8 +55,7 @@ function styleXml({ format, font = 'body', shaded, ruledAbove, align, wrap }: Lo
     `borderId="${ruledAbove ? 1 : 0}"`,
     'xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"',
   ];
-  const alignment = `<alignment horizontal="${align ?? 'general'}"${wrap ? ' vertical="top" wrapText="1"' : ''}/>`;
-  return `<xf ${attributes.join(' ')}>${alignment}</xf>`;
+  return `<xf ${attributes.join(' ')}>${alignmentXml(look)}</xf>`;
 }
 
 /** The looks that a workbook uses. A cell names one by its number. */

@@ -11,7 +11,7 @@ import { type Cell, rowSql, rowsXml } from './cells.js';
 import { type SheetColumn, sheetColumns } from './columns.js';
 import type { Sheet } from './package.js';
 import { HEADER, type Styles } from './styles.js';
-import { columnLetters, columnsXml, DECLARATION, SPREADSHEET_NAMESPACE } from './xml.js';
+import { columnLetters, columnsXml, DECLARATION, frozenRows, idsStayText, SPREADSHEET_NAMESPACE } from './xml.js';
 
 /** One more row holds the header. */
 const ROWS_PER_SHEET = 1_048_575;
@@ -23,10 +23,7 @@ const MAX_WIDTH = 60;
 const FILTER_BUTTON_WIDTH = 4;
 const CELLS_PER_SPAN = 1_000_000;
 
-const FROZEN_HEADER =
-  '<sheetViews><sheetView workbookViewId="0">' +
-  '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>' +
-  '</sheetView></sheetViews>';
+const FROZEN_HEADER = `<sheetViews><sheetView workbookViewId="0">${frozenRows(1)}</sheetView></sheetViews>`;
 
 export interface TableSheet extends Sheet {
   rows: number;
@@ -125,8 +122,7 @@ export async function tableSheets(
       yield `${columnsXml(columns.map(widthOf))}<sheetData><row r="1">${header}</row>`;
       yield* streamed(session, spansOf(sheet, rowsPerSpan), xmlOf);
       yield `</sheetData><autoFilter ref="${filtered}"/>`;
-      // Otherwise Excel flags each id made of digits, and offers to turn it into a number.
-      yield `<ignoredErrors><ignoredError sqref="${filtered}" numberStoredAsText="1"/></ignoredErrors></worksheet>`;
+      yield `${idsStayText(filtered)}</worksheet>`;
     }
     return { name: sheetName(table.name, part), rows: sheet.rows, filtered, xml };
   });

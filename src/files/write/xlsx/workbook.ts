@@ -3,9 +3,9 @@
 import type { Session } from '../../../duckdb/session.js';
 import type { Overview } from '../overview.js';
 import type { OutputTable } from '../table.js';
-import { writePackage } from './package.js';
+import { type Sheet, writePackage } from './package.js';
+import { type ReadingSheet, readingSheet } from './reading-sheet.js';
 import { Styles } from './styles.js';
-import { summarySheet } from './summary-sheet.js';
 import { type TableSheet, tableSheets } from './table-sheets.js';
 
 export interface Workbook {
@@ -28,10 +28,17 @@ export async function writeWorkbook(session: Session, workbook: Workbook, path: 
   }
 
   const contents = { header: ['Sheet', 'Rows'], rows: sheets.map(({ name, rows }) => [name, rows]) };
-  const summary = await summarySheet(
-    session,
-    { ...overview, sections: [...overview.sections, contents], notes: [...notes, ...overview.notes] },
-    styles,
-  );
+  // Their first headings say what they are.
+  const sections = [...overview.sections, contents].map((section) => ({ ...section, title: '', caption: '' }));
+  const first = { ...overview, name: 'Summary', sections, notes: [...notes, ...overview.notes] };
+  const summary = await readingSheet(session, first, styles);
   await writePackage([summary, ...sheets], styles.xml(), path, session.signal);
+}
+
+/** Writes a workbook in which every sheet is laid out for a reader. */
+export async function writeSheets(session: Session, contents: readonly ReadingSheet[], path: string): Promise<void> {
+  const styles = new Styles();
+  const sheets: Sheet[] = [];
+  for (const content of contents) sheets.push(await readingSheet(session, content, styles));
+  await writePackage(sheets, styles.xml(), path, session.signal);
 }

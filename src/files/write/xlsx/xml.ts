@@ -49,3 +49,11 @@ export function columnsXml(widths: readonly number[]): string {
   const columns = widths.map((width, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`);
   return `<cols>${columns.join('')}</cols>`;
 }
+
+/** Keeps the first rows in view. */
+export const frozenRows = (rows: number): string =>
+  `<pane ySplit="${rows}" topLeftCell="A${rows + 1}" activePane="bottomLeft" state="frozen"/>`;
+
+/** Otherwise Excel flags each id made of digits, and offers to turn it into a number. */
+export const idsStayText = (range: string): string =>
+  `<ignoredErrors><ignoredError sqref="${range}" numberStoredAsText="1"/></ignoredErrors>`;
