@@ -1,0 +1,35 @@
+import type { OpeningBasis } from './month.js';
+import type { CorrectionCause, PostingEvent } from './postings.js';
+
+/** As the description of an entry. */
+export const EVENT_TITLES: Record<PostingEvent, string> = {
+  opening: 'Opening balances',
+  order: 'Orders',
+  cancellation: 'Cancellations',
+  payment: 'Payments',
+  refund: 'Refunds',
+  fee: 'Fees',
+  dispute: 'Disputes',
+  other: 'Other movements at processors',
+  payout: 'Payouts',
+  deposit: 'Payouts credited by the bank',
+  bank_line: 'Other bank lines',
+  write_off: 'Write-offs',
+  owed: 'Money owed to customers',
+};
+
+export const CAUSE_TITLES: Record<CorrectionCause, string> = {
+  late_file: 'Late file',
+  changed_row: 'Changed row',
+  removed_row: 'Removed row',
+  decision: 'Decision',
+  rematched: 'Matched anew',
+};
+
+export const BASIS_TITLES: Record<OpeningBasis, string> = {
+  last_close: 'From the last close',
+  stated: 'Stated in the files',
+  implied: 'Implied by the files',
+  given: 'Given by hand',
+  unknown: 'Not known',
+};
