@@ -7,7 +7,7 @@ import type { Format } from '../files/write/format.js';
 import { type JobName, jobOf } from '../jobs/index.js';
 import type { Inputs, RunPlan } from '../steps/plan.js';
 import { homePath } from '../store/home.js';
-import type { Destination } from '../store/request.js';
+import type { Destination, RunRequest } from '../store/request.js';
 import { namedSeries } from '../store/series.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { type ExecuteOptions, engineFor, execute } from './execute.js';
@@ -47,7 +47,12 @@ export interface JobResult<Tables, Summary> extends RunReport<Summary> {
   rows<Name extends keyof Tables & string>(name: Name): AsyncIterable<Tables[Name]>;
 }
 
-type PlannedRun = RunPlan & { job: JobName };
+/** Why a job is run, where that is not a plain call. */
+interface Occasion extends Pick<RunRequest, 'uploadOptions'> {
+  demo?: { inputs?: Inputs };
+}
+
+type PlannedRun = RunPlan & Pick<RunRequest, 'uploadOptions'> & { job: JobName; isDemo: boolean };
 
 export type AnyTables = Record<string, object>;
 
@@ -62,7 +67,7 @@ export async function runDemo(job: JobName, options: JobOptions): Promise<JobRes
   const demo = await jobOf({ job }).demo();
   // A demo may read from a folder of its own, which is not where its results belong.
   const out = options.out && resolve(options.cwd ?? '.', options.out);
-  return runJob(job, { ...options, ...demo.options, out }, demo);
+  return runJob(job, { ...options, ...demo.options, out }, { demo });
 }
 
 /**
@@ -72,7 +77,7 @@ export async function runDemo(job: JobName, options: JobOptions): Promise<JobRes
 export async function runJob<Tables = AnyTables, Summary = unknown>(
   job: JobName,
   given: object,
-  demo?: { inputs?: Inputs },
+  { demo, uploadOptions }: Occasion = {},
 ): Promise<JobResult<Tables, Summary>> {
   const { options: own, plan } = jobOf({ job });
   const options: JobOptions = checkOptions({ ...own, ...JOB_OPTIONS }, given);
@@ -81,6 +86,7 @@ export async function runJob<Tables = AnyTables, Summary = unknown>(
     ...(await plan(options as never)),
     ...(demo?.inputs && { inputs: demo.inputs }),
     isDemo: Boolean(demo),
+    uploadOptions,
   };
   if (options.home !== undefined || namesPaths(planned.inputs)) {
     const home = homePath(options.home);
@@ -99,7 +105,7 @@ export async function runJob<Tables = AnyTables, Summary = unknown>(
 }
 
 async function startRun(
-  { job, inputs: given, settings, destination, isDemo }: PlannedRun & { isDemo: boolean },
+  { job, inputs: given, settings, destination, isDemo, uploadOptions }: PlannedRun,
   options: JobOptions,
 ): Promise<RunReport> {
   const { name, full = false } = options;
@@ -114,7 +120,7 @@ async function startRun(
     // One run by hand must not make a named job lose the files that it keeps.
     const [last] = name === undefined ? [] : home.runs.list({ job, series: namedSeries(name), limit: 1 });
     const keepFiles = options.keepFiles ?? last?.request.keepFiles;
-    const run = home.runs.start({ job, name, cwd, inputs, keepFiles, settings, out, full }, engine);
+    const run = home.runs.start({ job, name, cwd, inputs, keepFiles, uploadOptions, settings, out, full }, engine);
     await execute(home, run, options);
     return reportOf(home, home.runs.get(run));
   });

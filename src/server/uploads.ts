@@ -1,15 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { link, mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { link, mkdir, rm, symlink } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { isDataFile } from '../activities/manifest/find-inputs.js';
 import { badOption, InputError } from '../core/errors.js';
+import { unzipped } from '../files/read/zip.js';
 import type { Home } from '../store/home.js';
 
 export interface Upload {
   id: string;
   name: string;
   bytes: number;
+}
+
+/** A file that a run can be given: one that waits here, or one that a job has in its evidence. */
+export interface LocatedUpload {
+  name: string;
+  path: string;
+  isEvidence?: boolean;
+}
+
+export interface Unpacked {
+  files: Upload[];
+  /** The names of what else the archive holds, such as a PDF. */
+  passedOver: string[];
 }
 
 type Held = Upload & { folder: string; addedAt: number };
@@ -19,7 +34,7 @@ export const UPLOAD_LIMITS = { fileBytes: 256 * MIB, totalBytes: 2048 * MIB, fil
 const MAX_NAME_BYTES = 200;
 
 function pastLimit(problem: string): InputError {
-  const remedy = 'Remove some files, or give them to "daybook reconcile", which has no such limit.';
+  const remedy = 'Remove some files, or run them from the command line, which has no such limit.';
   return new InputError({ code: 'upload_limit', problem, remedy });
 }
 
@@ -27,6 +42,19 @@ function checkName(name: string): void {
   if (!/^\.*$|[/\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES) return;
   const remedy = `Give a name with no folder in it, of up to ${MAX_NAME_BYTES} bytes.`;
   throw badOption(`${JSON.stringify(name)} is not a file's name`, remedy);
+}
+
+/** Opens the file only once it is read. */
+async function* contentAt(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path);
+}
+
+/** Takes a file's own name or, if another has that, the same after a number. `taken` is in lower case. */
+function takeName(name: string, taken: Set<string>): string {
+  let free = name;
+  for (let number = 1; taken.has(free.toLowerCase()); number++) free = `(${number}) ${name}`;
+  taken.add(free.toLowerCase());
+  return free;
 }
 
 /** Files that wait to be run. They go by ids, so no caller ever names a path, and they go when the home closes. */
@@ -57,9 +85,28 @@ export class Uploads {
     }
   }
 
-  get(id: string): Upload & { folder: string } {
+  /** Holds the data files of a ZIP archive in its place. Each goes by its own name, without the archive's folders. */
+  async unpack(id: string, signal: AbortSignal): Promise<Unpacked> {
+    const archive = this.get(id);
+    const unpacked: Unpacked = { files: [], passedOver: [] };
+    try {
+      for (const member of await unzipped(archive, () => join(archive.folder, randomUUID()), signal)) {
+        const name = basename(member.name);
+        if (isDataFile(name, new Set())) unpacked.files.push(await this.add(name, contentAt(member.path)));
+        else unpacked.passedOver.push(name);
+      }
+      return unpacked;
+    } catch (error) {
+      for (const file of unpacked.files) await this.remove(file.id);
+      throw error;
+    } finally {
+      await this.remove(id);
+    }
+  }
+
+  get(id: string): LocatedUpload & { folder: string } {
     const upload = this.#held.get(id);
-    if (upload) return upload;
+    if (upload) return { name: upload.name, folder: upload.folder, path: join(upload.folder, upload.name) };
     throw new InputError({ code: 'unknown_upload', problem: 'that file is no longer here', remedy: 'Add it again.' });
   }
 
@@ -71,18 +118,20 @@ export class Uploads {
 
   /** Gathers files in one folder for as long as `work` lasts, so that a run knows each by its own name. */
   async gathered<Result>(
-    ids: readonly string[],
+    files: readonly LocatedUpload[],
     work: (folder: string, names: string[]) => Promise<Result>,
   ): Promise<Result> {
-    const uploads = ids.map((id) => this.get(id));
+    const taken = new Set<string>();
     const folder = this.#home.workspaces.scratchFile();
     const names: string[] = [];
     await mkdir(folder);
     try {
-      for (const upload of uploads) {
-        let name = upload.name;
-        while (names.some((taken) => taken.toLowerCase() === name.toLowerCase())) name = `(${names.length}) ${name}`;
-        await link(join(upload.folder, upload.name), join(folder, name));
+      for (const file of files) {
+        const name = takeName(file.name, taken);
+        // A run names a file that it found in an archive after that archive.
+        await mkdir(dirname(join(folder, name)), { recursive: true });
+        // An upload may be removed during the run. A hard link to evidence would alter its change time, which is checked.
+        await (file.isEvidence ? symlink : link)(file.path, join(folder, name));
         names.push(name);
       }
       return await work(folder, names);

@@ -42,6 +42,8 @@ export interface RunRequest<Settings = unknown> {
   inputs: InputPath[];
   /** Goes on counting the files that earlier runs saw and that have since left. */
   keepFiles?: boolean | undefined;
+  /** Set if its files were uploaded: the options that came with them, for the job's next upload to start from. */
+  uploadOptions?: object | undefined;
   settings: Settings;
   out?: Destination | undefined;
   /** Reuses no earlier work. */

@@ -68,6 +68,9 @@ export const listingOfFiles = ({ id, position, startedAt, request }: Run): Listi
 
 const LISTING_POSITION = "coalesce(iif(json_valid(request), request ->> '$.repeats.position', NULL), position)";
 
+/** Whether a job's next upload may start from this run. A repeat may be of an earlier month, with fewer files. */
+export const isUploadOfItsOwn = ({ request }: Run): boolean => request.uploadOptions !== undefined && !request.repeats;
+
 export class Runs {
   readonly #store: Store;
   readonly #workspaces: Workspaces;

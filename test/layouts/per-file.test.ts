@@ -48,7 +48,7 @@ test('the command takes the settings of one file', async () => {
   const cwd = scratchFolder(FILES);
   const flags = ['--orders', 'orders.csv', '--per-file', 'orders.csv:encoding=windows-1252', '--cutoff', '2026-02-01'];
   const report = await daybookJson(['reconcile', ...flags, '--engine', 'direct'], { cwd });
-  expect(report).toMatchObject({ status: 0, json: { counts: { orders: 1 } } });
+  expect(report).toMatchObject({ orders: 1, exceptions: 0 });
 });
 
 test("a file's exact name wins over a pattern, and a pattern must fit the whole name", () => {

@@ -1,5 +1,5 @@
 import { TZDate } from '@date-fns/tz';
-import { hasFutureCutoff, type Run } from '../../store/runs.js';
+import { hasFutureCutoff, isUploadOfItsOwn, type Run } from '../../store/runs.js';
 
 /** A run is kept if any rule keeps it. Each rule applies to each job on its own. */
 export interface Retention {
@@ -52,6 +52,7 @@ function keptOfJob(runs: readonly Run<Dated>[], { keepLast, keepDays, keepMonthl
   const isRecent = (run: Run): boolean => keepDays !== undefined && now - run.startedAt < keepDays * DAY_MICROS;
   return [
     ...completed.slice(0, request?.keepFiles ? 1 : 0),
+    ...completed.filter(isUploadOfItsOwn).slice(0, 1),
     ...results.slice(0, Math.max(keepLast ?? 0, isStanding ? 1 : 0)),
     ...ends.slice(0, Math.max(keepMonthly ?? 0, isStanding ? 1 : 0)),
     ...runs.filter((run) => run.status === 'running' || isRecent(run) || isWorthRetrying(run)),

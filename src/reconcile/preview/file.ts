@@ -49,7 +49,7 @@ export interface FilePreview {
   sheets: string[];
 }
 
-type GivenFile = SourceFile & { role: Role };
+export type GivenFile = SourceFile & { role: Role };
 
 async function outcomeOf(session: Session, file: GivenFile, settings: ReconcileSettings): Promise<Outcome> {
   const saved = new Map<string, Relation>();

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { wholeFailure } from '../../runs/recent-failures.js';
 import { titleOf } from '../../runs/report.js';
 import type { Operator } from '../../schedule/service/operator.js';
@@ -19,7 +18,7 @@ export function liveRun({ home, temporalLink }: Operator, run: Run): LiveRun {
   const view = viewOf(home, run);
   const failure = wholeFailure(run);
   // Whoever uploaded the files has no command to repeat.
-  const isUploaded = run.request.cwd.startsWith(join(home.path, 'work'));
+  const isUploaded = run.request.uploadOptions !== undefined;
   return {
     ...abridged(view),
     title: titleOf(run),

@@ -10,12 +10,15 @@ import { chooseVersionIn, type DecideOptions, matchPaymentIn, rejectMatchIn } fr
 import { estimateArrivalsIn, type ListBreaksOptions, listBreaksIn } from '../../library/breaks/list.js';
 import { type NoteOptions, noteBreaksIn } from '../../library/breaks/note.js';
 import { type InspectOptions, inspect } from '../../library/inspect.js';
+import { type GivenFile, previewFile } from '../../reconcile/preview/file.js';
+import type { ReconcileSettings } from '../../reconcile/settings.js';
 import type { JobStatus } from '../../schedule/status.js';
 import type { Home } from '../../store/home.js';
 import type { TableCopies } from '../tables/copies.js';
 import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tables/pages.js';
 import { searchIds } from '../tables/search.js';
 import { abridged, jobsToday } from '../today.js';
+import { uploadJob } from '../upload-jobs.js';
 import { writeBreaks, writeReport, writeTable } from './downloads.js';
 
 export interface TaskContext {
@@ -69,6 +72,9 @@ export const TASKS = tasks({
   decisions: ({ home, signal }, run: string) => listDecisionsIn(home, { run, signal }),
   inspect: ({ signal }, { name, ...options }: InspectOptions & { name: string }) =>
     inspect(name, { ...options, signal }),
+  preview: ({ home, signal }, { file, settings }: { file: GivenFile; settings: ReconcileSettings }) =>
+    home.tables.withSession((session) => previewFile(session, file, settings), signal),
+  uploadJob: ({ home, signal }, name: string) => uploadJob(home, name, signal),
 
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
     diff(before, after, { home: home.path, limit: COMPARED_ROWS, signal }),

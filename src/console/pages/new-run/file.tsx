@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Fault } from '../../../core/errors.js';
 import type { Inspection } from '../../../library/inspect.js';
-import type { UploadedRun } from '../../../server/api/changing.js';
+import type { UploadedRun } from '../../../server/api/uploading.js';
 import type { Upload } from '../../../server/uploads.js';
 import { useApi } from '../../api.js';
 import { withLabels } from '../../labels.js';

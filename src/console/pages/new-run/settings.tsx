@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { UploadedRun } from '../../../server/api/changing.js';
+import type { UploadedRun } from '../../../server/api/uploading.js';
 import { useAction } from '../../api.js';
 import { DEFAULT_JOB, isReconciliation, JOBS } from '../../jobs.js';
 import { LABELS } from '../../labels.js';
