@@ -30,6 +30,8 @@ export interface AccountBalance {
   opening: bigint;
   closing: bigint;
   basis: OpeningBasis;
+  /** The balance that the files themselves state for the month's end, if they do. */
+  stated?: bigint | null;
 }
 
 /** The relations last as long as the session that came with them, and have no order unless one is stated. */

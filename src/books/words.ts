@@ -1,3 +1,4 @@
+import { labelInWords } from '../reconcile/results/plain-words.js';
 import type { OpeningBasis } from './month.js';
 import type { CorrectionCause, PostingEvent } from './postings.js';
 
@@ -33,3 +34,22 @@ export const BASIS_TITLES: Record<OpeningBasis, string> = {
   given: 'Given by hand',
   unknown: 'Not known',
 };
+
+/** By a payout's status in the table `deposits`. The last two are the pack's own. */
+export const IN_TRANSIT_TITLES = {
+  in_transit: 'On its way',
+  waiting: 'No statement for its days',
+  missing: 'Overdue',
+  differs: 'Credited with another amount',
+  credited_twice: 'Credited twice',
+  reversed: 'Taken back by the bank',
+  ambiguous: 'Fits several credits',
+  no_statement: 'No bank statement was given',
+  other: 'Write-offs and earlier payouts',
+};
+
+/** A label that has no title only loses its underscores. */
+export const titleIn =
+  (titles: Readonly<Record<string, string>>) =>
+  (label: string): string =>
+    Object.hasOwn(titles, label) ? (titles[label] as string) : labelInWords(label);

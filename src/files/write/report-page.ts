@@ -29,6 +29,7 @@ export async function reportPage({
   const paragraphs = (texts: readonly string[]): Markup[] => texts.map((text) => html`<p>${text}</p>`);
   const tables = (all: readonly Listing[]): Markup[] => all.filter(({ rows }) => rows.length > 0).map(reportTable);
   const term = (label: string, value: string): Markup => html`<div><dt>${label}</dt><dd>${value}</dd></div>`;
+  const figures = headlines.map(({ label, figure }) => term(label, figureText(figure)));
   const page = await html`<!doctype html>
     <html lang="en">
       <head>
@@ -41,7 +42,7 @@ export async function reportPage({
       <body>
         <h1>${title}</h1>
         ${paragraphs(lead)}
-        <dl class="headlines">${headlines.map(({ label, figure }) => term(label, figureText(figure)))}</dl>
+        ${figures.length > 0 && html`<dl class="headlines">${figures}</dl>`}
         ${tables(sections)}
         ${charts.map((chart) => raw(plot([chart])))}
         ${notes.length > 0 && html`<section><h2>Notes</h2>${paragraphs(notes)}</section>`}
