@@ -14,16 +14,19 @@ const DAY_MS = 86_400_000;
 const NUMBER_DIGITS = 3;
 
 /** The postings that agree in these make one line. Debits and credits stay apart, so that no line hides another. */
-const LINE_KEY = sql`day, is_correction, event, currency, is_credit, role, party_or_none`;
+const LINE_KEY = sql`day, is_correction, event, is_at_bank, currency, is_credit, role, party_or_none`;
 
+/** What the bank booked has entries of its own, since Xero takes no entry that names a bank account. */
 const keyed = (postings: Relation): Relation => sql`
-  SELECT *, cause IS NOT NULL AS is_correction, amount_minor < 0 AS is_credit, coalesce(party, '') AS party_or_none
+  SELECT *, cause IS NOT NULL AS is_correction, amount_minor < 0 AS is_credit, coalesce(party, '') AS party_or_none,
+    bool_or(role = 'bank') OVER (PARTITION BY day, event, record, belongs_to, cause) AS is_at_bank
   FROM ${postings}`;
 
 interface SummedLine extends AccountUse {
   day: string;
   is_correction: boolean;
   event: PostingEvent;
+  is_at_bank: boolean;
   is_credit: boolean;
   party_or_none: string;
   minor: bigint;
@@ -36,14 +39,17 @@ const summedLines = (postings: Relation): Relation => sql`
     SELECT ${LINE_KEY}, sum(amount_minor) AS minor, count(DISTINCT record)::INTEGER AS records
     FROM ${keyed(postings)} GROUP BY ALL
   )
-  ORDER BY day, NOT is_correction, list_position(${EVENTS}, event), currency, is_credit,
+  ORDER BY day, NOT is_correction, list_position(${EVENTS}, event), is_at_bank, currency, is_credit,
     list_position(${ROLE_ORDER}, role), party_or_none`;
 
+const entryKey = ({ day, is_correction, event, is_at_bank, currency }: SummedLine): string =>
+  [day, is_correction, event, is_at_bank, currency].join();
+
 function entryOf(id: string, summed: readonly SummedLine[], chart: Chart): Entry {
-  const { day, is_correction, event, currency } = summed[0] as SummedLine;
+  const { day, is_correction, event, is_at_bank, currency } = summed[0] as SummedLine;
   const lines = summed.map((line) => ({ account: chart(line), minor: line.minor, records: line.records }));
   invariant(total(lines.map(({ minor }) => minor)) === 0n, `the ${event} entry of ${day} balances in ${currency}`);
-  const title = EVENT_TITLES[event];
+  const title = event === 'payment' && is_at_bank ? "Customers' transfers" : EVENT_TITLES[event];
   const description = is_correction ? `Correction of closed months: ${title.toLowerCase()}` : title;
   return { id, day, currency, description, lines };
 }
@@ -68,7 +74,7 @@ function accountTotals({ accounts }: ClosedMonth, lines: readonly SummedLine[], 
 
 const PLACED_LINE = {
   ...{ day: 'DATE', is_correction: 'BOOLEAN', event: 'VARCHAR', currency: 'VARCHAR', is_credit: 'BOOLEAN' },
-  ...{ role: 'VARCHAR', party_or_none: 'VARCHAR' },
+  ...{ is_at_bank: 'BOOLEAN', role: 'VARCHAR', party_or_none: 'VARCHAR' },
   ...{ position: 'INTEGER', entry: 'VARCHAR', entry_line: 'INTEGER', account: 'VARCHAR' },
 };
 
@@ -92,7 +98,7 @@ export async function summarise(
 ): Promise<{ journal: Journal; traced: Relation }> {
   const { period, firstDay, lastDay, postings } = month;
   const summed = await session.all<SummedLine>(summedLines(postings));
-  const groups = groupedBy(summed, (line) => [[line.day, line.is_correction, line.event, line.currency].join()]);
+  const groups = groupedBy(summed, (line) => [entryKey(line)]);
   const idOf = (at: number): string => `J${period.replace('-', '')}-${String(at + 1).padStart(NUMBER_DIGITS, '0')}`;
   const entries = [...groups.values()].map((lines, at) => entryOf(idOf(at), lines, chart));
   const journal = {
