@@ -1,9 +1,22 @@
 // The chart of accounts: what each role is called, for each processor and currency.
 import { processorInWords } from '../reconcile/results/plain-words.js';
 import type { KnownSources } from '../sources/layouts/source.js';
-import type { Account, Root } from './journal/model.js';
 import type { BookSettings } from './options.js';
 import type { Role } from './postings.js';
+
+/** The five kinds of account, as beancount and hledger name them. */
+export const ROOTS = ['Assets', 'Liabilities', 'Equity', 'Income', 'Expenses'] as const;
+export type Root = (typeof ROOTS)[number];
+
+export interface Account {
+  /** Its key under `accounts` and `accountCodes`, such as `clearing.stripe`. */
+  key: string;
+  /** As the user gave it, or the default. */
+  name: string;
+  root: Root;
+  code: string | undefined;
+  isBank: boolean;
+}
 
 /** `{name}` is the processor, bank account or label. A part that comes out empty is left out. */
 const DEFAULTS: Record<Role, readonly [root: Root, name: string]> = {

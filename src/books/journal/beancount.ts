@@ -1,5 +1,6 @@
 import { plainMoney } from '../../core/currencies.js';
-import { type Account, type Entry, type Journal, ROOTS, total } from './model.js';
+import { type Account, ROOTS } from '../chart.js';
+import { type Entry, type Journal, total } from './model.js';
 import {
   closingBalances,
   inParagraphs,

@@ -1,5 +1,6 @@
 import { exponentOf } from '../../core/currencies.js';
-import type { Account, Entry, Journal, Root } from './model.js';
+import type { Account, Root } from '../chart.js';
+import type { Entry, Journal } from './model.js';
 import {
   amountText,
   closingBalances,

@@ -1,16 +1,4 @@
-/** The five kinds of account, as beancount and hledger name them. */
-export const ROOTS = ['Assets', 'Liabilities', 'Equity', 'Income', 'Expenses'] as const;
-export type Root = (typeof ROOTS)[number];
-
-export interface Account {
-  /** Its key under `accounts` and `accountCodes`, such as `clearing.stripe`. */
-  key: string;
-  /** As the user gave it, or the default. */
-  name: string;
-  root: Root;
-  code: string | undefined;
-  isBank: boolean;
-}
+import type { Account } from '../chart.js';
 
 export interface Line {
   account: Account;

@@ -1,7 +1,8 @@
 // What beancount's and hledger's files have in common. Each month's file stands alone, so it opens with its balances.
 import { plainMoney } from '../../core/currencies.js';
 import { groupedBy } from '../../core/groups.js';
-import { type Account, type Journal, total } from './model.js';
+import type { Account } from '../chart.js';
+import { type Journal, total } from './model.js';
 
 /** An amount in an account, under the name that the format gives it. */
 export interface NamedAmount {

@@ -1,3 +1,4 @@
+import { BOOK_OPTIONS, type BookSettings } from '../../books/options.js';
 import { listOf } from '../../core/options/collections.js';
 import {
   BadValue,
@@ -45,7 +46,7 @@ const OPERATION = {
 } as const satisfies Schema;
 
 /** A job as the file has it. The options of its own are there too, and `optionsInYaml` lists them. */
-export type JobSettings = Checked<typeof OPERATION> & { job: JobName; failOn?: FailOn[] | undefined };
+export type JobSettings = Checked<typeof OPERATION> & BookSettings & { job: JobName; failOn?: FailOn[] | undefined };
 
 export const optionsInYaml = (job: JobName): Schema =>
   optionsWhere(JOBS[job].options, ({ inYaml }) => inYaml !== false);
@@ -64,6 +65,8 @@ function keysOf(job: JobName): Schema {
     job: { kind: oneOf([job]), help: 'the kind of job', required: true },
     ...optionsInYaml(job),
     ...(checks.length > 0 && { failOn }),
+    // Only a job whose books begin on some day has months to close.
+    ...('from' in JOBS[job].options && BOOK_OPTIONS),
     ...OPERATION,
   };
 }
