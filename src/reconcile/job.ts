@@ -2,6 +2,7 @@ import { UNITS } from '../files/write/overview.js';
 import type { Job } from '../steps/job.js';
 import { breakAlert } from './breaks/alert.js';
 import { withDecisions } from './breaks/decisions/inputs.js';
+import { allOrderNumbers } from './breaks/list/order-numbers.js';
 import { breakRowCount, breakRows } from './breaks/list/table.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { planReconciliation, reconcileDemo } from './plan.js';
@@ -39,8 +40,15 @@ export const reconcileJob = {
     exceptions: { noun: 'exception', count: ({ counts }) => counts.exceptions ?? 0 },
   },
   isUseless: ({ noUsableOrders }) => noUsableOrders === true,
-  // The ledger has every order, capture and refund that counts.
-  idColumns: { ledger: 'record_id', exceptions: 'record_id', settlement: 'payout_id' },
+  idColumns: {
+    orders: 'order_id',
+    ledger: 'record_id',
+    exceptions: 'record_id',
+    settlement: 'payout_id',
+    deposits: 'payout_id',
+    bank: 'line_id',
+  },
+  orderNumbers: allOrderNumbers,
   catchAllRole: 'input',
   audit: async () => (await import('./audit/index.js')).reconcileAudit,
 } satisfies Job<ReconcileSettings, ReconcileSummary>;

@@ -39,8 +39,10 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
   const stop = new AbortController();
   const cancel = (): void => stop.abort(new CancelledError());
   // Steps may run in another process, and so may `daybook cancel`: the store is what all of them share.
+  // A retry may follow a cancellation so closely that only the new owner shows it.
+  const wasCancelled = (): boolean => home.runs.get(run).status === 'cancelled' || !home.runs.isOwn(run);
   const look = (): void => {
-    if (home.runs.get(run).status === 'cancelled') cancel();
+    if (wasCancelled()) cancel();
     options.onProgress?.(home.steps.progress(run));
   };
   const watches = [watch(look, POLL_MS, stop)];
@@ -53,10 +55,11 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
     options.onStart?.(run);
     await runOnEngine({ home, run, signal: stop.signal, notify: options.onNotice ?? (() => {}) }, options);
   } catch (error) {
-    if (home.runs.get(run).status === 'cancelled') cancel();
+    if (wasCancelled()) cancel();
     const cause = stop.signal.aborted ? stop.signal.reason : withAdviceOnKeptFiles(error, home, home.runs.get(run));
     // A full disk may refuse this too. The run then shows as failed once its owner has gone.
     ifPossible(() => {
+      if (!home.runs.isOwn(run)) return;
       if (cause instanceof CancelledError) home.runs.finish(run, 'cancelled');
       else home.runs.finish(run, 'failed', rememberFailure(run, cause));
     });

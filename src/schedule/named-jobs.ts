@@ -53,7 +53,7 @@ export async function runNamedJob(name: string, options: NamedJobOptions = {}): 
 }
 
 /** Runs the day that the options name, once its files are there. */
-export async function runChosenDay(home: Home, job: NamedJob, options: NamedJobOptions): Promise<DayOutcome> {
+async function runChosenDay(home: Home, job: NamedJob, options: NamedJobOptions): Promise<DayOutcome> {
   const { signal, onNotice = () => {}, wait = true } = options;
   const today = dayAt(Date.now(), job.timezone);
   const cutoff = cutoffOf(options.cutoff ?? today, job);
@@ -67,7 +67,7 @@ export function sendAlertsOf(name: string, options: HomeOptions & ExecuteOptions
   return withHome(options, (home) => sendAndTell(home, name, options));
 }
 
-function cutoffOf(text: string, { timezone }: NamedJob): number {
+export function cutoffOf(text: string, { timezone }: NamedJob): number {
   const micros = parseCutoff(text, timezone);
   if (micros % 1000n === 0n) return Number(micros / 1000n);
   throw badOption(

@@ -79,6 +79,8 @@ export interface Job<Settings = unknown, Summary = unknown> {
   isUseless?(summary: Summary): boolean;
   /** The column in which the console searches for ids, by table. */
   idColumns?: Record<string, string>;
+  /** Each `order_id` with the `order_number` that staff know it by. Nothing if the run's files give no numbers. */
+  orderNumbers?(home: Home, run: Run): Promise<Relation | undefined>;
   /** An input that takes whatever files a folder holds, except those that another input names. */
   catchAllRole?: string;
   /** Loaded on demand, since a run needs none of it. */

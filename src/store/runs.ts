@@ -116,6 +116,11 @@ export class Runs {
     });
   }
 
+  /** Whether this open home started the run, or was the last to take it over. */
+  isOwn(id: string): boolean {
+    return this.#store.get('SELECT 1 FROM runs WHERE id = ? AND owner = ?', id, this.#workspaces.owner) !== undefined;
+  }
+
   setEngine(id: string, engine: Engine): void {
     this.#store.run('UPDATE runs SET engine = ? WHERE id = ?', engine, id);
   }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Replay, Verification } from '../../audit/index.js';
+import { someOf } from '../../core/words.js';
 import type { LiveRun } from '../../server/api/views.js';
 import { ofRun, type Wire } from '../api.js';
 import { isReconciliation } from '../jobs.js';
@@ -10,6 +11,7 @@ import { Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Notices } from '../parts/states.js';
 import { TaskForm } from '../parts/task-form.js';
+import { inPlainWords } from '../plain-words.js';
 import { plural, time, words } from '../words.js';
 
 function verdictOf({ ok, identical, otherCutoff, timezone, alterations, newerRules }: Wire<Replay>): string {
@@ -36,26 +38,56 @@ const Replayed = ({ replay }: { replay: Wire<Replay> }): JSX.Element => (
   </div>
 );
 
-const Verified = ({ ok, damage, seal }: Wire<Verification>): JSX.Element => (
+function findingsOf({ ok, checked, pruned, rebuilt }: Wire<Verification>, keptSeal: boolean): string[] {
+  const counts = [
+    plural(checked.seals, 'seal'),
+    plural(checked.runs, 'run'),
+    plural(checked.decisions, 'decision'),
+    plural(checked.evidence, 'stored file'),
+  ];
+  const ofSeal = keptSeal
+    ? 'Your seal was found, and all that was sealed up to it is unchanged.'
+    : 'Only a seal kept elsewhere can show that the history was not rewritten whole. Paste one above.';
+  return [
+    `Checked ${counts.join(', ')} and ${plural(checked.checkpoints, 'checkpoint')}.`,
+    ...(ok ? [ofSeal] : []),
+    ...(pruned.length > 0
+      ? [`Pruned, with only the seal left: ${plural(pruned.length, 'run')} (${someOf(pruned)}).`]
+      : []),
+    ...(rebuilt.length > 0 ? [`Rebuilt from the stored files after damage: run ${rebuilt.join(', ')}.`] : []),
+  ];
+}
+
+function intact({ pruned, rebuilt }: Wire<Verification>): string {
+  const changes = [pruned.length > 0 && 'pruned', rebuilt.length > 0 && 'rebuilt'].filter(Boolean).join(' and ');
+  return changes ? `Intact, and the seals record runs that were ${changes}` : 'Intact: nothing has been altered';
+}
+
+const Verified = ({ found, keptSeal }: { found: Wire<Verification>; keptSeal: boolean }): JSX.Element => (
   <div class="stack">
-    <p class={ok ? 'verdict good' : 'verdict bad'}>
-      {ok ? 'Intact: nothing has been altered' : `${plural(damage.length, 'problem')} found`}
+    <p class={found.ok ? 'verdict good' : 'verdict bad'}>
+      {found.ok ? intact(found) : `${plural(found.damage.length, 'problem')} found`}
     </p>
-    {!ok && (
+    <div>
+      {findingsOf(found, keptSeal).map((finding) => (
+        <p key={finding}>{finding}</p>
+      ))}
+    </div>
+    {!found.ok && (
       <Grid
         label="Damage"
-        rows={damage}
+        rows={found.damage}
         columns={[
           { title: 'In', cell: (each) => words(each.kind) },
           { title: 'Which', cell: (each) => <code title={each.subject}>{each.subject.slice(0, 12)}</code> },
-          { title: 'Problem', kind: 'prose', cell: (each) => each.problem },
-          { title: 'Remedy', kind: 'prose', cell: (each) => each.remedy },
+          { title: 'Problem', kind: 'prose', cell: (each) => inPlainWords(each.problem) },
+          { title: 'Remedy', kind: 'prose', cell: (each) => inPlainWords(each.remedy) },
         ]}
       />
     )}
-    {seal && (
+    {found.seal && (
       <p class="quiet">
-        The newest seal is <code>{seal}</code>
+        The newest seal is <code>{found.seal}</code>
       </p>
     )}
   </div>
@@ -87,14 +119,14 @@ function Audit({ run }: { run: Wire<LiveRun> }): JSX.Element {
         <TaskForm<Verification>
           verb="Verify"
           path="/verify"
-          body={({ seal }) => ({ seals: seal ? [seal] : [] })}
+          body={({ seal }) => (seal?.trim() ? { seals: [seal.trim()] } : {})}
           fields={
             <Field label="A seal that you kept (optional)">
               <input name="seal" class="code" spellcheck={false} />
             </Field>
           }
         >
-          {(verification) => <Verified {...verification} />}
+          {(found, sent) => <Verified found={found} keptSeal={'seals' in sent} />}
         </TaskForm>
       </Card>
       <Card

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { ChangedOrder, Diff, RollForward } from '../../audit/index.js';
+import type { Comparison as Compared } from '../../server/readers/comparison.js';
 import type { JobResults, TitledRun } from '../../server/results.js';
 import { useApi, type Wire } from '../api.js';
 import { useJobResults } from '../chosen-job.js';
@@ -21,23 +22,36 @@ const status = (label: string | null | undefined): JSX.Element =>
 const net = (order: Wire<ChangedOrder>['before']): JSX.Element | null =>
   order && <Amount minor={order.net_minor} currency={order.currency} />;
 
-const Causes = ({ causes, causeCount }: Wire<ChangedOrder>): JSX.Element => (
-  <>
+/** The page of an id in one of the two runs, whichever the address is about. */
+const pathIn = (run: string, id: string, source?: string): string => withQuery('/trace', { run, id, source });
+
+const Causes = ({
+  order: { causes, causeCount },
+  diff,
+}: {
+  order: Wire<ChangedOrder>;
+  diff: Wire<Diff>;
+}): JSX.Element => (
+  <div class="wrapping prose">
     {causes.slice(0, CAUSES_SHOWN).map(({ change, kind, record_id, file, line }, index) => (
       <div key={index}>
-        {words(`${change} ${kind}`)} {record_id}
+        {words(`${change} ${kind}`)}{' '}
+        {record_id && (
+          <a href={pathIn(diff[change === 'gone' ? 'before' : 'after'].id, record_id, kind)}>{record_id}</a>
+        )}
         <small>
           {file}, line {line}
         </small>
       </div>
     ))}
     {causeCount > CAUSES_SHOWN && <small>and {count(causeCount - CAUSES_SHOWN)} more</small>}
-  </>
+  </div>
 );
 
-function Changes({ diff }: { diff: Wire<Diff> }): JSX.Element {
+function Changes({ diff }: { diff: Wire<Compared> }): JSX.Element {
+  const numbers = new Map(diff.orderNumbers);
   const { rollForward, transitions = [], orders = [], changedOrders = 0 } = diff;
-  const shown = orders.length < changedOrders && `The first ${count(orders.length)}; "daybook diff" lists more`;
+  const shown = orders.length < changedOrders && `The first ${count(orders.length)} are listed.`;
   return (
     <>
       {rollForward && (
@@ -77,8 +91,8 @@ function Changes({ diff }: { diff: Wire<Diff> }): JSX.Element {
                 {
                   title: 'Order',
                   cell: ({ order_id, after }) => (
-                    <a href={withQuery('/trace', { run: diff[after ? 'after' : 'before'].id, id: order_id })}>
-                      {order_id}
+                    <a href={pathIn(diff[after ? 'after' : 'before'].id, order_id, 'order')}>
+                      {numbers.get(order_id) ?? order_id}
                     </a>
                   ),
                 },
@@ -87,14 +101,19 @@ function Changes({ diff }: { diff: Wire<Diff> }): JSX.Element {
                 { title: 'Net before', kind: 'amount', cell: (order) => net(order.before) },
                 { title: 'Net after', kind: 'amount', cell: (order) => net(order.after) },
                 { title: 'Currency', cell: (order) => (order.after ?? order.before)?.currency },
-                { title: 'Because of', cell: Causes },
+                { title: 'Because of', cell: (order) => <Causes order={order} diff={diff} /> },
               ]}
             />
           </Card>
         </>
       )}
       <Card title={rollForward ? 'Other tables' : 'Tables'}>
-        <Differences tables={diff.tables} sides={['Before', 'After']} isVerbatim={diff.after.job.startsWith('card')} />
+        <Differences
+          tables={diff.tables}
+          run={diff.after.id}
+          sides={['Before', 'After']}
+          isVerbatim={diff.after.job.startsWith('card')}
+        />
       </Card>
     </>
   );
@@ -116,7 +135,7 @@ function Comparison({ after, jobs }: { after: TitledRun; jobs: JobResults[] }): 
   const job = jobs.find(({ key }) => key === after.jobKey);
   const alike = jobs.flatMap(({ runs }) => runs).filter((run) => run.job === after.job && isEarlier(run, after));
   const before = alike.find(({ id }) => id === currentParams().before) ?? (job && predecessor(job, after));
-  const answer = useApi<Diff>(before ? withQuery('/compare', { before: before.id, after: after.id }) : null);
+  const answer = useApi<Compared>(before ? withQuery('/compare', { before: before.id, after: after.id }) : null);
   const titleOf = (run: TitledRun): string =>
     run.jobKey === after.jobKey ? runTitle(run) : `Another job, ${jobTitle(run.title, run.job)}: ${runTitle(run)}`;
   const ownFirst = alike.sort((one, other) => Number(other.jobKey === job?.key) - Number(one.jobKey === job?.key));

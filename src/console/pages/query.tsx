@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { QueryResult } from '../../audit/index.js';
 import { ofRun, type Wire } from '../api.js';
-import { Field } from '../parts/controls.js';
+import { DownloadButton, Field } from '../parts/controls.js';
 import { Grid } from '../parts/grid.js';
 import { recordColumns } from '../parts/records.js';
 import { RunScope } from '../parts/run-scope.js';
@@ -13,13 +13,24 @@ import { plural } from '../words.js';
 /** A server refuses a much longer address. */
 const MAX_SHARED_LENGTH = 2000;
 
-function Rows({ columns, rows, truncated }: Wire<QueryResult>): JSX.Element {
+function Rows({
+  result: { run, columns, rows, truncated },
+  body,
+}: {
+  result: Wire<QueryResult>;
+  body: object;
+}): JSX.Element {
   if (rows.length === 0) return <Empty title="The query gave no rows" />;
   const values = rows.map((row) => columns.map(({ name }) => row[name]));
   return (
     <>
       <Grid label="Result" columns={recordColumns(columns, { isVerbatim: true })} rows={values} />
-      <p class="pager">{`${truncated ? 'The first ' : ''}${plural(rows.length, 'row')}`}</p>
+      <div class="pager">
+        <span>{`${truncated ? 'The first ' : ''}${plural(rows.length, 'row')}`}</span>
+        <DownloadButton path={ofRun(run, '/query/download')} body={body}>
+          Download all rows as CSV
+        </DownloadButton>
+      </div>
     </>
   );
 }
@@ -48,7 +59,7 @@ export const QueryPage = (): JSX.Element => (
       return (
         <div class="card query">
           <TaskForm<QueryResult> verb="Run query" path={ofRun(id, '/query')} body={share} fields={editor}>
-            {(result) => <Rows {...result} />}
+            {(result, body) => <Rows result={result} body={body} />}
           </TaskForm>
         </div>
       );

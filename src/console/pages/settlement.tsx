@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import type { BankTotal } from '../../reconcile/bank/rules/summary.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { SettledMoney } from '../../reconcile/settlement/rules/summary.js';
 import type { RunView } from '../../server/today.js';
 import { BUILT_IN_NAMES } from '../../sources/built-in.js';
 import type { Wire } from '../api.js';
 import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';
-import { Card, type Figure, Figures } from '../parts/layout.js';
+import { Card, type Figure, Figures, toneOf } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty } from '../parts/states.js';
 import { sameRun, withQuery } from '../route.js';
@@ -16,7 +15,7 @@ import { TableTabs } from './tables.js';
 const AMOUNTS = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net'] as const;
 
 function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
-  const { settled, batches, deposits, bank } = run.summary as ReconcileSummary;
+  const { settled, batches, deposits } = run.summary as ReconcileSummary;
   if (!settled || !batches) {
     return (
       <Empty title="This run has no payouts">
@@ -28,6 +27,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
     Object.entries(counts).map(([status, rows]) => ({
       label: words(status),
       value: count(rows),
+      isFlagged: toneOf(status) === 'bad',
       href: withQuery('/settlement', { ...sameRun(run.id), table, 'where.status': status }),
     }));
   return (
@@ -44,6 +44,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
           )}
         </Card>
       </div>
+      <TableTabs run={run} tables={[...(deposits ? ['deposits'] : []), 'settlement']} />
       <Card title="From gross to net">
         <Grid<SettledMoney>
           label="Settled money"
@@ -55,22 +56,6 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
           ]}
         />
       </Card>
-      {bank && (
-        <Card title="Bank lines" about="Where did each line of the statements go?">
-          <Grid<BankTotal>
-            label="Bank lines"
-            rows={bank}
-            columns={[
-              { title: 'Taken for', cell: (row) => words(row.status) + (row.name === null ? '' : `: ${row.name}`) },
-              { title: 'Lines', cell: (row) => count(row.lines) },
-              CURRENCY,
-              amountColumn<BankTotal>('In', (row) => row.credits),
-              amountColumn<BankTotal>('Out', (row) => row.debits),
-            ]}
-          />
-        </Card>
-      )}
-      <TableTabs run={run} tables={['settlement', ...(deposits ? ['deposits'] : []), ...(bank ? ['bank'] : [])]} />
     </>
   );
 }

@@ -4,13 +4,14 @@ import type { Wire } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { PagedTable } from '../parts/paged-table.js';
 import { RunScope } from '../parts/run-scope.js';
+import { Empty } from '../parts/states.js';
 import { currentParams, sameRun, withQuery } from '../route.js';
 import { count, words } from '../words.js';
 
 /** A tab for each of some tables, and the chosen one. */
 export function TableTabs({ run, tables }: { run: Wire<RunView>; tables: string[] }): JSX.Element {
   const { table = tables[0] ?? '' } = currentParams();
-  const about = JOBS[run.job].tables?.[table];
+  const about = JOBS[run.job].tables?.[table]?.about;
   return (
     <>
       <nav class="tabs" aria-label="Tables">
@@ -25,7 +26,11 @@ export function TableTabs({ run, tables }: { run: Wire<RunView>; tables: string[
         ))}
       </nav>
       {about && <p class="quiet">{about}</p>}
-      <PagedTable key={table} run={run} table={table} />
+      {Object.hasOwn(run.counts, table) ? (
+        <PagedTable key={table} run={run} table={table} />
+      ) : (
+        <Empty title={`This run has no table "${words(table)}"`}>Choose another above.</Empty>
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { exponentOf } from '../../core/currencies.js';
-import type { ArrivalEstimate, BreakList } from '../../library/breaks/list.js';
+import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import type { BreakTally } from '../../reconcile/breaks/rules/tally.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { RunView, TrendPoint } from '../../server/today.js';
@@ -114,6 +114,17 @@ function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
   );
 }
 
+/** In one column that wraps, so that a long id leaves room for the amount. */
+const whatAndWhich = (run: string): GridColumn<Wire<Break>> => ({
+  title: 'Break',
+  cell: (each) => (
+    <div class="wrapping">
+      {KIND.cell(each)}
+      <small>{subjectColumn(run).cell(each)}</small>
+    </div>
+  ),
+});
+
 interface TodayProps {
   /** The job's key. */
   job: string;
@@ -169,11 +180,7 @@ export function ReconciliationToday({ job, run, trend }: TodayProps): JSX.Elemen
                 list.matching === 0 ? (
                   <Empty title="No new breaks" />
                 ) : (
-                  <Grid
-                    label="New breaks"
-                    rows={list.breaks}
-                    columns={[subjectColumn(run.id), KIND, AMOUNT, CURRENCY]}
-                  />
+                  <Grid label="New breaks" rows={list.breaks} columns={[whatAndWhich(run.id), AMOUNT, CURRENCY]} />
                 )
               }
             </Loaded>

@@ -1,8 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Explanation, OrderSums } from '../../audit/index.js';
+import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import type { Fate } from '../../reconcile/explain/fates.js';
+import type { BankRow } from '../../reconcile/rows.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Wire } from '../api.js';
+import { IdLink, idsAmong } from '../parts/ids.js';
 import { Badge, Card, type Figure, Figures } from '../parts/layout.js';
 import { columnTitle, Reasons, Records } from '../parts/records.js';
 import { Empty } from '../parts/states.js';
@@ -22,20 +25,26 @@ const SourceRow = ({ file, line, text, sha256 }: Origin): JSX.Element => (
   </figure>
 );
 
+/** The run whose ids a story links to, and the zone of its times. */
+type Telling = Pick<Wire<Explanation>, 'run' | 'timezone' | 'id'>;
+
 interface EventProps {
-  entry: Fate & Origin & { kind: string; record_id: string | null; currency: string | null };
+  story: Telling;
+  entry: Fate & Origin & { kind: string; record_id: string | null; currency: string | null; source?: string | null };
   minor: string | null;
   times: Record<string, string | null>;
 }
 
-function Event({ entry, minor, times }: EventProps): JSX.Element {
-  const { kind, record_id, currency, outcome, label, rule } = entry;
-  const known = Object.entries(times).flatMap(([what, at]) => (at ? `${what} ${exactTime(at)} UTC` : []));
+function Event({ story, entry, minor, times }: EventProps): JSX.Element {
+  const { kind, record_id, source = kind, currency, outcome, label, rule } = entry;
+  const zone = story.timezone ?? 'UTC';
+  const known = Object.entries(times).flatMap(([what, at]) => (at ? `${what} ${exactTime(at, zone)} ${zone}` : []));
   return (
     <li class={outcome}>
       <div class="row">
         <strong>
-          {words(kind)} {record_id}
+          {words(kind)}{' '}
+          {record_id && record_id !== story.id ? <IdLink run={story.run} id={record_id} source={source} /> : record_id}
         </strong>
         <Badge label={outcome} />
         {outcome !== 'counted' && label !== outcome && <Badge label={label} />}
@@ -64,22 +73,64 @@ function amounts<Name extends string>(
   return names.flatMap((name) => {
     const minor = row[`${name}_minor`] as string | null;
     const label = `${columnTitle(`${name}_minor`)}, ${row.currency}`;
-    return minor === null ? [] : { label, value: money(minor, row.currency) };
+    return minor === null
+      ? []
+      : { label, value: money(minor, row.currency), isFlagged: name === 'difference' && minor !== '0' };
   });
 }
 
-function Order({ order }: { order: Wire<OrderSums> }): JSX.Element {
-  function terms(sign: string, noun: 'capture' | 'refund'): string[] {
-    const records = order[`${noun}s`];
-    const listed = records.map((each) => `${sign} ${money(each.amount_minor, order.currency)} (${each.record_id})`);
-    const unlisted = Number(order[`${noun}_count`]) - records.length;
-    return unlisted > 0 ? [...listed, `${sign} ${plural(unlisted, `unlisted ${noun}`)}`] : listed;
-  }
-  const sum = [...terms('+', 'capture'), ...terms('−', 'refund')].join(' ').replace(/^\+ /, '');
+type OfRecords = StoryOf<'record'>['story'];
+
+function Order({ story, order }: { story: OfRecords; order: Wire<OrderSums> }): JSX.Element {
+  const { order_id, order_number, currency, status, rule } = order;
+  const terms = (['capture', 'refund'] as const).flatMap((source) => {
+    const [sign, records] = [source === 'capture' ? '+' : '−', order[`${source}s`]];
+    const unlisted = Number(order[`${source}_count`]) - records.length;
+    const listed = records.map(({ record_id, amount_minor }, index) => (
+      <span key={`${source} ${record_id}`}>
+        {index === 0 && source === 'capture' ? '' : ` ${sign} `}
+        {money(amount_minor, currency)} (<IdLink run={story.run} id={record_id} source={source} />)
+      </span>
+    ));
+    return unlisted > 0 ? [...listed, ` ${sign} ${plural(unlisted, `unlisted ${source}`)}`] : listed;
+  });
+  // An order can be paid in full, and be disputed or owe a refund all the same.
+  const open = story.breaks.filter((each) => each.standing === 'open' && !hasEnded(each.change)).length;
+  const badges = (
+    <>
+      <Badge label={status} />
+      {open > 0 && <span class="badge bad">{plural(open, 'open break')}</span>}
+    </>
+  );
   return (
-    <Card title={`Order ${order.order_id}`} about={order.rule} actions={<Badge label={order.status} />}>
+    <Card
+      title={order_number ? `Order ${order_number} (${order_id})` : `Order ${order_id}`}
+      about={rule}
+      actions={badges}
+    >
       <Figures figures={amounts(order, ['expected', 'captured', 'refunded', 'net', 'balance'])} />
-      {sum && <p class="quiet sum">Net = {sum}</p>}
+      {terms.length > 0 && <p class="quiet sum">Net = {terms}</p>}
+    </Card>
+  );
+}
+
+function Matches({ story: { run, matches, orders } }: StoryOf<'record'>): JSX.Element {
+  const numberOf = (id: string): string | null | undefined =>
+    orders.find(({ order_id }) => order_id === id)?.order_number;
+  return (
+    <Card title="How it was matched" about="These payments did not name their order.">
+      <ul class="facts">
+        {matches.map(({ payment_id, source, order_id, amount_minor, currency, reason }) => (
+          <li key={`${payment_id} ${order_id}`}>
+            <p>
+              {money(amount_minor, currency)} {currency} of {source === 'bank' ? 'the transfer' : 'the payment'}{' '}
+              <IdLink run={run} id={payment_id} source={source} /> is for order{' '}
+              <IdLink run={run} id={order_id} source="order" number={numberOf(order_id)} />.
+            </p>
+            <p class="quiet sentence">{reason}.</p>
+          </li>
+        ))}
+      </ul>
     </Card>
   );
 }
@@ -87,21 +138,26 @@ function Order({ order }: { order: Wire<OrderSums> }): JSX.Element {
 const RecordStory = ({ story }: StoryOf<'record'>): JSX.Element => (
   <>
     {story.orders.map((order) => (
-      <Order key={order.order_id} order={order} />
+      <Order key={order.order_id} story={story} order={order} />
     ))}
+    {story.matches.length > 0 && <Matches story={story} />}
     <Timeline about="In the order in which the rows were received">
       {story.timeline.map((entry, index) => (
         <Event
           key={index}
+          story={story}
           entry={entry}
           minor={entry.amount_minor}
-          times={{ Received: entry.received_at, Posted: entry.posted_at }}
+          times={{
+            Posted: entry.posted_at,
+            Received: entry.received_at === entry.posted_at ? null : entry.received_at,
+          }}
         />
       ))}
     </Timeline>
     {story.exceptions.length > 0 && (
       <Card title="Exceptions">
-        <Records label="Exceptions" rows={story.exceptions} run={story.run} />
+        <Records label="Exceptions" rows={story.exceptions} run={story.run} zone={story.timezone} />
       </Card>
     )}
   </>
@@ -143,7 +199,7 @@ const PayoutStory = ({ story }: StoryOf<'payout'>): JSX.Element => (
     )}
     <Timeline about="In the order in which the rows were posted, each net of its fee">
       {story.timeline.map((entry, index) => (
-        <Event key={index} entry={entry} minor={entry.net_minor} times={{ Posted: entry.posted_at }} />
+        <Event key={index} story={story} entry={entry} minor={entry.net_minor} times={{ Posted: entry.posted_at }} />
       ))}
     </Timeline>
   </>
@@ -189,6 +245,13 @@ function MissingStory({ story }: { story: Extract<Wire<Explanation>, { kind: 'br
   );
 }
 
+function MatchedTo({ story, line }: StoryOf<'bank'> & { line: Wire<BankRow> }): JSX.Element {
+  if (line.status === 'rule') return <>the rule "{line.matched_to}"</>;
+  const source = line.status === 'customer_payment' ? 'order' : undefined;
+  const ids = source ? idsAmong(line.matched_to ?? '') : story.payouts;
+  return <>{ids.flatMap((id) => [<IdLink key={id} run={story.run} id={id} source={source} />, ' '])}</>;
+}
+
 const BankStory = ({ story }: StoryOf<'bank'>): JSX.Element => (
   <>
     {story.lines.map((line) => (
@@ -198,9 +261,13 @@ const BankStory = ({ story }: StoryOf<'bank'>): JSX.Element => (
             ...amounts(line, ['amount']),
             { label: 'Booked on', value: line.booked_on },
             ...(line.account ? [{ label: 'Account', value: line.account }] : []),
-            ...(line.matched_to ? [{ label: 'Matched to', value: line.matched_to }] : []),
           ]}
         />
+        {line.matched_to && (
+          <p class="sum">
+            Matched to <MatchedTo story={story} line={line} />
+          </p>
+        )}
         {story.listings.map((listing, index) => (
           <SourceRow key={index} {...listing} />
         ))}

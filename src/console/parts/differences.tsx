@@ -8,10 +8,12 @@ import { Records } from './records.js';
 interface DifferencesProps {
   tables: Wire<TableDifference>[];
   sides: [before: string, after: string];
+  /** The run in which ids can be traced. */
+  run?: string;
   isVerbatim: boolean;
 }
 
-export const Differences = ({ tables, sides: [before, after], isVerbatim }: DifferencesProps): JSX.Element => (
+export const Differences = ({ tables, sides: [before, after], ...setting }: DifferencesProps): JSX.Element => (
   <>
     <Grid
       label="Rows by table"
@@ -31,7 +33,7 @@ export const Differences = ({ tables, sides: [before, after], isVerbatim }: Diff
           <summary>
             {words(table)}: {count(rows.length)} of {count(added + removed)} rows that differ
           </summary>
-          <Records label={table} rows={rows.map(({ change, row }) => ({ change, ...row }))} isVerbatim={isVerbatim} />
+          <Records label={table} rows={rows.map(({ change, row }) => ({ change, ...row }))} {...setting} />
         </details>
       ))}
   </>

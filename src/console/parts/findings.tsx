@@ -5,6 +5,7 @@ import type { Wire } from '../api.js';
 import { count, words } from '../words.js';
 import { ChartCard } from './chart.js';
 import { Amount, Grid, type GridColumn } from './grid.js';
+import { Card } from './layout.js';
 import { Empty } from './states.js';
 
 type Line = Wire<Figure>[];
@@ -30,9 +31,13 @@ export const Findings = ({ run }: { run: Wire<RunView> }): JSX.Element => (
       <ChartCard key={chart.title} chart={chart} />
     ))}
     {run.overview?.sections.map((section) => (
-      <div key={section.header.join()} class={section.header.length > 6 ? 'card whole' : 'card'}>
+      <Card
+        key={section.header.join()}
+        title={section.title ?? section.header[0] ?? ''}
+        isWhole={section.header.length > 6}
+      >
         <SectionGrid {...section} />
-      </div>
+      </Card>
     ))}
   </div>
 );

@@ -30,10 +30,11 @@ export function Page({ title, about, actions, children }: Titled): JSX.Element {
 /** The heading of the cards inside. It is `h3` where they stand under a heading other than the page's. */
 export const CardHeading = createContext<'h2' | 'h3'>('h2');
 
-export function Card({ title, about, actions, children }: Titled): JSX.Element {
+/** Among `.columns`, one that `isWhole` takes a row to itself. */
+export function Card({ title, about, actions, isWhole, children }: Titled & { isWhole?: boolean }): JSX.Element {
   const Heading = useContext(CardHeading);
   return (
-    <section class="card">
+    <section class={isWhole ? 'card whole' : 'card'}>
       <header class="heading">
         <div>
           <Heading>{title}</Heading>

@@ -13,6 +13,8 @@ export interface OutputTable {
   streams?: boolean;
   /** The same rows in consecutive slices, which are quicker to write than the whole. */
   slices?: readonly Relation[] | undefined;
+  /** The same rows from last to first, so that the end of a long table can be read without sorting all of it. */
+  reversed?: Relation | undefined;
 }
 
 /** DuckDB holds a Parquet row group whole, so wide rows need groups that are bounded by their size. */

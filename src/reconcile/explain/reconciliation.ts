@@ -10,7 +10,7 @@ import { findBreaksIn } from '../breaks/list/read.js';
 import { type MissingRecord, missingRecords } from '../breaks/missing.js';
 import { DOWNLOAD_SOURCE } from '../breaks/rules/excuses/model.js';
 import { hasEnded } from '../breaks/rules/model.js';
-import type { Feed } from '../rules/deliveries.js';
+import { FEEDS, type Feed } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
 import { type BankStory, gapStoryOf, lineStoryOf } from './bank.js';
 import { type PayoutStory, payoutStoryOf } from './payout.js';
@@ -59,8 +59,7 @@ async function storyNamed(context: Context, id: string): Promise<ReconciliationS
   if (named?.source === DOWNLOAD_SOURCE) {
     return { kind: 'break', missing: [], truncated: false, breaks: [named, ...(await breaksOf([`waiting:${id}`]))] };
   }
-  // An order has no break of its own while a suggested payment stands for it.
-  const told = named ? await storyOfBreak(context, named) : await storyOfOrder(context, id);
+  const told = named ? await storyOfBreak(context, named) : await storyOfOne(context, id);
   const itsStory = told ?? (await missingStoryOf(context, id));
   if (!named && itsStory.kind === 'break' && itsStory.missing.length === 0) return undefined;
   return withBreaks(itsStory, await breaksOf([id, ...subjectsIn(itsStory)]));
@@ -90,23 +89,32 @@ async function storyById(context: Context, id: string): Promise<Story | undefine
   return story ? { kind: 'record', ...story } : asBankStory(await lineStoryOf(...context, id));
 }
 
-const storyOfOrder = async (context: Context, breakId: string): Promise<Story | undefined> =>
-  breakId.startsWith('order:') ? storyById(context, breakId.slice('order:'.length)) : undefined;
+/** The story of what a name such as `order:1` or `bank:1` means, and of nothing else that has the id `1`. */
+async function storyOfOne(context: Context, name: string): Promise<Story | undefined> {
+  const colon = name.indexOf(':');
+  const [source, id] = [name.slice(0, colon + 1), name.slice(colon + 1)];
+  if (source === 'bank:') return asBankStory(await lineStoryOf(...context, id));
+  const feed = FEEDS.find((each) => source === `${each}:`);
+  const story = feed && (await storyOf(...context, id, { feed }));
+  return story && { kind: 'record', ...story };
+}
 
 const asBankStory = (story: BankStory | undefined): Story | undefined => story && { kind: 'bank', ...story };
 
 async function storyOfBreak(context: Context, { source, subject, parent, since }: Break): Promise<Story | undefined> {
   if (source === 'file') return undefined;
-  if (source === 'bank') return asBankStory(await lineStoryOf(...context, subject));
   if (source === 'balance') return asBankStory(await gapStoryOf(...context, subject));
   if (EXPLAINED_BY_PARENT.includes(source)) return parent === null ? undefined : storyById(context, parent);
-  if (!subject.startsWith('?')) return storyById(context, subject);
+  if (!subject.startsWith('?')) {
+    const name = `${source === 'refunds' ? 'order' : source}:${subject}`;
+    return (await storyOfOne(context, name)) ?? storyById(context, subject);
+  }
 
   // A row with no id is known by what it holds.
   const where = sql`
     record_id IS NULL AND parent_id IS NOT DISTINCT FROM ${parent}
     AND coalesce(posted_at, received_at) IS NOT DISTINCT FROM ${since}::TIMESTAMPTZ::TIMESTAMP`;
-  const story = await storyOf(...context, subject, { feed: source as Feed, where });
+  const story = await storyOf(...context, subject, { nameless: { feed: source as Feed, where } });
   return story && { kind: 'record', ...story };
 }
 

@@ -3,6 +3,7 @@ import type { Session } from '../../duckdb/session.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { numbersAmong } from '../breaks/list/order-numbers.js';
 import type { ExceptionRow, LedgerRow, MatchRow, OrderRow } from '../rows.js';
 import { ledger } from '../rules/books.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
@@ -26,6 +27,8 @@ export interface TimelineEntry extends Omit<Delivery, 'source'>, Fate, Origin {
 
 /** An order's row, with the first terms of its sums. Its counts say how many there are. */
 export interface OrderSums extends OrderRow {
+  /** The number by which staff know it, such as `#1783`, if the shop's export gives one. */
+  order_number: string | null;
   captures: { record_id: string; amount_minor: bigint }[];
   refunds: { record_id: string; amount_minor: bigint }[];
   rule: string;
@@ -48,6 +51,12 @@ export interface RecordStory {
 
 type Aside = Omit<Delivery, 'source'> & Place & { source: null } & Record<'payment_id' | 'order_ref', string | null>;
 
+interface Narrowing {
+  /** Whose id it is. Default: that of whichever records have it. */
+  feed?: Feed | undefined;
+  nameless?: Nameless;
+}
+
 const MAX_TERMS = 20;
 
 const UNREAD = { currency: null, amount_minor: null, posted_at: null, received_at: null, state: null };
@@ -60,10 +69,11 @@ export async function storyOf(
   run: Run<ReconcileSettings>,
   session: Session,
   id: string,
-  nameless?: Nameless,
+  { feed: only, nameless }: Narrowing = {},
 ): Promise<RecordStory | undefined> {
   const sources = new Sources(home, run);
-  const named = await asideNaming(session, sources, ['record_id'], [id]);
+  const named = only ? [] : await asideNaming(session, sources, ['record_id'], [id]);
+  const asIdOf = (feed: Feed): string[] => ((only ?? feed) === feed ? [id] : []);
   const family = await familyOf(
     session,
     {
@@ -71,9 +81,9 @@ export async function storyOf(
       links: await linksOf(home, session, deliverersOf(home, run.id)),
     },
     {
-      order: [id, ...named.flatMap((row) => row.order_ref ?? [])],
-      capture: [id, ...named.flatMap((row) => row.payment_id ?? [])],
-      refund: [id],
+      order: [...asIdOf('order'), ...named.flatMap((row) => row.order_ref ?? [])],
+      capture: [...asIdOf('capture'), ...named.flatMap((row) => row.payment_id ?? [])],
+      refund: asIdOf('refund'),
     },
     nameless,
   );
@@ -84,6 +94,9 @@ export async function storyOf(
   if (deliveries.length + aside.length + filtered.length === 0) return undefined;
 
   const accounts = await accountsOf(home, run, session, family);
+  const numbers = await session.all<{ order_id: string; order_number: string }>(numbersAmong(family.deliveries));
+  const numberOf = (order: OrderRow): string | null =>
+    numbers.find(({ order_id }) => order_id === order.order_id)?.order_number ?? null;
   const listed = deliveries.slice(0, MAX_DELIVERIES).sort(byTime);
   const entries = [
     ...listed.map((row) => {
@@ -101,7 +114,7 @@ export async function storyOf(
   return {
     kinds: [...new Set(timeline.filter((entry) => entry.record_id === id).map((entry) => entry.kind))],
     timeline,
-    orders: accounts.orders.map((order) => sumsOf(order, accounts.ledger)),
+    orders: accounts.orders.map((order) => ({ ...sumsOf(order, accounts.ledger), order_number: numberOf(order) })),
     ledger: accounts.ledger,
     exceptions: accounts.exceptions,
     matches: await matchesAmong(home, run, session, family.deliveries),
@@ -181,7 +194,7 @@ const worthListing = (exceptions: Relation, deliveries: Relation): Relation => s
   QUALIFY row_number() OVER (PARTITION BY source, record_id, reason ORDER BY ${PAYLOAD}, received_at) <= ${MAX_TERMS}
     OR hash(source, ${PAYLOAD}) IN (SELECT hash(source, ${PAYLOAD}) FROM ${deliveries})`;
 
-function sumsOf(order: OrderRow, ledger: readonly LedgerRow[]): OrderSums {
+function sumsOf(order: OrderRow, ledger: readonly LedgerRow[]): Omit<OrderSums, 'order_number'> {
   const termsUnder = (source: Feed, parents: ReadonlySet<string | null>): OrderSums['captures'] =>
     ledger
       .filter((row) => row.source === source && row.status === 'attributed' && parents.has(row.parent_id))

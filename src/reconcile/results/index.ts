@@ -1,11 +1,11 @@
-import { sql } from '../../core/sql.js';
+import { type Relation, sql } from '../../core/sql.js';
 import { formatInstant } from '../../core/time.js';
 import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import { describeLoss } from '../breaks/missing.js';
 import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';
 import { type MatchFacts, matchFactsOf, matchTable } from '../matching/stored.js';
-import { ledgerSlices, sortedLedger } from '../rules/books.js';
+import { ledger, ledgerSlices, sortedLedger } from '../rules/books.js';
 import type { Tally } from '../rules/summary.js';
 import { accounting } from '../rules/totals.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -91,11 +91,15 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       bank: await settlementTable(home, run.id, 'bank'),
       matches: await matchTable(home, run.id, 'matches'),
     };
+    const reversed: Record<string, Relation> = {
+      orders: sql`FROM ${books.orders} ORDER BY order_id DESC`,
+      ledger: sql`FROM ${ledger(books)} ORDER BY source DESC, record_id DESC`,
+    };
     const counts = countsOf(home, run.id);
     const tables = Object.entries(sorted).flatMap(([name, rows]) => {
       const count = counts[name] ?? 0;
       const slices = name === 'ledger' && count > ROWS_WORTH_SLICING ? ledgerSlices(books) : undefined;
-      return rows ? { name, rows, count, slices } : [];
+      return rows ? { name, rows, count, slices, reversed: reversed[name] } : [];
     });
     return { tables, attachments: [] };
   },

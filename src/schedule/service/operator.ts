@@ -5,8 +5,11 @@ import type { ExecuteOptions } from '../../runs/execute.js';
 import type { Home } from '../../store/home.js';
 import { workflowId } from '../../worker/temporal/queues.js';
 import type { Service } from '../../worker/temporal/service.js';
+import { dayAt } from '../calendar.js';
 import { findJob, type NamedJob } from '../config/load.js';
-import { runChosenDay } from '../named-jobs.js';
+import { JobDays, runOf } from '../days.js';
+import { cutoffOf } from '../named-jobs.js';
+import { type DayRequest, runDay } from '../run-day.js';
 import { isSchedulePaused, type JobStatus, statusOf, undeliveredAlerts } from '../status.js';
 import type { Log } from './events.js';
 import type { Scheduler } from './scheduler.js';
@@ -20,7 +23,10 @@ export interface Operator {
   home: Home;
   log: Log;
   jobs(): JobStatus[];
-  /** Starts a named job without waiting for its files, and gives the run's id. It throws if no run could start. */
+  /**
+   * Starts a named job without waiting for its files, and gives the run's id. If that cutoff is being run already, it
+   * gives that run's. It throws if no run could start.
+   */
   runNow(job: string, cutoff?: string): Promise<string>;
   /** The same for any other run or retry: `work` must pass its options on to the library. */
   start(work: (options: ExecuteOptions & { home: string }) => Promise<unknown>): Promise<string>;
@@ -60,19 +66,28 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
       pending.add(running);
     });
 
+  /** Requests whose run has no id yet, by job and cutoff. */
+  const starting = new Map<string, Promise<string>>();
+
+  async function runNow(name: string, given?: string): Promise<string> {
+    const job = findJob(scheduler.jobs, name, config);
+    const cutoff = cutoffOf(given ?? dayAt(Date.now(), job.timezone), job);
+    const day = new JobDays(home, name).get(cutoff);
+    const current = day && runOf(home, day);
+    if (current?.status === 'running') return current.id;
+
+    const key = `${cutoff} ${name}`;
+    const started = starting.get(key) ?? start((options) => runAtOnce(home, job, { ...options, cutoff }));
+    starting.set(key, started);
+    return started.finally(() => starting.delete(key));
+  }
+
   return {
     home,
     log,
     start,
     jobs: () => scheduler.jobs.map((job) => statusOf(home, job)),
-    runNow: (name, cutoff) =>
-      start(async (options) => {
-        const job = findJob(scheduler.jobs, name, config);
-        const { status, problem, error } = await runChosenDay(home, job, { ...options, cutoff, wait: false });
-        if (error) throw error;
-        if (status !== 'missed') return;
-        throw new InputError({ code: 'missed_feed', problem: problem ?? '', remedy: 'Run it once the file is there.' });
-      }),
+    runNow,
     temporalLink(run) {
       const { id, engine } = home.runs.get(run);
       const page = `${ui}/namespaces/${encodeURIComponent(namespace)}/workflows/${workflowId(home, id)}`;
@@ -90,6 +105,13 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
       };
     },
   };
+}
+
+async function runAtOnce(home: Home, job: NamedJob, request: DayRequest): Promise<void> {
+  const { status, problem, error } = await runDay(home, job, request);
+  if (error) throw error;
+  if (status !== 'missed') return;
+  throw new InputError({ code: 'missed_feed', problem: problem ?? '', remedy: 'Run it once the file is there.' });
 }
 
 function jobProblems(home: Home, jobs: readonly NamedJob[]): Problems {

@@ -11,6 +11,7 @@ import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
 import { TABLE_DOWNLOAD_FORMATS } from '../readers/downloads.js';
 import type { Readers } from '../readers/index.js';
 import { jobResults, titled } from '../results.js';
+import type { RowChoice } from '../tables/conditions.js';
 import { liveRun } from './views.js';
 
 const listOf = <Item extends z.ZodType<string, string>>(item: Item) =>
@@ -35,19 +36,22 @@ const BREAK_FILTER = z.strictObject({
 });
 const BREAK_PAGE = BREAK_FILTER.extend({ ...paging, estimate: z.stringbool().default(false) });
 
-/** Any other parameter is `where.COLUMN`. */
-const TABLE_PAGE = z
-  .object({
-    ...paging,
-    search: shortText.optional(),
-    sort: shortText.optional(),
-    descending: z.stringbool().optional(),
-  })
-  .catchall(shortText)
-  .transform(({ offset, limit, search, sort, descending, ...others }) => {
-    const where = Object.entries(others).map(([name, value]) => [name.replace(/^where\./, ''), value]);
-    return { offset, limit, search, sort, descending, where: Object.fromEntries(where) };
-  });
+/** Any other parameter is `where.COLUMN`, `from.COLUMN` or `to.COLUMN`. */
+const ROW_CHOICE = z
+  .object({ search: shortText.optional(), sort: shortText.optional(), descending: z.stringbool().optional() })
+  .catchall(shortText);
+const TABLE_PAGE = ROW_CHOICE.extend(paging);
+const TABLE_DOWNLOAD = ROW_CHOICE.extend({ format: z.enum(TABLE_DOWNLOAD_FORMATS).default('csv') });
+
+function rowChoice({ search, sort, descending, ...others }: z.output<typeof ROW_CHOICE>): RowChoice {
+  const given = { where: new Map<string, string>(), from: new Map<string, string>(), to: new Map<string, string>() };
+  for (const [name, value] of Object.entries(others)) {
+    const [, kind = 'where', column = name] = /^(where|from|to)\.(.*)$/s.exec(name) ?? [];
+    given[kind as keyof typeof given].set(column, value);
+  }
+  const [where, from, to] = Object.values(given).map((values) => Object.fromEntries(values));
+  return { search, sort, descending, where, from, to };
+}
 
 const RUN_FILTER = z.strictObject({
   ...paging,
@@ -102,7 +106,8 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
     .get('/runs/:run', (context) => json(context, liveRun(operator, home.runs.get(context.req.param('run')))))
     .get('/runs/:run/tables/:table', async (context) => {
       const { run, signal } = about(context);
-      const request = { ...queryOf(context, TABLE_PAGE), run, table: context.req.param('table') };
+      const { offset, limit, ...choice } = queryOf(context, TABLE_PAGE);
+      const request = { ...rowChoice(choice), offset, limit, run, table: context.req.param('table') };
       return json(context, await quick.call('page', request, signal));
     })
     .get('/runs/:run/tables/:table/choices', async (context) => {
@@ -111,14 +116,14 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
     })
     .get('/runs/:run/tables/:table/download', (context) => {
       const { run, signal } = about(context);
-      const { format } = queryOf(context, z.strictObject({ format: z.enum(TABLE_DOWNLOAD_FORMATS).default('csv') }));
-      const table = context.req.param('table');
-      return download(context, run, (folder) => slow.call('tableFile', { run, folder, table, format }, signal));
+      const { format, ...choice } = queryOf(context, TABLE_DOWNLOAD);
+      const request = { ...rowChoice(choice), format, run, table: context.req.param('table') };
+      return download(context, run, (folder) => slow.call('tableFile', { ...request, folder }, signal));
     })
     .get('/runs/:run/search', async (context) => {
       const { run, signal } = about(context);
       const { text } = queryOf(context, z.strictObject({ text: shortText.min(1) }));
-      return json(context, { run, hits: await quick.call('search', { run, text }, signal) });
+      return json(context, { run, ...(await quick.call('search', { run, text }, signal)) });
     })
     .get('/runs/:run/explain', async (context) => {
       const { run, signal } = about(context);
@@ -159,6 +164,11 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
       const { run, signal } = about(context);
       const { sql } = await bodyOf(context, z.strictObject({ sql: z.string() }));
       return json(context, await slow.call('query', { run, text: sql }, signal));
+    })
+    .post('/runs/:run/query/download', async (context) => {
+      const { run, signal } = about(context);
+      const { sql } = await bodyOf(context, z.strictObject({ sql: z.string() }));
+      return download(context, run, (folder) => slow.call('queryFile', { run, folder, text: sql }, signal));
     })
     .post('/runs/:run/replay', async (context) => {
       const { run, signal } = about(context);

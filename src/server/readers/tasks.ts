@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { serialize } from 'node:v8';
 import { explainIn } from '../../audit/explain.js';
-import { bundle, diff, query, replay, verify } from '../../audit/index.js';
+import { bundle, query, replay, verify } from '../../audit/index.js';
 import { InputError } from '../../core/errors.js';
 import { sql } from '../../core/sql.js';
 import { type AcceptOptions, acceptBreaksIn, type ChosenBreaks } from '../../library/breaks/accept.js';
@@ -19,7 +19,8 @@ import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tab
 import { searchIds } from '../tables/search.js';
 import { abridged, jobsToday } from '../today.js';
 import { uploadJob } from '../upload-jobs.js';
-import { writeBreaks, writeReport, writeTable } from './downloads.js';
+import { compareRuns } from './comparison.js';
+import { type TableDownload, writeBreaks, writeQuery, writeReport, writeTable } from './downloads.js';
 
 export interface TaskContext {
   home: Home;
@@ -31,7 +32,6 @@ type OfRun<More = unknown> = { run: string } & More;
 type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
 type OnPayment = DecideOptions & { payment: string; orders: string[] };
 
-const COMPARED_ROWS = 200;
 const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
 const MAX_ANSWER_MIB = 16;
 
@@ -77,15 +77,17 @@ export const TASKS = tasks({
   uploadJob: ({ home, signal }, name: string) => uploadJob(home, name, signal),
 
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
-    diff(before, after, { home: home.path, limit: COMPARED_ROWS, signal }),
+    compareRuns(home, before, after, signal),
   query: async ({ home, signal }, { run, text }: OfRun<{ text: string }>) =>
     ofModestSize(await query(text, { ...QUERY_LIMITS, run, home: home.path, signal })),
   replay: ({ home, signal }, { run, cutoff }: OfRun<{ cutoff?: string | undefined }>) =>
     replay(run, { home: home.path, cutoff, signal }),
   verify: ({ home, signal }, seals: string[]) => verify({ home: home.path, seals, signal }),
 
-  tableFile: ({ home, signal }, request: ToFolder<{ table: string; format: Parameters<typeof writeTable>[3] }>) =>
-    writeTable(home, { ...request, signal }, request.table, request.format),
+  tableFile: ({ home, signal }, { run, folder, ...request }: ToFolder<TableDownload>) =>
+    writeTable(home, { run, folder, signal }, request),
+  queryFile: ({ home, signal }, { text, ...target }: ToFolder<{ text: string }>) =>
+    writeQuery(home, { ...target, signal }, text),
   breaksFile: ({ home, signal }, { filter, ...target }: ToFolder<{ filter: ListBreaksOptions }>) =>
     writeBreaks(home, { ...target, signal }, filter),
   reportFile: ({ home, signal }, target: ToFolder) => writeReport(home, { ...target, signal }),

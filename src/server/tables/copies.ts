@@ -4,6 +4,7 @@ import { parquetFiles, type Relation, type Sql, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { WIDE_GROUP_BYTES } from '../../files/write/table.js';
 import type { Home } from '../../store/home.js';
+import { isLabel } from './columns.js';
 import { columnAt, derivedTable, type Table } from './table.js';
 
 export interface TableCopy extends Table {
@@ -19,7 +20,6 @@ export interface Selection {
   count: number;
 }
 
-const LABELS = ['source', 'processor', 'kind', 'currency', 'status', 'reason'];
 const MAX_CHOICES = 200;
 const MAX_TABLES = 16;
 const MAX_SELECTIONS = 32;
@@ -109,10 +109,10 @@ export class TableCopies {
     await session.run(sql`COPY ${table.rows} TO ${path} (FORMAT parquet, ROW_GROUP_SIZE ${GROUP_ROWS} ${bounded})`);
 
     const choices: Choices = {};
-    for (const [index, { name, type }] of table.columns.entries()) {
-      if (type !== 'VARCHAR' || !LABELS.includes(name)) continue;
+    for (const [index, column] of table.columns.entries()) {
+      if (!isLabel(column)) continue;
       const values = await choicesOf(session, path, columnAt(index));
-      if (values) choices[name] ??= values;
+      if (values) choices[column.name] ??= values;
     }
     return { ...table, rows: sql`FROM ${parquetFiles([path])}`, path, choices };
   }

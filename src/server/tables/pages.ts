@@ -2,21 +2,17 @@ import { joinSql, type Relation, sql } from '../../core/sql.js';
 import type { Column, Session } from '../../duckdb/session.js';
 import { outcomeOf } from '../../jobs/index.js';
 import { sealedRun } from '../../runs/readable-run.js';
+import { isOrderReference } from './columns.js';
+import { chosenRows, isAsPublished, type RowChoice } from './conditions.js';
 import { type Choices, placed, type TableCopies, type TableCopy } from './copies.js';
-import { cellsOf, columnAt, columnNamed, holds } from './table.js';
+import { numbersOf, type OrderNumbers } from './order-numbers.js';
+import { cellsOf, type Table } from './table.js';
 
-export interface PageRequest {
+export interface PageRequest extends RowChoice {
   run: string;
   table: string;
   offset: number;
   limit: number;
-  /** Part of any text in the row, in either case. A column that has choices is chosen from with `where` instead. */
-  search?: string | undefined;
-  /** The value that each of these columns must have. */
-  where?: Record<string, string> | undefined;
-  /** A column. Default: the published order, which also settles ties. */
-  sort?: string | undefined;
-  descending?: boolean | undefined;
 }
 
 export interface TablePage {
@@ -28,30 +24,46 @@ export interface TablePage {
   offset: number;
   /** A value for each column. */
   rows: unknown[][];
+  /** The numbers by which the shop knows the orders in these rows. */
+  orderNumbers: OrderNumbers;
 }
 
-type Found = Pick<TablePage, 'columns' | 'total' | 'matching' | 'rows'>;
+type Found = Pick<TablePage, 'matching' | 'rows'>;
 
 /** So many rows can be picked out in one pass over a table, for a fifth of what sorting it costs. */
-const FIRST_ROWS = 5000;
-
-const isAsPublished = ({ search, where = {}, sort, descending }: PageRequest): boolean =>
-  !search && Object.keys(where).length === 0 && sort === undefined && !descending;
+const ROWS_AT_AN_END = 5000;
 
 /** One page of one of a completed run's tables. */
 export async function tablePage(copies: TableCopies, request: PageRequest, signal: AbortSignal): Promise<TablePage> {
-  const { table, offset, limit } = request;
   const run = sealedRun(copies.home, request.run).run.id;
+  return copies.home.tables.withSession(async (session) => {
+    const table = await copies.asItStands(run, request.table, session);
+    const found =
+      (await pageAtAnEnd(session, table, request)) ??
+      (await pageOfCopy(session, copies, await copies.copy(run, request.table), request));
+    const orderNumbers = await numbersOf(session, table.orderNumbers, orderIdsIn(table, found.rows));
+    const { columns, count: total } = table;
+    return { run, table: request.table, offset: request.offset, columns, total, ...found, orderNumbers };
+  }, signal);
+}
 
-  async function find(session: Session): Promise<Found> {
-    if (!isAsPublished(request) || offset + limit > FIRST_ROWS) {
-      return pageOfCopy(session, copies, await copies.copy(run, table), request);
-    }
-    const { rows, columns, count } = await copies.asItStands(run, table, session);
-    const page = await cellsOf(session, sql`FROM ${rows} LIMIT ${limit} OFFSET ${offset}`);
-    return { columns, total: count, matching: count, rows: page };
-  }
-  return { run, table, offset, ...(await copies.home.tables.withSession(find, signal)) };
+/** A page near the start or the end of a table that has no copy yet, which then need not be waited for. */
+async function pageAtAnEnd(
+  session: Session,
+  table: Table | TableCopy,
+  request: PageRequest,
+): Promise<Found | undefined> {
+  if ('path' in table || !isAsPublished(request)) return undefined;
+  const { offset, limit } = request;
+  const slice = (rows: Relation, from: number, to: number): Promise<unknown[][]> =>
+    cellsOf(session, sql`FROM ${rows} LIMIT ${to - from} OFFSET ${from}`);
+  const matching = table.count;
+  if (offset + limit <= ROWS_AT_AN_END) return { matching, rows: await slice(table.rows, offset, offset + limit) };
+
+  const left = Math.max(0, matching - offset);
+  if (left > ROWS_AT_AN_END) return undefined;
+  if (!table.reversed) return { matching, rows: await slice(table.rows, offset, offset + limit) };
+  return { matching, rows: (await slice(table.reversed, Math.max(0, left - limit), left)).reverse() };
 }
 
 async function pageOfCopy(
@@ -61,28 +73,18 @@ async function pageOfCopy(
   request: PageRequest,
 ): Promise<Found> {
   const { offset, limit } = request;
-  const selection = isAsPublished(request) ? undefined : await copies.selection(session, chosenPlaces(copy, request));
+  const chosen = (): Relation => sql`SELECT place AS chosen FROM ${placed(copy)} ${chosenRows(copy, request)}`;
+  const selection = isAsPublished(request) ? undefined : await copies.selection(session, chosen());
   const window = sql`
     SELECT ${selection ? sql`chosen` : sql`place`} AS wanted FROM ${placed(selection ?? copy)}
     WHERE place >= ${offset} AND place < ${offset + limit} ORDER BY place`;
   const places = (await session.all<{ wanted: bigint }>(window)).map(({ wanted }) => wanted);
-  const rows = await rowsAt(session, copy, places);
-  return { columns: copy.columns, total: copy.count, matching: (selection ?? copy).count, rows };
+  return { matching: (selection ?? copy).count, rows: await rowsAt(session, copy, places) };
 }
 
-/** The places of the rows that were asked for, in order. */
-function chosenPlaces(copy: TableCopy, { search, where = {}, sort, descending }: PageRequest): Relation {
-  const conditions = Object.entries(where).map(([name, value]) => sql`${columnNamed(copy, name)}::VARCHAR = ${value}`);
-  if (search) {
-    const matches = copy.columns.flatMap(({ name, type }, index) =>
-      type.startsWith('VARCHAR') && !Object.hasOwn(copy.choices, name) ? holds(columnAt(index), search) : [],
-    );
-    conditions.push(sql`(${joinSql([false, ...matches], ' OR ')})`);
-  }
-  const direction = descending ? sql`DESC` : sql`ASC`;
-  const key = sort === undefined ? sql`place` : columnNamed(copy, sort);
-  const order = sort === undefined && !descending ? sql`` : sql`ORDER BY ${key} ${direction} NULLS LAST, place`;
-  return sql`SELECT place AS chosen FROM ${placed(copy)} WHERE ${joinSql([true, ...conditions], ' AND ')} ${order}`;
+function orderIdsIn({ columns }: Table, rows: unknown[][]): string[] {
+  const places = columns.flatMap((column, index) => (isOrderReference(column) ? index : []));
+  return rows.flatMap((row) => places.flatMap((place) => (row[place] as string | null) ?? []));
 }
 
 async function rowsAt(session: Session, copy: TableCopy, places: readonly bigint[]): Promise<unknown[][]> {

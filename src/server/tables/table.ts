@@ -4,6 +4,8 @@ import { identifier, joinSql, type Relation, type Sql, sql } from '../../core/sq
 import type { Column, Session } from '../../duckdb/session.js';
 import { searchedId } from '../../files/read/values/ids.js';
 import { objectBatches } from '../../files/write/objects.js';
+import { jobOf } from '../../jobs/index.js';
+import { listingOf } from '../../runs/report.js';
 import { resultTable } from '../../runs/tables.js';
 import type { Home } from '../../store/home.js';
 
@@ -13,6 +15,12 @@ export interface Table {
   columns: Column[];
   count: number;
   isWide: boolean;
+  /** The rows from last to first, where the job has a quick way to them. */
+  reversed?: Relation | undefined;
+  /** The zone of the run's cutoff, in which its days are counted. */
+  timezone: string;
+  /** Each `order_id` with its `order_number`, if the run's files give any. */
+  orderNumbers: Relation | undefined;
 }
 
 export const columnAt = (index: number): Sql => identifier(`c${index}`);
@@ -29,7 +37,7 @@ export const holds = (column: Sql, text: string): Sql =>
 
 /** One of a run's tables, computed from its checkpoints each time that it is read. */
 export async function derivedTable(home: Home, session: Session, run: string, name: string): Promise<Table> {
-  const { rows, names, count, streams = false } = await resultTable(home, run, name);
+  const { rows, reversed, names, count, streams = false } = await resultTable(home, run, name);
   const found = await session.columns(rows);
   const numbered = found.map(({ name, type }, index) => {
     // Parquet would hold a HUGEINT as a float.
@@ -37,7 +45,17 @@ export async function derivedTable(home: Home, session: Session, run: string, na
     return sql`${identifier(name)}${cast} AS ${columnAt(index)}`;
   });
   const columns = found.map(({ name, type }, index) => ({ name: names?.[index] ?? name, type }));
-  return { rows: sql`SELECT ${joinSql(numbered)} FROM ${rows}`, columns, count, isWide: streams };
+  const renamed = (some: Relation): Relation => sql`SELECT ${joinSql(numbered)} FROM ${some}`;
+  const stored = home.runs.get(run);
+  return {
+    rows: renamed(rows),
+    reversed: reversed && renamed(reversed),
+    columns,
+    count,
+    isWide: streams,
+    timezone: listingOf(stored).timezone ?? 'UTC',
+    orderNumbers: await jobOf(stored).orderNumbers?.(home, stored),
+  };
 }
 
 /** Each row as a list of its values. */

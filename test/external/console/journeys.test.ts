@@ -105,7 +105,7 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
   await follow(page, 'Breaks');
   await follow(page, '1001');
   // The date states no zone, so it is midnight in the run's, which is the browser's.
-  await sees(page, 'Posted 2026-01-31 23:00:00 UTC');
+  await sees(page, 'Posted 2026-02-01 00:00:00 Europe/Berlin');
   await press(page, 'Accept order:1001');
   await page.getByLabel('Reason').fill('Paid in cash');
   await page.getByLabel('Your name').fill('finance');

@@ -10,19 +10,31 @@ import { ORDER_OF_BREAK } from '../finders/index.js';
 /** Reading a file drops the number sign. */
 const AS_PRINTED = sql`if(regexp_matches(alias, '^[0-9]'), '#' || alias, alias)`;
 
+/** Each `order_id` among some deliveries of orders, with its `order_number`. */
+export const numbersAmong = (deliveries: Relation): Relation => sql`
+  SELECT record_id AS order_id, min(${AS_PRINTED}) AS order_number FROM ${deliveries}
+  WHERE kind = 'order' AND alias IS NOT NULL GROUP BY record_id`;
+
+/** Only an export gives numbers. */
+async function exportedOrders(home: Home, run: Run): Promise<Relation | undefined> {
+  const exports = parsedFiles(home, run.id).filter((file) => isExport(file) && 'order' in file.tables);
+  return exports.length > 0 ? feedDeliveries(home, exports, 'order') : undefined;
+}
+
+export async function allOrderNumbers(home: Home, run: Run): Promise<Relation | undefined> {
+  const orders = await exportedOrders(home, run);
+  return orders && numbersAmong(orders);
+}
+
 /** Adds each break's `order_id` and `order_number`. Without an export of orders it reads no file. */
 export async function withOrderNumbers(home: Home, run: Run, breaks: Relation): Promise<Relation> {
   const withOrders = sql`SELECT *, ${ORDER_OF_BREAK} AS order_id FROM ${breaks}`;
-  const exports = parsedFiles(home, run.id).filter((file) => isExport(file) && 'order' in file.tables);
-  if (exports.length === 0) return sql`SELECT *, NULL::VARCHAR AS order_number FROM ${withOrders}`;
+  const orders = await exportedOrders(home, run);
+  if (!orders) return sql`SELECT *, NULL::VARCHAR AS order_number FROM ${withOrders}`;
+  const numbers = numbersAmong(sql`FROM ${orders} WHERE record_id IN (SELECT order_id FROM break)`);
   return sql`
-    WITH break AS MATERIALIZED (${withOrders}),
-    number AS (
-      SELECT record_id AS order_id, min(${AS_PRINTED}) AS order_number
-      FROM ${await feedDeliveries(home, exports, 'order')}
-      WHERE kind = 'order' AND record_id IN (SELECT order_id FROM break) GROUP BY record_id
-    )
-    SELECT break.*, order_number FROM break LEFT JOIN number USING (order_id)`;
+    WITH break AS MATERIALIZED (${withOrders})
+    SELECT break.*, order_number FROM break LEFT JOIN ${numbers} USING (order_id)`;
 }
 
 /** For each number, the ids of the orders that have it. A number can repeat, as when two shops share a job. */
