@@ -9,6 +9,10 @@ export const LABELS = {
   'reading.encoding': 'Encoding',
   'reading.sheet': 'Sheet of a workbook',
   orderKey: 'Order key',
+  currency: 'Currency of files that name none',
+  cutoff: 'Cutoff',
+  timezone: 'Zone of the cutoff',
+  from: 'The books begin on',
 } as const;
 
 const asLabel: Spelling = ({ key, value }) => {

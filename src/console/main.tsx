@@ -2,6 +2,7 @@ import './styles/base.css';
 import './styles/parts.css';
 import './styles/pages.css';
 import './styles/reading.css';
+import './styles/uploading.css';
 import { type JSX, render } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { hasCode } from '../core/errors.js';

@@ -14,6 +14,7 @@ import { Loaded, Notices, Problem } from '../parts/states.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, duration, plural, size, time, words } from '../words.js';
+import { BackToFilesLink } from './new-run/links.js';
 
 // Another process may retry a run that has stopped.
 const REFRESH_MS = { running: 400, failed: 3000, cancelled: 3000, completed: false } as const;
@@ -31,6 +32,7 @@ function Actions({ run, onChange }: RunProps & { onChange(): void }): JSX.Elemen
         </a>
       )}
       {isOperator && run.status === 'running' && <ActionButton work={ask('/cancel')}>Cancel</ActionButton>}
+      {(run.status === 'failed' || run.status === 'cancelled') && <BackToFilesLink run={run.id} />}
       {isOperator && (run.status === 'failed' || run.status === 'cancelled') && (
         <ActionButton isPrimary work={ask('/retry')}>
           Retry

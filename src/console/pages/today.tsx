@@ -13,6 +13,7 @@ import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, plural, time } from '../words.js';
 import { Welcome } from './new-run/index.js';
+import { AddFilesLink, WaitingFiles } from './new-run/links.js';
 import { ReconciliationToday } from './today-reconciliation.js';
 
 interface Today {
@@ -123,6 +124,7 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
               Open the run
             </a>
           )}
+          {!named && result && isReconciliation(result) && <AddFilesLink name={result.name} />}
           {named && isOperator && job.lastRun?.status !== 'running' && (
             <ActionButton work={() => startRun(`/jobs/${encodeURIComponent(named.name)}/run`)}>Run now</ActionButton>
           )}
@@ -160,7 +162,7 @@ export function TodayPage(): JSX.Element {
         {({ jobs, problems }) => (
           <>
             {Object.values(problems).map((message) => message && <Problem key={message} error={{ message }} />)}
-            {isFirstVisit && <Welcome />}
+            {isFirstVisit ? <Welcome /> : <WaitingFiles />}
             {jobs.length > 1 && <JobIndex jobs={jobs} />}
             {jobs.map((job, index) => (
               <Job key={job.key} id={`job-${index + 1}`} job={job} />

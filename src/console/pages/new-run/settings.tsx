@@ -1,125 +1,172 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { UploadedRun } from '../../../server/api/uploading.js';
-import { useAction } from '../../api.js';
-import { DEFAULT_JOB, isReconciliation, JOBS } from '../../jobs.js';
+import type { JobName } from '../../../jobs/index.js';
+import type { LiveRun } from '../../../server/api/views.js';
+import { ofRun, post, useAction, useApi } from '../../api.js';
+import { isReconciliation, JOBS } from '../../jobs.js';
 import { LABELS } from '../../labels.js';
-import { Field, onSubmit, Select, startRun } from '../../parts/controls.js';
+import { Field } from '../../parts/controls.js';
 import { Card } from '../../parts/layout.js';
 import { Problem } from '../../parts/states.js';
-import { type Feed, mappingOf, type Sources } from './columns.js';
-import type { ChosenFile, Reading } from './file.js';
+import { go } from '../../route.js';
+import { changeDraft, changeOptions, type Draft, type DraftOptions, discardDraft, followRun } from './draft.js';
+import { WritingFields } from './file-settings.js';
+import { ChoiceField, TextField } from './inputs.js';
+import type { Obstacle } from './obstacles.js';
+import { filled, type Plan, requestOf } from './plan.js';
 
-const JOB_CHOICES = Object.fromEntries(
-  Object.entries(JOBS).flatMap(([job, { uploadLabel }]) => (uploadLabel ? [[job, uploadLabel]] : [])),
+const JOB_CHOICES = Object.entries(JOBS).flatMap(([job, { uploadLabel }]): [string, string][] =>
+  uploadLabel ? [[job, uploadLabel]] : [],
 );
-const DATE_ORDERS = {
-  'day-first': 'Day first: 31/01/26',
-  'month-first': 'Month first: 01/31/26',
-  'year-first': 'Year first: 26/01/31',
-};
 
-type Labelled = Exclude<keyof Reading, 'strict'>;
-
-interface SettingsProps {
-  files: ChosenFile[];
-  reading: Reading;
-  sources: Partial<Record<Feed, Sources>>;
-  timezone: string;
-  onTimezone(zone: string): void;
+function MoreSettings({ options }: { options: DraftOptions }): JSX.Element {
+  return (
+    <details>
+      <summary>More settings</summary>
+      <div class="fields more">
+        <TextField
+          label={LABELS.orderKey}
+          name="orderKey"
+          hint="The metadata key or column that names the order in an export."
+          value={[options.orderKey ?? []].flat().join(', ')}
+          onChange={(orderKey) => changeOptions({ orderKey })}
+        />
+        <TextField
+          label={LABELS.currency}
+          placeholder="Such as EUR"
+          value={options.currency}
+          onChange={(code) => changeOptions({ currency: code.toUpperCase() })}
+        />
+      </div>
+    </details>
+  );
 }
 
-export function Settings({ files, reading, sources, timezone, onTimezone }: SettingsProps): JSX.Element {
-  const [job, setJob] = useState(DEFAULT_JOB);
-  const action = useAction();
-  const today = new Intl.DateTimeFormat('en-CA').format(new Date());
+/** For a job whose files are all read alike. */
+function CommonWriting({ options: { reading = {} } }: { options: DraftOptions }): JSX.Element {
+  const { inputTimezone: timezone, ...others } = reading;
+  return (
+    <WritingFields
+      settings={{ ...others, timezone }}
+      sheets={[]}
+      onChange={({ timezone: inputTimezone = timezone, ...changes }) =>
+        changeOptions({ reading: filled({ ...reading, ...changes, inputTimezone }) })
+      }
+    />
+  );
+}
 
-  function run({ name, cutoff, orderKey }: Record<string, string | undefined>): void {
-    const used = Object.entries(sources).filter(([feed]) => files.some(({ role }) => role === feed));
-    const request: UploadedRun = {
-      job: job as UploadedRun['job'],
-      files: files.map(({ id, role }) => ({ id, role })),
-      name,
-      cutoff,
-      timezone,
-      reading,
-      mappings: Object.fromEntries(used.map(([feed, columns]) => [feed, mappingOf(columns)])),
-      orderKey: orderKey || undefined,
-    };
-    action.start(() => startRun('/runs', request));
+function CutoffFields({ plan: { cutoff, options } }: { plan: Plan }): JSX.Element {
+  return (
+    <>
+      <TextField
+        label={LABELS.cutoff}
+        name="cutoff"
+        type="datetime-local"
+        hint="Only what came before this counts. To close a month, give the first of the next."
+        value={cutoff}
+        onChange={(typed) => changeDraft({ cutoff: typed })}
+      />
+      <TextField
+        label={LABELS.timezone}
+        name="timezone"
+        list="zones"
+        hint="Times in the files that state no zone are read in it too."
+        value={options.timezone}
+        onChange={(timezone) => changeOptions({ timezone: timezone || 'UTC' })}
+      />
+      <TextField
+        label={LABELS.from}
+        name="from"
+        type="date"
+        hint="Optional. Money that belongs before this day is carried in, and is no break."
+        value={options.from}
+        onChange={(from) => changeOptions({ from })}
+      />
+    </>
+  );
+}
+
+/** What became of the run that these files were last given to. */
+function LastRun({ id }: { id: string }): JSX.Element | null {
+  const { data: run } = useApi<LiveRun>(ofRun(id), ({ status }) => status === 'running' && 1000);
+  if (!run || run.status === 'completed') return null;
+  return (
+    <>
+      <p>
+        <a href={`/runs/${id}`}>
+          The last run of these files {run.status === 'running' ? 'is still going' : 'did not complete'}.
+        </a>
+      </p>
+      {run.status === 'failed' && <Problem error={run.failure} />}
+    </>
+  );
+}
+
+interface SettingsProps {
+  draft: Draft;
+  plan: Plan;
+  obstacles: Obstacle[];
+}
+
+export function Settings({ draft, plan, obstacles }: SettingsProps): JSX.Element {
+  const action = useAction();
+  async function start(): Promise<void> {
+    const { run } = await post<{ run: string }>('/runs', requestOf(draft, plan));
+    changeDraft({ run });
+    followRun();
+    go(`/runs/${run}`);
   }
   return (
     <Card title="Run">
-      <form class="stack" onSubmit={onSubmit(run)}>
+      <div class="stack">
         <div class="fields">
-          <Field label="Job">
-            <Select label="Job" value={job} options={JOB_CHOICES} onChange={(chosen) => setJob(chosen as typeof job)} />
-          </Field>
-          {isReconciliation({ job }) && (
-            <>
-              <Field label="Cutoff" hint="Only what was posted and received before this counts.">
-                <input name="cutoff" type="datetime-local" defaultValue={`${today}T00:00`} required />
-              </Field>
-              <Field label="Zone of the cutoff" hint="Times in the files that state no zone are read in it too.">
-                <input
-                  name="timezone"
-                  list="zones"
-                  defaultValue={timezone}
-                  onChange={(event) => onTimezone(event.currentTarget.value)}
-                  required
-                />
-              </Field>
-              <Field label="Order key (optional)" hint="The metadata key or column that names the order in an export.">
-                <input name="orderKey" />
-              </Field>
-            </>
+          {draft.addsTo === null && (
+            <Field label="Name of the job" hint="Next month, you add only the new downloads to it.">
+              <input
+                name="name"
+                maxLength={100}
+                value={draft.name}
+                onInput={(event) => changeDraft({ name: event.currentTarget.value })}
+              />
+            </Field>
           )}
-          <Field label="Name" hint="Runs of one name share a history of breaks.">
-            <input name="name" defaultValue="uploads" required />
-          </Field>
+          {isReconciliation(draft) && <CutoffFields plan={plan} />}
+          {draft.addsTo === null && (
+            <ChoiceField
+              label="What to do"
+              value={draft.job}
+              options={JOB_CHOICES}
+              onChange={(job) => changeDraft({ job: job as JobName })}
+            />
+          )}
         </div>
+        {isReconciliation(draft) ? <MoreSettings options={plan.options} /> : <CommonWriting options={plan.options} />}
+        {draft.run && <LastRun id={draft.run} />}
         <Problem error={action.error} />
+        <div id="obstacles" role="status">
+          {obstacles.length > 0 && (
+            <ul class="notice warn obstacles">
+              {obstacles.map(({ text, file }, index) => (
+                <li key={index}>{file ? <a href={`#file-${file}`}>{text}</a> : text}</li>
+              ))}
+            </ul>
+          )}
+        </div>
         <div class="row">
-          <button type="submit" class="primary" aria-busy={action.isBusy} disabled={action.isBusy}>
+          <button
+            type="button"
+            class="primary"
+            aria-describedby="obstacles"
+            aria-busy={action.isBusy}
+            disabled={action.isBusy || obstacles.length > 0}
+            onClick={() => action.start(start)}
+          >
             Run
           </button>
+          <button type="button" class="end" onClick={discardDraft}>
+            Start over
+          </button>
         </div>
-      </form>
-    </Card>
-  );
-}
-
-export function ReadingOptions({
-  reading,
-  onChange,
-}: {
-  reading: Reading;
-  onChange(reading: Reading): void;
-}): JSX.Element {
-  const set = (name: keyof Reading, value: string): void => onChange({ ...reading, [name]: value.trim() || undefined });
-  const choice = (name: Labelled, options: Record<string, string>): JSX.Element => (
-    <Field label={LABELS[`reading.${name}`]}>
-      <Select
-        label={LABELS[`reading.${name}`]}
-        value={reading[name]}
-        options={{ '': 'As the column shows', ...options }}
-        onChange={(value) => set(name, value)}
-      />
-    </Field>
-  );
-  const text = (name: Labelled, placeholder: string): JSX.Element => (
-    <Field label={LABELS[`reading.${name}`]}>
-      <input placeholder={placeholder} onChange={(event) => set(name, event.currentTarget.value)} />
-    </Field>
-  );
-  return (
-    <Card title="How the files are written" about="Only needed where a file leaves it open.">
-      <div class="fields">
-        {choice('dateOrder', DATE_ORDERS)}
-        {choice('decimalMark', { point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' })}
-        {text('inputTimezone', 'That of the cutoff')}
-        {text('encoding', 'UTF-8')}
-        {text('sheet', 'The one that fits')}
       </div>
     </Card>
   );
