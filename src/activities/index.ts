@@ -4,10 +4,11 @@ import * as card from './card.js';
 import { buildManifest } from './manifest/index.js';
 import * as normalize from './normalize.js';
 import { publish } from './publish.js';
+import { pull } from './pull.js';
 import * as reconcile from './reconcile.js';
 import * as split from './split.js';
 
-const ACTIVITIES = { buildManifest, ...reconcile, ...split, ...normalize, ...card, publish };
+const ACTIVITIES = { pull, buildManifest, ...reconcile, ...split, ...normalize, ...card, publish };
 
 type Activity = (context: StepContext, ...input: unknown[]) => Promise<unknown>;
 

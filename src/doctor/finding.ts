@@ -1,5 +1,5 @@
 export interface Finding {
-  check: 'installation' | 'home' | 'disk' | 'store' | 'temporal' | 'object store';
+  check: 'installation' | 'home' | 'disk' | 'store' | 'temporal' | 'object store' | 'source';
   /** A problem stops jobs or endangers their record; a warning does not yet. */
   status: 'ok' | 'warning' | 'problem';
   detail: string;

@@ -3,6 +3,7 @@ import { badOption } from '../core/errors.js';
 import type { Checked } from '../core/options/schema.js';
 import { option, words } from '../core/phrases.js';
 import type { Demo, RunPlan, Whereabouts } from '../steps/plan.js';
+import { withDeliveryTypes } from './given-rows.js';
 import type { RECONCILE_OPTIONS } from './options.js';
 import { checkQuietLayouts } from './quiet-days.js';
 import { byFeed } from './rules/deliveries.js';
@@ -11,8 +12,12 @@ import { type ReconcileSettings, reconcileSettings } from './settings.js';
 export async function planReconciliation(
   options: Checked<typeof RECONCILE_OPTIONS> & Whereabouts,
 ): Promise<RunPlan<ReconcileSettings>> {
-  const inputs = { ...byFeed((feed) => options[`${feed}s`]), input: options.input, bank: options.bank };
-  if (Object.values(inputs).every((input) => input === undefined)) {
+  const inputs = {
+    ...byFeed((feed) => withDeliveryTypes(options[`${feed}s`])),
+    input: options.input,
+    bank: options.bank,
+  };
+  if (!options.isPulling && Object.values(inputs).every((input) => input === undefined)) {
     const feeds = words`${option('orders')}, ${option('captures')} and ${option('refunds')}`;
     throw badOption('there is nothing to reconcile', words`Give at least one of ${option('input')}, ${feeds}.`);
   }

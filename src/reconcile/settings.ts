@@ -67,6 +67,8 @@ export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   choices?: Choice[] | undefined;
   /** The entry of the job's log up to which those two were read. No result depends on it. */
   lastDecision?: number | undefined;
+  /** A sentence for each thing that the job's sources could not give. The day is then not complete. */
+  pullGaps?: string[] | undefined;
 }
 
 export async function reconcileSettings(
@@ -128,5 +130,6 @@ export const STORED_SETTINGS = {
   matchDecisions: { kind: matchDecisions },
   choices: { kind: listOf(choice) },
   lastDecision: { kind: wholeNumber(0) },
+  pullGaps: { kind: listOf(text) },
   policy: { kind: group({ ...allRequired({ tolerance: { kind: minorUnits }, graceDays }), from, terms }) },
 } satisfies Record<keyof ReconcileSettings, Schema[string]>;

@@ -1,11 +1,14 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { badOption, InputError } from '../core/errors.js';
+import { badOption, CancelledError, InputError } from '../core/errors.js';
+import { isStream } from '../core/options/paths.js';
 import type { Inputs } from '../steps/plan.js';
 import type { Home } from '../store/home.js';
 import type { InputPath } from '../store/request.js';
 
 const ROWS_PER_WRITE = 4096;
+
+type Content = Iterable<string | Uint8Array> | AsyncIterable<string>;
 
 const isPath = (item: unknown): item is string => typeof item === 'string';
 
@@ -14,11 +17,13 @@ export function namesPaths(inputs: Inputs): boolean {
 }
 
 /** The paths that a run reads. Rows become a file, so that they are evidence like any other. */
-export async function inputPaths(home: Home, inputs: Inputs): Promise<InputPath[]> {
+export async function inputPaths(home: Home, inputs: Inputs, signal?: AbortSignal): Promise<InputPath[]> {
   const paths: InputPath[] = [];
-  const write = async (role: string, name: string, content: Iterable<string | Uint8Array>): Promise<void> => {
+  const write = async (role: string, name: string, content: Content): Promise<void> => {
     const path = home.workspaces.scratchFile();
-    await pipeline(content, createWriteStream(path));
+    await pipeline(content, createWriteStream(path), { signal }).catch((error: unknown) => {
+      throw signal?.aborted ? new CancelledError() : error;
+    });
     paths.push({ role, path, name });
   };
 
@@ -28,7 +33,7 @@ export async function inputPaths(home: Home, inputs: Inputs): Promise<InputPath[
     checkShape(items, role);
     if ('generated' in items) {
       for (const { name, content } of items.generated) await write(role, name, [content]);
-    } else if (items.length > 0 && items.every(isPath)) {
+    } else if (!isStream(items) && items.length > 0 && items.every(isPath)) {
       paths.push(...items.map((path) => ({ role, path })));
     } else {
       await write(role, `${role} rows`, jsonLines(items, `${role} rows`));
@@ -41,15 +46,24 @@ export async function inputPaths(home: Home, inputs: Inputs): Promise<InputPath[
 function checkShape(items: unknown, role: string): void {
   const isGenerated = typeof items === 'object' && items !== null && 'generated' in items;
   const isOfOneKind = Array.isArray(items) && (items.every(isPath) || !items.some(isPath));
-  if (isGenerated || isOfOneKind) return;
-  throw badOption(`the ${role} input is neither paths nor rows`, 'Give a path, an array of paths or an array of rows.');
+  if (isGenerated || isOfOneKind || isStream(items)) return;
+  throw badOption(
+    `the ${role} input is neither paths nor rows`,
+    'Give a path, an array of paths, or rows in an array or an async iterable.',
+  );
 }
 
-function* jsonLines(rows: readonly unknown[], file: string): Generator<string> {
-  for (let start = 0; start < rows.length; start += ROWS_PER_WRITE) {
-    const batch = rows.slice(start, start + ROWS_PER_WRITE);
-    yield batch.map((row, index) => `${exactJson(row, { file, line: start + index + 1 })}\n`).join('');
+/** Holds only one batch at a time, however many rows a stream gives. */
+async function* jsonLines(rows: readonly unknown[] | AsyncIterable<unknown>, file: string): AsyncGenerator<string> {
+  let batch = '';
+  let line = 0;
+  for await (const row of rows) {
+    batch += `${exactJson(row, { file, line: ++line })}\n`;
+    if (line % ROWS_PER_WRITE !== 0) continue;
+    yield batch;
+    batch = '';
   }
+  yield batch;
 }
 
 /** JSON that keeps every digit of a `bigint`, and refuses a number that has lost some. */

@@ -48,11 +48,11 @@ export interface JobResult<Tables, Summary> extends RunReport<Summary> {
 }
 
 /** Why a job is run, where that is not a plain call. */
-interface Occasion extends Pick<RunRequest, 'uploadOptions'> {
+interface Occasion extends Pick<RunRequest, 'uploadOptions' | 'pull'> {
   demo?: { inputs?: Inputs };
 }
 
-type PlannedRun = RunPlan & Pick<RunRequest, 'uploadOptions'> & { job: JobName; isDemo: boolean };
+type PlannedRun = RunPlan & Pick<RunRequest, 'uploadOptions' | 'pull'> & { job: JobName; isDemo: boolean };
 
 export type AnyTables = Record<string, object>;
 
@@ -77,16 +77,17 @@ export async function runDemo(job: JobName, options: JobOptions): Promise<JobRes
 export async function runJob<Tables = AnyTables, Summary = unknown>(
   job: JobName,
   given: object,
-  { demo, uploadOptions }: Occasion = {},
+  { demo, uploadOptions, pull }: Occasion = {},
 ): Promise<JobResult<Tables, Summary>> {
   const { options: own, plan } = jobOf({ job });
   const options: JobOptions = checkOptions({ ...own, ...JOB_OPTIONS }, given);
   const planned = {
     job,
-    ...(await plan(options as never)),
+    ...(await plan({ ...options, isPulling: pull !== undefined } as never)),
     ...(demo?.inputs && { inputs: demo.inputs }),
     isDemo: Boolean(demo),
     uploadOptions,
+    pull,
   };
   if (options.home !== undefined || namesPaths(planned.inputs)) {
     const home = homePath(options.home);
@@ -105,7 +106,7 @@ export async function runJob<Tables = AnyTables, Summary = unknown>(
 }
 
 async function startRun(
-  { job, inputs: given, settings, destination, isDemo, uploadOptions }: PlannedRun,
+  { job, inputs: given, settings, destination, isDemo, uploadOptions, pull }: PlannedRun,
   options: JobOptions,
 ): Promise<RunReport> {
   const { name, full = false } = options;
@@ -116,11 +117,14 @@ async function startRun(
   const engine = engineFor(options);
   return withHome(options, async (home) => {
     if (out) await home.publisher.check(out, name);
-    const inputs = await inputPaths(home, given);
+    const inputs = await inputPaths(home, given, options.signal);
     // One run by hand must not make a named job lose the files that it keeps.
     const [last] = name === undefined ? [] : home.runs.list({ job, series: namedSeries(name), limit: 1 });
     const keepFiles = options.keepFiles ?? last?.request.keepFiles;
-    const run = home.runs.start({ job, name, cwd, inputs, keepFiles, uploadOptions, settings, out, full }, engine);
+    const run = home.runs.start(
+      { job, name, cwd, inputs, keepFiles, uploadOptions, pull, settings, out, full },
+      engine,
+    );
     await execute(home, run, options);
     return reportOf(home, home.runs.get(run));
   });

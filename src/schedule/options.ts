@@ -1,6 +1,6 @@
 // The options of the functions that run the jobs of `daybook.yaml`.
 import type { Schema } from '../core/options/schema.js';
-import { anyText, callback, yesOrNo } from '../core/options/values.js';
+import { abortSignal, anyText, callback, yesOrNo } from '../core/options/values.js';
 import { HOME_OPTIONS, RUNNING_OPTIONS } from '../runs/job-options.js';
 
 export const CONFIG_OPTIONS = {
@@ -21,6 +21,13 @@ export const NAMED_JOB_OPTIONS = {
   wait: { kind: yesOrNo, flag: '--no-wait', flagHelp: 'do not wait for expected files' },
   ...CONFIG_OPTIONS,
   ...RUNNING_OPTIONS,
+} as const satisfies Schema;
+
+export const PULL_OPTIONS = {
+  source: { kind: anyText, flag: '--source <name>', help: 'pull only this source' },
+  again: { kind: yesOrNo, flag: '--again', help: 'drop what the job has pulled, and start from the first day' },
+  signal: { kind: abortSignal },
+  ...CONFIG_OPTIONS,
 } as const satisfies Schema;
 
 // Each day goes to the folder that the file gives it.

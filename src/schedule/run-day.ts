@@ -27,6 +27,8 @@ export interface DayRequest extends RunOverrides {
   keeps?(earlier: DayRecord): boolean;
   /** Continues the day's interrupted run, with the files that it had, if it started at this instant or later. */
   resumesFrom?: number;
+  /** A pull that began at this instant or later will do, so that a backfill pulls once. */
+  pulledSince?: number;
   /** The caller may try again, and raises the alert itself if the day ends without a result. */
   mayBeTriedAgain?: boolean;
 }
@@ -100,7 +102,7 @@ function started(home: Home, job: NamedJob, request: DayRequest): Promise<RunRep
   const day = dayAt(cutoff, job.timezone);
   const out = request.out ? resolve(request.out) : outputFolder(home, job, request);
   const options = { home: home.path, engine, signal, onStart, onProgress, onNotice, out, format, full };
-  return startJob(job, day, cutoff, options);
+  return startJob(job, day, cutoff, options, request.pulledSince);
 }
 
 /** A folder without a date in its name holds the job's current result: that of its latest day that has come. */

@@ -18,7 +18,13 @@ function ownOptions(job: NamedJob, day: string, hasOut: boolean): Record<string,
 }
 
 /** The options are checked again as the run starts. */
-export async function startJob(job: NamedJob, day: string, cutoff: number, options: JobOptions): Promise<RunReport> {
+export async function startJob(
+  job: NamedJob,
+  day: string,
+  cutoff: number,
+  options: JobOptions,
+  freshSince?: number,
+): Promise<RunReport> {
   const all = {
     ...ownOptions(job, day, Boolean(options.out)),
     ...('cutoff' in JOBS[job.job].options && { cutoff: new Date(cutoff) }),
@@ -27,5 +33,6 @@ export async function startJob(job: NamedJob, day: string, cutoff: number, optio
     keepFiles: job.keepFiles ?? false,
     cwd: job.folder,
   };
-  return runJob(job.job, all);
+  const pull = job.pull && { sources: job.pull, timezone: job.timezone, cutoff, freshSince };
+  return runJob(job.job, all, { pull });
 }

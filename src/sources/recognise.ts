@@ -7,13 +7,15 @@ import { nameKey } from '../files/read/columns.js';
 import type { Table, TableColumn, TableRequest } from '../files/read/model.js';
 import type { Feed, Layout } from './layouts/layout.js';
 import { type KnownSources, layoutsOf, sourcesInWords } from './layouts/source.js';
+import { PULLED_REPORTS, type PulledReportName } from './pulled/index.js';
+import { openPages } from './pulled/open.js';
 
 const OWN_COLUMNS = ['order_id', 'capture_id', 'refund_id', 'amount_minor', 'posted_at', 'received_at'];
 
 /** How a file of unknown layout is opened. */
 export function inputRequest({ session, file, options }: TableRequest, sources: KnownSources): TableRequest {
   const needed = layoutsOf(sources).flatMap((layout) => layout.needs.flatMap(namesIn));
-  return { session, file, options, expects: [...new Set([...OWN_COLUMNS, ...needed])] };
+  return { session, file, options, expects: [...new Set([...OWN_COLUMNS, ...needed])], openPages };
 }
 
 /** A file with this share of a layout's columns is taken for a download that lacks the others. */
@@ -33,6 +35,7 @@ const lacking = (names: Set<string>, layout: Layout): ColumnRef[] =>
  * column of that, and those are more: a layout of three common columns must not take a processor's report.
  */
 export function recognise(table: Table, sources: KnownSources): Layout | undefined {
+  if (table.pulled) return PULLED_REPORTS[table.pulled.report as PulledReportName].layout;
   const names = namesOf(table);
   const builtIn = nearestBuiltIn(table, sources);
   const [own, rival] = layoutsOf(sources)

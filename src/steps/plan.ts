@@ -17,6 +17,8 @@ export interface Whereabouts {
   cwd?: string | undefined;
   out?: string | undefined;
   format?: Format | undefined;
+  /** The run pulls from sources, so it needs no other input. */
+  isPulling?: boolean | undefined;
 }
 
 export interface RunPlan<Settings = unknown> {

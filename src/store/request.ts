@@ -32,6 +32,16 @@ export interface Listing {
   startedAt: number;
 }
 
+/** What a named job fetches before its manifest. It names variables, and holds no secret. Times are milliseconds. */
+export interface PullRequest {
+  /** As `daybook.yaml` has them. */
+  sources: { name: string }[];
+  timezone: string;
+  cutoff: number;
+  /** A pull that began at this time or later will do. Default: the run's start. */
+  freshSince?: number | undefined;
+}
+
 /** Everything that a run was asked to do, as JSON. Steps read it from the store, so Temporal never sees it. */
 export interface RunRequest<Settings = unknown> {
   job: string;
@@ -44,6 +54,7 @@ export interface RunRequest<Settings = unknown> {
   keepFiles?: boolean | undefined;
   /** Set if its files were uploaded: the options that came with them, for the job's next upload to start from. */
   uploadOptions?: object | undefined;
+  pull?: PullRequest | undefined;
   settings: Settings;
   out?: Destination | undefined;
   /** Reuses no earlier work. */

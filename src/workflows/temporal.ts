@@ -10,6 +10,7 @@ import {
 import type { Steps } from '../activities/index.js';
 import type { HomeSteps, WorkerSteps } from '../cluster/messages.js';
 import { workflows } from './index.js';
+import { pullSources } from './pull.js';
 import { RETRIES } from './retries.js';
 import { type Sharing, sharedSteps } from './sharing.js';
 
@@ -46,13 +47,15 @@ function notingRefusals(steps: Steps, refusals: ApplicationFailure[]): Steps {
 export async function rollCall(): Promise<void> {}
 
 /** Temporal calls the default export for every other workflow type, which here is the name of a job. */
-export default async function runJob(run: string, sharing?: Sharing): Promise<void> {
+export default async function runJob(run: string, sharing?: Sharing, sources = 0): Promise<void> {
   const job = workflowInfo().workflowType;
   if (!Object.hasOwn(workflows, job)) throw ApplicationFailure.nonRetryable(`this worker knows no job "${job}"`);
   const steps = sharing ? sharedSteps(atHome, onWorkers(sharing.queue), sharing.folder) : atHome;
   const refusals: ApplicationFailure[] = [];
   try {
-    await workflows[job as keyof typeof workflows](notingRefusals(steps, refusals), run, sharing?.partitionDeliveries);
+    const noting = notingRefusals(steps, refusals);
+    await pullSources(noting, run, sources);
+    await workflows[job as keyof typeof workflows](noting, run, sharing?.partitionDeliveries);
   } catch (error) {
     // Only the home can read the refusals, so it is given them all and joins them.
     const details = refusals.flatMap((refusal) => refusal.details ?? []);

@@ -24,7 +24,7 @@ test('rows go in and come out typed, and no file is left behind', async () => {
   expect([...readdirSync(cwd), ...readdirSync(temporary)]).toEqual([]);
 });
 
-test.each([12.5, '1250', 2 ** 53, Number.NaN])('an amount of %j is a wrong type', async (amount_minor) => {
+test.each([12.5, '12.50', 2 ** 53, Number.NaN])('an amount of %j is a wrong type', async (amount_minor) => {
   const attempt = reconcile({ orders: [order, { ...order, amount_minor }], cutoff });
   await expect(attempt).rejects.toBeInstanceOf(InputError);
   await expect(attempt).rejects.toThrow(/order rows:2: .*amount_minor/);

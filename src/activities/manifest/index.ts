@@ -1,4 +1,5 @@
 import { jobOf } from '../../jobs/index.js';
+import { pulledInputs } from '../../pull/pulled-inputs.js';
 import { type Batch, batchesOf } from '../../steps/batches.js';
 import { attemptStep, type StepContext } from '../../steps/step.js';
 import type { KeptFile } from '../../store/manifests.js';
@@ -11,6 +12,8 @@ interface Manifest {
   series: string;
   files: readonly KeptFile[];
   notices: string[];
+  /** What the job's sources could not give. */
+  gaps: string[];
 }
 
 /**
@@ -23,11 +26,12 @@ export async function buildManifest(context: StepContext): Promise<{ batches: Ba
     home.steps.reuse({ run: run.id, name: 'manifest' }, { rows: home.manifests.files(run.id).length });
   } else {
     await attemptStep(context, { name: 'manifest' }, async (attempt) => {
-      const { series, files, notices } = await draftManifest(context);
+      const { series, files, notices, gaps } = await draftManifest(context);
       home.store.transaction(() => {
         home.steps.finish(attempt, { rows: files.length });
         home.runs.setSeries(run.id, series);
-        const settings = jobOf(run).withDecisions?.(home, series, run.request.settings);
+        const given = gaps.length > 0 ? { ...(run.request.settings as object), pullGaps: gaps } : run.request.settings;
+        const settings = jobOf(run).withDecisions?.(home, series, given);
         if (settings) home.runs.setSettings(run.id, settings);
         home.manifests.record(run.id, files, notices);
       });
@@ -39,10 +43,11 @@ export async function buildManifest(context: StepContext): Promise<{ batches: Ba
 async function draftManifest(context: StepContext): Promise<Manifest> {
   const { home, run } = context;
   const found = await findInputs(run.request, home.path, context.signal);
-  const notices = new Set(found.notices);
-  const present = await gather(context, found.files, notices);
+  const pulled = await pulledInputs(home, run.request, jobOf(run).catchAllRole);
+  const notices = new Set([...found.notices, ...pulled.notices]);
+  const present = [...pulled.files, ...(await gather(context, found.files, notices))];
   const { series, notices: aboutJob } = chooseJob(home, run, present);
   const { files, notices: aboutDeparted } = await withDeparted({ ...context, run: { ...run, series } }, present);
   await home.evidence.sync();
-  return { series, files, notices: [...notices, ...aboutJob, ...aboutDeparted] };
+  return { series, files, notices: [...notices, ...aboutJob, ...aboutDeparted], gaps: pulled.gaps };
 }

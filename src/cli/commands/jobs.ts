@@ -106,7 +106,7 @@ function warningsOf({ name, paused, undeliveredAlerts }: JobStatus): string[] {
 }
 
 /** Under cron or a service manager, what these commands print is a log. */
-function withCellsOnlyAtTerminal(error: unknown): never {
+export function withCellsOnlyAtTerminal(error: unknown): never {
   const isWhole = process.stderr.isTTY || discreetFailure(error).message === messageOf(error);
   throw isWhole ? error : reviveFailure(discreetFailure(error));
 }

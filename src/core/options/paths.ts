@@ -5,7 +5,10 @@ import { BadValue, isPlainObject, type JsonSchema, type Kind, mayNameFiles, refu
 import { judged } from './values.js';
 
 /** A path, several paths, or rows. A path is a file, a folder or a glob. */
-export type Source<Row = object> = string | readonly string[] | readonly Row[];
+export type Source<Row = object> = string | readonly string[] | readonly Row[] | AsyncIterable<Row>;
+
+export const isStream = (value: unknown): value is AsyncIterable<unknown> =>
+  typeof value === 'object' && value !== null && Symbol.asyncIterator in value;
 
 /** The slips that are easy to make in `daybook.yaml`. */
 function slipInYaml(value: unknown): string | undefined {

@@ -1,6 +1,7 @@
 import { type Relation, type Schema, type Sql, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { ReadOptions } from './options.js';
+import type { PagesTitle } from './pages.js';
 
 export interface SourceFile {
   /** Where the bytes are. The format is recognised from them alone. */
@@ -19,6 +20,8 @@ export interface TableRequest {
   foreign?: readonly string[];
   /** Each record has a date and a number, by which the table is found. It may lack a header, and rows may be short. */
   hasDatedRows?: boolean;
+  /** Set if the caller can read a file of pulled pages. */
+  openPages?(request: TableRequest): Promise<Table>;
 }
 
 /** One value of each record, as SQL over `Table.rows`. */
@@ -81,6 +84,8 @@ export interface Table {
   /** Where files were joined: the number of the first record below each repeated header. */
   sectionStarts?: readonly number[] | undefined;
   headerLine?: number;
+  /** Set if its records were pulled from an API. */
+  pulled?: PagesTitle;
   /** In CSV and XLSX, the cells of each row above the table. */
   preamble?: readonly (readonly string[])[];
   /** In CSV, the character between cells. */

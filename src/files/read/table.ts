@@ -8,6 +8,7 @@ import { openCsv } from './csv/open.js';
 import { openJsonLines } from './json/lines.js';
 import { isJsonList, openJsonList } from './json/list.js';
 import type { LocatedRecord, Table, TableRequest } from './model.js';
+import { isPages } from './pages.js';
 import { openParquet } from './parquet.js';
 
 const GZIP = '\x1F\x8B';
@@ -77,6 +78,7 @@ async function openTable(request: TableRequest): Promise<Table> {
 }
 
 async function openUnpacked(request: TableRequest, head: Head): Promise<Table> {
+  if (request.openPages && isPages(head.bytes)) return request.openPages(request);
   if (head.bytes.startsWith('PAR1')) return openParquet(request);
   if (head.bytes.startsWith(ZIP)) {
     const { openWorkbook } = await import('./xlsx/workbook.js');

@@ -2,6 +2,7 @@ import { counted } from '../../core/words.js';
 import type { UnreadableCells } from '../../sources/feeds/read.js';
 import type { Home } from '../../store/home.js';
 import { FEEDS } from '../rules/deliveries.js';
+import type { ReconcileSettings } from '../settings.js';
 import { isExport, isShopExport, parsedFiles } from './deliveries.js';
 import { type LayerFacts, layerOf } from './layers.js';
 import { reportsAmong } from './reports.js';
@@ -11,8 +12,9 @@ export interface SilenceFacts {
   silences: string[];
 }
 
-/** A sentence for each feed that had stopped by the run's cutoff, or that delivered nothing of use. */
+/** A sentence for each feed that had stopped by the run's cutoff, was pulled only in part, or was of no use. */
 export const silencesOf = (home: Home, run: string): string[] => [
+  ...((home.runs.get(run).request.settings as ReconcileSettings).pullGaps ?? []),
   ...home.steps
     .checkpoints<LayerFacts>(run, 'aggregate')
     .flatMap(({ facts }) => (facts.noUsableOrders ? NO_USABLE_ORDERS : [])),

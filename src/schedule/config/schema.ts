@@ -18,6 +18,7 @@ import { matching, oneOf, timezone, wholeNumber } from '../../core/options/value
 import type { Mention } from '../../core/phrases.js';
 import { type FailOn, failOnWords } from '../../jobs/checks.js';
 import { JOB_NAMES, JOBS, type JobName } from '../../jobs/index.js';
+import { type PullSource, pullSources, withFirstDays } from '../../pull/options.js';
 import { JOB_OPTIONS } from '../../runs/job-options.js';
 import { duration, expectedFile, timeOfDay } from './values.js';
 
@@ -46,7 +47,8 @@ const OPERATION = {
 } as const satisfies Schema;
 
 /** A job as the file has it. The options of its own are there too, and `optionsInYaml` lists them. */
-export type JobSettings = Checked<typeof OPERATION> & BookSettings & { job: JobName; failOn?: FailOn[] | undefined };
+export type JobSettings = Checked<typeof OPERATION> &
+  BookSettings & { job: JobName; failOn?: FailOn[] | undefined; pull?: PullSource[] | undefined };
 
 export const optionsInYaml = (job: JobName): Schema =>
   optionsWhere(JOBS[job].options, ({ inYaml }) => inYaml !== false);
@@ -65,6 +67,10 @@ function keysOf(job: JobName): Schema {
     job: { kind: oneOf([job]), help: 'the kind of job', required: true },
     ...optionsInYaml(job),
     ...(checks.length > 0 && { failOn }),
+    // What is pulled is recognised by its content, like the files of such an input.
+    ...('catchAllRole' in JOBS[job] && {
+      pull: { kind: pullSources, help: 'the APIs and databases to fetch from first' },
+    }),
     // Only a job whose books begin on some day has months to close.
     ...('from' in JOBS[job].options && BOOK_OPTIONS),
     ...OPERATION,
@@ -78,7 +84,9 @@ function checkJob(value: unknown, spot: Spot): JobSettings {
   if (!job) throw mistake(inside(spot, 'job'), `expected "job:" with one of ${JOB_NAMES.join(', ')}`);
   const settings = checkOptionsAt(keysOf(job), value, spot) as JobSettings;
   const inputs = Object.keys(optionsWhere(JOBS[job].options, ({ kind }) => kind.isInput === true));
-  if (!inputs.some((key) => key in settings)) {
+  if (settings.pull) {
+    settings.pull = withFirstDays(settings.pull, Reflect.get(settings, 'from'), inside(spot, 'pull'));
+  } else if (!inputs.some((key) => key in settings)) {
     // With one input there is no choice to offer.
     if (inputs.length === 1) throw mistake(inside(spot, inputs.join()), 'it is missing');
     throw mistake(spot, `it has nothing to read; give one of ${inputs.join(', ')}`);

@@ -125,7 +125,8 @@ export function entriesQuery(layout: Layout, sources: KnownSources, values: Valu
     const entries = sql`
       WITH judged AS (SELECT *, ${common} FROM ${judged(values.over(rows))})
       ${joinSql([sql`SELECT ${SHARED}, ${own} FROM judged`, ...parts], ' UNION ALL ')}`;
-    const dated = layout.snapshotTimes ? asOfWholeFile(withSections(entries, values.table)) : entries;
+    const isSnapshot = layout.snapshotTimes && !layout.listsChanges;
+    const dated = isSnapshot ? asOfWholeFile(withSections(entries, values.table)) : entries;
     const identified = derivesIds ? withDerivedIds(withSections(dated, values.table), layout) : dated;
     const suffixed =
       parts.length === 0 ? identified : sql`SELECT * REPLACE (record_id || suffix AS record_id) FROM ${identified}`;

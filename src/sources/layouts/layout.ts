@@ -229,4 +229,6 @@ export interface Layout extends ReportTraits {
   sharesCaptures?: boolean;
   /** It shows orders as they were on the day of the download, which the latest time in these columns stands in for. */
   snapshotTimes?: ColumnRef[];
+  /** It has only the orders that changed, each as it has been since its own snapshot time. */
+  listsChanges?: boolean;
 }

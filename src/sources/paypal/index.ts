@@ -89,7 +89,7 @@ const kinds: KindRule[] = [
 
 const SALES = ['capture', 'refund', 'purchase', 'purchase_refund'];
 
-const activity: Layout = {
+export const ACTIVITY: Layout = {
   report: 'paypal-activity',
   title: 'a PayPal activity download',
   processor: 'paypal',
@@ -133,13 +133,13 @@ const activity: Layout = {
 };
 
 const statement: Layout = {
-  ...activity,
+  ...ACTIVITY,
   report: 'paypal-statement',
   title: 'a PayPal monthly statement',
   precedence: 1,
   needs: [date, time, zone, description, currency, gross, fee, id],
   remedy: 'Download the statement again as CSV, and leave its columns as they are.',
-  cells: { ...activity.cells, type: description },
+  cells: { ...ACTIVITY.cells, type: description },
 };
 
 export const PAYPAL: SourceDefinition = {
@@ -147,5 +147,5 @@ export const PAYPAL: SourceDefinition = {
   name: 'PayPal',
   asGateway: /.*paypal.*|ppcp-.*/,
   asSender: /pay ?pal|ppwdl?/,
-  layouts: [activity, statement],
+  layouts: [ACTIVITY, statement],
 };

@@ -96,8 +96,10 @@ const payouts = (effective: string, times: 'utc' | 'local'): Layout => ({
   ],
 });
 
+export const ITEMIZED_IN_UTC = itemized('created_utc', 'utc');
+
 export const STRIPE_REPORTS = [
-  itemized('created_utc', 'utc'),
+  ITEMIZED_IN_UTC,
   itemized('created', 'local'),
   payouts('effective_at_utc', 'utc'),
   payouts('effective_at', 'local'),

@@ -15,8 +15,10 @@ const CANCEL_GRACE_MS = 5000;
 export async function submit(client: Client, assignment: SharedAssignment, taskQueue: string): Promise<WorkflowHandle> {
   const { home, run, sharing, signal } = assignment;
   signal.throwIfAborted();
-  const started = client.workflow.start(home.runs.get(run).job, {
-    args: sharing ? [run, sharing] : [run],
+  const { job, request } = home.runs.get(run);
+  const usual = sharing ? [run, sharing] : [run];
+  const started = client.workflow.start(job, {
+    args: request.pull ? [run, sharing, request.pull.sources.length] : usual,
     workflowId: workflowId(home, run),
     taskQueue,
     workflowIdConflictPolicy: 'TERMINATE_EXISTING',

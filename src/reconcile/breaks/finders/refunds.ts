@@ -3,6 +3,7 @@ import { choicesIn, withoutOverruled } from '../../rules/choices.js';
 import { byFeed } from '../../rules/deliveries.js';
 import { settlementTable } from '../../settlement/stored.js';
 import { allDeliveries, isExport, isShopExport, parsedFiles } from '../../stored/deliveries.js';
+import { followedOrders } from '../../stored/followed-orders.js';
 import { findingsOf, layerOf } from '../../stored/layers.js';
 import { HAS_FAILED } from '../rules/refund-evidence.js';
 import { type RefundSources, refundBreaks } from '../rules/refunds.js';
@@ -28,6 +29,7 @@ export async function refundSourcesOf({ home, session, run }: Search): Promise<R
     books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },
     disputes,
     spans: exports.flatMap(({ processor, spans }) => spans.map(({ first, last }) => ({ processor, first, last }))),
+    followed: await followedOrders(home, files),
     hasRefundsFeed: files.some((file) => !isExport(file) && 'refund' in file.tables),
     materialize: (rows) => session.materialize(rows),
   };

@@ -1,4 +1,4 @@
-import { type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
+import { emptyRelation, type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
 import { CANCELLATIONS } from '../../../sources/layouts/layout.js';
 import { type Books, ledgerOf } from '../../rules/books.js';
 import { eligible } from '../../rules/deliveries.js';
@@ -140,6 +140,7 @@ export function statedByShop(
   { deliveries, cutoff }: Books,
   orders: Relation,
   knownUntil: (asOf: Sql) => Sql,
+  followed: Relation = emptyRelation({ order_id: 'VARCHAR', until: 'TIMESTAMP' }),
 ): Relation {
   const isEarly = sql`as_of < ${timestamp(cutoff)}`;
   const due = sql`CASE WHEN outstanding_minor < 0 THEN coalesce(stated_refunds_minor, 0) - outstanding_minor ELSE 0 END`;
@@ -163,5 +164,6 @@ export function statedByShop(
       FROM statement
       GROUP BY order_id
     )
-    SELECT * EXCLUDE latest, ${knownUntil(sql`latest`)} AS known_until FROM stated`;
+    SELECT * EXCLUDE (latest, until), ${knownUntil(sql`greatest(latest, until)`)} AS known_until
+    FROM stated LEFT JOIN ${followed} USING (order_id)`;
 }

@@ -104,6 +104,8 @@ export interface RefundSources {
   spans: readonly ReportSpan[];
   /** Whether refunds were given in daybook's own layout, or through a mapping. */
   hasRefundsFeed: boolean;
+  /** The orders that are pulled, each with the time `until` which its latest statement is known to hold. */
+  followed?: Relation | undefined;
   materialize(rows: Relation): Promise<Relation>;
 }
 
@@ -112,7 +114,7 @@ async function largestDifferences(sources: RefundSources, wanted: (captures: Rel
   const { books, materialize } = sources;
   const orders = await materialize(ordersInQuestion(books));
   const { captures, refunds } = await refundsOfOrders(books, orders, materialize);
-  const stated = await materialize(statedByShop(books, orders, shopKnownUntil(books)));
+  const stated = await materialize(statedByShop(books, orders, shopKnownUntil(books), sources.followed));
   const evidence = { orders, captures, refunds, stated };
   return sql`
     WITH compared AS MATERIALIZED (${compared(books, evidence)}),

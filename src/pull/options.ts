@@ -1,0 +1,132 @@
+// What `pull:` may hold in `daybook.yaml`. It names the environment variables that hold secrets, and never a secret.
+import { group, listOf } from '../core/options/collections.js';
+import { BadValue, inside, type Kind, type Schema, type Spot } from '../core/options/schema.js';
+import { anyText, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../core/options/values.js';
+
+// In capitals, so that a key that was pasted here by mistake is refused before it is stored or shown.
+const variable = matching(
+  /^[A-Z_][A-Z0-9_]{0,62}$/,
+  'the name of an environment variable in capitals, never the secret',
+);
+
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+
+function isOrigin(text: string): boolean {
+  const url = URL.parse(text);
+  if (!url || url.href !== `${url.origin}/`) return false;
+  return url.protocol === 'https:' || (url.protocol === 'http:' && LOOPBACK.includes(url.hostname));
+}
+
+const host = textThat(isOrigin, 'an https:// address with no path and no password');
+const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
+
+const EVERY_SOURCE = {
+  name: {
+    kind: matching(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'a name of up to 40 small letters, digits, dashes and underscores'),
+    help: 'tells two accounts of one kind apart (default: the kind)',
+  },
+  overlapHours: { kind: wholeNumber(0, 2400), help: 'how far each pull goes back before the last one', default: 24 },
+} as const satisfies Schema;
+
+const EVERY_API = {
+  since: { kind: date, help: 'the first day to pull (default: the day on which the books begin)' },
+  ...EVERY_SOURCE,
+} as const satisfies Schema;
+
+const STRIPE = {
+  keyEnv: { kind: variable, help: 'the environment variable that holds a restricted key', required: true },
+  host: { kind: host, help: "the API's address", default: 'https://api.stripe.com' },
+  ...EVERY_API,
+} as const satisfies Schema;
+
+const SHOPIFY = {
+  host: { kind: host, help: "the shop's address, such as https://example.myshopify.com", required: true },
+  clientIdEnv: { kind: variable, help: "the environment variable that holds the app's client id" },
+  clientSecretEnv: { kind: variable, help: "the environment variable that holds the app's client secret" },
+  tokenEnv: { kind: variable, help: 'in place of those two, the environment variable that holds an access token' },
+  payments: { kind: yesOrNo, help: 'also pull Shopify Payments', default: true },
+  transactions: {
+    kind: oneOf(['own', 'all']),
+    help: "which of the orders' transactions count: those that only Shopify can show, or all",
+    default: 'own',
+  },
+  ...EVERY_API,
+} as const satisfies Schema;
+
+const PAYPAL = {
+  clientIdEnv: { kind: variable, help: "the environment variable that holds the app's client id", required: true },
+  clientSecretEnv: { kind: variable, help: "the environment variable that holds the app's secret", required: true },
+  host: { kind: host, help: "the API's address", default: 'https://api-m.paypal.com' },
+  ...EVERY_API,
+} as const satisfies Schema;
+
+const feedQuery = group({
+  query: { kind: anyText, help: "a SELECT that gives the feed's columns and the cursor", required: true },
+  cursor: {
+    kind: anyText,
+    help: 'its column of times or whole numbers that rises as rows are written',
+    required: true,
+  },
+});
+
+const POSTGRES = {
+  urlEnv: { kind: variable, help: 'the environment variable that holds a postgres:// URL', required: true },
+  orders: { kind: feedQuery, help: 'what was ordered' },
+  captures: { kind: feedQuery, help: 'what was paid' },
+  refunds: { kind: feedQuery, help: 'what was paid back' },
+  ...EVERY_SOURCE,
+  overlapIds: { kind: wholeNumber(0), help: 'the overlap for a cursor of whole numbers', default: 1000 },
+} as const satisfies Schema;
+
+const SOURCES = group({
+  stripe: { kind: listOf(group(STRIPE), 20), help: 'balance transactions, with their charges and payouts' },
+  shopify: { kind: listOf(group(SHOPIFY), 20), help: 'orders, their transactions and Shopify Payments' },
+  paypal: { kind: listOf(group(PAYPAL), 20), help: 'the transaction search' },
+  postgres: { kind: listOf(group(POSTGRES), 20), help: 'a query for each feed' },
+});
+
+type Listed = Required<ReturnType<typeof SOURCES.check>>;
+
+export type SourceKind = keyof Listed;
+
+export type SourceOf<Of extends SourceKind> = NonNullable<Listed[Of]>[number] & { kind: Of; name: string };
+
+export type PullSource = { [Of in SourceKind]: SourceOf<Of> }[SourceKind];
+
+function mistakeIn(source: PullSource): string | undefined {
+  if (source.kind === 'postgres') {
+    return (source.orders ?? source.captures ?? source.refunds) ? undefined : 'give orders, captures or refunds';
+  }
+  if (source.kind !== 'shopify') return undefined;
+  const { tokenEnv, clientIdEnv, clientSecretEnv } = source;
+  const isRight = tokenEnv ? !clientIdEnv && !clientSecretEnv : clientIdEnv && clientSecretEnv;
+  return isRight ? undefined : 'give clientIdEnv and clientSecretEnv, or else tokenEnv';
+}
+
+const mistake = (spot: Spot, problem: string): BadValue => BadValue.at(spot, { problem, remedy: '' }, problem);
+
+/** Gives one list of sources, each with its kind and its name. */
+export const pullSources: Kind<unknown, PullSource[]> = {
+  json: SOURCES.json,
+  check(value, spot) {
+    const sources = Object.entries(SOURCES.check(value, spot)).flatMap(([kind, listed = []]) =>
+      listed.map((source) => ({ name: kind, ...source, kind }) as PullSource),
+    );
+    for (const [index, source] of sources.entries()) {
+      const isNameTaken = sources.slice(0, index).some(({ name }) => name === source.name);
+      const problem = isNameTaken ? 'give each account a name of its own' : mistakeIn(source);
+      if (problem) throw mistake(inside(spot, source.kind), problem);
+    }
+    if (sources.length === 0) throw mistake(spot, 'it names no source');
+    return sources;
+  },
+};
+
+/** Fills in the day on which the books begin for each API that has no first day of its own. */
+export function withFirstDays(sources: readonly PullSource[], from: string | undefined, spot: Spot): PullSource[] {
+  return sources.map((source) => {
+    if (source.kind === 'postgres' || source.since) return source;
+    if (from) return { ...source, since: from };
+    throw mistake(inside(spot, source.kind), 'give the first day to pull as "since", or give the job a "from"');
+  });
+}
