@@ -1,42 +1,91 @@
 import { alternate } from '../compare.mjs';
-import { firstRun, withConsole } from '../interfaces.mjs';
-import { cost } from '../report.mjs';
+import { command, firstRun, withConsole } from '../interfaces.mjs';
+import { pathsIn } from '../processes.mjs';
+import { cost, median } from '../report.mjs';
 
 export const section = {
   title: 'The console',
-  about: 'One request to a running `daybook serve`, on the 1M orders.',
-  columns: ['Request', 'Alone', 'While a job runs'],
+  about: 'What a page waits for from a running `daybook serve`, on the 1M orders. The goal is a tenth of a first run.',
+  columns: ['Request', 'Alone', 'Share of a first run', 'While a job runs'],
   rounds: 3,
 };
 
-export default async function* webConsole({ folder, rounds, workloads }) {
-  firstRun(folder, workloads.orders());
-  const { cutoff, ...job } = workloads.orders();
-  yield* await withConsole(folder, { again: { ...job, full: true } }, async (api) => {
-    const { id, counts } = (await api('/runs/latest')).answer;
-    const page = (table, share) => api(`/runs/${id}/tables/${table}?offset=${Math.floor(counts[table] * share)}`);
-    const [firstPage, lastPage] = [await page('ledger', 0), await page('ledger', 0.999)];
-    for (const table of Object.keys(counts)) await page(table, 0.999);
+const DAY_MS = 86_400_000;
+const PAGE_ROWS = 50;
 
-    const orders = (await page('orders', 0.5)).answer.rows.map(([order]) => order);
-    let ordersUsed = 0;
-    const nextOrder = () => encodeURIComponent(orders[ordersUsed++ % orders.length]);
-    const requests = {
-      'A page of orders': (round) => page('orders', round / rounds),
-      'A deep page of the ledger': (round) => page('ledger', 0.99 - round / 100),
-      'A page of breaks': (round) => api(`/runs/${id}/breaks?offset=${50 * round}`),
-      'A search': () => api(`/runs/${id}/search?text=${nextOrder()}`),
-      "An order's page": () => api(`/runs/${id}/explain?id=${nextOrder()}`),
-    };
-    const alone = await alternate(rounds, requests);
+/** Requests that a page makes one after another, as one measurement. */
+async function inTurn(...requests) {
+  let seconds = 0;
+  for (const request of requests) seconds += (await request()).seconds;
+  return { seconds };
+}
+
+/** The first and the last page of each table of a run that nobody has looked at, so that none has a sorted copy. */
+async function firstVisits(api, run) {
+  const visits = {};
+  for (const [table, rows] of Object.entries((await api(`/runs/${run}`)).answer.counts)) {
+    if (rows <= PAGE_ROWS) continue;
+    const page = (offset) => api(`/runs/${run}/tables/${table}?offset=${offset}`);
+    visits[`The start of \`${table}\`, on a first visit`] = [await page(0)];
+    visits[`The end of \`${table}\`, on a first visit`] = [await page(rows - PAGE_ROWS)];
+  }
+  return visits;
+}
+
+/** Each asks for something new in each round, since the server remembers a search. */
+async function everydayRequests(api, id, earlier) {
+  const { counts } = (await api(`/runs/${id}`)).answer;
+  const page = (table, query) => api(`/runs/${id}/tables/${table}?${query}`);
+  for (const table of Object.keys(counts)) await api(`/runs/${id}/tables/${table}/choices`);
+  const orders = (await page('orders', `offset=${Math.floor(counts.orders / 2)}`)).answer.rows.map(([order]) => order);
+  const breaks = (await api(`/runs/${id}/breaks`)).answer.breaks.map((each) => each.id);
+  let asked = 0;
+  const next = (list) => list[asked++ % list.length];
+  const nextOrder = () => encodeURIComponent(next(orders));
+  return {
+    Today: () =>
+      inTurn(
+        () => api('/today'),
+        () => api(`/runs/${id}/breaks?change=new&limit=7`),
+      ),
+    'How complete the last days are': () => api(`/runs/${id}/arrivals`),
+    'A page of breaks': () => api(`/runs/${id}/breaks?offset=${asked++}`),
+    'Accepting a break': () => api(`/runs/${id}/acceptances`, { ids: [breaks.pop()], reason: 'Known', by: 'bench' }),
+    'A page in the middle of the ledger': () => page('ledger', `offset=${Math.floor(counts.ledger / 2) + asked++}`),
+    'The ledger, searched for an id': () => page('ledger', `search=${nextOrder()}`),
+    'The ledger, searched for an amount': () => page('ledger', `search=${40 + asked++}.71`),
+    'The ledger, between two amounts': () => page('ledger', `from.amount_minor=${asked++}&to.amount_minor=200`),
+    'Orders, filtered and sorted': () =>
+      page('orders', `where.status=unpaid&from.net_minor=-${asked++}&sort=balance_minor`),
+    'A search': () => api(`/runs/${id}/search?text=${nextOrder()}`),
+    "An order's page": () => api(`/runs/${id}/explain?id=${nextOrder()}`),
+    'Compare, with the day before': () => api(`/compare?before=${earlier}&after=${id}`),
+  };
+}
+
+export default async function* webConsole({ folder, rounds, workloads }) {
+  const first = firstRun(folder, workloads.orders());
+  const { cutoff, ...job } = workloads.orders();
+  const [home] = pathsIn(folder, 'home');
+  command({ ...job, cutoff: new Date(Date.parse(cutoff) - DAY_MS).toISOString() }, { home });
+
+  yield ['A first run, for comparison', cost([first]), '', ''];
+  yield* await withConsole(folder, { again: { ...job, full: true } }, async (api) => {
+    const [{ id }, { id: earlier }] = (await api('/results')).answer.jobs[0].runs;
+    // The server's readers are still starting when it says that it is ready.
+    await api('/today');
+    const visits = await firstVisits(api, earlier);
+    const requests = await everydayRequests(api, id, earlier);
+    const alone = { ...visits, ...(await alternate(rounds, requests)) };
 
     const { run } = (await api('/jobs/again/run', { cutoff })).answer;
-    const meanwhile = await alternate(rounds, requests);
+    const meanwhile = await alternate(1, requests);
     const caveat = (await api(`/runs/${run}`)).answer.status === 'running' ? '' : ' (it ended early)';
-    return [
-      ['The start of the ledger, before it has been copied', cost([firstPage]), ''],
-      ['Its end, before it has been copied', cost([lastPage]), ''],
-      ...Object.keys(requests).map((name) => [name, cost(alone[name]), cost(meanwhile[name]) + caveat]),
-    ];
+    return Object.entries(alone).map(([name, times]) => [
+      name,
+      cost(times),
+      `${Math.round((100 * median(times.map(({ seconds }) => seconds))) / first.seconds)}%`,
+      meanwhile[name] ? cost(meanwhile[name]) + caveat : '',
+    ]);
   });
 }

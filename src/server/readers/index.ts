@@ -25,7 +25,9 @@ export function startReaders({ home, log }: Operator): Readers {
   /** The newest result is what people come to see, so its last page should be as quick as its first. */
   async function prepareNewest(): Promise<void> {
     if (quick.isBusy) return;
-    const [newest] = home.runs.list({ status: 'completed', limit: 1 });
+    const [last] = home.runs.list({ status: 'completed', limit: 1 });
+    // Pages show its job's latest cutoff, which may be that of an older run.
+    const [newest = last] = last ? home.runs.results(last, { limit: 1 }) : [];
     if (!newest || newest.id === prepared) return;
     // In a backfill it would be out of date before it was ready.
     if (home.runs.list({ limit: 1 })[0]?.status === 'running') return;
