@@ -17,9 +17,11 @@ export class Books {
   /** Payments that name no order, and orders that they could be taken for. */
   candidates = [];
 
-  constructor(profile, luck) {
+  constructor(profile, luck, { end = END, hasSale = true } = {}) {
     this.profile = profile;
     this.luck = luck;
+    this.end = end;
+    this.hasSale = hasSale;
   }
 
   /** Records that money belongs to an order. The clue is what shows it in the downloads. */

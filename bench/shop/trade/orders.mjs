@@ -1,4 +1,4 @@
-import { DAY, END, HOUR, JANUARY, MINUTE, OPENED, SECOND } from '../calendar.mjs';
+import { DAY, HOUR, JANUARY, MINUTE, OPENED, SECOND } from '../calendar.mjs';
 import { sum } from '../luck.mjs';
 import { newCustomer } from './customers.mjs';
 
@@ -23,19 +23,19 @@ function basket(luck) {
 }
 
 /** When orders are placed. A visit that `repeats` another is the same customer, buying the same thing again. */
-function visits(luck, count) {
-  const inSale = Math.round(count * FLASH_SALE.share);
+function visits({ luck, end, hasSale }, count) {
+  const inSale = hasSale ? Math.round(count * FLASH_SALE.share) : 0;
   const repeated = Math.round(count * 0.04);
   const ordinary = count - inSale - repeated;
-  const earlier = Math.round((ordinary * (JANUARY - OPENED)) / (END - JANUARY));
-  const spread = (many, start, end) =>
-    Array.from({ length: many }, () => ({ at: start + luck.delay(0, end - start - SECOND) }));
+  const earlier = Math.round((ordinary * (JANUARY - OPENED)) / (end - JANUARY));
+  const spread = (many, from, to) =>
+    Array.from({ length: many }, () => ({ at: from + luck.delay(0, to - from - SECOND) }));
 
-  const firsts = spread(ordinary, JANUARY, END);
+  const firsts = spread(ordinary, JANUARY, end);
   const repeats = firsts.slice(0, repeated).map((first) => {
     const gap = luck.chance(0.2) ? luck.delay(MINUTE, 4 * MINUTE) : luck.delay(HOUR, 12 * DAY);
     first.isRepeated = true;
-    return { at: Math.min(first.at + gap, END - SECOND), repeats: first };
+    return { at: Math.min(first.at + gap, end - SECOND), repeats: first };
   });
   const sale = spread(inSale, FLASH_SALE.start, FLASH_SALE.start + HOUR).map(({ at }) => ({ at, isInSale: true }));
   return [...spread(earlier, OPENED, JANUARY), ...firsts, ...repeats, ...sale].sort((one, other) => one.at - other.at);
@@ -52,10 +52,10 @@ function choices(books, visit, number) {
   };
 }
 
-/** Places `count` orders in January and February, and December's before them. */
+/** Places `count` orders from January on, and December's before them. */
 export function placeOrders(books, count) {
   const { numbering, storefront } = books.profile;
-  const all = visits(books.luck, count);
+  const all = visits(books, count);
   const firstNumber = Math.max(101, numbering.firstOfJanuary - (all.length - count));
   for (const [index, visit] of all.entries()) {
     const number = firstNumber + index;

@@ -1,4 +1,4 @@
-import { businessDay, byTime, DAY, during, END, HOUR, JANUARY, MONTHS, OPENED } from '../calendar.mjs';
+import { businessDay, byTime, DAY, during, HOUR, JANUARY, MONTHS, OPENED } from '../calendar.mjs';
 import { sum } from '../luck.mjs';
 import { cardRow } from './card.mjs';
 import { paypalRow } from './paypal.mjs';
@@ -72,7 +72,7 @@ export function payOutCards(books) {
 
 /** Somebody withdraws a round sum every six days. */
 export function payOutPaypal(books) {
-  for (let at = OPENED + 4 * DAY + 11 * HOUR; at < END; at += 6 * DAY) {
+  for (let at = OPENED + 4 * DAY + 11 * HOUR; at < books.end; at += 6 * DAY) {
     const spare = sum(during(books.paypal, { start: OPENED, end: at }), net) - PAYPAL_FLOAT;
     const amount = spare - (spare % 5000);
     if (amount <= 0) continue;

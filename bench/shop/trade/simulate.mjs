@@ -23,9 +23,9 @@ function runBalance(rows, opening, amountOf) {
   }
 }
 
-/** Plays a shop's trade from mid-December to the end of February. */
-export function simulate(profile, seed, count) {
-  const books = new Books(profile, luckOf(seed));
+/** Plays a shop's trade from mid-December to the end of February, or to the `end` that `trade` gives. */
+export function simulate(profile, seed, count, trade) {
+  const books = new Books(profile, luckOf(seed), trade);
   placeOrders(books, count);
   plantScenarios(books, count);
   for (const order of books.orders) PAY[order.method](books, order);
