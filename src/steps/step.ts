@@ -139,8 +139,15 @@ export function storeResult<Facts>(
   });
 }
 
-function outcomeOf({ id, tables }: Checkpoint): { checkpoint: number; rows: number } {
-  return { checkpoint: id, rows: Object.values(tables).reduce((rows, table) => rows + table.rows, 0) };
+/** Facts that a step may give. */
+export interface CountedFacts {
+  /** The rows that belong to its result, and that it leaves in the checkpoints that it needs. */
+  rowsElsewhere?: number;
+}
+
+function outcomeOf({ id, tables, facts }: Checkpoint): { checkpoint: number; rows: number } {
+  const elsewhere = (facts as CountedFacts | null)?.rowsElsewhere ?? 0;
+  return { checkpoint: id, rows: Object.values(tables).reduce((rows, table) => rows + table.rows, elsewhere) };
 }
 
 async function produce<Facts>(

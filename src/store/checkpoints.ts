@@ -38,15 +38,19 @@ const SELECT = 'SELECT id, key, step, version, made_by AS madeBy, tables, facts,
 const digestOf = ({ key, step, version, madeBy, tables, facts, needs }: Omit<CheckpointRow, 'id' | 'digest'>): string =>
   hashJson([key, step, version, madeBy, tables, facts, needs]);
 
-const isSound = (row: CheckpointRow): boolean => digestOf(row) === row.digest;
-
 function fromRow<Facts>(row: Omit<CheckpointRow, 'digest'>): Checkpoint<Facts> {
   const { id, key, step, version, madeBy, tables, facts, needs } = row;
   const parsed = { tables: JSON.parse(tables), facts: JSON.parse(facts), needs: JSON.parse(needs) };
   return { id, key, step, version, madeBy, ...parsed };
 }
 
+const FIELDS = ['key', 'step', 'version', 'madeBy', 'tables', 'facts', 'needs', 'digest'] as const;
+
+// A run reads each file's checkpoint dozens of times, and a worker lives for months.
+const MOST_REMEMBERED = 20_000;
+
 export class Checkpoints {
+  readonly #remembered = new Map<number, { row: CheckpointRow; checkpoint: Checkpoint }>();
   readonly #store: Store;
   readonly #parts: Parts;
 
@@ -86,7 +90,7 @@ export class Checkpoints {
   /** Nothing, if its row is missing or does not match its digest. */
   lookUp<Facts>(id: number): Checkpoint<Facts> | undefined {
     const row = this.#store.get<CheckpointRow>(`${SELECT} WHERE id = ?`, id);
-    return row && isSound(row) ? fromRow(row) : undefined;
+    return row && this.#checked(row);
   }
 
   ids(): number[] {
@@ -114,7 +118,7 @@ export class Checkpoints {
     const found: (Checkpoint<Facts> | undefined)[] = [];
     for (const key of keys) {
       const row = this.#store.get<CheckpointRow>(query, key, madeBy ?? null);
-      const checkpoint = row && isSound(row) ? fromRow<Facts>(row) : undefined;
+      const checkpoint = row && this.#checked<Facts>(row);
       found.push(checkpoint && (await this.isIntact(checkpoint, unpacked)) ? checkpoint : undefined);
     }
     return found;
@@ -167,7 +171,18 @@ export class Checkpoints {
   #lookUpAll<Facts>(ids: readonly number[]): Map<number, Checkpoint<Facts>> {
     const query = `${SELECT} WHERE id IN (SELECT value FROM json_each(?))`;
     const rows = this.#store.all<CheckpointRow>(query, JSON.stringify(ids));
-    return new Map(rows.filter(isSound).map((row) => [row.id, fromRow(row)]));
+    return new Map(rows.flatMap((row) => this.#checked<Facts>(row) ?? []).map((found) => [found.id, found]));
+  }
+
+  /** Nothing, if the row does not match its digest. One that is as it was last time is not hashed or parsed again. */
+  #checked<Facts>(row: CheckpointRow): Checkpoint<Facts> | undefined {
+    const known = this.#remembered.get(row.id);
+    if (known && FIELDS.every((field) => known.row[field] === row[field])) return known.checkpoint as Checkpoint<Facts>;
+    if (digestOf(row) !== row.digest) return undefined;
+    if (this.#remembered.size >= MOST_REMEMBERED) this.#remembered.clear();
+    const checkpoint = fromRow<Facts>(row);
+    this.#remembered.set(row.id, { row, checkpoint });
+    return checkpoint;
   }
 
   async #cached(checkpoints: readonly Checkpoint[], table: string): Promise<CachedTable[]> {

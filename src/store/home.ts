@@ -9,6 +9,7 @@ import { Decisions } from './decisions.js';
 import { Evidence } from './evidence.js';
 import { makeFolderDurably } from './files.js';
 import { Fingerprints } from './fingerprints.js';
+import { Indexes } from './indexes.js';
 import { Manifests } from './manifests.js';
 import { Parts } from './parts.js';
 import { Publisher } from './publisher.js';
@@ -37,6 +38,7 @@ export class Home {
   readonly evidence: Evidence;
   readonly parts: Parts;
   readonly checkpoints: Checkpoints;
+  readonly indexes: Indexes;
   readonly seals: Seals;
   readonly runSeals: RunSeals;
   readonly decisions: Decisions;
@@ -60,6 +62,7 @@ export class Home {
     this.evidence = new Evidence(evidenceFolder, fingerprints, this.workspaces);
     this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
     this.checkpoints = new Checkpoints(store, this.parts);
+    this.indexes = new Indexes(store, this.parts);
     this.seals = new Seals(store);
     this.runSeals = new RunSeals(store, this.seals);
     this.decisions = new Decisions(store, this.seals);

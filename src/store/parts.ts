@@ -26,7 +26,14 @@ export class Parts {
   async put(path: string): Promise<string> {
     const sha256 = await hashFile(path);
     if (!this.has(sha256)) await this.#storeChunks(path, sha256);
-    if (!(await this.#isCached(sha256))) await this.#moveToCache(path, sha256);
+    if (!(await this.isCached(sha256))) await this.#moveToCache(path, sha256);
+    return sha256;
+  }
+
+  /** Moves a scratch file into the cache without storing it. */
+  async putInCache(path: string): Promise<string> {
+    const sha256 = await hashFile(path);
+    if (!(await this.isCached(sha256))) await this.#moveToCache(path, sha256);
     return sha256;
   }
 
@@ -37,7 +44,7 @@ export class Parts {
   /** Makes sure that `pathOf` holds the part. False if the part is missing or damaged. */
   async unpack(sha256: string): Promise<boolean> {
     if (!this.has(sha256)) return false;
-    if (await this.#isCached(sha256)) return true;
+    if (await this.isCached(sha256)) return true;
 
     const path = this.#workspaces.scratchFile();
     const hash = createHash('sha256');
@@ -94,6 +101,7 @@ export class Parts {
   }
 
   uncache(sha256: string): void {
+    this.#store.run('DELETE FROM indexes WHERE sha256 = ?', sha256);
     this.#fingerprints.forget(this.pathOf(sha256));
     rmSync(this.pathOf(sha256), { force: true });
   }
@@ -112,7 +120,7 @@ export class Parts {
     return join(this.#cache, `${sha256}.parquet`);
   }
 
-  #isCached(sha256: string): Promise<boolean> {
+  isCached(sha256: string): Promise<boolean> {
     return this.#fingerprints.matches(this.pathOf(sha256), sha256);
   }
 

@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reconcile } from '../../dist/index.js';
+import { prune, reconcile, verify } from '../../dist/index.js';
 import { tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { coreTables, DELIVERY, FEEDS, mapFeeds, TIMES, toJsonl } from './deliveries.js';
@@ -89,15 +89,51 @@ test('a second copy of a file, and its removal, change the delivery counts', asy
   expect(await refundDeliveries()).toBe(1n);
 });
 
-test('once the layers have recomputed twice the whole, a run starts afresh', async () => {
+test('layers are merged without a full run, and every day still equals the reference', async () => {
   const shop = openShop();
-  const scopes = [];
-  for (let day = 0; day < 7; day++) {
-    const refunds = numbers.slice(0, 35).map((n) => settled({ refund_id: `r${day}-${n}`, capture_id: `c${n}` }));
-    shop.put('refunds/new', refunds);
-    scopes.push(rowsInScope(await shop.run({ cutoff: TIMES[1] })) > 0 ? 'increment' : 'full');
+  const days = fc.sample(day, { seed: 20260105, numRuns: 65 });
+  const runs = [];
+  for (const [index, { edits, cutoff }] of days.entries()) {
+    for (const { name, rows } of edits) shop.put(name, rows);
+    // Each day also supersedes findings of the first, which the merged layers must go on hiding.
+    shop.put(`refunds/day-${index}`, [settled({ refund_id: `late${index}`, capture_id: `c${index}` })]);
+    runs.push({ result: await shop.run({ cutoff }), expected: reference(shop.deliveries(), cutoff) });
   }
-  expect(scopes).toEqual(['full', 'increment', 'increment', 'increment', 'full', 'increment', 'increment']);
+
+  const merges = [...runs.keys()].filter((index) => runs[index].result.steps.some(({ name }) => name === 'compact'));
+  expect(merges.length).toBeGreaterThanOrEqual(2);
+  expect(runs.slice(1).filter(({ result }) => rowsInScope(result) === 0)).toEqual([]);
+  for (const index of [...merges, 64]) expect(await coreTables(runs[index].result)).toEqual(runs[index].expected);
+
+  const home = join(shop.cwd, 'home');
+  await prune({ home, keepLast: 1 });
+  expect((await verify({ home })).damage).toEqual([]);
+  const [cutoff, format] = [TIMES[5], 'parquet'];
+  const daily = await shop.run({ cutoff, format, out: 'daily' });
+  const full = await shop.run({ cutoff, format, out: 'full', full: true });
+  expect(daily.summary).toEqual(full.summary);
+  expect(tableBytes(join(shop.cwd, 'daily'))).toEqual(tableBytes(join(shop.cwd, 'full')));
+}, 300_000);
+
+test('a family is followed through any number of files, and a lost or damaged index is made again', async () => {
+  const shop = openShop();
+  const hops = [1, 2, 3];
+  // Each id is delivered under two orders, so the orders o1 to o4 are one family, with each link in a file of its own.
+  for (const n of hops) shop.put(`captures/chain-${n}`, [settled({ capture_id: `c${n}`, order_id: `o${n + 1}` })]);
+  await shop.run({ cutoff: TIMES[1] });
+  const cache = join(shop.cwd, 'home/cache');
+  const harms = [
+    () => {},
+    () => rmSync(cache, { recursive: true }),
+    () => readdirSync(cache).map((name) => writeFileSync(join(cache, name), 'PAR1')),
+  ];
+  for (const [index, harm] of harms.entries()) {
+    harm();
+    shop.put(`refunds/day-${index}`, [settled({ refund_id: `late${index}`, capture_id: 'c4' })]);
+    const daily = await shop.run({ cutoff: TIMES[1] });
+    expect(rowsInScope(daily)).toBe(4 + 4 + hops.length + index + 1);
+    expect(await coreTables(daily)).toEqual(reference(shop.deliveries(), TIMES[1]));
+  }
 });
 
 test('a file that has left is called out, and a job may go on counting it', async () => {

@@ -1,17 +1,17 @@
 import { type Relation, type Sql, sql, timestamp, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
-import { type ByFeed, FEEDS, type Feed } from './deliveries.js';
+import type { Feed } from './deliveries.js';
 import { keyOf } from './links.js';
 
 // A family is all the records that links connect. No rule looks outside one, so the rules give the same rows on whole
 // families as on everything.
 
 // An ordinary family is three links wide. Only a long chain of conflicts is wider.
-const MAX_HOPS = 16;
+export const MAX_HOPS = 16;
 
 /** The key of each delivery's record. */
-export const keysOf = (deliveries: ByFeed<Relation>): Relation =>
-  unionAll(FEEDS.map((feed) => sql`SELECT ${keyOf(feed, sql`record_id`)} AS key FROM ${deliveries[feed]}`));
+export const keysOf = (deliveries: Relation, feed: Feed): Relation =>
+  sql`SELECT ${keyOf(feed, sql`record_id`)} AS key FROM ${deliveries}`;
 
 /** The deliveries of the records with these keys. */
 export const deliveriesOf = (deliveries: Relation, feed: Feed, keys: Relation): Relation =>
@@ -34,7 +34,7 @@ export interface Families {
 
 /** Follows links, in both directions, from the records with these keys. */
 export async function familiesOf(session: Session, links: Relation, keys: Relation): Promise<Families> {
-  const link = await session.materialize(sql`SELECT child, parent FROM ${links}`);
+  const link = await session.materialize(sql`SELECT child, parent FROM ${links} WHERE parent IS NOT NULL`);
   let newest = await session.materialize(sql`SELECT DISTINCT key, 0 AS hops FROM ${keys}`);
   const found = [newest];
   while (found.length <= MAX_HOPS) {

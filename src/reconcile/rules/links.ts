@@ -4,9 +4,6 @@ import type { Feed } from './deliveries.js';
 // A link says that one record names another. Both are known by a key, which is a hash of the feed and the id. Should two
 // keys collide, two families are taken for one, which changes no result.
 
-/** `child` names `parent`. A link from an invalid delivery affects no result, but is part of what `explain` tells. */
-export const LINK: Schema = { child: 'UBIGINT', parent: 'UBIGINT', is_valid: 'BOOLEAN' };
-
 export const keyOf = (feed: Feed, id: Sql): Sql => sql`hash(${feed}, ${id})`;
 
 /** Deliveries with no id are not one record, so each is known by its place and by what it names. */
@@ -25,7 +22,7 @@ interface Reference {
 }
 
 /** Every way in which a delivery names a record. A rule may connect records only through these. */
-const REFERENCES: readonly Reference[] = [
+export const REFERENCES: readonly Reference[] = [
   { from: 'order', column: 'alias', to: 'order' },
   { from: 'order', column: 'order_name', to: 'order', isList: true },
   { from: 'order', column: 'order_ref', to: 'order' },
@@ -49,32 +46,45 @@ export interface FeedRows {
   columns: Schema;
 }
 
-/** For each reference that the rows can hold: each `name` given in it, with the feed `to` which that name belongs. */
-function namesGiven({ feed, rows, columns }: FeedRows): { to: Feed; names: Relation }[] {
-  return REFERENCES.filter(({ from, column }) => from === feed && column in columns).map(({ column, to, isList }) => {
-    const name = isList ? sql`unnest(${namesIn(identifier(column))})` : identifier(column);
-    const names = sql`
-      SELECT *, ${name} AS name FROM ${rows} WHERE ${identifier(column)} <> ''`;
-    return { to, names };
-  });
+const referencesIn = ({ feed, columns }: FeedRows): Reference[] =>
+  REFERENCES.filter(({ from, column }) => from === feed && column in columns);
+
+/** The key of each record that a delivery names, as a row each. It is null if the delivery names none. */
+function parentKeys(deliveries: FeedRows): Sql {
+  const references = referencesIn(deliveries);
+  const keyIfGiven = (to: Feed, name: Sql): Sql => sql`CASE WHEN ${name} <> '' THEN ${keyOf(to, name)} END`;
+  const keys = references.filter(({ isList }) => !isList).map(({ to, column }) => keyIfGiven(to, identifier(column)));
+  if (references.length === keys.length && keys.length <= 1) return keys[0] ?? sql`NULL::UBIGINT`;
+
+  const lists = references
+    .filter(({ isList }) => isList)
+    .map(({ to, column }) => sql`[${keyIfGiven(to, sql`name`)} FOR name IN ${namesIn(identifier(column))}]`);
+  return sql`unnest(coalesce(nullif(list_distinct(list_concat(${joinSql([keys, ...lists])})), []), [NULL]))`;
 }
 
-/** The links of some deliveries, in parts to be joined by `unionAll`. Each link also has its delivery's `kept` columns. */
-export function linksIn(deliveries: FeedRows, kept: readonly Sql[] = []): Relation[] {
+/**
+ * The links of some deliveries: `child` names `parent`. Every record is the `child` of a row, so the links also tell
+ * which records there are. A link that `is_valid` denies affects no result, but is part of what `explain` tells. Each
+ * link also has its delivery's `kept` columns.
+ */
+export function linksIn(deliveries: FeedRows, kept: readonly Sql[] = []): Relation {
+  const { feed, rows } = deliveries;
   const others = joinSql([sql`fault IS NULL AS is_valid`, ...kept]);
-  return namesGiven(deliveries).map(
-    ({ to, names }) => sql`
-      SELECT ${deliveryKey(deliveries.feed)} AS child, ${keyOf(to, sql`name`)} AS parent, ${others} FROM ${names}
-      WHERE ${to !== deliveries.feed} OR name IS DISTINCT FROM record_id`,
-  );
+  return unionAll([
+    sql`SELECT ${deliveryKey(feed)} AS child, ${parentKeys(deliveries)} AS parent, ${others} FROM ${rows}`,
+    sql`SELECT ${keyOf(feed, sql`record_id`)}, NULL, ${others} FROM ${rows} WHERE record_id IS NULL OR record_id = ''`,
+  ]);
 }
 
 /** Each `name` that the deliveries have or give, with its `feed`. */
-export const namesAmong = (deliveries: FeedRows): Relation =>
-  unionAll([
-    sql`SELECT ${deliveries.feed} AS feed, record_id AS name FROM ${deliveries.rows} WHERE record_id <> ''`,
-    ...namesGiven(deliveries).map(({ to, names }) => sql`SELECT ${to}, name FROM ${names}`),
-  ]);
+export function namesAmong(deliveries: FeedRows): Relation {
+  const { feed, rows } = deliveries;
+  const given = referencesIn(deliveries).map(({ column, to, isList }) => {
+    const name = isList ? sql`unnest(${namesIn(identifier(column))})` : identifier(column);
+    return sql`SELECT ${to}, ${name} FROM ${rows} WHERE ${identifier(column)} <> ''`;
+  });
+  return unionAll([sql`SELECT ${feed} AS feed, record_id AS name FROM ${rows} WHERE record_id <> ''`, ...given]);
+}
 
 /** A key that shows how keys are made. DuckDB does not promise the same hash in another version. */
 export const KEY_SAMPLE: Relation = sql`SELECT ${keyOf('order', sql`'an id of ordinary length'`)}::VARCHAR AS sample`;

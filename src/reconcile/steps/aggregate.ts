@@ -4,6 +4,7 @@ import { allFeeds, type Books, exceptions } from '../rules/books.js';
 import { checkTotals } from '../rules/checks.js';
 import { unmatched, withStatus } from '../rules/classify.js';
 import { byFeed } from '../rules/deliveries.js';
+import { withDerivedOrders } from '../rules/derived-orders.js';
 import { acceptedRecords } from '../rules/identity.js';
 import { orderBalances } from '../rules/orders.js';
 import { explainOverflow } from '../rules/overflow.js';
@@ -11,12 +12,13 @@ import { recordsSetAsideByKind, tally } from '../rules/summary.js';
 import { accounting, correctedTotals, sumOf, type Total, totalsOf } from '../rules/totals.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
-import { deliveryCount, deliveryCounts, parsedFiles } from '../stored/deliveries.js';
-import { findingsOf, type Layer, type LayerFacts } from '../stored/layers.js';
+import { deliveryCounts, parsedFiles } from '../stored/deliveries.js';
+import { fewFindingsOf, type Layer, type LayerFacts, RECORD } from '../stored/layers.js';
 import { linkingOf } from '../stored/matches.js';
 import { deliveriesBefore, deliveriesInScope, type Scope, scopeIdentity } from '../stored/scope.js';
 import { hasNoUsableOrders } from '../stored/unusable-orders.js';
 import { type Classified, repeatedOf } from './classify.js';
+import { compact } from './compact.js';
 import { eligibleInScope, stagedTables } from './stage.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -38,6 +40,7 @@ export async function saveLayer(
   const { home, run } = context;
   const scope: Scope = home.checkpoints.get(scopeId);
   const base: Layer | null = scope.facts.base && home.checkpoints.get(scope.facts.base.id);
+  const below = base ? await compact(context, base) : [];
   const step = {
     name: 'aggregate',
     version: versionOf('aggregate'),
@@ -59,8 +62,7 @@ export async function saveLayer(
       files: files.map((file) => file.id),
       ...(linking.length > 0 && { linking: linking.map(({ id }) => id) }),
       choices: run.request.settings.choices,
-      below: base ? [...base.facts.below, base.id] : [],
-      recomputed: base ? base.facts.recomputed + deliveryCount([scope]) : 0,
+      below,
       counts: {
         orders: rowsOf('orders'),
         ledger: rowsOf('ledger'),
@@ -104,7 +106,7 @@ async function saveFindings(context: Context, { save }: StepWork, input: Classif
 }
 
 async function saveWhole({ save }: StepWork, books: Books): Promise<Relation> {
-  await save('superseded', emptyRelation({ source: 'VARCHAR', record_id: 'VARCHAR' }));
+  await save('superseded', emptyRelation(RECORD));
   return save('totals', totalsOf(books));
 }
 
@@ -122,14 +124,8 @@ async function saveCorrection(
     'superseded',
     allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
   );
-  const findings = await findingsOf(home, base, superseded);
-  const before = {
-    cutoff: BigInt(base.facts.cutoff),
-    deliveries,
-    orders: findings.orders,
-    exceptions: await work.session.materialize(findings.exceptions),
-    repeated: await work.session.materialize(findings.repeated),
-  };
+  const found = await fewFindingsOf(home, work.session, base, superseded);
+  const before = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
   const whole = await home.checkpoints.read(base, 'totals');
   return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
 }

@@ -13,8 +13,6 @@ export interface Base {
 }
 
 const RUNS_CONSIDERED = 10;
-// Each layer makes the whole a little slower to read, and a full run starts a new stack.
-const MAX_LAYERS = 100;
 
 function compareFiles(earlier: readonly Checkpoint[], files: readonly Checkpoint[]): Omit<Base, 'layer'> {
   // The same bytes may be delivered several times, so each earlier file pairs with one at most.
@@ -29,9 +27,6 @@ function compareFiles(earlier: readonly Checkpoint[], files: readonly Checkpoint
 const sharesMost = ({ kept, added, removed }: Base): boolean =>
   deliveryCount([...added, ...removed]) < deliveryCount(kept);
 
-const isDueForCompaction = ({ layer, kept }: Base): boolean =>
-  layer.facts.below.length >= MAX_LAYERS || layer.facts.recomputed > 2 * deliveryCount(kept);
-
 /** The latest intact result, under the same rules, that shares most of this run's deliveries. */
 export async function chooseBase({ home, run }: StepContext, files: readonly Checkpoint[]): Promise<Base | undefined> {
   if (run.request.full) return undefined;
@@ -43,7 +38,7 @@ export async function chooseBase({ home, run }: StepContext, files: readonly Che
     if (layer?.version !== versionOf('aggregate') || home.runSeals.condition(earlier) !== 'intact') continue;
     if (!(await home.checkpoints.isIntact(layer))) continue;
     const base = { layer, ...compareFiles(filesOf(home, layer), files) };
-    if (sharesMost(base)) return isDueForCompaction(base) ? undefined : base;
+    if (sharesMost(base)) return base;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { InputError, invariant } from '../../core/errors.js';
-import { emptyRelation, type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
+import { type Relation, sql } from '../../core/sql.js';
 import { counted, quoted } from '../../core/words.js';
 import type { Findings } from '../../files/read/findings.js';
 import { lineOf, type Table } from '../../files/read/model.js';
@@ -9,10 +9,8 @@ import { reportOf } from '../../sources/layouts/source.js';
 import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
 import type { PoolMember } from '../../steps/parse/parser.js';
 import type { TableWork } from '../../steps/step.js';
-import { FEEDS, type Feed } from '../rules/deliveries.js';
 import { type Span, spansOf } from '../rules/exports/coverage.js';
 import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
-import { KEY_SAMPLE, LINK, linksIn } from '../rules/links.js';
 import type { ParseFacts } from '../stored/deliveries.js';
 
 const UNKNOWN_TYPES_SHOWN = 5;
@@ -38,19 +36,13 @@ const sharesOf = ({ session }: Table, entries: Relation): Promise<Share[]> =>
 const goingTo = (entries: Relation, destination: Destination): Relation =>
   sql`FROM ${entries} WHERE destination = ${destination}`;
 
-/** `kept` are columns of the entries that their links keep. */
-const linksOfEntries = (entries: Relation, feeds: readonly Feed[], kept: readonly Sql[] = []): Relation =>
-  unionAll(feeds.flatMap((feed) => linksIn({ feed, rows: goingTo(entries, feed), columns: ENTRY }, kept)));
-
-/** Reads a processor's export into a table for each feed that it delivers to, one for the rows set aside, and links. */
+/** Reads a processor's export into a table for each feed that it delivers to, and one for the rows set aside. */
 export async function parseExport({ session, save }: TableWork, request: ExportRequest): Promise<ParseFacts> {
   const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
   const shares = await sharesOf(request.table, entries);
   for (const { destination } of shares) {
     await save(destination, sql`SELECT ${columnsOf(ENTRY)} FROM ${goingTo(entries, destination)}`);
   }
-  const fed = FEEDS.filter((feed) => shares.some(({ destination }) => destination === feed));
-  await save('links', fed.length > 0 ? linksOfEntries(entries, fed) : emptyRelation(LINK));
   return factsOf(request, entries, shares, findings);
 }
 
@@ -63,10 +55,7 @@ export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMe
   return {
     table,
     rows: routed(first),
-    tablesOf: (entries) => ({
-      ...Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
-      links: linksOfEntries(entries, FEEDS, [sql`member`]),
-    }),
+    tablesOf: (entries) => Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
     factsOf: async (entries) =>
       factsOf(request, entries, await sharesOf(table, entries), { unreadable: [], notices: [] }),
   };
@@ -96,7 +85,6 @@ async function factsOf(
     unreadable: findings.unreadable,
     notices: [...table.notices, ...findings.notices, ...notices],
     export: { ...reportOf(layout, sources), rows, spans },
-    keySample: (await table.session.one<{ sample: string }>(KEY_SAMPLE)).sample,
   };
 }
 

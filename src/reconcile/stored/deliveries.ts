@@ -11,13 +11,11 @@ import { reportIn, type StoredReport } from './reports.js';
 
 export interface ParseFacts extends FeedReading {
   export?: StoredReport & { rows: number; spans: Span[] };
-  /** Set if the file's links are stored. It tells whether their keys were made as they are made now. */
-  keySample?: string;
 }
 
 /**
  * One parsed file. It has a table for each feed that it delivers to, named after the feed. An export's tables hold
- * entries, and it may also have `aside` and `links`. A bank statement has `bank_lines` and
+ * entries, and it may also have `aside`. A bank statement has `bank_lines` and
  * `bank_statements`, or `credits` if daybook 0.1.0 read it.
  */
 export type ParsedFile = Checkpoint<ParseFacts>;

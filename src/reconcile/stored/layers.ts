@@ -1,4 +1,5 @@
-import { parquetFiles, type Relation, type Sql, sql } from '../../core/sql.js';
+import { emptyRelation, parquetFiles, type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { type Books, FINDINGS, type Findings, mapFindings, recordOf } from '../rules/books.js';
@@ -14,10 +15,8 @@ export interface LayerFacts {
   linking?: number[];
   /** The versions that people had chosen, if any. */
   choices?: Choice[] | undefined;
-  /** The layers under this one, oldest first. A full run has none. */
+  /** The layers under this one, oldest first: earlier runs' own, and merged ones. A full run has none. */
   below: number[];
-  /** How many deliveries the layers above the oldest have recomputed between them. */
-  recomputed: number;
   counts: Record<string, number>;
   tally: Tally;
   /** The number of records of each kind that exports list and that do not count. */
@@ -32,29 +31,64 @@ export interface LayerFacts {
  */
 export type Layer = Checkpoint<LayerFacts>;
 
+/** A row of the table `superseded`. */
+export const RECORD = { source: 'VARCHAR', record_id: 'VARCHAR' };
+
 export const layerOf = (home: Home, run: string): Layer => home.steps.checkpoint(run, 'aggregate');
 
 export const filesOf = (home: Home, layer: Layer): Checkpoint[] => home.checkpoints.getAll(layer.facts.files);
 
 export const linkingIn = (home: Home, layer: Layer): Checkpoint[] => home.checkpoints.getAll(layer.facts.linking ?? []);
 
-/** The findings as a layer and those below it have them. `records`, of (source, record_id), narrows them. */
-export async function findingsOf(home: Home, layer: Layer, records?: Relation): Promise<Findings> {
-  const layers = [...home.checkpoints.getAll(layer.facts.below), layer];
-  const stacked = async (table: string): Promise<Relation> =>
-    sql`SELECT *, file_index AS depth FROM ${parquetFiles(await home.checkpoints.files(layers, table))}`;
+const stackOf = (home: Home, layer: Layer): Checkpoint[] => [...home.checkpoints.getAll(layer.facts.below), layer];
 
-  const superseded = within(await stacked('superseded'), 'exceptions', records);
+/** One table of some layers, each row with the `depth` of its layer. */
+const stacked = async (home: Home, layers: readonly Checkpoint[], table: string): Promise<Relation> =>
+  sql`SELECT *, file_index AS depth FROM ${parquetFiles(await home.checkpoints.files(layers, table))}`;
+
+/** The lowest layer supersedes nothing. DuckDB would take its empty table for typical, and plan joins the wrong way round. */
+async function supersededIn(home: Home, layers: readonly Checkpoint[]): Promise<Relation> {
+  if (layers.length === 1) return emptyRelation({ ...RECORD, depth: 'UBIGINT' });
+  return sql`SELECT * REPLACE (depth + 1 AS depth) FROM ${await stacked(home, layers.slice(1), 'superseded')}`;
+}
+
+const notSuperseded = (rows: Relation, table: keyof Findings, superseded: Relation): Relation => sql`
+  SELECT finding.* EXCLUDE depth FROM ${rows} AS finding
+  ANTI JOIN ${superseded} AS record ON ${belongsToRecord(table)} AND record.depth > finding.depth`;
+
+/** The findings as a layer and those below it have them. `records`, of (source, record_id), narrows them. */
+export const findingsOf = (home: Home, layer: Layer, records?: Relation): Promise<Findings> =>
+  findingsIn(home, stackOf(home, layer), records);
+
+/** The same for any layers, oldest first. */
+export async function findingsIn(home: Home, layers: readonly Checkpoint[], records?: Relation): Promise<Findings> {
+  const superseded = within(await supersededIn(home, layers), 'exceptions', records);
   const tables = new Map<keyof Findings, Relation>();
-  for (const table of FINDINGS) tables.set(table, within(await stacked(table), table, records));
+  for (const table of FINDINGS) tables.set(table, within(await stacked(home, layers, table), table, records));
 
   return mapFindings((table) => {
     const rows = tables.get(table) as Relation;
-    if (layers.length === 1) return sql`SELECT * EXCLUDE depth FROM ${rows}`;
-    return sql`
-      SELECT finding.* EXCLUDE depth FROM ${rows} AS finding
-      ANTI JOIN ${superseded} AS record ON ${belongsToRecord(table)} AND record.depth > finding.depth`;
+    return layers.length === 1 ? sql`SELECT * EXCLUDE depth FROM ${rows}` : notSuperseded(rows, table, superseded);
   });
+}
+
+/** The two small tables of findings for some records, held in the session. Few records have any. */
+export async function fewFindingsOf(
+  home: Home,
+  session: Session,
+  layer: Layer,
+  records: Relation,
+): Promise<Omit<Findings, 'orders'>> {
+  const layers = stackOf(home, layer);
+  const hold = async (table: keyof Findings): Promise<Relation> =>
+    session.materialize(within(await stacked(home, layers, table), table, records));
+  const [exceptions, repeated] = [await hold('exceptions'), await hold('repeated')];
+  const found = unionAll([exceptions, repeated].map((rows) => sql`SELECT source, record_id FROM ${rows}`));
+  const superseded = await session.materialize(within(await supersededIn(home, layers), 'exceptions', found));
+  return {
+    exceptions: await session.materialize(notSuperseded(exceptions, 'exceptions', superseded)),
+    repeated: await session.materialize(notSuperseded(repeated, 'repeated', superseded)),
+  };
 }
 
 function belongsToRecord(table: keyof Findings): Sql {
