@@ -25,7 +25,7 @@ export const reconcileJob = {
   historyTable: { name: 'breaks', count: breakRowCount, rows: breakRows },
   overview: (summary) => ({
     title: 'Reconciliation',
-    lead: [asOf(summary), UNITS],
+    lead: [...(summary.nothingReconciled ? [summary.nothingReconciled] : []), asOf(summary), UNITS],
     sections: reconciliationSections(summary),
   }),
   describe: describeReconciliation,

@@ -13,6 +13,7 @@ import { SectionGrid } from '../parts/findings.js';
 import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge, Card, Figures } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
+import { Verdict } from '../parts/verdict.js';
 import { type Params, withQuery } from '../route.js';
 import { count, money, percent, plural, time, words } from '../words.js';
 
@@ -133,7 +134,7 @@ interface TodayProps {
 }
 
 export function ReconciliationToday({ job, run, trend }: TodayProps): JSX.Element {
-  const { timezone, breaks } = run.summary as ReconcileSummary;
+  const { timezone, breaks, nothingReconciled } = run.summary as ReconcileSummary;
   // The summary is as the run left it. The list also knows what has been accepted since.
   const answer = useApi<BreakList>(ofRun(run.id, '/breaks', { change: 'new', limit: ROWS_SHOWN }));
   const tally = answer.data?.tally ?? breaks;
@@ -146,9 +147,7 @@ export function ReconciliationToday({ job, run, trend }: TodayProps): JSX.Elemen
   return (
     <>
       <div class="card summary">
-        <p class={tally.open > 0 ? 'verdict warn' : 'verdict good'}>
-          {tally.open > 0 ? <a href={link()}>{plural(tally.open, 'open break')} to review</a> : 'No open breaks'}
-        </p>
+        <Verdict tally={tally} nothingReconciled={nothingReconciled} href={link()} />
         <Figures
           figures={[
             ...Object.entries(tally.money.open).map(([currency, minor]) => ({

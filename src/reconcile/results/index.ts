@@ -3,6 +3,7 @@ import { formatInstant } from '../../core/time.js';
 import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import { describeLoss } from '../breaks/missing.js';
+import { nothingReconciledIn } from '../breaks/nothing-reconciled.js';
 import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';
 import { type MatchFacts, matchFactsOf, matchTable } from '../matching/stored.js';
 import { ledger, ledgerSlices, sortedLedger } from '../rules/books.js';
@@ -24,6 +25,8 @@ export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, '
   breaks: BreakSummary;
   /** There are orders, and every one was left out. */
   noUsableOrders?: true;
+  /** A warning, if the run has no order, so that having no breaks proves nothing. */
+  nothingReconciled?: string;
 }
 
 const ROWS_WORTH_SLICING = 200_000;
@@ -55,12 +58,14 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
   outcome(home, run) {
     const { cutoff, tally, setAside, noUsableOrders } = layerOf(home, run.id).facts;
     const { notices = [], ...settlement }: Partial<SettlementFacts> = settlementOf(home, run.id)?.facts ?? {};
+    const nothingReconciled = nothingReconciledIn(home, run.id);
     const summary = {
       cutoff: formatInstant(BigInt(cutoff)),
       timezone: run.request.settings.timezone,
       ...(run.request.settings.offset && { offset: run.request.settings.offset }),
       ...tally,
       ...(noUsableOrders && { noUsableOrders }),
+      ...(nothingReconciled && { nothingReconciled }),
       breaks: breakSummary(home, run.id),
       ...settlement,
       ...matchFactsOf(home, run.id),

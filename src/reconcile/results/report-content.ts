@@ -103,6 +103,7 @@ export function reportContent(
   return {
     title: `Reconciliation: ${shopOf(run)}`,
     lead: [
+      ...(summary.nothingReconciled ? [summary.nothingReconciled] : []),
       `Orders, payments and refunds as of ${cutoffInWords(summary.cutoff, zone)}.`,
       describeDecisionsAsOf(run, decisions, zone),
       ...[atStake(breaks.summary)].filter(Boolean),

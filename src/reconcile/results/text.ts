@@ -18,6 +18,6 @@ export function describeReconciliation(summary: ReconcileSummary): string[] {
   return [
     style('bold', `${found} as of ${cutoffInZone(cutoff, timezone)}`),
     ...tables,
-    ...describeBreakSummary(summary.breaks, timezone),
+    ...describeBreakSummary(summary.breaks, timezone, summary.nothingReconciled),
   ];
 }
