@@ -65,7 +65,9 @@ export interface ReconcileSettings extends Partial<Loaded<typeof PLAIN>> {
   matchDecisions?: MatchDecisions | undefined;
   /** The versions that people had chosen by then. */
   choices?: Choice[] | undefined;
-  /** The entry of the job's log up to which those two were read. No result depends on it. */
+  /** The bank rules that they had made, which count beside `bankRules`. */
+  decidedBankRules?: Record<string, string> | undefined;
+  /** The entry of the job's log up to which those three were read. No result depends on it. */
   lastDecision?: number | undefined;
   /** A sentence for each thing that the job's sources could not give. The day is then not complete. */
   pullGaps?: string[] | undefined;
@@ -129,6 +131,7 @@ export const STORED_SETTINGS = {
   orderKeys: orderKey,
   matchDecisions: { kind: matchDecisions },
   choices: { kind: listOf(choice) },
+  decidedBankRules: { kind: PLAIN.bankRules.kind },
   lastDecision: { kind: wholeNumber(0) },
   pullGaps: { kind: listOf(text) },
   policy: { kind: group({ ...allRequired({ tolerance: { kind: minorUnits }, graceDays }), from, terms }) },
