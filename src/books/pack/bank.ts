@@ -28,11 +28,13 @@ const movements = (postings: Relation): Relation => sql`
   other_side AS (
     SELECT record, event, role, party FROM of_bank WHERE role <> 'bank'
     QUALIFY 1 = row_number() OVER (PARTITION BY record, event ORDER BY role = 'exchange', abs(amount_minor) DESC, role, party)
+  ),
+  summed AS (
+    SELECT line.party AS account, currency, other_side.role, other_side.party, amount_minor > 0 AS is_credit,
+      cause IS NOT NULL AS is_correction, count(DISTINCT record)::INTEGER AS lines, sum(amount_minor) AS minor
+    FROM of_bank AS line LEFT JOIN other_side USING (record, event) WHERE line.role = 'bank' GROUP BY ALL
   )
-  SELECT line.party AS account, currency, other_side.role, other_side.party, amount_minor > 0 AS is_credit,
-    cause IS NOT NULL AS is_correction, count(DISTINCT record)::INTEGER AS lines, sum(amount_minor) AS minor
-  FROM of_bank AS line LEFT JOIN other_side USING (record, event) WHERE line.role = 'bank'
-  GROUP BY ALL ORDER BY is_correction, NOT is_credit, list_position(${ROLE_ORDER}, other_side.role), other_side.party`;
+  FROM summed ORDER BY is_correction, NOT is_credit, list_position(${ROLE_ORDER}, role), party`;
 
 function itemOf({ role, party, is_credit }: Movement, sources: KnownSources): string {
   const name = party === null ? 'processors' : processorInWords(party, sources);
