@@ -3,9 +3,11 @@ import {
   BUNDLE_OPTIONS,
   DIFF_OPTIONS,
   EXPLAIN_OPTIONS,
+  OPEN_OPTIONS,
   PRUNE_OPTIONS,
   QUERY_OPTIONS,
   REPLAY_OPTIONS,
+  SAMPLE_OPTIONS,
   VERIFY_OPTIONS,
 } from './audit/options.js';
 import * as checks from './doctor/index.js';
@@ -92,6 +94,12 @@ export const verify = checking(audit.verify, 0, VERIFY_OPTIONS);
 
 /** Writes one zip from which anyone can check a run. */
 export const bundle = checking(audit.bundle, 1, BUNDLE_OPTIONS);
+
+/** Checks a bundle, and makes a read-only home of it. */
+export const open = checking(audit.open, 1, OPEN_OPTIONS);
+
+/** Draws a repeatable sample from a run, and traces each item to its files and lines. */
+export const sample = checking(audit.sample, 0, SAMPLE_OPTIONS);
 
 /** Removes the runs that no rule keeps, and then all that no remaining run needs. */
 export const prune = checking(audit.prune, 0, PRUNE_OPTIONS);

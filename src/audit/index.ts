@@ -4,12 +4,15 @@ export type { ChangedOrder, RollForward } from '../reconcile/diff/reconciliation
 export type { OrderSums, TimelineEntry } from '../reconcile/explain/story.js';
 export type { AuditOptions } from '../runs/options.js';
 export { type Backup, backup } from './backup.js';
-export { type Bundle, bundle } from './bundle/write.js';
+export { type Bundle, type BundleOptions, bundle } from './bundle/write.js';
 export { type Diff, type DiffOptions, diff } from './diff.js';
 export { type ExplainOptions, type Explanation, explain } from './explain.js';
+export { type OpenedHome, type OpenOptions, open } from './open.js';
 export { type PruneOptions, type Pruning, prune } from './prune/index.js';
 export { replay } from './replay/index.js';
 export type { Replay, ReplayOptions } from './replay/replay.js';
+export { type SampleOptions, sample } from './sample/index.js';
+export type { Sample, SampledItem } from './sample/model.js';
 export { type QueryOptions, type QueryResult, query } from './sql/index.js';
 export type { Damage } from './verify/damage.js';
 export { type Verification, type VerifyOptions, verify } from './verify/index.js';

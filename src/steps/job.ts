@@ -9,6 +9,8 @@ import type { Overview } from '../files/write/overview.js';
 import type { Chart } from '../files/write/plot.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import type { JobHistory } from './job-history.js';
+import type { JobSampling } from './job-sampling.js';
 import type { Demo, RunPlan } from './plan.js';
 
 export interface Outcome<Summary = unknown> {
@@ -140,4 +142,6 @@ export interface JobAudit<Settings = unknown, Story extends object = object, Cha
   /** A closer check of a rebuilt run than its counts and sums, which are already known to agree. */
   agreesWithSealed?(home: Home, sealed: Run, rebuilt: Run, signal?: AbortSignal): Promise<boolean>;
   ruleHistory?: RuleHistory;
+  history?: JobHistory;
+  sampling?: JobSampling<Settings>;
 }

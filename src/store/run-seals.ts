@@ -24,6 +24,14 @@ interface SealedRun {
   results: string;
 }
 
+/** What `results` is the hash of. */
+export type SealedResults = [
+  steps: [name: string, position: number, checkpoint: number | null][],
+  checkpoints: [id: number, digest: string][],
+];
+
+export const hashOfRows = (tables: readonly unknown[]): string => hashJson(tables.map((rows) => JSON.stringify(rows)));
+
 export type RunCondition = 'intact' | 'unsealed' | 'record_changed' | 'results_changed';
 
 /** Stands for the seal in a file that is written before its run completes. Publishing replaces it. */
@@ -59,12 +67,16 @@ export class RunSeals {
 
   /** Call it in the transaction that completes the run. */
   seal(run: string): void {
-    const content: SealedRun = {
-      basis: hashJson(this.basis(run)),
-      record: this.#hash(RECORD, run),
-      results: this.#hash(RESULTS, run),
-    };
+    const content: SealedRun = { basis: hashJson(this.basis(run)), ...this.hashes(run) };
     this.#seals.append('run', run, content);
+  }
+
+  hashes(run: string): Omit<SealedRun, 'basis'> {
+    return { record: this.#hash(RECORD, run), results: this.#hash(RESULTS, run) };
+  }
+
+  results(run: string): SealedResults {
+    return RESULTS.map((query) => this.#store.values(query, run)) as SealedResults;
   }
 
   /** Call it in the transaction that points the run's steps at rebuilt checkpoints. */
@@ -93,13 +105,15 @@ export class RunSeals {
       const first = this.#seals.find('run', run);
       const latest = this.#seals.find('rebuild', run) ?? first;
       if (!first || !latest || !isSound(first) || !isSound(latest)) return 'unsealed';
+      const opened = this.#store.opened?.runs[run];
+      if (opened && JSON.parse(first.content).basis !== hashJson(this.basis(run))) return 'record_changed';
       // A rebuild vouches for new checkpoints only: nothing can ever replace the record's first seal.
-      if (JSON.parse(first.content).record !== this.#hash(RECORD, run)) return 'record_changed';
-      return JSON.parse(latest.content).results === this.#hash(RESULTS, run) ? 'intact' : 'results_changed';
+      if ((opened ?? JSON.parse(first.content)).record !== this.#hash(RECORD, run)) return 'record_changed';
+      return (opened ?? JSON.parse(latest.content)).results === this.#hash(RESULTS, run) ? 'intact' : 'results_changed';
     });
   }
 
   #hash(queries: readonly string[], run: string): string {
-    return hashJson(queries.map((query) => JSON.stringify(this.#store.values(query, run))));
+    return hashOfRows(queries.map((query) => this.#store.values(query, run)));
   }
 }

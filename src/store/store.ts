@@ -5,6 +5,7 @@ import { DaybookError } from '../core/errors.js';
 import { option, words } from '../core/phrases.js';
 import { waitForLock } from './locks.js';
 import { migrate } from './migrate.js';
+import { guardIfOpened, type Opened } from './opened.js';
 import { type Database, isCorruption, openSqlite } from './sqlite.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
@@ -25,11 +26,14 @@ export function nowMicros(): number {
 /** The SQLite file. Its calls block the heartbeat timer, so keep each one short. */
 export class Store {
   readonly database: Database;
+  /** Set if the home was opened from a bundle, and so is read-only. */
+  readonly opened: Opened | undefined;
   readonly #statements = new Map<string, Statement>();
   readonly #atomically: Transaction<(work: () => unknown) => unknown>;
 
   private constructor(database: Database) {
     this.database = database;
+    this.opened = guardIfOpened(database);
     this.#atomically = database.transaction((work) => work());
   }
 

@@ -1,40 +1,11 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { openPromise } from 'yauzl';
-import { ZipFile } from 'yazl';
 import { acceptBreaks, bundle, replay, verify } from '../../dist/index.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder } from '../support/scratch.js';
 import { demoHome } from './homes.js';
-
-const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
-
-async function entriesOf(file: string) {
-  const zip = await openPromise(file, { autoClose: false });
-  const entries = {};
-  for await (const entry of zip.eachEntry())
-    entries[entry.fileName] = await buffer(await zip.openReadStreamPromise(entry));
-  zip.close();
-  return entries;
-}
-
-async function zipOf(entries, patch = (bytes) => bytes) {
-  const zip = new ZipFile();
-  for (const [name, content] of Object.entries(entries)) zip.addBuffer(Buffer.from(content), name);
-  zip.end();
-  const file = join(scratchFolder(), 'edited.zip');
-  writeFileSync(file, patch(await buffer(zip.outputStream)));
-  return file;
-}
-
-/** As a forger would leave it. */
-function withNewChecksums({ SHA256SUMS: _old, ...entries }) {
-  const lines = Object.entries(entries).map(([name, content]) => `${sha256(content)}  ${name}\n`);
-  return { ...entries, SHA256SUMS: lines.join('') };
-}
+import { entriesOf, withNewChecksums, zipOf } from './zips.js';
 
 function withRun(entries, edit) {
   const stated = JSON.parse(entries['run.json']);
@@ -103,9 +74,13 @@ test('a later seal of the chain covers the run, and one that cannot be reached p
   const unproven = { ok: false, identical: true, alterations: [], givenSeal: { is: 'unconnected' } };
   expect(await replay(after, { seal: runs[0].seal, home })).toMatchObject(unproven);
   const entries = await entriesOf(after);
-  const [link] = JSON.parse(entries['chain.json']);
-  const invented = withNewChecksums({ ...entries, 'chain.json': JSON.stringify([{ ...link, seal: 'f'.repeat(64) }]) });
-  expect(await replay(await zipOf(invented), { seal: 'f'.repeat(64), home: nowhere })).toMatchObject(unproven);
+  const chain = JSON.parse(entries['chain.json']);
+  const rewritten = chain.with(-1, { ...chain.at(-1), seal: 'f'.repeat(64) });
+  const invented = withNewChecksums({ ...entries, 'chain.json': JSON.stringify(rewritten) });
+  expect(await replay(await zipOf(invented), { seal: 'f'.repeat(64), home: nowhere })).toMatchObject({
+    ...unproven,
+    alterations: ['chain.json is not one chain'],
+  });
 
   const { status, stdout } = await daybook(['replay', before, '--seal', seal, '--home', nowhere], { cwd });
   expect(status).toBe(3);
@@ -139,7 +114,7 @@ test('a bundle can name no path', async () => {
     (run) => Object.assign(run.settings, { cutoff: '1); SELECT (1' }),
     (run) => Object.assign(run, { out: { folder: join(cwd, 'written'), format: 'csv' } }),
     (run) => Object.assign(run, { job: 'constructor' }),
-    (_run, stated) => Object.assign(stated, { format: 2 }),
+    (_run, stated) => Object.assign(stated, { format: 3 }),
   ];
   for (const edit of edits) {
     await expect(replay(await zipOf(withRun(entries, edit)))).rejects.toMatchObject({ code: 'bad_bundle' });

@@ -2,12 +2,15 @@ import { basename } from 'node:path';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { SealEntry } from '../../store/seals.js';
 
-export const BUNDLE_FORMAT = 1;
+/** Format 1 was daybook 0.1.0's. It had no history and no decisions, and its chain began after the run's entry. */
+export const BUNDLE_FORMAT = 2;
 
 export const RUN_ENTRY = 'run.json';
-/** The entries of the chain after the run's own, if there were any. They connect the run with a later seal. */
 export const CHAIN_ENTRY = 'chain.json';
-export const MAX_LATER_ENTRIES = 50_000;
+export const HISTORY_ENTRY = 'history.json';
+export const DECISIONS_ENTRY = 'decisions.json';
+/** The most that one of those may hold, since each is read whole. */
+export const MAX_LIST_MIB = 256;
 export const REPORT_ENTRY = 'report.txt';
 export const CHECKSUMS_ENTRY = 'SHA256SUMS';
 
@@ -20,6 +23,8 @@ export interface BundledRun {
 }
 
 export const resultEntry = (table: string): string => `results/${table}.csv`;
+
+export const partEntry = (sha256: string): string => `history/${sha256}.parquet`;
 
 const NAME_LENGTH = 80;
 

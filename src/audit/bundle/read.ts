@@ -1,64 +1,114 @@
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError, messageOf } from '../../core/errors.js';
 import { hashJson } from '../../store/files.js';
-import { isSound, type SealEntry } from '../../store/seals.js';
-import { type BundledRun, CHAIN_ENTRY, CHECKSUMS_ENTRY, RUN_ENTRY } from './layout.js';
-import { checkBundledRun, checkChain } from './schema.js';
+import { BEFORE_FIRST_SEAL, isSound, type SealEntry } from '../../store/seals.js';
+import { type DecryptionOptions, decrypt, isEncrypted } from './age.js';
+import type { DecisionRecord, RunHistory } from './history.js';
+import {
+  type BundledRun,
+  CHAIN_ENTRY,
+  CHECKSUMS_ENTRY,
+  DECISIONS_ENTRY,
+  HISTORY_ENTRY,
+  MAX_LIST_MIB,
+  RUN_ENTRY,
+} from './layout.js';
+import { checkBundledRun, checkChain, checkDecisions, checkHistory } from './schema.js';
 import { badBundle, type Unpacked, type UnzipOptions, unzip } from './unzip.js';
 
-export interface OpenBundle extends BundledRun {
-  /** The run's files, each under its hash. */
-  evidenceFolder: string;
+export interface CarriedRun extends BundledRun {
+  /** Nothing in a bundle of daybook 0.1.0. */
+  history: RunHistory | undefined;
+}
+
+export interface OpenBundle extends CarriedRun {
+  file: string;
+  /** A folder in which to make a home. Its evidence is there already. */
+  homeFolder: string;
   entries: ReadonlyMap<string, Unpacked>;
+  /** Oldest first, with the run's own entry among them. It ends before any entry that does not follow from the last. */
+  chain: SealEntry[];
+  decisions: DecisionRecord[];
   /** What was changed after the bundle was made. */
   alterations: string[];
   hasAllEvidence: boolean;
-  /** The entries that the bundle says came after the run's. */
-  laterEntries(): Promise<SealEntry[]>;
 }
 
-const MAX_LIST_BYTES = 64 * 1024 * 1024;
-
 /** Unpacks a bundle into an empty folder and checks it. Nothing in it is trusted. */
-export async function openBundle(file: string, folder: string, options: UnzipOptions): Promise<OpenBundle> {
-  const entries = await unzip(file, folder, options);
+export async function readBundle(
+  file: string,
+  folder: string,
+  options: UnzipOptions & DecryptionOptions,
+): Promise<OpenBundle> {
+  const entries = await unpack(file, folder, options);
   const textOf = (name: string): Promise<string> => {
     const entry = entries.get(name);
     if (!entry) throw badBundle(file, `this is not a daybook bundle: it has no ${name}`);
-    if (entry.bytes > MAX_LIST_BYTES) throw badBundle(file, `its ${name} is larger than 64 MiB`);
+    if (entry.bytes > MAX_LIST_MIB * 1024 * 1024)
+      throw badBundle(file, `its ${name} is larger than ${MAX_LIST_MIB} MiB`);
     return readFile(entry.path, 'utf8');
   };
-  const { bundled, isSealed } = parseRun(file, await textOf(RUN_ENTRY));
+  const parsed = async <Value>(name: string, check: (value: unknown) => Value): Promise<Value> => {
+    const text = await textOf(name);
+    try {
+      return check(JSON.parse(text));
+    } catch (error) {
+      const cause = error instanceof DaybookError ? error.fault.problem : messageOf(error);
+      throw badBundle(file, `its ${name} cannot be used: ${cause}`);
+    }
+  };
+
+  const { bundled, isSealed } = await parsed(RUN_ENTRY, sealedRun);
   const alterations = checksumFaults(await textOf(CHECKSUMS_ENTRY), entries);
   if (!isSealed) alterations.push(`${RUN_ENTRY} does not match its seal`);
 
-  const evidenceFolder = join(folder, 'evidence');
-  const missing = await gatherEvidence(bundled, entries, evidenceFolder);
+  const hasHistory = bundled.format > 1;
+  const listed = hasHistory || entries.has(CHAIN_ENTRY) ? await parsed(CHAIN_ENTRY, checkChain) : [];
+  const stated = hasHistory ? listed : [bundled.entry, ...listed];
+  const chain = connected(stated, hasHistory ? BEFORE_FIRST_SEAL : bundled.entry.previous);
+  const hasOwnEntry = chain.some(({ seal }) => seal === bundled.entry.seal);
+  if (isSealed && (chain.length < stated.length || !hasOwnEntry)) alterations.push(`${CHAIN_ENTRY} is not one chain`);
+
+  const homeFolder = join(folder, 'home');
+  const missing = await gatherEvidence(bundled, entries, join(homeFolder, 'evidence'));
   alterations.push(...missing.map((name) => `the evidence for ${name} is missing or was changed`));
-  const laterEntries = async (): Promise<SealEntry[]> =>
-    entries.has(CHAIN_ENTRY) ? parseChain(file, await textOf(CHAIN_ENTRY)) : [];
-  return { ...bundled, evidenceFolder, entries, alterations, hasAllEvidence: missing.length === 0, laterEntries };
+  return {
+    ...bundled,
+    history: hasHistory ? await parsed(HISTORY_ENTRY, checkHistory) : undefined,
+    decisions: hasHistory ? await parsed(DECISIONS_ENTRY, checkDecisions) : [],
+    ...{ file, homeFolder, entries, chain, alterations },
+    hasAllEvidence: missing.length === 0,
+  };
 }
 
-function parseChain(file: string, text: string): SealEntry[] {
-  try {
-    return checkChain(JSON.parse(text));
-  } catch (error) {
-    throw badBundle(file, `its ${CHAIN_ENTRY} cannot be used: ${messageOf(error)}`);
-  }
+async function unpack(
+  file: string,
+  folder: string,
+  options: UnzipOptions & DecryptionOptions,
+): Promise<Map<string, Unpacked>> {
+  if (!(await isEncrypted(file))) return unzip({ path: file, name: file }, folder, options);
+  // A zip is read from its end, so it has to be on the disk.
+  const path = join(folder, 'decrypted.zip');
+  await decrypt(file, path, options);
+  const entries = await unzip({ path, name: file }, folder, options);
+  await rm(path);
+  return entries;
 }
 
-function parseRun(file: string, text: string): { bundled: BundledRun; isSealed: boolean } {
-  try {
-    const stated = JSON.parse(text);
-    const bundled = checkBundledRun(stated);
-    const isSealed = isSound(bundled.entry) && JSON.parse(bundled.entry.content).basis === hashJson(stated.run);
-    return { bundled, isSealed };
-  } catch (error) {
-    const cause = error instanceof DaybookError ? error.fault.problem : messageOf(error);
-    throw badBundle(file, `its ${RUN_ENTRY} cannot be used: ${cause}`);
-  }
+function sealedRun(stated: unknown): { bundled: BundledRun; isSealed: boolean } {
+  const bundled = checkBundledRun(stated);
+  const { basis } = JSON.parse(bundled.entry.content);
+  return { bundled, isSealed: isSound(bundled.entry) && basis === hashJson((stated as BundledRun).run) };
+}
+
+/** The entries up to the first that is changed, or does not follow from the one before it. */
+function connected(entries: readonly SealEntry[], start: string): SealEntry[] {
+  const broken = entries.findIndex((entry, index) => {
+    const before = entries[index - 1] ?? { seal: start, position: entry.position - 1 };
+    return entry.previous !== before.seal || entry.position !== before.position + 1 || !isSound(entry);
+  });
+  return entries.slice(0, broken === -1 ? undefined : broken);
 }
 
 function checksumFaults(list: string, entries: ReadonlyMap<string, Unpacked>): string[] {
@@ -78,7 +128,7 @@ async function gatherEvidence(
   entries: ReadonlyMap<string, Unpacked>,
   folder: string,
 ): Promise<string[]> {
-  await mkdir(folder);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
   const copies = [...entries].filter(([name]) => name.startsWith('evidence/'));
   const byHash = new Map(copies.map(([, copy]) => [copy.sha256, copy]));
   for (const [sha256, { path }] of byHash) await rename(path, join(folder, sha256));

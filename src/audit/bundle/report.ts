@@ -22,7 +22,12 @@ function columns({ header, rows, total }: Section): string {
 }
 
 /** What a bundle holds and how to check it, for a person who may not have daybook. */
-export function bundleReport(report: RunReport, overview: Overview, evidence: ReadonlyMap<string, string>): string {
+export function bundleReport(
+  report: RunReport,
+  overview: Overview,
+  evidence: ReadonlyMap<string, string>,
+  contents: readonly string[],
+): string {
   const { id, name, cutoff, timezone, startedAt, version, rules, seal, counts, files, notices } = report;
   const versions = Object.entries(rules).map(([step, rule]) => `${step} ${rule}`);
   const paragraphs = [
@@ -34,6 +39,7 @@ export function bundleReport(report: RunReport, overview: Overview, evidence: Re
       `Seal: ${seal}`,
     ].join('\n'),
     'This bundle holds the raw input files, with any names, addresses and e-mails that are in them.',
+    ...contents.map(oneLine),
     ...overview.sections.map(columns),
     notices.map((notice) => `Note: ${oneLine(notice)}`).join('\n'),
     columns({
@@ -50,6 +56,7 @@ export function bundleReport(report: RunReport, overview: Overview, evidence: Re
         ['no file was damaged', `sha256sum -c ${CHECKSUMS_ENTRY}`],
         ['the results follow from the inputs', 'daybook replay BUNDLE.zip'],
         ['a seal that you hold covers it', 'daybook replay BUNDLE.zip --seal SEAL'],
+        ['single items are right', 'daybook open BUNDLE.zip, then daybook sample --size 25 --seed SEED'],
       ],
     }),
   ];

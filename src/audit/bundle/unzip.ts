@@ -29,17 +29,21 @@ export const badBundle = (file: string, problem: string): InputError =>
     code: 'bad_bundle',
     at: { file },
     problem,
-    remedy: 'Give a zip exactly as "daybook bundle" wrote it.',
+    remedy: 'Give the file exactly as "daybook bundle" wrote it.',
   });
 
 /** Unpacks each entry into `folder` under a number. No name from the zip ever becomes part of a path. */
-export async function unzip(file: string, folder: string, options: UnzipOptions): Promise<Map<string, Unpacked>> {
+export async function unzip(
+  { path: zipPath, name: file }: { path: string; name: string },
+  folder: string,
+  options: UnzipOptions,
+): Promise<Map<string, Unpacked>> {
   const { signal } = options;
   let zip: ZipFile | undefined;
   try {
-    zip = await openPromise(file, { autoClose: false, strictFileNames: true, validateEntrySizes: true });
+    zip = await openPromise(zipPath, { autoClose: false, strictFileNames: true, validateEntrySizes: true });
     const entries = await listEntries(zip, file);
-    assertFits(entries, file, options.maxBytes ?? defaultLimit((await stat(file)).size));
+    assertFits(entries, file, options.maxBytes ?? defaultLimit((await stat(zipPath)).size));
 
     const unpacked = new Map<string, Unpacked>();
     for (const entry of entries) {

@@ -3,34 +3,55 @@ import { messageOf } from '../../core/errors.js';
 import { identifier, joinSql, literalPath, type Relation, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { compareTables, type NamedRows, type TableDifference, unchanged } from '../../files/compare.js';
-import { type Output, writeOutput } from '../../files/write/output.js';
+import { type OutputTable, writeOutput } from '../../files/write/output.js';
 import { inertAfterSplits } from '../../files/write/text.js';
+import { jobOf } from '../../jobs/index.js';
 import { hashFile } from '../../store/files.js';
 import { withTemporaryFolder } from '../../store/workspaces.js';
 import { resultEntry } from '../bundle/layout.js';
-import { type OpenBundle, openBundle } from '../bundle/read.js';
+import { type OpenBundle, readBundle } from '../bundle/read.js';
+import { restoreHistory, restoreLog, restoreRun } from '../bundle/restore.js';
 import { badBundle } from '../bundle/unzip.js';
 import { placeSeal, placeSealInHome } from './given-seal.js';
 import type { Narrowing } from './newer-rules.js';
 import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
 
 export function replayBundle(file: string, limit: number, options: ReplayOptions): Promise<Replay> {
-  return withTemporaryFolder(async (folder) => {
-    const bundle = await openBundle(file, folder, options);
-    const original: Original = {
-      basis: bundle.run,
-      seal: bundle.entry.seal,
-      rebuilt: false,
-      alterations: bundle.alterations,
-      evidenceFolder: bundle.hasAllEvidence ? bundle.evidenceFolder : undefined,
-      async placeSeal(seal) {
-        const given = placeSeal(seal, bundle.entry, await bundle.laterEntries());
-        return given.is === 'unconnected' ? placeSealInHome(seal, bundle.entry, options.home) : given;
-      },
-      compare: (session, { output }, narrowing) => compareAsCsv(session, { file, bundle, narrowing }, output, limit),
-    };
-    return replayIn(join(folder, 'home'), original, options);
-  });
+  return withTemporaryFolder(async (folder) => replayUnpacked(await readBundle(file, folder, options), limit, options));
+}
+
+/** If all is well, the bundle's `homeFolder` is afterwards a home that has its run, its chain and its decisions. */
+export function replayUnpacked(bundle: OpenBundle, limit: number, options: ReplayOptions): Promise<Replay> {
+  const { alterations, homeFolder } = bundle;
+  const original: Original = {
+    basis: bundle.run,
+    seal: bundle.entry.seal,
+    rebuilt: false,
+    alterations,
+    evidenceFolder: bundle.hasAllEvidence ? join(homeFolder, 'evidence') : undefined,
+    async placeSeal(seal) {
+      const given = placeSeal(seal, bundle.entry, bundle.chain);
+      return given.is === 'unconnected' ? placeSealInHome(seal, bundle.entry, options.home) : given;
+    },
+    async restore(home) {
+      // The evidence can still be replayed when the history cannot be trusted.
+      if (alterations.length === 0) alterations.push(...restoreLog(home, bundle));
+      if (alterations.length === 0) alterations.push(...(await restoreHistory(home, bundle, bundle)));
+      if (alterations.length > 0) return undefined;
+      const { run, contradictions } = await restoreRun(home, bundle, options.signal);
+      alterations.push(...contradictions);
+      return run;
+    },
+    async compare(session, { home, run, output }, narrowing) {
+      const { history } = await jobOf(run).audit();
+      const hasHistory = bundle.history !== undefined && run.id === bundle.run.id;
+      const tables = [...output.tables, ...((hasHistory && (await history?.tables(home, session, run))) || [])];
+      // Without the run's history, nothing can be said about the tables that follow from it.
+      const passedOver = bundle.history && !hasHistory ? (history?.tableNames ?? []) : [];
+      return compareAsCsv(session, { bundle, narrowing, passedOver }, tables, limit);
+    },
+  };
+  return replayIn(homeFolder, original, options);
 }
 
 const csvRows = (path: string): Relation => sql`
@@ -49,8 +70,8 @@ async function bundledRows(session: Session, path: string): Promise<Relation> {
 /** A bundle's results are the CSV files that a person opens, so the replay's are written the same way. */
 async function compareAsCsv(
   session: Session,
-  { file, bundle, narrowing }: { file: string; bundle: OpenBundle; narrowing: Narrowing },
-  { tables }: Output,
+  { bundle, narrowing, passedOver }: { bundle: OpenBundle; narrowing: Narrowing; passedOver: readonly string[] },
+  tables: OutputTable[],
   limit: number,
 ): Promise<TableDifference[]> {
   const folder = session.scratchFile('results');
@@ -58,7 +79,10 @@ async function compareAsCsv(
 
   const differences: TableDifference[] = [];
   const bundled = [...bundle.entries.keys()].flatMap((name) => /^results\/(.+)\.csv$/.exec(name)?.[1] ?? []);
-  for (const name of new Set([...tables.map((table) => table.name), ...bundled])) {
+  for (const name of new Set([
+    ...tables.map((table) => table.name),
+    ...bundled.filter((name) => !passedOver.includes(name)),
+  ])) {
     const stored = bundle.entries.get(resultEntry(name));
     const count = tables.find((table) => table.name === name)?.count;
     const path = join(folder, `${name}.csv`);
@@ -74,7 +98,7 @@ async function compareAsCsv(
     } catch (error) {
       session.signal.throwIfAborted();
       throw badBundle(
-        file,
+        bundle.file,
         `${resultEntry(name)} was changed, and is no longer CSV (${messageOf(error).split('\n')[0]})`,
       );
     }

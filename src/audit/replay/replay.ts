@@ -15,10 +15,11 @@ import { Home } from '../../store/home.js';
 import type { Destination } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { Run } from '../../store/runs.js';
+import type { DecryptionOptions } from '../bundle/age.js';
 import type { GivenSeal } from './given-seal.js';
 import { explainRefusal, Narrowing } from './newer-rules.js';
 
-export interface ReplayOptions extends AuditOptions, OutputOptions {
+export interface ReplayOptions extends AuditOptions, OutputOptions, DecryptionOptions {
   /** Asks the same evidence about another moment. One with no zone is in the run's own. */
   cutoff?: string | Date | undefined;
   /** A seal that was kept elsewhere, which must be the run's own or a later one of its chain. */
@@ -77,6 +78,8 @@ export interface Original {
   /** Where its files are, under their hashes. Nothing if any is missing. */
   evidenceFolder: string | undefined;
   placeSeal(seal: string): Promise<GivenSeal>;
+  /** Computes it under its own cutoff, along with what it owes to history. It may add to `alterations`. */
+  restore?(home: Home): Promise<Run | undefined>;
   compare(session: Session, replayed: Results, narrowing: Narrowing): Promise<TableDifference[]>;
 }
 
@@ -113,7 +116,10 @@ export async function replayIn(folder: string, original: Original, options: Repl
   try {
     if (destination) await home.publisher.check(destination);
     const settings = cutoff === undefined ? basis.settings : { ...(basis.settings as object), cutoff: String(cutoff) };
-    const run = await recompute(home, { ...basis, settings }, { full: false, signal }).catch((error) => {
+    const compute = async (): Promise<Run> =>
+      (cutoff === undefined ? await original.restore?.(home) : undefined) ??
+      recompute(home, { ...basis, settings }, { full: false, signal });
+    const run = await compute().catch((error) => {
       throw explainRefusal(error, basis, ruleHistory);
     });
     const output = await replayableOutputOf(home, run);

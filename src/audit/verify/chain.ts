@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Home, STORE_FILE } from '../../store/home.js';
+import type { Opened } from '../../store/opened.js';
 import type { RunCondition } from '../../store/run-seals.js';
 import { BEFORE_FIRST_SEAL, isSound, type SealEntry } from '../../store/seals.js';
 import { type Damage, REPAIR, RESTORE } from './damage.js';
@@ -10,6 +11,8 @@ export interface History {
   issued: number;
   runs: { id: string; isSealable: number }[];
   decisions: ReturnType<Home['decisions']['check']>;
+  /** A home that was opened from a bundle holds only some of what its chain names. */
+  opened?: Opened | undefined;
 }
 
 export const historyOf = (home: Home): History =>
@@ -18,6 +21,7 @@ export const historyOf = (home: Home): History =>
     issued: home.seals.issued(),
     runs: home.store.all("SELECT id, status = 'completed' AND rebuilds IS NULL AS isSealable FROM runs"),
     decisions: home.decisions.check(),
+    opened: home.store.opened,
   }));
 
 export const subjectsOf = ({ entries }: History, kind: SealEntry['kind']): Set<string> =>
@@ -47,8 +51,9 @@ export function* emptinessDamage(home: Home): Generator<Damage> {
   }
 }
 
-export function* chainDamage({ entries, issued }: History, keptSeals: readonly string[]): Generator<Damage> {
-  let before = { position: 0, seal: BEFORE_FIRST_SEAL };
+export function* chainDamage({ entries, issued, opened }: History, keptSeals: readonly string[]): Generator<Damage> {
+  const first = opened && entries.find(({ position }) => position === opened.firstEntry);
+  let before = { position: (opened?.firstEntry ?? 1) - 1, seal: first?.previous ?? BEFORE_FIRST_SEAL };
   for (const entry of entries) {
     const { position } = entry;
     const name = `entry ${position} of the chain (${entry.kind} ${entry.subject})`;
@@ -81,7 +86,7 @@ const RUN_PROBLEMS: Record<Exclude<RunCondition, 'intact'>, (run: string) => Dam
 };
 
 export async function* runDamage(home: Home, history: History, signal?: AbortSignal): AsyncGenerator<Damage> {
-  const sealed = subjectsOf(history, 'run');
+  const sealed = history.opened ? new Set(Object.keys(history.opened.runs)) : subjectsOf(history, 'run');
   const accountedFor = new Set([...history.runs.map((run) => run.id), ...subjectsOf(history, 'prune')]);
   for (const run of sealed) {
     if (!accountedFor.has(run)) yield unrepairable('run', run, `run ${run} was sealed, and is gone without a prune`);
@@ -95,7 +100,8 @@ export async function* runDamage(home: Home, history: History, signal?: AbortSig
 }
 
 export function* decisionDamage(history: History): Generator<Damage> {
-  const gone = new Set([...subjectsOf(history, 'acceptance'), ...subjectsOf(history, 'decision')]);
+  const sealed = [...subjectsOf(history, 'acceptance'), ...subjectsOf(history, 'decision')];
+  const gone = new Set(history.opened?.decisions.map(String) ?? sealed);
   for (const { position, subject, isIntact } of history.decisions) {
     gone.delete(String(position));
     if (!isIntact) yield unrepairable('decision', position, `the decision about ${subject} does not match its seal`);

@@ -1,11 +1,14 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { OpenOptions } from '../../audit/open.js';
 import {
   BUNDLE_OPTIONS,
   DIFF_OPTIONS,
   EXPLAIN_OPTIONS,
+  OPEN_OPTIONS,
   PRUNE_OPTIONS,
   QUERY_OPTIONS,
   REPLAY_OPTIONS,
+  SAMPLE_OPTIONS,
   VERIFY_OPTIONS,
 } from '../../audit/options.js';
 import type { Schema } from '../../core/options/schema.js';
@@ -16,6 +19,18 @@ import { printNote } from '../text.js';
 import { RUN_ARGUMENT } from './runs.js';
 
 const MIB = 1024 * 1024;
+
+type BundleFlags = CommonFlags & { maxSize?: number };
+
+const maxSizeOption = (): Option =>
+  new Option('--max-size <MiB>', 'the most that a bundle may unpack to (default: 200 times its size)').argParser(
+    positiveInteger,
+  );
+
+async function unpacking({ maxSize }: BundleFlags): Promise<Pick<OpenOptions, 'maxBytes' | 'askPassphrase'>> {
+  const { askPassphrase } = await import('../passphrase.js');
+  return { maxBytes: maxSize && maxSize * MIB, askPassphrase };
+}
 
 export function addAuditCommands(program: Command): void {
   const add = (usage: string, schema: Schema, description: string, ...examples: string[]): Command =>
@@ -56,7 +71,7 @@ export function addAuditCommands(program: Command): void {
     'daybook replay latest --cutoff 2026-01-15',
   )
     .argument('<run>', `${RUN_ARGUMENT}; or the path of a bundle`)
-    .option('--max-size <MiB>', 'the most that a bundle may unpack to (default: 200 times its size)', positiveInteger)
+    .addOption(maxSizeOption())
     .action((run, _flags, command) => replay(run, flagsOf(command)));
 
   add(
@@ -74,6 +89,24 @@ export function addAuditCommands(program: Command): void {
   )
     .argument('<run>', RUN_ARGUMENT)
     .action((run, _flags, command) => bundle(run, flagsOf(command)));
+
+  add(
+    'open',
+    OPEN_OPTIONS,
+    'check a bundle, and make a read-only home of it\nThe home must be new. explain, sql, breaks, sample, verify and serve then work in it.',
+    'daybook open january.zip --home january',
+  )
+    .argument('<bundle>', 'the file that "daybook bundle" wrote')
+    .addOption(maxSizeOption())
+    .action((file, _flags, command) => open(file, flagsOf(command)));
+
+  add(
+    'sample',
+    SAMPLE_OPTIONS,
+    'draw a repeatable sample, and trace each item to its files and lines',
+    'daybook sample --size 25 --seed audit-2026',
+    'daybook sample --size 25 --seed audit-2026 --of payments --weighted --currency USD --out sample',
+  ).action((_flags, command) => sample(flagsOf(command)));
 
   add(
     'prune',
@@ -121,10 +154,10 @@ async function sql(text: string, flags: CommonFlags): Promise<void> {
   if (result.truncated) printNote(`only the first ${result.rows.length} rows are given; see --limit.`);
 }
 
-async function replay(run: string, flags: CommonFlags & { maxSize?: number }): Promise<void> {
+async function replay(run: string, flags: BundleFlags): Promise<void> {
   const library = await import('../../audit/replay/index.js');
   const { describeReplay } = await import('../summaries/audit/replay.js');
-  const settings = { ...optionsFrom(REPLAY_OPTIONS, flags), maxBytes: flags.maxSize && flags.maxSize * MIB };
+  const settings = { ...optionsFrom(REPLAY_OPTIONS, flags), ...(await unpacking(flags)) };
   await perform(flags, (options) => library.replay(run, { ...options, ...settings }), describeReplay);
 }
 
@@ -142,9 +175,32 @@ async function verify(flags: CommonFlags): Promise<void> {
 async function bundle(run: string, flags: CommonFlags): Promise<void> {
   const library = await import('../../audit/bundle/write.js');
   const { describeBundle, RAW_INPUTS } = await import('../summaries/audit/store.js');
-  const settings = optionsFrom(BUNDLE_OPTIONS, flags);
-  await perform(flags, (options) => library.bundle(run, { ...options, ...settings }), describeBundle);
-  if (flags.json) printNote(RAW_INPUTS);
+  const { askNewPassphrase } = await import('../passphrase.js');
+  const settings = { ...optionsFrom(BUNDLE_OPTIONS, flags), askPassphrase: askNewPassphrase };
+  const { encrypted } = await perform(
+    flags,
+    (options) => library.bundle(run, { ...options, ...settings }),
+    describeBundle,
+  );
+  if (flags.json && !encrypted) printNote(RAW_INPUTS);
+}
+
+async function open(file: string, flags: BundleFlags): Promise<void> {
+  const library = await import('../../audit/open.js');
+  const { describeOpened } = await import('../summaries/audit/open.js');
+  const settings = { ...optionsFrom(OPEN_OPTIONS, flags), ...(await unpacking(flags)) };
+  await perform(
+    flags,
+    (options) => library.open(file, { ...options, ...settings }),
+    (opened) => describeOpened(opened, flags),
+  );
+}
+
+async function sample(flags: CommonFlags): Promise<void> {
+  const library = await import('../../audit/sample/index.js');
+  const { describeSample } = await import('../summaries/audit/sample.js');
+  const settings = optionsFrom(SAMPLE_OPTIONS, flags);
+  await perform(flags, (options) => library.sample({ ...options, ...settings }), describeSample);
 }
 
 async function prune(flags: CommonFlags): Promise<void> {

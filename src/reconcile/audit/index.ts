@@ -3,7 +3,10 @@ import { diffReconciliations, type ReconciliationDiff } from '../diff/reconcilia
 import { describeChanges } from '../diff/text.js';
 import { type ReconciliationStory, reconciliationStoryOf } from '../explain/reconciliation.js';
 import { describeStory } from '../explain/text.js';
+import { populationOf } from '../sample/populations.js';
+import { tracesOf } from '../sample/traces.js';
 import type { ReconcileSettings } from '../settings.js';
+import { reconciliationHistory } from './history.js';
 import { ruleHistory } from './rule-history.js';
 import { haveSameFindings, haveSameLedger } from './same-results.js';
 
@@ -16,4 +19,6 @@ export const reconcileAudit: JobAudit<ReconcileSettings, ReconciliationStory, Re
   derivedTable: { name: 'ledger', isSame: haveSameLedger },
   agreesWithSealed: haveSameFindings,
   ruleHistory,
+  history: reconciliationHistory,
+  sampling: { population: populationOf, traces: tracesOf },
 };

@@ -6,7 +6,8 @@ import type { Verification } from '../../../audit/verify/index.js';
 import { commandLine, plural, printable, shortPath, style } from '../../text.js';
 import { describeListings } from '../runs.js';
 
-export const RAW_INPUTS = 'The bundle holds the raw input files, with any names, addresses and e-mails in them.';
+export const RAW_INPUTS =
+  'The bundle holds the raw input files, with any names, addresses and e-mails in them. To encrypt it, add --encrypt or --recipient.';
 
 const PROBLEMS_SHOWN = 20;
 
@@ -65,13 +66,13 @@ export function describeBackup(backup: Backup): string[] {
   return [lines.join('\n')];
 }
 
-export function describeBundle({ run, file, bytes, seal }: Bundle): string[] {
+export function describeBundle({ run, file, bytes, encrypted, decisions, newestSeal }: Bundle): string[] {
   const name = printable(shortPath(file));
   const lines = [
-    `Wrote run ${run} to ${name} (${size(bytes)}).`,
-    style('yellow', RAW_INPUTS),
-    `To check it on any machine: ${commandLine({}, 'replay', name)}`,
-    `Seal: ${seal}`,
+    `Wrote run ${run} and ${plural(decisions, 'decision')} to ${name} (${size(bytes)}).`,
+    encrypted ? 'It is encrypted in the format of age.' : style('yellow', RAW_INPUTS),
+    `To check it on any machine: ${commandLine({}, 'open', name)}`,
+    `Seal: ${newestSeal}`,
   ];
   return [lines.join('\n')];
 }

@@ -50,10 +50,13 @@ export function breakRowCount(home: Home, run: Run): number | undefined {
   return STANDINGS.reduce((rows, standing) => rows + (summary[standing] ?? 0), 0);
 }
 
-/** The table `breaks`: those that stood at the cutoff, with the decisions that the run knew. The open ones lead. */
-export async function breakRows(home: Home, run: Run): Promise<Relation> {
+/**
+ * The table `breaks`: those that stood at the cutoff, the open ones first. Unless told otherwise, it has the decisions
+ * that the run knew.
+ */
+export async function breakRows(home: Home, run: Run, upToDecision?: number): Promise<Relation> {
   const stored = storedBreaks(home, run.id);
-  const decided = decisionsInForce(home, run.series, stored.facts.lastDecision);
+  const decided = decisionsInForce(home, run.series, upToDecision ?? stored.facts.lastDecision);
   const standing = sql`
     SELECT *, ${BREAK_ID} AS id, if(standing = 'accepted', ${FACTS}, NULL) AS facts
     FROM ${await triagedIn(home, stored, decided.accepted)} WHERE NOT ${HAS_ENDED}`;
