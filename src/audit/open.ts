@@ -129,7 +129,7 @@ function refusal(file: string, { alterations, tables, newerRules, versions }: Re
     return fault(
       'bundle_outdated',
       problem,
-      `"daybook replay" shows the rows. To check it as it was made, use that release.`,
+      `"daybook replay" shows the rows. To check it under its own rules, replay it with that release.`,
     );
   }
   if (differing) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as daybook from '../../dist/index.js';
@@ -14,7 +14,7 @@ const newHome = () => join(scratchFolder(), 'opened');
 /** Two cutoffs, with a decision before the last run and one after it, and a decision of another job between them. */
 async function decidedBundle() {
   const { cwd, home, run } = await demoHome('2026-01-20');
-  await acceptBreaks(['order:A-1005'], { home, reason: 'goodwill', by: 'finance', account: 'Goodwill' });
+  await acceptBreaks(['capture:ch_15'], { home, reason: 'goodwill', by: 'finance', account: 'Goodwill' });
   const january = await run('2026-02-01');
   await run('2026-02-01', { name: 'other' });
   await acceptBreaks(['order:A-1010'], { home, reason: 'private to the other job', by: 'sales', job: 'other' });
@@ -26,11 +26,11 @@ async function decidedBundle() {
 test('a bundle shows who accepted what, and its home answers as the original did and changes nothing', async () => {
   const { cwd, home: original, january, file, entries, newestSeal } = await decidedBundle();
   expect(String(entries['results/breaks.csv'])).toMatch(/order:A-1010,.*accepted.*sales,paid in cash/);
-  expect(String(entries['results/decisions.csv'])).toMatch(/1,accept,order:A-1005,finance,.*goodwill.*\n3,accept/);
+  expect(String(entries['results/decisions.csv'])).toMatch(/1,accept,capture:ch_15,finance,.*goodwill.*\n3,accept/);
   expect(Object.values(entries).join()).not.toContain('private to the other job');
 
   const answers = async (home: string) => [
-    await listBreaks({ home, run: january.id, all: true }),
+    await listBreaks({ home, run: january.id }),
     await listDecisions({ home, run: january.id }),
     await explain('A-1010', { home, run: january.id }),
     await query('FROM breaks', { home, run: january.id }),
@@ -52,9 +52,10 @@ test('a bundle shows who accepted what, and its home answers as the original did
   expect(await answers(home)).toEqual(expected);
   expect((await replay('latest', { home })).ok).toBe(true);
 
+  const openBreak = expected[0].breaks[0].id;
   const changes = {
-    accept: () => acceptBreaks(['order:A-1009'], { home, reason: 'why not', by: 'me' }),
-    note: () => daybook.noteBreaks(['order:A-1009'], { home, text: 'hello', by: 'me' }),
+    accept: () => acceptBreaks([openBreak], { home, reason: 'why not', by: 'me' }),
+    note: () => daybook.noteBreaks([openBreak], { home, text: 'hello', by: 'me' }),
     undo: () => daybook.undoDecisions(['decision:1'], { home, reason: 'no', by: 'me' }),
     run: () => daybook.reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-03-01' }),
     bundle: () => bundle('latest', { home, out: join(cwd, 'again.zip') }),
@@ -83,7 +84,7 @@ test('a changed bundle is refused, even under new checksums, and leaves nothing 
     [{ ...entries, 'decisions.json': JSON.stringify(laterDecisions) }, 'rests on is missing'],
     [edited('history.json', /open\\":\d+/, 'open\\":0'), 'history.json does not match the seal'],
     [{ ...entries, [part]: 'PAR1' }, 'history.json does not match the seal'],
-    [edited('results/breaks.csv', /order:A-1009.*\n/, ''), 'do not follow from its evidence: breaks'],
+    [edited('results/breaks.csv', /order:A-1010.*\n/, ''), 'do not follow from its evidence: breaks'],
     [edited('results/decisions.csv', 'finance', 'someone'), 'do not follow from its evidence: decisions'],
     [edited('evidence/1-orders.csv', '22500', '20000'), 'the evidence for orders.csv'],
     [{ ...entries, 'chain.json': JSON.stringify(JSON.parse(entries['chain.json']).slice(1)) }, 'not one chain'],
@@ -113,10 +114,15 @@ test('breaks that were hidden before the run was sealed are found', async () => 
   );
 });
 
-test('a bundle of 0.1.0 opens, with no decisions', async () => {
+test("a bundle in 0.1.0's format opens with no decisions, unless today's rules give other rows", async () => {
+  const outdated = open(join(ROOT, 'test/fixtures/store-1/bundle.zip'), { home: newHome() });
+  await expect(outdated).rejects.toMatchObject({ code: 'bundle_outdated' });
+
+  const { entries } = await decidedBundle();
+  const kept = Object.entries(entries).filter(([name]) => !/history|decisions|breaks|chain/.test(name));
+  const run = JSON.stringify({ ...JSON.parse(entries['run.json']), format: 1 });
   const home = newHome();
-  const opened = await open(join(ROOT, 'test/fixtures/store-1/bundle.zip'), { home });
-  expect(opened).toMatchObject({ decisions: null, replay: { versions: { run: '0.1.0' } } });
-  expect(existsSync(home) && (await verify({ home })).ok).toBe(true);
-  expect((await listBreaks({ home })).tally.open).toBeGreaterThan(0);
+  const opened = await open(await zipOf(withNewChecksums({ ...Object.fromEntries(kept), 'run.json': run })), { home });
+  expect([opened.decisions, (await verify({ home })).ok]).toEqual([null, true]);
+  expect((await listBreaks({ home })).tally).toMatchObject({ accepted: 0, persisting: 0 });
 });
