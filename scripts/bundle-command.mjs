@@ -19,7 +19,7 @@ const ownUrls = (root) => ({
 });
 
 /** These have no CommonJS form, and not every supported Node can `require` a module, so the bundle holds them. */
-const MODULES_ONLY = ['hyparquet', 'hyparquet-writer', 'ky', 'log-update', 'p-limit'];
+const MODULES_ONLY = ['age-encryption', 'hyparquet', 'hyparquet-writer', 'ky', 'log-update', 'p-limit'];
 
 /**
  * Adds the command to a folder of compiled code, as one CommonJS file. Node spends a millisecond on each module that

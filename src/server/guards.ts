@@ -60,5 +60,9 @@ export const signedIn: MiddlewareHandler<Env> = (context, next) => {
 
 export const operatorOnly: MiddlewareHandler<Env> = (context, next) => {
   if (context.var.role === 'operator') return next();
-  return refuse('read_only', 'this token can change nothing', "Use the operator's token.");
+  return refuse(
+    'read_only',
+    'this token can change nothing',
+    "Use the operator's token. In a home that was opened from a bundle, no token can.",
+  );
 };

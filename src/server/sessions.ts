@@ -52,7 +52,7 @@ export function sessions(access: Access, home: Home): Hono<Env> {
   /** Asked for every request, so that revoking a token also ends its sessions. */
   function holderOf(digest: string): Holder | undefined {
     const role = access.roleOf(digest);
-    if (role) return { role };
+    if (role) return { role: home.store.opened ? 'reader' : role };
     const person = home.tokens.holderOf(digest);
     return person && { role: person.role === 'operator' ? 'operator' : 'reader', person: person.name };
   }

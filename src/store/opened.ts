@@ -17,12 +17,13 @@ export interface Opened {
   runs: Record<string, { record: string; results: string }>;
 }
 
-// Whatever changes the books adds a run, or an entry to the chain. The other two are how a schedule begins.
+// Whatever changes the books adds a run, or an entry to the chain. The others are how a schedule or a pull begins.
 const CHANGES = {
   run: 'INSERT ON main.runs WHEN new.rebuilds IS NULL',
   seal: 'INSERT ON main.seals',
   day: 'INSERT ON main.job_days',
   schedule: 'INSERT ON main.job_schedules',
+  pull: 'INSERT ON main.pulls',
 };
 
 export const readOnlyHome = ({ bundle }: Opened): InputError =>

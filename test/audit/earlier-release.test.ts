@@ -86,7 +86,8 @@ test('a replay that differs names the release and the newer rules, from the stor
   for (const zip of [file, join(FIXTURE, 'bundle.zip')]) {
     const replayed = await replay(zip);
     expect(replayed).toMatchObject({ alterations: [], newerRules: stored.newerRules });
-    expect(counts(replayed)).toEqual(counts(stored));
+    const history = zip.startsWith(FIXTURE) ? [] : ['breaks', 'decisions'].map((table) => [table, 0, 0]);
+    expect(counts(replayed)).toEqual([...counts(stored), ...history]);
   }
 
   const { status, stdout } = await daybook(['replay', layered.id, '--home', home], { cwd: scratchFolder() });
@@ -115,7 +116,7 @@ test('the console shows them', async () => {
   expect((await api(`${run}/breaks`)).breaks).toHaveLength(layered.breaks.length);
   expect((await api(`${run}/tables/deposits`)).total).toBe(4);
   expect((await api(`${run}/explain?id=7001002`)).orders[0].status).toBe('unpaid');
-  expect((await send(url, `/api${run}/report`)).text).toContain('order:7001002');
+  expect((await send(url, `/api${run}/report`)).text).toMatch(/>Order (#1002|7001002)</);
 });
 
 test('a checkpoint reads as any later schema', async () => {

@@ -58,6 +58,7 @@ test('a bundle shows who accepted what, and its home answers as the original did
     note: () => daybook.noteBreaks([openBreak], { home, text: 'hello', by: 'me' }),
     undo: () => daybook.undoDecisions(['decision:1'], { home, reason: 'no', by: 'me' }),
     run: () => daybook.reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-03-01' }),
+    prune: () => daybook.prune({ home, keepLast: 1 }),
     bundle: () => bundle('latest', { home, out: join(cwd, 'again.zip') }),
   };
   for (const [name, change] of Object.entries(changes)) {

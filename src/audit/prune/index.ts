@@ -4,6 +4,7 @@ import { listingOf, type RunListing } from '../../runs/report.js';
 import { withExistingHome } from '../../runs/with-home.js';
 import { damaged } from '../../store/damaged.js';
 import type { Home } from '../../store/home.js';
+import { readOnlyHome } from '../../store/opened.js';
 import type { Run } from '../../store/runs.js';
 import { jobIdOf } from '../../store/series.js';
 import { nowMicros } from '../../store/store.js';
@@ -46,6 +47,7 @@ export async function prune(options: PruneOptions = {}): Promise<Pruning> {
     });
     if (Object.keys(retention).length === 0) return report([], { checkpoints: [], parts: [], evidence: [] });
 
+    if (home.store.opened) throw readOnlyHome(home.store.opened);
     await assertSealed(home);
     const plan = (): { runs: Run[]; unused: Unused; pruning: Pruning } => {
       const runs = expiredRuns(home.runs.list(), retention, nowMicros());
