@@ -10,6 +10,7 @@ import {
   SAMPLE_OPTIONS,
   VERIFY_OPTIONS,
 } from './audit/options.js';
+import { CHECK_OPTIONS, CLOSE_OPTIONS, PERIODS_OPTIONS, REOPEN_OPTIONS } from './close/options.js';
 import * as checks from './doctor/index.js';
 import { checking, onDemand } from './library/callers.js';
 import { FORGET_OPTIONS } from './library/forget-options.js';
@@ -23,6 +24,7 @@ export type * from './audit/index.js';
 export type { CardLagSummary, CardRedateSummary } from './card/results/index.js';
 export type { LagCurveCell, LagTransaction } from './card/rows.js';
 export type { CardProfile } from './card/rules/profiles.js';
+export type * from './close/types.js';
 export { formatMoney } from './core/currencies.js';
 export { CancelledError, DaybookError, type Fault, InputError, InvariantError } from './core/errors.js';
 export type { Source } from './core/options/paths.js';
@@ -139,6 +141,36 @@ export const initConfig = checking(
   onDemand(async () => (await import('./schedule/init.js')).initConfig),
   0,
   CONFIG_OPTIONS,
+);
+
+const months = (): Promise<typeof import('./close/index.js')> => import('./close/index.js');
+
+/** Closes a month, and writes its journal and its accountant's pack. A closed month gives the same files again. */
+export const closePeriod = checking(
+  onDemand(async () => (await months()).closePeriod),
+  1,
+  CLOSE_OPTIONS,
+);
+
+/** Says what stands between a month and its close. It changes nothing. */
+export const checkPeriod = checking(
+  onDemand(async () => (await months()).checkPeriod),
+  1,
+  CHECK_OPTIONS,
+);
+
+/** Lists a job's months, with who closed each and when. */
+export const listPeriods = checking(
+  onDemand(async () => (await months()).listPeriods),
+  0,
+  PERIODS_OPTIONS,
+);
+
+/** Opens the last closed month again, and keeps its close. */
+export const reopenPeriod = checking(
+  onDemand(async () => (await months()).reopenPeriod),
+  1,
+  REOPEN_OPTIONS,
 );
 
 /** Serves the schedules and the console. */

@@ -26,7 +26,7 @@ test('every function that takes options refuses one that it does not know', asyn
   const takingNone = ['formatMoney', 'failedChecks'];
   const functions = Object.entries(daybook).filter(([name]) => /^[a-z]/.test(name) && !takingNone.includes(name));
   const before = {
-    0: 'reconcile normalize cardLag cardRedate listRuns listBreaks estimateArrivals listAcceptances listDecisions verify sample prune doctor listJobs initConfig serve',
+    0: 'reconcile normalize cardLag cardRedate listRuns listBreaks estimateArrivals listAcceptances listDecisions verify sample prune doctor listJobs listPeriods initConfig serve',
     2: 'diff',
   };
   const typed = { matchPayment: ['p', ['o']], rejectMatch: ['p', ['o']], chooseVersion: ['r', 1] };

@@ -3,6 +3,7 @@ import { VERSION } from '../core/version.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBreaksCommand } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
+import { addClosingCommands } from './commands/close.js';
 import { addDecisionCommands } from './commands/decisions.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addDoctorCommand } from './commands/doctor.js';
@@ -42,6 +43,9 @@ export function program(): Command {
   addBreaksCommand(daybook);
   addMatchingCommands(daybook);
   addDecisionCommands(daybook);
+
+  daybook.commandsGroup('Months:');
+  addClosingCommands(daybook);
 
   daybook.commandsGroup('Runs:');
   addRunCommands(daybook);

@@ -11,6 +11,37 @@ export interface DecidedOrder {
   amount?: string | undefined;
 }
 
+/** A processor's balance or a bank account at a close. Amounts are minor units, as text. */
+export interface SealedAccount {
+  role: 'clearing' | 'bank';
+  party: string | null;
+  currency: string;
+  /** How its balance on the books' first day is known. */
+  basis: 'stated' | 'implied' | 'given' | 'unknown';
+  /** That balance, if the user gave it. */
+  given?: string;
+  closing: string;
+  /** What its files state at the month's end, if they state any balance. */
+  stated?: string;
+}
+
+interface CloseDetails {
+  timezone: string;
+  /** The position of the close of the month before, or 0. */
+  previous: number;
+  /** The last of the job's decisions that it took into account, or 0. */
+  lastDecision: number;
+  /** The hash of the part that holds the month's postings. */
+  postings: string;
+  /** The opening balances as the user typed them. */
+  opening: Record<string, string>;
+  cashAccounts: SealedAccount[];
+  /** The names that the user gave to the journal's accounts. */
+  accounts: Record<string, string>;
+  openBreaks: number;
+  notes: string[];
+}
+
 /** The details that each kind of decision holds. A new kind is one more entry here, and needs no migration. */
 interface DetailsByKind {
   /** The subject is a break's id, and `facts` is a hash of its facts. `account` is where it is written off to. */
@@ -25,6 +56,10 @@ interface DetailsByKind {
   choose: { chosen: string; version: string; overruled: string[] };
   /** The subject is a file's name. */
   forget: { role: string; sha256: string };
+  /** The subject is a month, such as `2026-01`, and the run is the one at its cutoff. */
+  close: CloseDetails;
+  /** The same subject, and the position of its close. */
+  reopen: { close: number };
   /** The subject is the position of the decision that it takes back. */
   undo: Record<string, never>;
 }

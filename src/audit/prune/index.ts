@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { AuditOptions } from '../../runs/options.js';
 import { listingOf, type RunListing } from '../../runs/report.js';
 import { withExistingHome } from '../../runs/with-home.js';
+import { keptByCloses } from '../../store/closes.js';
 import { damaged } from '../../store/damaged.js';
 import type { Home } from '../../store/home.js';
 import { readOnlyHome } from '../../store/opened.js';
@@ -50,7 +51,8 @@ export async function prune(options: PruneOptions = {}): Promise<Pruning> {
     if (home.store.opened) throw readOnlyHome(home.store.opened);
     await assertSealed(home);
     const plan = (): { runs: Run[]; unused: Unused; pruning: Pruning } => {
-      const runs = expiredRuns(home.runs.list(), retention, nowMicros());
+      const closed = keptByCloses(home.decisions).runs;
+      const runs = expiredRuns(home.runs.list(), retention, nowMicros()).filter(({ id }) => !closed.has(id));
       const unused = unusedWithout(home, [...runs.map((run) => run.id), ...home.runs.rebuildIds()]);
       return { runs, unused, pruning: report(runs, unused) };
     };

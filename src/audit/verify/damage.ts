@@ -1,6 +1,6 @@
 /** One thing that `verify` found wrong. */
 export interface Damage {
-  kind: 'store' | 'chain' | 'run' | 'decision' | 'evidence' | 'checkpoint' | 'cache';
+  kind: 'store' | 'chain' | 'run' | 'decision' | 'close' | 'evidence' | 'checkpoint' | 'cache';
   /** A run's id, a hash, a position in the chain or a checkpoint's id. */
   subject: string;
   problem: string;

@@ -8,6 +8,7 @@ import { type Home, homePath, STORE_FILE } from '../../store/home.js';
 import { withoutPruning } from '../../store/pruning-lock.js';
 import { isCorruption } from '../../store/sqlite.js';
 import { chainDamage, decisionDamage, emptinessDamage, historyOf, runDamage, subjectsOf } from './chain.js';
+import { closeDamage } from './closes.js';
 import { type Checked, cacheDamage, checkpointDamage, fileDamage } from './contents.js';
 import { type Damage, storeDamage } from './damage.js';
 
@@ -80,6 +81,7 @@ async function examine(home: Home, keptSeals: readonly string[], signal?: AbortS
     chainDamage(history, keptSeals),
     runDamage(home, history, signal),
     decisionDamage(history),
+    closeDamage(home, history, signal),
     checkpointDamage(home, checked, signal),
     cacheDamage(home, signal),
   ];

@@ -13,6 +13,7 @@ export async function repair(home: Home, damage: readonly Damage[], options: Aud
   for (const { kind, subject } of damage) {
     if (kind === 'evidence') await restoreEvidence(home, subject);
     if (kind === 'cache') home.parts.uncache(subject);
+    if (kind === 'close') await restorePart(home, subject);
     if (kind === 'checkpoint') await restoreParts(home, Number(subject));
   }
   for (const run of home.runs.completedIds()) {
@@ -38,8 +39,12 @@ async function restoreEvidence(home: Home, sha256: string): Promise<void> {
 
 async function restoreParts(home: Home, checkpoint: number): Promise<void> {
   for (const { sha256 } of Object.values(home.checkpoints.lookUp(checkpoint)?.tables ?? {})) {
-    if (await home.parts.recheck(sha256)) continue;
-    home.parts.markDamaged(sha256);
-    await home.parts.restoreFromCache(sha256);
+    await restorePart(home, sha256);
   }
+}
+
+async function restorePart(home: Home, sha256: string): Promise<void> {
+  if (await home.parts.recheck(sha256)) return;
+  home.parts.markDamaged(sha256);
+  await home.parts.restoreFromCache(sha256);
 }

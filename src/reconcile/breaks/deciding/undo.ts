@@ -64,6 +64,14 @@ function refuseUnlessUndoable(home: Home, decision: Decision, undo: Decision | u
       remedy: 'Make the decision again instead.',
     });
   }
+  if (decision.kind === 'close' || decision.kind === 'reopen') {
+    const remedy = decision.kind === 'close' ? 'Use "daybook reopen" instead.' : 'Close the month again instead.';
+    throw new InputError({
+      code: 'not_undoable',
+      problem: `${name} is the ${decision.kind} of ${decision.subject}`,
+      remedy,
+    });
+  }
   if (isOfKind(decision, 'forget') && !fileOfForgetting(home, decision)) {
     const problem = `${decision.subject} cannot be brought back, since run ${decision.run} was pruned`;
     throw new InputError({ code: 'not_undoable', problem, remedy: 'Put the file back among the inputs.' });

@@ -1,0 +1,108 @@
+import type { BalanceRow } from '../../books/month.js';
+import type { CorrectionCause } from '../../books/postings.js';
+import { listOpenBreaks } from '../../close/obstacles.js';
+import type { CorrectionCount } from '../../close/rules/balances.js';
+import type { ClosedPeriod, PeriodCheck, PeriodList, PeriodStatus } from '../../close/types.js';
+import { formatMoney } from '../../core/currencies.js';
+import { momentInWords, monthInWords } from '../../core/plain-time.js';
+import { clockAt } from '../../schedule/calendar.js';
+import type { CommonFlags } from '../options.js';
+import { commandLine, count, plural, printable, printableLines, shortPath, table } from '../text.js';
+
+const FIGURES = {
+  Opening: 'opening_minor',
+  Sales: 'sales_minor',
+  Refunds: 'refunds_minor',
+  Fees: 'fees_minor',
+  Disputes: 'disputes_minor',
+  Other: 'other_minor',
+  'Paid out': 'paid_out_minor',
+  Closing: 'closing_minor',
+} as const;
+
+function describeBalances(balances: readonly BalanceRow[]): string {
+  const rows = balances.map((row) => [
+    row.account,
+    row.currency,
+    ...Object.values(FIGURES).map((column) => formatMoney(row[column], row.currency)),
+  ]);
+  return rows.length > 0 ? table(['Processor', 'Currency', ...Object.keys(FIGURES)], rows) : '';
+}
+
+const CAUSES: Record<CorrectionCause, string> = {
+  late_file: 'In a late file',
+  changed_row: 'Changed in a later file',
+  removed_row: 'No longer counted',
+  decision: 'Decided since',
+  rematched: 'Explained since',
+};
+
+function describeCorrections(corrections: readonly CorrectionCount[]): string {
+  const rows = corrections.map(({ cause, records }) => [CAUSES[cause], count(records)]);
+  return rows.length > 0 ? table(['Corrections to earlier months', 'Records'], rows) : '';
+}
+
+const describeNotes = (notes: readonly string[]): string => notes.map((note) => `Note: ${printable(note)}`).join('\n');
+
+export function describeClose(closed: ClosedPeriod, flags: CommonFlags): string[] {
+  const { period, by, at, timezone, openBreaks, reopened, out } = closed;
+  const signed = `by ${printable(by)} on ${momentInWords(at, timezone)}`;
+  const state = reopened ? `, and reopened by ${printable(reopened.by)}` : '';
+  const files = out
+    ? `Files: ${printable(shortPath(out))}`
+    : `To write its files: ${commandLine(flags, 'close', period, '--job', closed.job, '--out', period)}`;
+  return [
+    `${monthInWords(period)} ${closed.isNew ? 'is now' : 'was'} closed ${signed}${state}.`,
+    describeBalances(closed.balances),
+    describeCorrections(closed.corrections),
+    openBreaks.count > 0
+      ? `Carried forward: ${plural(openBreaks.count, 'open break')}. ${printable(closed.reason)}`
+      : '',
+    openBreaks.count > 0 ? listOpenBreaks(openBreaks) : '',
+    describeNotes(closed.notes),
+    [`Job: ${printable(closed.job)}, from run ${closed.run}.`, files, `Seal: ${closed.seal}`].join('\n'),
+  ];
+}
+
+export function describeCheck({ period, status, obstacles, needsRun, preview }: PeriodCheck): string[] {
+  if (status === 'closed') return [`${monthInWords(period)} is closed.`];
+  const verdict = needsRun ? 'nothing is known to stand in its way' : 'it can be closed';
+  return [
+    `${monthInWords(period)} is open${obstacles.length === 0 ? `, and ${verdict}` : ''}.`,
+    needsRun ? `${needsRun} Closing will run the job first.` : '',
+    describeBalances(preview?.balances ?? []),
+    describeCorrections(preview?.corrections ?? []),
+    preview && preview.openBreaks.count > 0 ? listOpenBreaks(preview.openBreaks) : '',
+    describeNotes(preview?.notes ?? []),
+    ...obstacles.map(({ problem, remedy }) => printableLines(`In the way: ${problem}.\n${remedy}`)),
+  ];
+}
+
+export function describePeriods({ job, timezone, periods, next }: PeriodList): string[] {
+  if (periods.length === 0) return [`Job ${printable(job)} has no month to close yet.`];
+  const when = (at: string): string => clockAt(Date.parse(at), timezone).replace('T', ' ');
+  const rows = periods.flatMap(({ period, closes }) => {
+    if (closes.length === 0) return [[period, 'open']];
+    return closes.flatMap(({ number, by, at, openBreaks, reason, reopened }) => [
+      [
+        period,
+        closes.length > 1 || reopened ? `closed (${number})` : 'closed',
+        by,
+        when(at),
+        count(openBreaks),
+        reason,
+      ],
+      ...(reopened ? [[period, 'reopened', reopened.by, when(reopened.at), '', reopened.reason]] : []),
+    ]);
+  });
+  return [
+    `The months of job ${printable(job)}, in ${timezone}:`,
+    table(['Month', 'Status', 'By', 'When', 'Open breaks', 'Reason'], rows),
+    next ? `Next to close: ${next}.` : '',
+  ];
+}
+
+export const describeReopening = ({ period, closes }: PeriodStatus): string[] => [
+  `${monthInWords(period)} is open again. Its close is kept, and "--earlier ${closes.length}" writes those files.`,
+  `Seal: ${closes.at(-1)?.reopened?.seal}`,
+];

@@ -1,0 +1,43 @@
+// Looks at a month's run, as both closing and checking do.
+import type { Session } from '../duckdb/session.js';
+import type { ReconcileSettings } from '../reconcile/settings.js';
+import type { Close } from '../store/closes.js';
+import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
+import { type Draft, type DraftRequest, draftMonth } from './draft.js';
+import {
+  firstMonthOf,
+  type Obstacle,
+  type OpenBreaks,
+  openBreakObstacles,
+  openBreaksIn,
+  skippedMonths,
+  unknownOpenings,
+} from './obstacles.js';
+import type { CheckPeriodOptions } from './options.js';
+import type { Period } from './period.js';
+
+export interface Examination {
+  request: DraftRequest;
+  draft: Draft;
+  openBreaks: OpenBreaks;
+  obstacles: Obstacle[];
+}
+
+export async function examine(
+  home: Home,
+  session: Session,
+  { run, period, earlier }: { run: Run<ReconcileSettings>; period: Period; earlier: readonly Close[] },
+  { opening = {}, first }: CheckPeriodOptions,
+): Promise<Examination> {
+  const request = { run, period, earlier, opening, lastDecision: home.decisions.last(run) };
+  const draft = await draftMonth(home, session, request);
+  const openBreaks = await openBreaksIn(session, draft.breaks);
+  const firstMonth = earlier.length > 0 || first ? null : await firstMonthOf(home, session, run);
+  const obstacles = [
+    ...skippedMonths(period, firstMonth),
+    ...unknownOpenings(period, draft.cashAccounts),
+    ...openBreakObstacles(period, openBreaks),
+  ];
+  return { request, draft, openBreaks, obstacles };
+}

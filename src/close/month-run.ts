@@ -1,0 +1,114 @@
+// A month is closed from a run at its cutoff that has the job's files, settings and decisions as they are now.
+import { statSync } from 'node:fs';
+import { findInputs } from '../activities/manifest/find-inputs.js';
+import { InputError } from '../core/errors.js';
+import { withDecisions } from '../reconcile/breaks/decisions/inputs.js';
+import { inputsOf } from '../reconcile/breaks/decisions/pending.js';
+import { changesSince } from '../reconcile/rules/versions.js';
+import type { ReconcileSettings } from '../reconcile/settings.js';
+import { type ExecuteOptions, engineFor, execute } from '../runs/execute.js';
+import { type ConfigOptions, configPath } from '../schedule/config/load.js';
+import { runNamedJob } from '../schedule/named-jobs.js';
+import { hashFile, hashJson } from '../store/files.js';
+import type { Home } from '../store/home.js';
+import { isObjectUrl } from '../store/request.js';
+import type { Run } from '../store/runs.js';
+import type { ClosingJob } from './job.js';
+import type { Period } from './period.js';
+
+type Reconciliation = Run<ReconcileSettings>;
+type Options = ConfigOptions & ExecuteOptions;
+
+export const runAtCutoff = ({ runs }: ClosingJob, { cutoff }: Period): Reconciliation | undefined =>
+  runs.find((run) => run.request.settings.cutoff === String(cutoff));
+
+/** The settings that a person chose, without the cutoff and the decisions. */
+function chosenSettings({ request }: Reconciliation): Omit<ReconcileSettings, 'cutoff'> {
+  const {
+    cutoff: _cutoff,
+    matchDecisions: _links,
+    choices: _choices,
+    lastDecision: _last,
+    ...chosen
+  } = request.settings;
+  return chosen;
+}
+
+const contentsOf = (home: Home, run: Run): string[] =>
+  home.manifests
+    .files(run.id)
+    .map(({ sha256 }) => sha256)
+    .sort();
+
+const wasTouchedSince = (path: string, { startedAt }: Run): boolean => statSync(path).ctimeMs * 1000 >= startedAt;
+
+/** What has become of a run's inputs. They are `gone` if a path leads nowhere now, as when rows or uploads were given. */
+async function stateOfInputs(home: Home, run: Run, signal?: AbortSignal): Promise<'same' | 'changed' | 'gone'> {
+  const found = await findInputs(run.request, home.path, signal ?? new AbortController().signal).catch((error) => {
+    if (error instanceof InputError && error.fault.code === 'missing_input') return undefined;
+    throw error;
+  });
+  if (!found) return 'gone';
+  const read = new Map(home.manifests.files(run.id).map(({ path, sha256 }) => [path, sha256]));
+  const present = new Set(found.files.map(({ path }) => path));
+  if (!run.request.keepFiles && present.size !== read.size) return 'changed';
+  for (const path of present) {
+    if (!read.has(path) || isObjectUrl(path)) return 'changed';
+    if (wasTouchedSince(path, run) && (await hashFile(path)) !== read.get(path)) return 'changed';
+  }
+  return 'same';
+}
+
+/** Why the job must run before the month is closed, as the start of a sentence. Nothing if its run will do. */
+export async function reasonToRun(
+  home: Home,
+  job: ClosingJob,
+  period: Period,
+  options: Options,
+): Promise<string | undefined> {
+  const [run, newest] = [runAtCutoff(job, period), job.runs[0]];
+  if (!run || !newest) return `The job has no run at the end of ${period.name}`;
+  const { pending, withdrawn } = inputsOf(home, run);
+  if (pending.length + withdrawn.length > 0) return `Decisions have been made since run ${run.id}`;
+  const hasOtherFiles = hashJson(contentsOf(home, run)) !== hashJson(contentsOf(home, newest));
+  if (hasOtherFiles || (await stateOfInputs(home, newest, options.signal)) === 'changed') {
+    return `The files have changed since run ${run.id}`;
+  }
+  const wasEdited = job.named && wasTouchedSince(configPath(options), run);
+  if (wasEdited || hashJson(chosenSettings(run)) !== hashJson(chosenSettings(newest))) {
+    return `The settings have changed since run ${run.id}`;
+  }
+  return changesSince(run.rules).length > 0 ? `Run ${run.id} was made under older rules` : undefined;
+}
+
+/** Repeats the job's newest run at another cutoff. If its inputs are gone, its own copies of them stand in. */
+async function repeatNewest(home: Home, newest: Reconciliation, period: Period, options: Options): Promise<string> {
+  const settings = { ...chosenSettings(newest), cutoff: String(period.cutoff) };
+  const areGone = (await stateOfInputs(home, newest, options.signal)) === 'gone';
+  if (areGone) options.onNotice?.(`The inputs are not where they were, so the files of run ${newest.id} are used.`);
+  const run = home.store.transaction(() => {
+    const id = home.runs.start({ ...newest.request, settings, out: undefined, full: false }, engineFor(options));
+    home.runs.setSeries(id, newest.series);
+    if (areGone) {
+      home.runs.setSettings(id, withDecisions(home, newest.series, settings));
+      home.manifests.record(id, home.manifests.files(newest.id), []);
+    }
+    return id;
+  });
+  await execute(home, run, options);
+  return run;
+}
+
+/** Runs the job at the month's cutoff, and gives the run's id. */
+export async function runMonth(home: Home, job: ClosingJob, period: Period, options: Options): Promise<string> {
+  if (!job.named) return repeatNewest(home, job.runs[0] as Reconciliation, period, options);
+  const { config, engine, signal, onStart, onProgress, onNotice } = options;
+  const running = { config, engine, signal, onStart, onProgress, onNotice, home: home.path };
+  const { report, problem } = await runNamedJob(job.named.name, { ...running, cutoff: period.cutoffDay, wait: false });
+  if (report) return report.id;
+  throw new InputError({
+    code: 'missing_input',
+    problem: `job ${job.id} did not run for the end of ${period.name}. ${problem}`,
+    remedy: 'Add what is missing, and close the month again.',
+  });
+}

@@ -1,0 +1,37 @@
+// What the reader of a close must know about its balances. The sentences are sealed with it.
+import { formatMoney } from '../core/currencies.js';
+import { processorInWords } from '../reconcile/results/plain-words.js';
+import { knownSources } from '../sources/known.js';
+import type { SealedAccount } from '../store/decisions.js';
+import type { DraftRequest } from './draft.js';
+import { keyOf } from './rules/openings.js';
+
+const ORIGINS = {
+  stated: 'is stated by its files',
+  implied: 'is implied by its first payouts',
+  given: 'was given by hand',
+};
+
+export function notesOn(accounts: readonly SealedAccount[], { run, earlier: closes }: DraftRequest): string[] {
+  const sources = knownSources(run.request.settings.layouts);
+  const earlier = new Map(closes.at(-1)?.details.cashAccounts.map((account) => [keyOf(account), account.basis]));
+  return accounts.flatMap((account) => {
+    const { role, party, currency, basis, closing, stated = closing } = account;
+    const holder =
+      role === 'bank' ? ['the bank account', party ?? []].flat().join(' ') : processorInWords(party ?? '', sources);
+    const name = `${holder} in ${currency}`;
+    const money = (minor: string): string => formatMoney(BigInt(minor), currency);
+    if (basis === 'unknown') {
+      return `No file states the balance of ${name}. Its figures count from zero, and are not the bank's balance.`;
+    }
+    const isNew = (earlier.get(keyOf(account)) ?? 'unknown') === 'unknown';
+    return [
+      ...(isNew ? [`The opening balance of ${name} ${ORIGINS[basis]}.`] : []),
+      ...(stated === closing
+        ? []
+        : [
+            `The rows of ${name} come to ${money(closing)}, and its files state ${money(stated)}. Some rows are missing.`,
+          ]),
+    ];
+  });
+}

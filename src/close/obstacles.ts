@@ -1,0 +1,139 @@
+// What can stand between a month and its close.
+import { formatMoney } from '../core/currencies.js';
+import { type Fault, type FaultInWords, faultOf } from '../core/errors.js';
+import { type Mention, option, words } from '../core/phrases.js';
+import { type Relation, sql } from '../core/sql.js';
+import { plural, table } from '../core/terminal.js';
+import type { Session } from '../duckdb/session.js';
+import { localDate } from '../reconcile/bank/rules/days.js';
+import { wordsOf } from '../reconcile/breaks/catalogue.js';
+import { eligible } from '../reconcile/rules/deliveries.js';
+import type { ReconcileSettings } from '../reconcile/settings.js';
+import { booksOf, layerOf } from '../reconcile/stored/layers.js';
+import type { Close } from '../store/closes.js';
+import type { SealedAccount } from '../store/decisions.js';
+import type { Home } from '../store/home.js';
+import type { Run } from '../store/runs.js';
+import { nowMicros } from '../store/store.js';
+import { openingKey } from './openings.js';
+import { addMonths, type Period } from './period.js';
+
+/** A fault whose `code` is one of these. Only `open_breaks` gives way to a reason. */
+export interface Obstacle extends Fault {
+  code: 'month_not_over' | 'out_of_order' | 'opening_unknown' | 'open_breaks';
+}
+
+const obstacle = (fault: FaultInWords & Pick<Obstacle, 'code'>): Obstacle => faultOf(fault) as Obstacle;
+
+/** What keeps a month open whatever its files say. */
+export function calendarObstacles({ name, cutoff, cutoffDay, timezone }: Period, closes: readonly Close[]): Obstacle[] {
+  if (cutoff > nowMicros()) {
+    const problem = `${name} has not ended in ${timezone}`;
+    return [obstacle({ code: 'month_not_over', problem, remedy: `Close it on ${cutoffDay} or later.` })];
+  }
+  const [first, last] = [closes[0]?.subject, closes.at(-1)?.subject];
+  if (!first || !last || name === addMonths(last, 1)) return [];
+  const next = addMonths(last, 1);
+  const fault =
+    name < first
+      ? {
+          problem: `the books begin with ${first}`,
+          remedy: 'To begin them earlier, reopen each month, the latest first.',
+        }
+      : { problem: `months close in order, and ${next} is still open`, remedy: `Close ${next} first.` };
+  return [obstacle({ code: 'out_of_order', ...fault })];
+}
+
+/** A download for one month often has a few rows from the last days of the month before. */
+const STRAY_DAYS = 14;
+
+/** The month with which the job's books would begin: that of its first day, or else of its first orders. */
+export async function firstMonthOf(home: Home, session: Session, run: Run<ReconcileSettings>): Promise<string | null> {
+  const { policy, timezone } = run.request.settings;
+  if (policy?.from) return policy.from.slice(0, 7);
+  const { deliveries, cutoff } = await booksOf(home, layerOf(home, run.id));
+  const first = localDate(sql`min(posted_at)`, timezone);
+  const query = sql`SELECT strftime(${first} + ${STRAY_DAYS}, '%Y-%m') AS month FROM ${eligible(deliveries.order, cutoff)}`;
+  return (await session.one<{ month: string | null }>(query)).month;
+}
+
+/** A first close that would pass over earlier months is more often a slip than meant. */
+export function skippedMonths({ name }: Period, firstMonth: string | null): Obstacle[] {
+  if (firstMonth === null || firstMonth >= name) return [];
+  return [
+    obstacle({
+      code: 'out_of_order',
+      problem: `months close in order, and the books begin with ${firstMonth}, which is still open`,
+      remedy: words`Close ${firstMonth} first. Or give ${option('first')}, and all before ${name} goes into the opening balances.`,
+    }),
+  ];
+}
+
+export const unknownAmong = (accounts: readonly SealedAccount[], role: SealedAccount['role']): string[] =>
+  accounts.filter((each) => each.role === role && each.basis === 'unknown').map((each) => openingKey(each, accounts));
+
+export const openingOf = (keys: readonly string[]): Mention => ({
+  ...option('opening', Object.fromEntries(keys.map((key) => [key, 'AMOUNT']))),
+  afterFlag: keys.map((key) => `${key}=AMOUNT`),
+});
+
+/** A bank's unknown balance stops nothing, since its lines are right without it. The close says so in a note. */
+export function unknownOpenings({ firstDay }: Period, accounts: readonly SealedAccount[]): Obstacle[] {
+  const keys = unknownAmong(accounts, 'clearing');
+  if (keys.length === 0) return [];
+  return [
+    obstacle({
+      code: 'opening_unknown',
+      problem: `no file shows the balance of ${keys.join(' or ')} at the start of ${firstDay}`,
+      remedy: words`Look it up at the processor, and give it even if it is 0:\n  ${openingOf(keys)}`,
+    }),
+  ];
+}
+
+/** A break that is open at a close, and is carried forward. */
+export interface OpenBreak {
+  id: string;
+  orderNumber: string | null;
+  kind: string;
+  currency: string | null;
+  amountMinor: bigint | null;
+}
+
+export interface OpenBreaks {
+  count: number;
+  /** Up to 20. */
+  largest: OpenBreak[];
+}
+
+const BREAKS_LISTED = 20;
+
+/** `breaks` are in the order of the table `breaks`. */
+export async function openBreaksIn(session: Session, breaks: Relation): Promise<OpenBreaks> {
+  const open = sql`FROM ${breaks} WHERE standing = 'open'`;
+  const { count } = await session.one<{ count: number }>(sql`SELECT count(*)::INTEGER AS count FROM ${open}`);
+  const largest = await session.all<OpenBreak>(sql`
+    SELECT id, order_number AS "orderNumber", kind, currency, amount_minor AS "amountMinor" FROM ${open} LIMIT ${BREAKS_LISTED}`);
+  return { count, largest };
+}
+
+export function listOpenBreaks({ count, largest }: OpenBreaks): string {
+  const rows = largest.map(({ id, orderNumber, kind, currency, amountMinor }) => [
+    orderNumber ?? id,
+    wordsOf(kind).title,
+    amountMinor === null || currency === null ? '' : formatMoney(amountMinor, currency),
+    currency ?? '',
+  ]);
+  const more = count > largest.length ? `\n… and ${count - largest.length} more.` : '';
+  return table(['Break', 'What is wrong', 'Amount', ''], rows) + more;
+}
+
+export function openBreakObstacles({ name }: Period, breaks: OpenBreaks): Obstacle[] {
+  if (breaks.count === 0) return [];
+  return [
+    obstacle({
+      code: 'open_breaks',
+      problem: `${name} has ${plural(breaks.count, 'open break')}`,
+      remedy: words`Put them right or accept them. To close the month and carry them forward, say why with ${option('reason')}.`,
+    }),
+  ];
+}

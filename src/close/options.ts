@@ -1,0 +1,58 @@
+// The options of the functions on months. The command line takes its flags from them.
+import { BOOK_OPTIONS } from '../books/options.js';
+import { mapOf } from '../core/options/collections.js';
+import { path } from '../core/options/paths.js';
+import type { Given, Schema } from '../core/options/schema.js';
+import { anyText, text, wholeNumber, yesOrNo } from '../core/options/values.js';
+import { EXECUTE_OPTIONS, WORK_OPTIONS } from '../runs/job-options.js';
+import { CONFIG_OPTIONS } from '../schedule/options.js';
+
+export const PERIODS_OPTIONS = {
+  job: { kind: anyText, flag: '--job <name>', help: "a job's name or id (default: that of the latest reconciliation)" },
+  ...CONFIG_OPTIONS,
+  ...WORK_OPTIONS,
+} as const satisfies Schema;
+
+const by = {
+  kind: anyText,
+  flag: '--by <name>',
+  help: 'who does it (default: DAYBOOK_USER, or the login name)',
+} as const;
+
+export const CHECK_OPTIONS = {
+  opening: {
+    kind: mapOf(text, 'an account and its balance, such as paypal=1234.50'),
+    flag: '--opening <account=amount>',
+    help: "an account's balance at the start of the month, where no file shows it",
+  },
+  first: { kind: yesOrNo, flag: '--first', help: 'begin the books with this month, although the files are older' },
+  ...PERIODS_OPTIONS,
+} as const satisfies Schema;
+
+export const CLOSE_OPTIONS = {
+  out: { kind: path, flag: '--out <dir>', help: "write the journal and the accountant's pack to this folder" },
+  reason: { kind: anyText, flag: '--reason <text>', help: 'why the month can be closed over its open breaks' },
+  by,
+  ...CHECK_OPTIONS,
+  earlier: {
+    kind: wholeNumber(1),
+    flag: '--earlier <n>',
+    help: "close nothing, and give the month's close with this number, although it was reopened",
+  },
+  /** The last decision that the person saw. If anybody has decided since, the month is not closed. */
+  lastDecision: { kind: wholeNumber(0) },
+  ...BOOK_OPTIONS,
+  ...EXECUTE_OPTIONS,
+  engine: { ...EXECUTE_OPTIONS.engine, heading: 'Options:' },
+} as const satisfies Schema;
+
+export const REOPEN_OPTIONS = {
+  reason: { kind: anyText, flag: '--reason <text>', help: 'why the month must be opened again', required: true },
+  by,
+  ...PERIODS_OPTIONS,
+} as const satisfies Schema;
+
+export type PeriodsOptions = Given<typeof PERIODS_OPTIONS>;
+export type CheckPeriodOptions = Given<typeof CHECK_OPTIONS>;
+export type CloseOptions = Given<typeof CLOSE_OPTIONS>;
+export type ReopenOptions = Given<typeof REOPEN_OPTIONS>;
