@@ -25,7 +25,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await sees(page, 'Welcome to daybook');
   expect(page.url()).toBe(`${url}/`);
   await page.setInputFiles('input[type=file]', [join(cwd, 'orders.csv'), join(cwd, 'captures.csv')]);
-  await page.getByRole('cell', { name: 'c1' }).waitFor();
+  await page.getByRole('cell', { name: 'Payments' }).waitFor();
   await page.locator('[name=cutoff]').fill('2026-02-01T00:00');
   await press(page, 'Run');
   await page.getByRole('status').getByText('Completed').waitFor();
@@ -83,21 +83,12 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
   const cwd = scratchFolder({ 'sales.csv': 'Order No,Total,Date,Clerk\n1001,12.50,01/02/2026,K2\n' });
   const page = await visitSignedIn(cwd);
   await page.setInputFiles('input[type=file]', join(cwd, 'sales.csv'));
-  await page.getByLabel('Read sales.csv as').selectOption('orders');
-  await sees(page, 'Choose its columns below.');
-  const choices = {
-    'Order ID': 'Order No',
-    'Amount, such as 12.50': 'Total',
-    'When it happened': 'Date',
-    'When you learnt of it': 'The same moment',
-  };
-  for (const [name, label] of Object.entries(choices))
-    await page.getByRole('combobox', { name }).selectOption({ label });
+  await sees(page, 'Still to choose: Currency.');
   await page.getByLabel('Or one currency for all rows').fill('eur');
   await page.keyboard.press('Tab');
   await sees(page, 'Give "Date order" day-first, month-first or year-first.');
   await page.getByRole('combobox', { name: 'Date order' }).selectOption('day-first');
-  await page.getByRole('cell', { name: '1250' }).waitFor();
+  await press(page, 'Read it as orders');
   await page.locator('[name=cutoff]').fill('2026-03-01T00:00');
   await press(page, 'Run');
   await page.getByRole('status').getByText('Completed').waitFor();

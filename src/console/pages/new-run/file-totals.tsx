@@ -23,6 +23,12 @@ const MONEY_KINDS: Record<string, string> = {
   bank_debit: 'Money out',
 };
 
+/** Rows of these kinds are read as negative. The table names the direction, and shows the size. */
+const OUTGOING = ['fee', 'dispute', 'payout', 'bank_debit'];
+
+const sizeOf = ({ kind, amountMinor }: Reading['totals'][number]): string | null =>
+  amountMinor !== null && OUTGOING.includes(kind) ? String(-BigInt(amountMinor)) : amountMinor;
+
 const REASONS: Record<string, string> = {
   invalid_id: 'an ID is missing or cannot be used',
   invalid_currency: 'the currency is not a code such as EUR',
@@ -62,7 +68,7 @@ export function FileTotals({ name, read }: { name: string; read: Reading }): JSX
                 title: 'Total',
                 kind: 'amount',
                 // A statement that names no currency is read with two decimals.
-                cell: ({ amountMinor, currency }) => <Amount minor={amountMinor} currency={currency ?? ''} />,
+                cell: (total) => <Amount minor={sizeOf(total)} currency={total.currency ?? ''} />,
               },
               { title: 'Currency', cell: ({ currency }) => currency },
             ]}

@@ -3,11 +3,11 @@ import type { FileSettings } from '../../../reconcile/per-file.js';
 import type { UploadedRun } from '../../../server/api/uploading.js';
 import type { JobFile, UploadJob, UploadRole } from '../../../server/upload-jobs.js';
 import type { LayoutFile } from '../../../sources/own/layout-file.js';
-import { suggestedCutoff } from './cutoff.js';
 import type { Draft, DraftFile, DraftOptions, Proposal } from './draft.js';
 import { missingFrom } from './kinds.js';
 import { areOfOneSeries, type DatedFile, type Namesake, namesakeOf } from './namesakes.js';
 import { type PreviewState, usePreviews } from './previews.js';
+import { suggestedBeginning, suggestedCutoff } from './suggested-days.js';
 
 export interface PlannedFile extends DraftFile {
   role: UploadRole;
@@ -85,8 +85,14 @@ export function usePlan(draft: Draft, job: UploadJob | undefined): Plan {
 
   const readings = files.flatMap(({ preview }) => preview.data?.read ?? []);
   const currencies = new Set(readings.flatMap(({ totals }) => totals.flatMap(({ currency }) => currency ?? [])));
-  const lastDays = [...readings, ...kept].flatMap(({ days }) => days?.last ?? []);
-  const cutoff = draft.cutoff ?? suggestedCutoff(lastDays);
+  const days = [...readings, ...kept].flatMap((each) => each.days ?? []);
+  const cutoff = draft.cutoff ?? suggestedCutoff(days.map(({ last }) => last));
+  if (!job && draft.options.from === undefined) {
+    options.from = suggestedBeginning(
+      days.map(({ first }) => first),
+      cutoff,
+    );
+  }
   const keptLayouts = (job?.options as DraftOptions | undefined)?.layouts?.length ?? 0;
   return { options, cutoff, files, kept, keptLayouts, currencies: [...currencies] };
 }

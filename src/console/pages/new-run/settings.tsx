@@ -78,7 +78,7 @@ function CutoffFields({ plan: { cutoff, options } }: { plan: Plan }): JSX.Elemen
         label={LABELS.from}
         name="from"
         type="date"
-        hint="Optional. Money that belongs before this day is carried in, and is no break."
+        hint="Money that belongs before this day is carried in, and is no break."
         value={options.from}
         onChange={(from) => changeOptions({ from })}
       />
