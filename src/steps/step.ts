@@ -1,7 +1,7 @@
 import { parquetFiles, type Relation, sql } from '../core/sql.js';
 import type { Session, Threads } from '../duckdb/session.js';
 import { type Compression, writeParquet } from '../files/write/parquet.js';
-import type { Checkpoint, StoredTable } from '../store/checkpoints.js';
+import type { Checkpoint, Revision, StoredTable } from '../store/checkpoints.js';
 import { hashJson } from '../store/files.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
@@ -44,7 +44,7 @@ export interface StepWork {
   /** Makes the rows a table of the checkpoint, in their order, and gives them back. Saving a name again replaces it. */
   save(table: string, rows: Relation): Promise<Relation>;
   /** Like `save`, for rows that are in a Parquet file already. It must be one of the session's scratch files. */
-  adopt(table: string, path: string, rows: number): void;
+  adopt(table: string, path: string, rows: number, revises?: Revision): void;
   /** Names other checkpoints that must stay for this one to be read. */
   needs(checkpoints: readonly number[]): void;
 }
@@ -156,7 +156,7 @@ async function produce<Facts>(
   compression: Compression,
   compute: (work: StepWork) => Promise<Facts>,
 ): Promise<Pick<Checkpoint<Facts>, 'tables' | 'facts' | 'needs'>> {
-  const drafts = new Map<string, { path: string; rows: number }>();
+  const drafts = new Map<string, Omit<StoredTable, 'sha256'> & { path: string }>();
   const needs = new Set<number>();
   const facts = await compute({
     session,
@@ -165,8 +165,8 @@ async function produce<Facts>(
       drafts.set(table, { path, rows: await writeParquet(session, rows, path, compression) });
       return sql`FROM ${parquetFiles([path])}`;
     },
-    adopt(table, path, rows) {
-      drafts.set(table, { path, rows });
+    adopt(table, path, rows, revises) {
+      drafts.set(table, { path, rows, revises });
     },
     needs(checkpoints) {
       for (const id of checkpoints) needs.add(id);
@@ -174,9 +174,9 @@ async function produce<Facts>(
   });
 
   const tables: Record<string, StoredTable> = {};
-  for (const [table, { path, rows }] of drafts) {
+  for (const [table, { path, ...draft }] of drafts) {
     session.signal.throwIfAborted();
-    tables[table] = { sha256: await home.parts.put(path), rows };
+    tables[table] = { sha256: await home.parts.put(path), ...draft };
   }
   return { tables, facts, needs: [...needs] };
 }

@@ -1,16 +1,27 @@
 import { invariant } from '../core/errors.js';
-import { emptyRelation, type Relation, type Schema, withAllColumns } from '../core/sql.js';
+import { emptyRelation, type Relation, type Schema, sql, unionAll, withAllColumns } from '../core/sql.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
-import { type CachedTable, numberedScanOf, scanOf } from './part-scans.js';
+import { type CachedTable, numberedScanOf, revisedScanOf, scanOf } from './part-scans.js';
 import type { Parts } from './parts.js';
 import type { Store } from './store.js';
+
+/** A part that holds only how a table differs from an earlier checkpoint's. */
+export interface Revision {
+  /** The checkpoint that has the table whole, and then each that revised it before this one. */
+  checkpoints: number[];
+  /** The column by which a row with `is_removal` names the earlier rows that it removes. */
+  key: string;
+  /** How many rows the part itself has. */
+  rows: number;
+}
 
 export interface StoredTable {
   sha256: string;
   rows: number;
   /** Set if the part is a pool, which holds several checkpoints' rows: the value of its `member` column in these. */
   member?: number | undefined;
+  revises?: Revision | undefined;
 }
 
 /** What a step produced. It never changes. */
@@ -147,7 +158,18 @@ export class Checkpoints {
 
   /** The rows of one table of each checkpoint. There must be at least one. */
   async read(checkpoints: Checkpoint | readonly Checkpoint[], table: string): Promise<Relation> {
-    return scanOf(await this.#cached([checkpoints].flat(), table));
+    const all = [checkpoints].flat();
+    const whole = all.filter(({ tables }) => !tables[table]?.revises);
+    if (whole.length === all.length) return scanOf(await this.#cached(all, table));
+
+    const scans = whole.length > 0 ? [await this.read(whole, table)] : [];
+    for (const checkpoint of all) {
+      const revises = checkpoint.tables[table]?.revises;
+      if (!revises) continue;
+      const stack = [...this.getAll(revises.checkpoints), checkpoint];
+      scans.push(revisedScanOf(await this.files(stack, table), revises.key));
+    }
+    return unionAll(scans);
   }
 
   /**
@@ -165,6 +187,9 @@ export class Checkpoints {
     table: string,
     options?: { columnsDiffer: boolean },
   ): Promise<Relation> {
+    // Only a step that does not fan out revises its tables.
+    if (checkpoints[0]?.tables[table]?.revises)
+      return sql`SELECT *, 0 AS piece FROM ${await this.read(checkpoints, table)}`;
     return numberedScanOf(await this.#cached(checkpoints, table), options);
   }
 

@@ -2,6 +2,7 @@ import { type BigIntStats, chmodSync, constants, readdirSync, renameSync, rmSync
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError } from '../core/errors.js';
+import type { Archives } from './archives.js';
 import { hashFile, syncToDisk } from './files.js';
 import { type Fingerprints, stampOf } from './fingerprints.js';
 import type { Workspaces } from './workspaces.js';
@@ -20,11 +21,13 @@ const statOf = (path: string): BigIntStats => statSync(path, { bigint: true });
 export class Evidence {
   readonly folder: string;
   readonly #fingerprints: Fingerprints;
+  readonly #archives: Archives;
   readonly #workspaces: Workspaces;
 
-  constructor(folder: string, fingerprints: Fingerprints, workspaces: Workspaces) {
+  constructor(folder: string, fingerprints: Fingerprints, archives: Archives, workspaces: Workspaces) {
     this.folder = folder;
     this.#fingerprints = fingerprints;
+    this.#archives = archives;
     this.#workspaces = workspaces;
   }
 
@@ -67,6 +70,7 @@ export class Evidence {
   }
 
   remove(sha256: string): void {
+    this.#archives.forgetHolding(sha256);
     this.#fingerprints.forget(this.pathOf(sha256));
     rmSync(this.pathOf(sha256), { force: true });
   }

@@ -4,6 +4,7 @@ import { hasCode, InputError, invariant, messageOf } from '../core/errors.js';
 import { option, words } from '../core/phrases.js';
 import { TableEngine } from '../duckdb/engine.js';
 import { Acceptances } from './acceptances.js';
+import { Archives } from './archives.js';
 import { Checkpoints } from './checkpoints.js';
 import { Decisions } from './decisions.js';
 import { Evidence } from './evidence.js';
@@ -35,6 +36,7 @@ export class Home {
   readonly id: string;
   readonly store: Store;
   readonly workspaces: Workspaces;
+  readonly archives: Archives;
   readonly evidence: Evidence;
   readonly parts: Parts;
   readonly checkpoints: Checkpoints;
@@ -59,7 +61,8 @@ export class Home {
     this.id = identity.id;
     this.store = store;
     this.workspaces = workspaces;
-    this.evidence = new Evidence(evidenceFolder, fingerprints, this.workspaces);
+    this.archives = new Archives(store);
+    this.evidence = new Evidence(evidenceFolder, fingerprints, this.archives, this.workspaces);
     this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
     this.checkpoints = new Checkpoints(store, this.parts);
     this.indexes = new Indexes(store, this.parts);

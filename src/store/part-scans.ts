@@ -1,4 +1,4 @@
-import { integers, parquetFiles, type Relation, sql } from '../core/sql.js';
+import { identifier, integers, parquetFiles, type Relation, sql } from '../core/sql.js';
 
 /** A table's rows in a cached part: all of them, or in a pool those whose `member` column has this value. */
 export interface CachedTable {
@@ -20,6 +20,20 @@ export function numberedScanOf(tables: readonly CachedTable[], { columnsDiffer =
   if (pooled.length === 0) return wholeParts(whole, columnsDiffer);
   if (whole.length === 0) return poolMembers(pooled, columnsDiffer);
   return sql`FROM (${wholeParts(whole, columnsDiffer)} UNION ALL BY NAME ${poolMembers(pooled, columnsDiffer)})`;
+}
+
+/** The rows of a table that was stored whole in the first part, and then revised by each of the others. */
+export function revisedScanOf(paths: readonly string[], key: string): Relation {
+  const revisions = sql`SELECT *, file_index + 1 AS depth FROM ${parquetFiles(paths.slice(1))}`;
+  return sql`
+    SELECT own.* EXCLUDE depth
+    FROM (
+      SELECT *, 0 AS depth FROM ${parquetFiles(paths.slice(0, 1))}
+      UNION ALL
+      SELECT * EXCLUDE is_removal FROM ${revisions} WHERE NOT is_removal
+    ) AS own
+    ANTI JOIN (FROM ${revisions} WHERE is_removal) AS removal
+      ON removal.${identifier(key)} IS NOT DISTINCT FROM own.${identifier(key)} AND removal.depth > own.depth`;
 }
 
 type Piece = CachedTable & { piece: number };

@@ -3,10 +3,30 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { fileChunks, hashFile } from './files.js';
 import type { Fingerprints } from './fingerprints.js';
 import type { Store } from './store.js';
 import type { Workspaces } from './workspaces.js';
+
+// A day stores dozens of small tables, in which Parquet's own metadata is much of the size. Larger ones would take too long.
+const COMPRESSED_UP_TO_BYTES = 128 * 1024;
+
+/** A small part is one chunk. It is told from a plain one by gzip's first byte, where Parquet has the letter P. */
+const GZIP_FIRST_BYTE = 0x1f;
+
+const packed = (chunk: Buffer, position: number): Buffer =>
+  position === 0 && chunk.length <= COMPRESSED_UP_TO_BYTES ? gzipSync(chunk, { level: 1 }) : chunk;
+
+function unpacked(data: Buffer, position: number): Buffer {
+  if (position > 0 || data[0] !== GZIP_FIRST_BYTE) return data;
+  try {
+    return gunzipSync(data, { maxOutputLength: COMPRESSED_UP_TO_BYTES });
+  } catch {
+    // It is damaged, and will not match its hash.
+    return data;
+  }
+}
 
 /** Parquet files, kept in SQLite in chunks under their SHA-256, and unpacked into a cache for DuckDB. */
 export class Parts {
@@ -111,8 +131,9 @@ export class Parts {
     for (let position = 0; ; position++) {
       const chunk = this.#store.get<{ data: Buffer }>(query, sha256, position);
       if (!chunk) return;
-      onChunk(chunk.data);
-      yield chunk.data;
+      const data = unpacked(chunk.data, position);
+      onChunk(data);
+      yield data;
     }
   }
 
@@ -129,7 +150,8 @@ export class Parts {
     let bytes = 0;
     // A commit per chunk lets heartbeats and other commands in. The row in `parts` makes them count.
     for await (const chunk of fileChunks(path)) {
-      this.#store.run('INSERT OR REPLACE INTO part_chunks VALUES (?, ?, ?)', sha256, position++, chunk);
+      this.#store.run('INSERT OR REPLACE INTO part_chunks VALUES (?, ?, ?)', sha256, position, packed(chunk, position));
+      position++;
       bytes += chunk.length;
     }
     this.#store.run('DELETE FROM part_chunks WHERE sha256 = ? AND position >= ?', sha256, position);

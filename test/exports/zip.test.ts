@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { inspect } from '../../dist/index.js';
+import { expect, test, vi } from 'vitest';
+import { inspect, reconcile } from '../../dist/index.js';
+import { Evidence } from '../../dist/store/evidence.js';
 import { zipOf } from '../formats/support.js';
 import { scratchFolder } from '../support/scratch.js';
 import { balances, orders, paypal, runIn, shopifyTransactions } from './support.js';
@@ -24,6 +26,24 @@ test('a ZIP download is read as the folder of its files', async () => {
 
   const inspection = await inspect(join(scratchFolder({ 'a.zip': zip }), 'a.zip'));
   expect(inspection).toMatchObject({ layout: 'a PayPal activity download', records: 1 });
+});
+
+test('an archive is unpacked once, unless its evidence is lost or the run is a full one', async () => {
+  const zip = await zipOf({ '1.csv': paypal(sale('T1', 'a')), 'Statement.pdf': '%PDF-' });
+  const cwd = scratchFolder({ 'in/o.csv': orders('a 1000'), 'in/Download.ZIP': zip });
+  const home = join(cwd, 'home');
+  const keep = vi.spyOn(Evidence.prototype, 'keep');
+  const filesUnpacked = async (options = {}) => {
+    keep.mockClear();
+    const { summary, notices } = await reconcile({ cwd, home, input: 'in', cutoff: '2026-02-01', ...options });
+    expect(summary.orders).toEqual({ paid: 1 });
+    expect(notices.join()).toContain('in/Download.ZIP/Statement.pdf was passed over');
+    return keep.mock.calls.length - ['o.csv', 'Download.ZIP'].length;
+  };
+  expect([await filesUnpacked(), await filesUnpacked(), await filesUnpacked({ full: true })]).toEqual([1, 0, 1]);
+  rmSync(join(home, 'evidence'), { recursive: true });
+  expect(await filesUnpacked()).toBe(1);
+  keep.mockRestore();
 });
 
 test('overlapping files in one archive count their rows without ids once', async () => {

@@ -3,7 +3,7 @@ import { type DayNumber, formatDay } from '../../core/days.js';
 import { groupedBy } from '../../core/groups.js';
 import { type Relation, sql, timestamp } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
-import type { StepWork } from '../../steps/step.js';
+import type { RevisingWork } from '../../steps/revised-tables.js';
 import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../settings.js';
 import { Coverage } from './rules/coverage.js';
 import { dayNumber, lastDateBefore, localDate } from './rules/days.js';
@@ -38,9 +38,9 @@ interface CutoffDays {
   lastDay: DayNumber;
 }
 
-/** Saves `deposits`, `payout_lines` and `bank`, as part of the settle step. */
+/** Saves `deposits`, `payout_lines`, `bank` and `bank_clues`, as part of the settle step. */
 export async function reconcileBank(
-  { session, save }: StepWork,
+  { session, save, saveRevised }: RevisingWork,
   bank: Bank,
   sentPayouts: Relation,
   { timezone, bankWindow = DEFAULT_BANK_WINDOW, ...settings }: ReconcileSettings,
@@ -59,7 +59,8 @@ export async function reconcileBank(
   const deposited = await save('deposits', inOrder(deposits(numbered, matching, coverage, days.today)));
   const claims = claimsOfPayouts(await save('payout_lines', inOrder(payoutLines(numbered, matching))));
 
-  const placed = await save('bank', sql`FROM ${placedLines(lines, claims)} ORDER BY ${BANK_ORDER}`);
+  const placed = await saveRevised('bank', sql`FROM ${placedLines(lines, claims)} ORDER BY ${BANK_ORDER}`, 'line_id');
+  await saveRevised('bank_clues', cluesOf(bank.lines), 'line_id');
   await checkPlaces(session, { listings: beforeCutoff(bank.listings), bank: placed, deposits: deposited });
   return {
     deposits: deposited,
@@ -70,6 +71,11 @@ export async function reconcileBank(
     ),
   };
 }
+
+/** What later steps read of the lines that may be a customer's or a processor's. It spares them telling lines apart again. */
+const cluesOf = (lines: Relation): Relation => sql`
+  SELECT line_id, booked_on, is_reversal, processors, hashed_name, hashed_text FROM ${lines}
+  WHERE amount_minor > 0 OR processors <> [] ORDER BY booked_on, line_id`;
 
 const inOrder = (rows: Relation): Relation => sql`FROM ${rows} ORDER BY ALL NULLS FIRST`;
 

@@ -2,7 +2,6 @@
 import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepContext } from '../../steps/step.js';
-import { bankOf } from '../bank/stored.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, eligible } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
@@ -70,12 +69,12 @@ const hasRows = async (session: Session, rows: Relation): Promise<boolean> =>
   (await session.all(sql`SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
 
 /** The bank's credits that may be customers' transfers, if there are any. */
-async function creditsOf({ home, run }: Context, session: Session, decided: string[]): Promise<Relation | undefined> {
+async function creditsOf({ home, run }: Context, decided: string[]): Promise<Relation | undefined> {
   const settlement = settlementOf(home, run.id);
   const hasUnexplained = settlement?.facts.bank?.some(({ status }) => status === 'unexplained' || decided.length > 0);
   if (!settlement || !hasUnexplained) return undefined;
-  const { lines } = await bankOf(home, session, parsedFiles(home, run.id));
-  return creditsToMatch(lines, await home.checkpoints.read(settlement, 'bank'), decided, run.request.settings.timezone);
+  const clues = await home.checkpoints.read(settlement, 'bank_clues');
+  return creditsToMatch(clues, await home.checkpoints.read(settlement, 'bank'), decided, run.request.settings.timezone);
 }
 
 /** The orders and captures as they count, with what each order is owed before any is cancelled. */
@@ -106,7 +105,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
 
   const decided = decisions.links.map(({ payment }) => payment);
   const deliveries = await allDeliveries(home, files);
-  const credits = await creditsOf(context, session, decided);
+  const credits = await creditsOf(context, decided);
   const nameless = namelessDeliveries(eligible(deliveries.capture, cutoff), deliveries.order);
   if (!credits && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
     return undefined;

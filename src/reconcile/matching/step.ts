@@ -1,6 +1,7 @@
 import { type Relation, relationOf, sql } from '../../core/sql.js';
 import { relationOfMany } from '../../duckdb/rows.js';
-import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import { type RevisingWork, revising } from '../../steps/revised-tables.js';
+import { runStep, type StepContext } from '../../steps/step.js';
 import { BANK_ORDER } from '../bank/rules/places.js';
 import { bankTotals } from '../bank/rules/summary.js';
 import { versionOf } from '../rules/versions.js';
@@ -46,31 +47,31 @@ export async function match(context: Context): Promise<void> {
       const rows = forEarlierOrders.map((payment) => ({ source: sourceOf(payment), subject: payment.id }));
       await work.save('for_earlier_orders', relationOf(EARLIER, rows));
     }
-    return links.length > 0 ? saveLinks(context, work, links, gathered.payments) : { matches: {} };
+    if (links.length === 0) return { matches: {} };
+    return saveLinks(context, await revising(context, step, work), links, gathered.payments);
   });
 }
 
 async function saveLinks(
   { home, run }: Context,
-  { session, save }: StepWork,
+  { session, save, saveRevised }: RevisingWork,
   links: Link[],
   payments: Relation,
 ): Promise<MatchFacts> {
   const facts: MatchFacts = { matches: {} };
   for (const { method } of links) facts.matches[method] = (facts.matches[method] ?? 0) + 1;
-  const matches = await save(
-    'matches',
-    matchRows(await relationOfMany(session, LINK_ROW, links.map(linkRow)), payments),
-  );
+  const linked = await relationOfMany(session, LINK_ROW, links.map(linkRow));
+  const matches = await saveRevised('matches', matchRows(linked, payments), 'payment_id');
   const hasTransfers = links.some(({ payment }) => sourceOf(payment) === 'bank');
   if (hasTransfers || links.some(({ payment, amount }) => amount !== payment.amount)) {
-    await save('capture', derivedCaptures(matches, payments));
+    await saveRevised('capture', derivedCaptures(matches, payments), 'record_id');
   }
 
   const settlement = settlementOf(home, run.id);
   if (settlement && hasTransfers) {
     const placed = bankWithTransfers(await home.checkpoints.read(settlement, 'bank'), matches);
-    facts.bank = await session.all(bankTotals(await save('bank', sql`FROM ${placed} ORDER BY ${BANK_ORDER}`)));
+    const bank = await saveRevised('bank', sql`FROM ${placed} ORDER BY ${BANK_ORDER}`, 'line_id');
+    facts.bank = await session.all(bankTotals(bank));
   }
   if (settlement?.tables.disputes?.rows) {
     const captures = await entriesOf(home, parsedFiles(home, run.id), ['capture']);

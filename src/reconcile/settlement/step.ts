@@ -1,6 +1,7 @@
 import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
 import type { Report } from '../../sources/layouts/source.js';
+import { type RevisingWork, revising } from '../../steps/revised-tables.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { type BankFacts, processorGaps, reconcileBank } from '../bank/reconcile.js';
 import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
@@ -27,7 +28,7 @@ type NamedExport = NonNullable<ParseFacts['export']> & Report & { file: string }
 
 /**
  * Totals each batch, and reconciles the bank. A batch cuts across families, so this reads the whole history; but it
- * stores only a row for each batch, payout, dispute and bank line.
+ * stores only a row for each batch, payout and dispute, and for each bank line that is new or has changed.
  */
 export async function settle(context: Context): Promise<void> {
   const { cutoff, timezone, bankWindow } = context.run.request.settings;
@@ -45,7 +46,7 @@ export async function settle(context: Context): Promise<void> {
     if (mayHaveUnlinkedTwins(spans)) {
       await refuseUnlinkedTwins(work.session, await entriesOf(context.home, files, FEEDS), spans);
     }
-    return settleFiles(context, work, files);
+    return settleFiles(context, await revising(context, step, work), files);
   }).catch(explainOverflow);
 }
 
@@ -67,7 +68,7 @@ function checkSomeRows(exports: readonly NamedExport[]): void {
   });
 }
 
-async function settleFiles(context: Context, work: StepWork, files: ParsedFile[]): Promise<SettlementFacts> {
+async function settleFiles(context: Context, work: RevisingWork, files: ParsedFile[]): Promise<SettlementFacts> {
   const { home } = context;
   const { session, save } = work;
   const cutoff = BigInt(context.run.request.settings.cutoff);
@@ -106,7 +107,7 @@ async function gapsInExports({ home, run }: Context, { session }: StepWork, file
 
 async function settleAtBank(
   { home, run }: Context,
-  work: StepWork,
+  work: RevisingWork,
   files: readonly ParsedFile[],
   { lines, batches }: { lines: Relation; batches: Relation },
 ): Promise<Pick<SettlementFacts, keyof BankFacts | 'deposits' | 'notices'> & { gaps: Gap[] }> {

@@ -23,8 +23,8 @@ export interface SettlementFacts extends Partial<BankFacts> {
 }
 
 /**
- * The settle step's checkpoint. It holds `settlement` and `disputes`; with a bank statement `deposits`, `bank` and
- * `payout_lines`; and `gaps` if a balance has any.
+ * The settle step's checkpoint. It holds `settlement` and `disputes`; with a bank statement `deposits`, `bank`,
+ * `bank_clues` and `payout_lines`; and `gaps` if a balance has any.
  */
 export type Settlement = Checkpoint<SettlementFacts>;
 

@@ -73,7 +73,7 @@ export async function saveLayer(
       setAside: recordsSetAsideByKind(lines),
       ...(hasNoUsableOrders(lines, files) && { noUsableOrders: true }),
     };
-    work.needs([...facts.files, ...(facts.linking ?? []), ...facts.below]);
+    work.needs([...facts.files, ...linking.flatMap(({ id, needs }) => [id, ...needs]), ...facts.below]);
     return facts;
   }).catch(explainOverflow);
 }

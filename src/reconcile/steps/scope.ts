@@ -25,7 +25,7 @@ export async function findScope(context: StepContext<ReconcileSettings>): Promis
     files: files.map((file) => file.key).sort(),
     cutoff: context.run.request.settings.cutoff,
     choices: context.run.request.settings.choices,
-    matched: linking[0] && [linking[0].tables.matches, linking[0].tables.capture],
+    matched: linking[0]?.key,
   };
   const step = { name: 'scope', version: versionOf('scope'), dependsOn, compress: true };
 

@@ -3,11 +3,10 @@ import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
-import { bankOf } from '../../bank/stored.js';
 import { matchTable } from '../../matching/stored.js';
 import type { Books } from '../../rules/books.js';
 import type { ReconcileSettings } from '../../settings.js';
-import { entriesOf, settlementTable } from '../../settlement/stored.js';
+import { entriesOf, settlementOf, settlementTable } from '../../settlement/stored.js';
 import { parsedFiles } from '../../stored/deliveries.js';
 import { booksOf, layerOf } from '../../stored/layers.js';
 import type { Circumstances } from '../rules/excuses/model.js';
@@ -47,8 +46,9 @@ export async function inquire(
   const [sources, kinds] = [present.map(({ source }) => source), present.map(({ kind }) => kind)];
   const orderEntries = await entriesOf(home, files, ['order']);
   const deposits = await settlementTable(home, run.id, 'deposits');
-  const hasCredits = kinds.includes('unexplained_credit');
-  const lines = hasCredits ? (await bankOf(home, session, files)).lines : NO_LINES;
+  const settlement = settlementOf(home, run.id);
+  const hasCredits = settlement !== undefined && kinds.includes('unexplained_credit');
+  const lines = hasCredits ? await home.checkpoints.read(settlement, 'bank_clues') : NO_LINES;
   return {
     ...{ home, run, session, books, orderEntries, kinds, sources },
     ...{ cutoff, timezone: run.request.settings.timezone, breaks, deliveries, deposits },

@@ -68,7 +68,7 @@ export const capturesToMatch = ({ records, entries, orderDeliveries, decided }: 
 
 /** The bank's credits that nothing else explains. A person may also decide on one that a rule or a payout may explain. */
 export const creditsToMatch = (
-  lines: Relation,
+  clues: Relation,
   placed: Relation,
   decided: readonly string[],
   timezone: string,
@@ -76,7 +76,7 @@ export const creditsToMatch = (
   SELECT 'bank' AS source, line_id AS id, ${BANK} AS processor, ${BANK} AS gateway, currency, amount_minor,
     timezone('UTC', timezone(${timezone}, booked_on::TIMESTAMP)) AS posted_at, posted_at AS received_at,
     NULL::VARCHAR AS email, hashed_name AS name, hashed_text AS text
-  FROM ${lines} JOIN (SELECT line_id, status FROM ${placed}) USING (line_id)
+  FROM ${clues} JOIN (SELECT line_id, currency, amount_minor, status FROM ${placed}) USING (line_id)
   WHERE amount_minor > 0 AND status <> 'payout'
     AND (status = 'unexplained' AND NOT is_reversal AND processors = [] OR ${isAmong(sql`line_id`, decided)})`;
 
