@@ -112,6 +112,9 @@ function makeReadOnly(home: Home, { chain, decisions }: OpenBundle, bundle: stri
     bundle,
     firstEntry: chain[0]?.position ?? 1,
     decisions: decisions.map(({ position }) => position),
+    closes: home.decisions
+      .list({ kind: 'close' })
+      .flatMap(({ position, details }) => (home.parts.has(details.postings) ? position : [])),
     runs: Object.fromEntries(home.runs.completedIds().map((id) => [id, home.runSeals.hashes(id)])),
   });
 }

@@ -89,6 +89,7 @@ export const VERIFY_OPTIONS = {
 
 export const BUNDLE_OPTIONS = {
   out: { kind: path, flag: '--out <file>', help: 'the zip to write', required: true },
+  job: { kind: anyText, flag: '--job <name>', help: 'whose close is meant, if several jobs have closed the month' },
   encrypt: {
     kind: yesOrNo,
     flag: '--encrypt',

@@ -13,6 +13,7 @@ import type { AuditOptions } from '../runs/options.js';
 import { readableRun } from '../runs/readable-run.js';
 import { type Close, closesBefore } from '../store/closes.js';
 import type { Home } from '../store/home.js';
+import { closeNotHeld } from '../store/opened.js';
 import { periodOf } from './period.js';
 import { accountBalances, BALANCE, corrections, IS_OPENING, processorBalances } from './rules/balances.js';
 import { keyOf } from './rules/openings.js';
@@ -35,6 +36,9 @@ export async function closedMonth(
 ): Promise<ClosedMonth> {
   const { timezone, lastDecision, notes } = close.details;
   const { firstDay, lastDay } = periodOf(close.subject, timezone);
+  const { opened } = home.store;
+  const isHeld = !opened || (opened.closes.includes(close.position) && home.runs.exists(close.run));
+  if (!isHeld) throw closeNotHeld(opened, close.subject);
   const run = await readableRun<ReconcileSettings>(home, close.run, options);
   const earlier = closesBefore(home.decisions, close);
   const [held, own] = [await postingsOf(home, earlier), await postingsOf(home, [close])];

@@ -10,6 +10,8 @@ export interface Opened {
   firstEntry: number;
   /** The decisions that it has. The chain also has entries for those of other jobs. */
   decisions: number[];
+  /** The closes whose postings it has. */
+  closes: number[];
   /**
    * The hashes of each run's record and results, as they were computed here. Those in the chain cover the paths, times
    * and checkpoints of the home that made the bundle.
@@ -31,6 +33,13 @@ export const readOnlyHome = ({ bundle }: Opened): InputError =>
     code: 'read_only_home',
     problem: `this home was opened from the bundle ${bundle}, and cannot be changed`,
     remedy: words`Ask the bundle's sender to make the change and send a new one. For work of your own, name another folder with ${option('home')}.`,
+  });
+
+export const closeNotHeld = ({ bundle }: Opened, month: string): InputError =>
+  new InputError({
+    code: 'not_in_bundle',
+    problem: `the bundle ${bundle} does not hold the close of ${month}`,
+    remedy: `Ask its sender for that month's own, which "daybook bundle ${month}" writes.`,
   });
 
 /** Makes the home read-only from the next time that it is opened. Only such a home has this table. */

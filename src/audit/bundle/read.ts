@@ -9,12 +9,15 @@ import {
   type BundledRun,
   CHAIN_ENTRY,
   CHECKSUMS_ENTRY,
+  CLOSE_ENTRY,
+  CLOSE_FOLDER,
+  type CloseManifest,
   DECISIONS_ENTRY,
   HISTORY_ENTRY,
   MAX_LIST_MIB,
   RUN_ENTRY,
 } from './layout.js';
-import { checkBundledRun, checkChain, checkDecisions, checkHistory } from './schema.js';
+import { checkBundledRun, checkChain, checkClose, checkDecisions, checkHistory } from './schema.js';
 import { badBundle, type Unpacked, type UnzipOptions, unzip } from './unzip.js';
 
 export interface CarriedRun extends BundledRun {
@@ -30,6 +33,7 @@ export interface OpenBundle extends CarriedRun {
   /** Oldest first, with the run's own entry among them. It ends before any entry that does not follow from the last. */
   chain: SealEntry[];
   decisions: DecisionRecord[];
+  close: CloseManifest | undefined;
   /** What was changed after the bundle was made. */
   alterations: string[];
   hasAllEvidence: boolean;
@@ -70,14 +74,25 @@ export async function readBundle(
   const hasOwnEntry = chain.some(({ seal }) => seal === bundled.entry.seal);
   if (isSealed && (chain.length < stated.length || !hasOwnEntry)) alterations.push(`${CHAIN_ENTRY} is not one chain`);
 
+  const isOfClose = [...entries.keys()].some((name) => name === CLOSE_ENTRY || name.startsWith(CLOSE_FOLDER));
+  const close = isOfClose ? await parsed(CLOSE_ENTRY, checkClose) : undefined;
+  const earlier = close?.earlier;
+  if (earlier && !(matchesEntry(earlier) && chain.some(({ seal }) => seal === earlier.entry.seal))) {
+    alterations.push(`the earlier run in ${CLOSE_ENTRY} does not match its seal`);
+  }
+
   const homeFolder = join(folder, 'home');
-  const missing = await gatherEvidence(bundled, entries, join(homeFolder, 'evidence'));
+  const missing = await gatherEvidence(
+    [...bundled.run.files, ...(earlier?.run.files ?? [])],
+    entries,
+    join(homeFolder, 'evidence'),
+  );
   alterations.push(...missing.map((name) => `the evidence for ${name} is missing or was changed`));
   return {
     ...bundled,
     history: hasHistory ? await parsed(HISTORY_ENTRY, checkHistory) : undefined,
     decisions: hasHistory ? await parsed(DECISIONS_ENTRY, checkDecisions) : [],
-    ...{ file, homeFolder, entries, chain, alterations },
+    ...{ file, homeFolder, entries, chain, close, alterations },
     hasAllEvidence: missing.length === 0,
   };
 }
@@ -96,11 +111,13 @@ async function unpack(
   return entries;
 }
 
-function sealedRun(stated: unknown): { bundled: BundledRun; isSealed: boolean } {
-  const bundled = checkBundledRun(stated);
-  const { basis } = JSON.parse(bundled.entry.content);
-  return { bundled, isSealed: isSound(bundled.entry) && basis === hashJson((stated as BundledRun).run) };
-}
+const matchesEntry = ({ run, entry }: BundledRun): boolean =>
+  isSound(entry) && JSON.parse(entry.content).basis === hashJson(run);
+
+const sealedRun = (stated: unknown): { bundled: BundledRun; isSealed: boolean } => ({
+  bundled: checkBundledRun(stated),
+  isSealed: matchesEntry(stated as BundledRun),
+});
 
 /** The entries up to the first that is changed, or does not follow from the one before it. */
 function connected(entries: readonly SealEntry[], start: string): SealEntry[] {
@@ -124,7 +141,7 @@ function checksumFaults(list: string, entries: ReadonlyMap<string, Unpacked>): s
 
 /** Moves the evidence into a folder as a home has it, and gives the names of the files that are not there. */
 async function gatherEvidence(
-  { run }: BundledRun,
+  files: BundledRun['run']['files'],
   entries: ReadonlyMap<string, Unpacked>,
   folder: string,
 ): Promise<string[]> {
@@ -132,5 +149,6 @@ async function gatherEvidence(
   const copies = [...entries].filter(([name]) => name.startsWith('evidence/'));
   const byHash = new Map(copies.map(([, copy]) => [copy.sha256, copy]));
   for (const [sha256, { path }] of byHash) await rename(path, join(folder, sha256));
-  return run.files.filter((file) => byHash.get(file.sha256)?.bytes !== file.bytes).map((file) => file.name);
+  const missing = files.filter((file) => byHash.get(file.sha256)?.bytes !== file.bytes);
+  return [...new Set(missing.map((file) => file.name))];
 }

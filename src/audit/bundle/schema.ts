@@ -5,7 +5,7 @@ import { JOBS } from '../../jobs/index.js';
 import type { Job } from '../../steps/job.js';
 import type { SealEntry } from '../../store/seals.js';
 import type { DecisionRecord, RunHistory } from './history.js';
-import { BUNDLE_FORMAT, type BundledRun } from './layout.js';
+import { BUNDLE_FORMAT, type BundledRun, type CloseManifest } from './layout.js';
 
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const label = z.string().max(4096);
@@ -95,6 +95,13 @@ export const checkChain = (value: unknown): SealEntry[] => check(z.array(sealEnt
 export const checkHistory = (value: unknown): RunHistory => check(runHistory, value) as RunHistory;
 
 export const checkDecisions = (value: unknown): DecisionRecord[] => check(z.array(decision), value) as DecisionRecord[];
+
+const closeManifest = z.strictObject({
+  decision: size,
+  earlier: bundledRun.extend({ history: runHistory }).optional(),
+});
+
+export const checkClose = (value: unknown): CloseManifest => check(closeManifest, value) as CloseManifest;
 
 function check(schema: z.ZodType, value: unknown): unknown {
   const checked = schema.safeParse(value);

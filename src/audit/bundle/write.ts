@@ -3,7 +3,8 @@ import { rename, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { hasCode, InputError, messageOf } from '../../core/errors.js';
+import { badOption, hasCode, InputError, messageOf } from '../../core/errors.js';
+import { option, words } from '../../core/phrases.js';
 import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { withExistingHome } from '../../runs/with-home.js';
@@ -16,6 +17,8 @@ import { type Entry, gatherEntries } from './gather.js';
 
 export interface Bundle {
   run: string;
+  /** The month, if it is a bundle of a close. */
+  period: string | null;
   file: string;
   bytes: number;
   sha256: string;
@@ -31,12 +34,22 @@ export interface Bundle {
 
 export interface BundleOptions extends AuditOptions, EncryptionOptions {
   out: string;
+  /** Whose close is meant, if several jobs have closed the month. */
+  job?: string | undefined;
 }
 
-/** Writes one zip from which anyone can check a run. It holds the raw input files. */
+const MONTH = /^\d{4}[-/.]\d/;
+
+/** Writes one zip from which anyone can check a run, or a closed month such as `2026-01`. It holds the raw input files. */
 export async function bundle(run: string, options: BundleOptions): Promise<Bundle> {
   const file = resolve(options.out);
   assertFree(file);
+  if (options.job !== undefined && !MONTH.test(run)) {
+    throw badOption(
+      words`${option('job')} chooses among the closes of a month`,
+      'For a run, give its id; "daybook runs" lists them.',
+    );
+  }
   const encrypt = await encryptionFor(file, options);
   return withExistingHome(options, (home) =>
     withoutPruning(
@@ -44,12 +57,14 @@ export async function bundle(run: string, options: BundleOptions): Promise<Bundl
       async () => {
         // Its checkpoints are not those under the seals, so a bundle of them would prove nothing.
         if (home.store.opened) throw readOnlyHome(home.store.opened);
-        const readable = await readableRun(home, run, options);
-        const { entries, ...log } = await gatherEntries(home, readable, options.signal);
+        const close = MONTH.test(run) ? (await import('./close.js')).closeToBundle(home, run, options.job) : undefined;
+        const readable = await readableRun(home, close?.run ?? run, options);
+        const { entries, ...log } = await gatherEntries(home, { run: readable, close }, options);
         const mtime = new Date(readable.startedAt / 1000);
         await writeZip(home, entries, { file, mtime, encrypt }, options.signal);
         return {
           run: readable.id,
+          period: close?.subject ?? null,
           file,
           bytes: (await stat(file)).size,
           sha256: await hashFile(file),

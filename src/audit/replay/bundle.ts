@@ -6,12 +6,15 @@ import { compareTables, type NamedRows, type TableDifference, unchanged } from '
 import { type OutputTable, writeOutput } from '../../files/write/output.js';
 import { inertAfterSplits } from '../../files/write/text.js';
 import { jobOf } from '../../jobs/index.js';
+import { changedRules } from '../../runs/recompute.js';
 import { hashFile } from '../../store/files.js';
+import type { Run } from '../../store/runs.js';
 import { withTemporaryFolder } from '../../store/workspaces.js';
 import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, readBundle } from '../bundle/read.js';
 import { restoreHistory, restoreLog, restoreRun } from '../bundle/restore.js';
 import { badBundle } from '../bundle/unzip.js';
+import type { BundledClose } from './close.js';
 import { placeSeal, placeSealInHome } from './given-seal.js';
 import type { Narrowing } from './newer-rules.js';
 import { type Original, type Replay, type ReplayOptions, replayIn } from './replay.js';
@@ -21,8 +24,12 @@ export function replayBundle(file: string, limit: number, options: ReplayOptions
 }
 
 /** If all is well, the bundle's `homeFolder` is afterwards a home that has its run, its chain and its decisions. */
-export function replayUnpacked(bundle: OpenBundle, limit: number, options: ReplayOptions): Promise<Replay> {
+export async function replayUnpacked(bundle: OpenBundle, limit: number, options: ReplayOptions): Promise<Replay> {
   const { alterations, homeFolder } = bundle;
+  const closing = bundle.close && (await import('./close.js'));
+  // The close needs only such a run's list of files. Today's results must not be left standing under its seal.
+  const outdated: string[] = [];
+  let close: BundledClose | null = null;
   const original: Original = {
     basis: bundle.run,
     seal: bundle.entry.seal,
@@ -34,13 +41,26 @@ export function replayUnpacked(bundle: OpenBundle, limit: number, options: Repla
       return given.is === 'unconnected' ? placeSealInHome(seal, bundle.entry, options.home) : given;
     },
     async restore(home) {
+      const runs = [...(bundle.close?.earlier ? [bundle.close.earlier] : []), bundle];
+      const checks = [
+        async () => restoreLog(home, bundle),
+        ...runs.map((run) => () => restoreHistory(home, bundle, run)),
+        async () => closing?.restorePostings(home, bundle) ?? [],
+      ];
+      for (const check of checks) {
+        if (alterations.length === 0) alterations.push(...(await check()));
+      }
       // The evidence can still be replayed when the history cannot be trusted.
-      if (alterations.length === 0) alterations.push(...restoreLog(home, bundle));
-      if (alterations.length === 0) alterations.push(...(await restoreHistory(home, bundle, bundle)));
       if (alterations.length > 0) return undefined;
-      const { run, contradictions } = await restoreRun(home, bundle, options.signal);
-      alterations.push(...contradictions);
-      return run;
+
+      let last: Run | undefined;
+      for (const carried of runs) {
+        const { run, contradictions } = await restoreRun(home, carried, options.signal);
+        alterations.push(...contradictions);
+        if (carried !== bundle && changedRules(carried.run.rules, run.rules).length > 0) outdated.push(run.id);
+        last = run;
+      }
+      return last;
     },
     async compare(session, { home, run, output }, narrowing) {
       const { history } = await jobOf(run).audit();
@@ -48,10 +68,18 @@ export function replayUnpacked(bundle: OpenBundle, limit: number, options: Repla
       const tables = [...output.tables, ...((hasHistory && (await history?.tables(home, session, run))) || [])];
       // Without the run's history, nothing can be said about the tables that follow from it.
       const passedOver = bundle.history && !hasHistory ? (history?.tableNames ?? []) : [];
-      return compareAsCsv(session, { bundle, narrowing, passedOver }, tables, limit);
+      const differences = await compareAsCsv(session, { bundle, narrowing, passedOver }, tables, limit);
+
+      const sealed = hasHistory && closing?.closeIn(home, bundle);
+      if (!closing || !sealed) return differences;
+      const again = await closing.replayClose(home, session, { bundle, close: sealed, limit });
+      alterations.push(...again.alterations);
+      close = closing.describeClose(home, sealed);
+      for (const id of outdated) home.runs.remove(id);
+      return [...differences, ...again.tables];
     },
   };
-  return replayIn(homeFolder, original, options);
+  return { ...(await replayIn(homeFolder, original, options)), close };
 }
 
 const csvRows = (path: string): Relation => sql`

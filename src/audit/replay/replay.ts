@@ -16,6 +16,7 @@ import type { Destination } from '../../store/request.js';
 import type { RunBasis } from '../../store/run-seals.js';
 import type { Run } from '../../store/runs.js';
 import type { DecryptionOptions } from '../bundle/age.js';
+import type { BundledClose } from './close.js';
 import type { GivenSeal } from './given-seal.js';
 import { explainRefusal, Narrowing } from './newer-rules.js';
 
@@ -61,6 +62,8 @@ export interface Replay {
   /** What the replay found. Null if the evidence was not there to replay. */
   summary: unknown;
   out: string | null;
+  /** The close that was performed again, if this is a bundle of one. Its postings are among the `tables`. */
+  close: BundledClose | null;
 }
 
 export interface Results {
@@ -108,6 +111,7 @@ export async function replayIn(folder: string, original: Original, options: Repl
     tables: [],
     summary: null,
     out: null,
+    close: null,
   };
   if (evidenceFolder === undefined) return failed;
 

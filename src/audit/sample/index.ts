@@ -10,6 +10,7 @@ import { listingOf } from '../../runs/report.js';
 import { destinationOf, type OutputOptions } from '../../runs/run-job.js';
 import { readingHome } from '../../runs/with-home.js';
 import type { PopulationItem, PopulationName } from '../../steps/job-sampling.js';
+import type { Home } from '../../store/home.js';
 import { holdersOf, inRandomOrder, plainMethod, startOf, unitsToPick, weightedMethod, withUnits } from './draw.js';
 import type { PopulationTotal, Sample } from './model.js';
 import { writeSample } from './write.js';
@@ -30,6 +31,8 @@ export interface SampleOptions extends AuditOptions, OutputOptions {
   run?: string | undefined;
 }
 
+const JOBS_SEARCHED = 100;
+
 interface Drawing {
   /** The whole population, in the order that the method gives it. */
   ordered: Relation;
@@ -43,7 +46,7 @@ export async function sample(options: SampleOptions): Promise<Sample> {
   const { of = 'orders', signal } = options;
   const destination = destinationOf(options);
   return readingHome(options, async (home) => {
-    const run = await readableRun(home, options.run ?? 'latest', options);
+    const run = await readableRun(home, options.run ?? (await latestToSample(home)), options);
     const { sampling } = await jobOf(run).audit();
     const whole = await sampling?.population(home, run, of);
     if (!sampling || !whole) {
@@ -77,6 +80,15 @@ export async function sample(options: SampleOptions): Promise<Sample> {
       return result;
     }, signal);
   });
+}
+
+/** A job that has nothing to sample may have run since. With no run at all, asking for the latest says so. */
+async function latestToSample(home: Home): Promise<string> {
+  for (const id of home.runs.latestOfEachSeries(JOBS_SEARCHED)) {
+    const run = home.runs.unlessFuture(home.runs.get(id));
+    if ((await jobOf(run).audit()).sampling) return run.id;
+  }
+  return 'latest';
 }
 
 function narrowed(rows: Relation, { currency, from, to }: SampleOptions): Relation {

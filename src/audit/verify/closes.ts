@@ -3,12 +3,17 @@ import type { History } from './chain.js';
 import { type Damage, RESTORE } from './damage.js';
 
 /** The chain covers each close's record. This checks what the record names: its postings and its run. */
-export async function* closeDamage(home: Home, { decisions }: History, signal?: AbortSignal): AsyncGenerator<Damage> {
+export async function* closeDamage(
+  home: Home,
+  { decisions, opened }: History,
+  signal?: AbortSignal,
+): AsyncGenerator<Damage> {
   // A close that does not match its seal is reported as a decision, and cannot be listed.
   if (decisions.some(({ kind, isIntact }) => kind === 'close' && !isIntact)) return;
-  for (const { subject: month, details, run } of home.decisions.list({ kind: 'close' })) {
+  for (const { position, subject: month, details, run } of home.decisions.list({ kind: 'close' })) {
     signal?.throwIfAborted();
-    if (!home.runs.exists(run)) {
+    if (opened && !opened.closes.includes(position)) continue;
+    if (!opened && !home.runs.exists(run)) {
       yield {
         kind: 'run',
         subject: run,

@@ -84,10 +84,10 @@ export function addAuditCommands(program: Command): void {
   add(
     'bundle',
     BUNDLE_OPTIONS,
-    'write one zip from which anyone can check a run\nIt holds the raw input files, with any personal data in them.',
+    'write one zip from which anyone can check a run or a closed month\nIt holds the raw input files, with any personal data in them.',
     'daybook bundle latest --out january.zip',
   )
-    .argument('<run>', RUN_ARGUMENT)
+    .argument('<run>', `${RUN_ARGUMENT}; or a closed month, such as 2026-01`)
     .action((run, _flags, command) => bundle(run, flagsOf(command)));
 
   add(

@@ -2,6 +2,7 @@ import type { OpenedHome } from '../../../audit/open.js';
 import { cutoffInZone } from '../../../core/time.js';
 import { hasBreaks } from '../../../jobs/index.js';
 import { commandLine, plural, printable, shortPath, style } from '../../text.js';
+import { describeBundledClose } from './close.js';
 
 function describeDecisions({ decisions, otherDecisions }: OpenedHome): string[] {
   if (decisions === null) {
@@ -24,6 +25,7 @@ export function describeOpened(opened: OpenedHome, flags: { home?: string }): st
   const rows = replay.tables.reduce((sum, table) => sum + (table.after ?? 0), 0);
   const asOf = run.cutoff ? `, as of ${cutoffInZone(run.cutoff, run.timezone)},` : '';
   const next = [
+    ...(replay.close ? [['close', replay.close.period, '--out', 'pack']] : []),
     ...(hasBreaks(run) ? [['breaks'], ['decisions'], ['sample', '--size', '25', '--seed', 'SEED']] : []),
     ['explain', 'ID'],
     ['serve'],
@@ -35,6 +37,7 @@ export function describeOpened(opened: OpenedHome, flags: { home?: string }): st
       ...describeDecisions(opened),
       'The home is read-only. It holds the raw input files, and is not encrypted.',
     ].join('\n'),
+    replay.close ? describeBundledClose(replay.close, run.timezone) : '',
     ['To look into it:', ...next.map((words) => `  ${commandLine(flags, ...words)}`)].join('\n'),
     `Seal: ${seal}\n${describeSeal(opened)}`,
   ];

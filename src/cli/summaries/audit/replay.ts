@@ -2,6 +2,7 @@ import type { Replay } from '../../../audit/replay/replay.js';
 import { cutoffInZone } from '../../../core/time.js';
 import { jobOf } from '../../../jobs/index.js';
 import { plural, printable, shortPath, style } from '../../text.js';
+import { describeBundledClose } from './close.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';
 
 const SIDES = ['Stored', 'Replayed'] as const;
@@ -58,6 +59,9 @@ export function describeReplay(replay: Replay): string[] {
   return [
     ...(otherCutoff && summary ? jobOf(replay).describe(summary) : []),
     verdict(replay),
+    replay.close && replay.identical && replay.alterations.length === 0
+      ? describeBundledClose(replay.close, replay.timezone)
+      : '',
     describeGivenSeal(replay),
     describeVersions(replay),
     notCompared.length > 0 ? `Not compared, since the run does not have them: ${notCompared.join(', ')}.` : '',

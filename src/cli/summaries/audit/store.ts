@@ -66,10 +66,10 @@ export function describeBackup(backup: Backup): string[] {
   return [lines.join('\n')];
 }
 
-export function describeBundle({ run, file, bytes, encrypted, decisions, newestSeal }: Bundle): string[] {
+export function describeBundle({ run, period, file, bytes, encrypted, decisions, newestSeal }: Bundle): string[] {
   const name = printable(shortPath(file));
   const lines = [
-    `Wrote run ${run} and ${plural(decisions, 'decision')} to ${name} (${size(bytes)}).`,
+    `Wrote ${period ? `the close of ${period}, ` : ''}run ${run} and ${plural(decisions, 'decision')} to ${name} (${size(bytes)}).`,
     encrypted ? 'It is encrypted in the format of age.' : style('yellow', RAW_INPUTS),
     `To check it on any machine: ${commandLine({}, 'open', name)}`,
     `Seal: ${newestSeal}`,
