@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
@@ -12,30 +12,38 @@ import {
   replay,
   verify,
 } from '../../dist/index.js';
-import { filesIn, ordersCsv, stripeCsv } from '../close/support.js';
+import { itemized, orders } from '../exports/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { inHome } from './homes.js';
-import { entriesOf, withNewChecksums, zipOf } from './zips.js';
+import { entriesOf, sha256, withNewChecksums, zipOf } from './zips.js';
 
 const SALES = { 1001: '2026-01-10', 1002: '2026-01-30', 1003: '2026-02-10' };
-const charges = (...orders: number[]) =>
-  stripeCsv(
-    orders.map((order) => ({ id: `ch_${order}`, at: SALES[order], gross: 5000, fee: 175, order: `#${order}` })),
+const sales = Object.entries(SALES).map(([id, day]) => ({ id, at: `${day} 12:00:00` }));
+const ORDERS = orders() + sales.map(({ id, at }) => `${id},EUR,5000,${at},${at}\n`).join('');
+
+/** The payments of the first few orders. */
+const charges = (count: number) =>
+  itemized(
+    ...sales
+      .slice(0, count)
+      .map(({ id, at }) => `txn_${id},${at},charge,ch_${id},ch_${id},${id},eur,50.00,1.75,48.25,,`),
   );
+
+const filesIn = (folder: string) => readdirSync(folder).map((name) => [name, sha256(readFileSync(join(folder, name)))]);
 
 /** January is closed without the payment of its last order, which so is a correction in February. */
 async function twoMonths() {
   const cwd = scratchFolder({
-    'in/orders.csv': ordersCsv(Object.entries(SALES).map(([name, at]) => ({ name, at, total: 5000 }))),
-    'in/stripe.csv': charges(1001),
+    'in/orders.csv': ORDERS,
+    'in/stripe.csv': charges(1),
   });
   const home = join(cwd, 'home');
   const close = async (month: string, cutoff: string, options = {}) => {
-    await reconcile({ cwd, home, name: 'shop', input: 'in', cutoff });
+    await reconcile({ cwd, home, name: 'shop', orders: 'in/orders.csv', input: 'in/stripe.csv', cutoff });
     return closePeriod(month, { home, by: 'finance', reason: 'reviewed', out: join(cwd, month), ...options });
   };
   const january = await close('2026-01', '2026-02-01', { opening: { 'stripe.EUR': '0' } });
-  writeFiles(cwd, { 'in/stripe.csv': charges(1001, 1002, 1003) });
+  writeFiles(cwd, { 'in/stripe.csv': charges(3) });
   const february = await close('2026-02', '2026-03-01');
   return { cwd, home, january, february };
 }
