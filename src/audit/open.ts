@@ -1,5 +1,4 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { option, words } from '../core/phrases.js';
 import { someOf } from '../core/words.js';
@@ -7,8 +6,7 @@ import { isSame } from '../files/compare.js';
 import { type AuditOptions, checkedSeal } from '../runs/options.js';
 import { listingOf, type RunListing } from '../runs/report.js';
 import { withHome } from '../runs/with-home.js';
-import { type Home, homeExists, homePath } from '../store/home.js';
-import { markOpened } from '../store/opened.js';
+import { homeExists, homePath } from '../store/home.js';
 import type { SealEntry } from '../store/seals.js';
 import { withTemporaryFolder } from '../store/workspaces.js';
 import { backup } from './backup.js';
@@ -61,10 +59,7 @@ export async function open(file: string, options: OpenOptions = {}): Promise<Ope
     });
     if (!replay.ok) throw refusal(file, replay);
 
-    const run = await withHome({ home: draft }, (home) => {
-      makeReadOnly(home, bundle, basename(file));
-      return listingOf(home.runs.get(bundle.run.id));
-    });
+    const run = await withHome({ home: draft }, ({ runs }) => listingOf(runs.get(bundle.run.id)));
     const copy = await backup(target, { home: draft, signal });
     const [damage] = copy.damage;
     if (damage) throw new InputError({ code: 'bad_bundle', at: { file }, problem: damage.problem, remedy: ASK_AGAIN });
@@ -105,18 +100,6 @@ function isEmpty(folder: string): boolean {
   } catch {
     return false;
   }
-}
-
-function makeReadOnly(home: Home, { chain, decisions }: OpenBundle, bundle: string): void {
-  markOpened(home.store.database, {
-    bundle,
-    firstEntry: chain[0]?.position ?? 1,
-    decisions: decisions.map(({ position }) => position),
-    closes: home.decisions
-      .list({ kind: 'close' })
-      .flatMap(({ position, details }) => (home.parts.has(details.postings) ? position : [])),
-    runs: Object.fromEntries(home.runs.completedIds().map((id) => [id, home.runSeals.hashes(id)])),
-  });
 }
 
 const ASK_AGAIN = 'Ask its sender for the bundle again.';

@@ -119,12 +119,10 @@ export function reopenPeriod(period: string, options: ReopenOptions): Promise<Pe
   const month = checkedMonth(period);
   const decider = whoAndWhy(options, 'the month must be opened again');
   return withJob(options, async (home, { series }) => {
-    home.store.durableTransaction(() => {
-      const { position, run } = lastClose(home, series, month);
-      home.decisions.addAll([
-        { kind: 'reopen', series, subject: month, details: { close: position }, run, ...decider },
-      ]);
-    });
+    const { position, run } = lastClose(home, series, month);
+    const entry = { kind: 'reopen', series, subject: month, details: { close: position }, run, ...decider } as const;
+    // Asked again under the write lock, in case somebody has just closed the next month or reopened this one.
+    home.decisions.addAll([entry], () => lastClose(home, series, month));
     return statusOf(home, series, month);
   });
 }

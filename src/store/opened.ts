@@ -19,13 +19,12 @@ export interface Opened {
   runs: Record<string, { record: string; results: string }>;
 }
 
-// Whatever changes the books adds a run, or an entry to the chain. The others are how a schedule or a pull begins.
+// Whatever changes the books adds a run, or an entry to the chain. The other two are how a schedule begins.
 const CHANGES = {
   run: 'INSERT ON main.runs WHEN new.rebuilds IS NULL',
   seal: 'INSERT ON main.seals',
   day: 'INSERT ON main.job_days',
   schedule: 'INSERT ON main.job_schedules',
-  pull: 'INSERT ON main.pulls',
 };
 
 export const readOnlyHome = ({ bundle }: Opened): InputError =>
@@ -42,8 +41,8 @@ export const closeNotHeld = ({ bundle }: Opened, month: string): InputError =>
     remedy: `Ask its sender for that month's own, which "daybook bundle ${month}" writes.`,
   });
 
-/** Makes the home read-only from the next time that it is opened. Only such a home has this table. */
-export function markOpened(database: Database, opened: Opened): void {
+/** Only an opened home has this table. */
+export function recordOpened(database: Database, opened: Opened): void {
   database.exec('CREATE TABLE opened (origin TEXT NOT NULL) STRICT');
   database.prepare('INSERT INTO opened VALUES (?)').run(JSON.stringify(opened));
 }

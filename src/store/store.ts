@@ -5,7 +5,7 @@ import { DaybookError } from '../core/errors.js';
 import { option, words } from '../core/phrases.js';
 import { waitForLock } from './locks.js';
 import { migrate } from './migrate.js';
-import { guardIfOpened, type Opened } from './opened.js';
+import { guardIfOpened, type Opened, recordOpened } from './opened.js';
 import { type Database, isCorruption, openSqlite } from './sqlite.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
@@ -27,7 +27,7 @@ export function nowMicros(): number {
 export class Store {
   readonly database: Database;
   /** Set if the home was opened from a bundle, and so is read-only. */
-  readonly opened: Opened | undefined;
+  opened: Opened | undefined;
   readonly #statements = new Map<string, Statement>();
   readonly #atomically: Transaction<(work: () => unknown) => unknown>;
 
@@ -46,6 +46,12 @@ export class Store {
     } finally {
       lock.release();
     }
+  }
+
+  /** Makes the home read-only for good. */
+  markOpened(opened: Opened): void {
+    recordOpened(this.database, opened);
+    this.opened = guardIfOpened(this.database);
   }
 
   run(statement: string, ...values: unknown[]): number {

@@ -1,4 +1,5 @@
 // Puts a bundle's run back into an empty home: its tables computed afresh, and its history held against the seals.
+import { basename } from 'node:path';
 import { hasCode } from '../../core/errors.js';
 import { jobOf } from '../../jobs/index.js';
 import { recompute } from '../../runs/recompute.js';
@@ -123,4 +124,16 @@ export async function restoreRun(home: Home, carried: CarriedRun, signal?: Abort
     });
   home.runs.remove(fresh.id);
   return { run: { ...run, rules: fresh.rules }, contradictions };
+}
+
+/** From here on, the runs that are named count as intact, and nothing can be added to the home. */
+export function makeReadOnly(home: Home, { file, chain, decisions }: OpenBundle, runs: readonly string[]): void {
+  const closes = home.decisions.list({ kind: 'close' }).filter(({ details }) => home.parts.has(details.postings));
+  home.store.markOpened({
+    bundle: basename(file),
+    firstEntry: chain[0]?.position ?? 1,
+    decisions: decisions.map(({ position }) => position),
+    closes: closes.map(({ position }) => position),
+    runs: Object.fromEntries(runs.map((id) => [id, home.runSeals.hashes(id)])),
+  });
 }

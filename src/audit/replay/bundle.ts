@@ -12,7 +12,7 @@ import type { Run } from '../../store/runs.js';
 import { withTemporaryFolder } from '../../store/workspaces.js';
 import { resultEntry } from '../bundle/layout.js';
 import { type OpenBundle, readBundle } from '../bundle/read.js';
-import { restoreHistory, restoreLog, restoreRun } from '../bundle/restore.js';
+import { makeReadOnly, restoreHistory, restoreLog, restoreRun } from '../bundle/restore.js';
 import { badBundle } from '../bundle/unzip.js';
 import type { BundledClose } from './close.js';
 import { placeSeal, placeSealInHome } from './given-seal.js';
@@ -23,7 +23,7 @@ export function replayBundle(file: string, limit: number, options: ReplayOptions
   return withTemporaryFolder(async (folder) => replayUnpacked(await readBundle(file, folder, options), limit, options));
 }
 
-/** If all is well, the bundle's `homeFolder` is afterwards a home that has its run, its chain and its decisions. */
+/** If all is well, the bundle's `homeFolder` is afterwards a read-only home that has its run, its chain and its decisions. */
 export async function replayUnpacked(bundle: OpenBundle, limit: number, options: ReplayOptions): Promise<Replay> {
   const { alterations, homeFolder } = bundle;
   const closing = bundle.close && (await import('./close.js'));
@@ -60,6 +60,8 @@ export async function replayUnpacked(bundle: OpenBundle, limit: number, options:
         if (carried !== bundle && changedRules(carried.run.rules, run.rules).length > 0) outdated.push(run.id);
         last = run;
       }
+      const current = home.runs.completedIds().filter((id) => !outdated.includes(id));
+      makeReadOnly(home, bundle, current);
       return last;
     },
     async compare(session, { home, run, output }, narrowing) {
