@@ -29,6 +29,8 @@ async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBIns
   await connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
   // With it, a filter gathers small chunks into one of 2,048 rows, which is gigabytes if the rows are raw records.
   await connection.run('SET GLOBAL enable_caching_operators = false');
+  // A run reads each day's small files many times, and their footers take longer to read than their rows.
+  await connection.run('SET GLOBAL parquet_metadata_cache = true');
   await limitResources(connection);
   connection.closeSync();
   return instance;
