@@ -22,7 +22,7 @@ export interface PeriodPreview {
   corrections: CorrectionCount[];
   openBreaks: OpenBreaks;
   /** Each processor's balance and bank account. `key` is its name in the option `opening`. */
-  openings: { key: string; currency: string; basis: Exclude<OpeningBasis, 'last_close'> }[];
+  openings: { key: string; role: 'clearing' | 'bank'; currency: string; basis: Exclude<OpeningBasis, 'last_close'> }[];
   notes: string[];
 }
 
@@ -65,6 +65,7 @@ export function checkPeriod(month: string, options: CheckPeriodOptions = {}): Pr
         openBreaks,
         openings: cashAccounts.map((each) => ({
           key: openingKey(each, cashAccounts),
+          role: each.role,
           currency: each.currency,
           basis: each.basis,
         })),

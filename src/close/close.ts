@@ -18,7 +18,14 @@ import { examine } from './examine.js';
 import { type ClosingJob, withJob } from './job.js';
 import { reasonToRun, runAtCutoff, runMonth } from './month-run.js';
 import { notesOn } from './notes.js';
-import { calendarObstacles, listOpenBreaks, type Obstacle, type OpenBreaks, openBreaksIn } from './obstacles.js';
+import {
+  calendarObstacles,
+  listOpenBreaks,
+  type Obstacle,
+  type OpenBreaks,
+  openBreaksIn,
+  unknownAmong,
+} from './obstacles.js';
 import { CLOSE_OPTIONS, type CloseOptions } from './options.js';
 import { checkedMonth, type Period, periodOf } from './period.js';
 import { type CloseRecord, closesOfMonth, statusOf } from './periods.js';
@@ -39,6 +46,8 @@ export interface ClosedPeriod extends Omit<CloseRecord, 'openBreaks'> {
   /** They are carried forward. */
   openBreaks: OpenBreaks;
   notes: string[];
+  /** The bank accounts whose balances are not known, by their names in the option `opening`. */
+  unknownBalances: string[];
   /** The folder that the files were written to. */
   out: string | null;
 }
@@ -153,6 +162,7 @@ export function closePeriod(period: string, given: CloseOptions = {}): Promise<C
         corrections: await session.all<CorrectionCount>(correctionCounts(postings)),
         openBreaks: await openBreaksIn(session, await session.materialize(breaks)),
         notes,
+        unknownBalances: unknownAmong(close.details.cashAccounts, 'bank'),
         out: out?.folder ?? null,
       };
     }, options.signal);

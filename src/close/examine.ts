@@ -11,6 +11,7 @@ import {
   type OpenBreaks,
   openBreakObstacles,
   openBreaksIn,
+  otherBooks,
   skippedMonths,
   unknownOpenings,
 } from './obstacles.js';
@@ -33,9 +34,10 @@ export async function examine(
   const request = { run, period, earlier, opening, lastDecision: home.decisions.last(run) };
   const draft = await draftMonth(home, session, request);
   const openBreaks = await openBreaksIn(session, draft.breaks);
-  const firstMonth = earlier.length > 0 || first ? null : await firstMonthOf(home, session, run);
+  const mayBeSlip = earlier.length === 0 && !first;
   const obstacles = [
-    ...skippedMonths(period, firstMonth),
+    ...(mayBeSlip ? otherBooks(home, period, run) : []),
+    ...(mayBeSlip ? skippedMonths(period, await firstMonthOf(home, session, run)) : []),
     ...unknownOpenings(period, draft.cashAccounts),
     ...openBreakObstacles(period, openBreaks),
   ];

@@ -22,6 +22,15 @@ type Options = ConfigOptions & ExecuteOptions;
 export const runAtCutoff = ({ runs }: ClosingJob, { cutoff }: Period): Reconciliation | undefined =>
   runs.find((run) => run.request.settings.cutoff === String(cutoff));
 
+/**
+ * The run whose inputs and settings the month should have: the newest that reaches its end, or else the one that reaches
+ * furthest. A newer run of an earlier month may have been given only that month's files.
+ */
+function modelRun({ runs }: ClosingJob, { cutoff }: Period): Reconciliation | undefined {
+  const reachOf = (run: Run): number => Math.min(run.cutoff ?? 0, Number(cutoff));
+  return runs.toSorted((one, other) => reachOf(other) - reachOf(one))[0];
+}
+
 /** The settings that a person chose, without the cutoff and the decisions. */
 function chosenSettings({ request }: Reconciliation): Omit<ReconcileSettings, 'cutoff'> {
   const {
@@ -66,32 +75,32 @@ export async function reasonToRun(
   period: Period,
   options: Options,
 ): Promise<string | undefined> {
-  const [run, newest] = [runAtCutoff(job, period), job.runs[0]];
-  if (!run || !newest) return `The job has no run at the end of ${period.name}`;
+  const [run, model] = [runAtCutoff(job, period), modelRun(job, period)];
+  if (!run || !model) return `The job has no run at the end of ${period.name}`;
   const { pending, withdrawn } = inputsOf(home, run);
   if (pending.length + withdrawn.length > 0) return `Decisions have been made since run ${run.id}`;
-  const hasOtherFiles = hashJson(contentsOf(home, run)) !== hashJson(contentsOf(home, newest));
-  if (hasOtherFiles || (await stateOfInputs(home, newest, options.signal)) === 'changed') {
+  const hasOtherFiles = hashJson(contentsOf(home, run)) !== hashJson(contentsOf(home, model));
+  if (hasOtherFiles || (await stateOfInputs(home, model, options.signal)) === 'changed') {
     return `The files have changed since run ${run.id}`;
   }
   const wasEdited = job.named && wasTouchedSince(configPath(options), run);
-  if (wasEdited || hashJson(chosenSettings(run)) !== hashJson(chosenSettings(newest))) {
+  if (wasEdited || hashJson(chosenSettings(run)) !== hashJson(chosenSettings(model))) {
     return `The settings have changed since run ${run.id}`;
   }
   return changesSince(run.rules).length > 0 ? `Run ${run.id} was made under older rules` : undefined;
 }
 
-/** Repeats the job's newest run at another cutoff. If its inputs are gone, its own copies of them stand in. */
-async function repeatNewest(home: Home, newest: Reconciliation, period: Period, options: Options): Promise<string> {
-  const settings = { ...chosenSettings(newest), cutoff: String(period.cutoff) };
-  const areGone = (await stateOfInputs(home, newest, options.signal)) === 'gone';
-  if (areGone) options.onNotice?.(`The inputs are not where they were, so the files of run ${newest.id} are used.`);
+/** Repeats a run at the month's cutoff. If its inputs are gone, its own copies of them stand in. */
+async function repeat(home: Home, model: Reconciliation, period: Period, options: Options): Promise<string> {
+  const settings = { ...chosenSettings(model), cutoff: String(period.cutoff) };
+  const areGone = (await stateOfInputs(home, model, options.signal)) === 'gone';
+  if (areGone) options.onNotice?.(`The inputs are not where they were, so the files of run ${model.id} are used.`);
   const run = home.store.transaction(() => {
-    const id = home.runs.start({ ...newest.request, settings, out: undefined, full: false }, engineFor(options));
-    home.runs.setSeries(id, newest.series);
+    const id = home.runs.start({ ...model.request, settings, out: undefined, full: false }, engineFor(options));
+    home.runs.setSeries(id, model.series);
     if (areGone) {
-      home.runs.setSettings(id, withDecisions(home, newest.series, settings));
-      home.manifests.record(id, home.manifests.files(newest.id), []);
+      home.runs.setSettings(id, withDecisions(home, model.series, settings));
+      home.manifests.record(id, home.manifests.files(model.id), []);
     }
     return id;
   });
@@ -101,7 +110,7 @@ async function repeatNewest(home: Home, newest: Reconciliation, period: Period, 
 
 /** Runs the job at the month's cutoff, and gives the run's id. */
 export async function runMonth(home: Home, job: ClosingJob, period: Period, options: Options): Promise<string> {
-  if (!job.named) return repeatNewest(home, job.runs[0] as Reconciliation, period, options);
+  if (!job.named) return repeat(home, modelRun(job, period) as Reconciliation, period, options);
   const { config, engine, signal, onStart, onProgress, onNotice } = options;
   const running = { config, engine, signal, onStart, onProgress, onNotice, home: home.path };
   const { report, problem } = await runNamedJob(job.named.name, { ...running, cutoff: period.cutoffDay, wait: false });

@@ -14,6 +14,7 @@ import type { Close } from '../store/closes.js';
 import type { SealedAccount } from '../store/decisions.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { jobIdOf } from '../store/series.js';
 import { nowMicros } from '../store/store.js';
 import { openingKey } from './openings.js';
 import { addMonths, type Period } from './period.js';
@@ -69,10 +70,26 @@ export function skippedMonths({ name }: Period, firstMonth: string | null): Obst
   ];
 }
 
+/** Leaving the earlier downloads out of a run starts another job, whose books would not continue the closed ones. */
+export function otherBooks(home: Home, { name }: Period, run: Run): Obstacle[] {
+  if (run.request.name !== undefined) return [];
+  const before = addMonths(name, -1);
+  const other = home.decisions.list({ kind: 'close', subject: before }).find(({ series }) => series !== run.series);
+  if (!other) return [];
+  const id = jobIdOf(other.series);
+  return [
+    obstacle({
+      code: 'out_of_order',
+      problem: `${before} was closed in job ${id}, and run ${run.id} belongs to another job`,
+      remedy: words`Reconcile that job's files together with the new ones. If this is another shop, give ${option('first')}.`,
+    }),
+  ];
+}
+
 export const unknownAmong = (accounts: readonly SealedAccount[], role: SealedAccount['role']): string[] =>
   accounts.filter((each) => each.role === role && each.basis === 'unknown').map((each) => openingKey(each, accounts));
 
-export const openingOf = (keys: readonly string[]): Mention => ({
+const openingOf = (keys: readonly string[]): Mention => ({
   ...option('opening', Object.fromEntries(keys.map((key) => [key, 'AMOUNT']))),
   afterFlag: keys.map((key) => `${key}=AMOUNT`),
 });

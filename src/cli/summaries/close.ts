@@ -44,6 +44,9 @@ function describeCorrections(corrections: readonly CorrectionCount[]): string {
 
 const describeNotes = (notes: readonly string[]): string => notes.map((note) => `Note: ${printable(note)}`).join('\n');
 
+const howToGive = (accounts: readonly string[], when: string): string[] =>
+  accounts.map((key) => `To set that right, give ${when} the balance at its month's start: --opening ${key}=AMOUNT`);
+
 export function describeClose(closed: ClosedPeriod, flags: CommonFlags): string[] {
   const { period, by, at, timezone, openBreaks, reopened, out } = closed;
   const signed = `by ${printable(by)} on ${momentInWords(at, timezone)}`;
@@ -56,16 +59,17 @@ export function describeClose(closed: ClosedPeriod, flags: CommonFlags): string[
     describeBalances(closed.balances),
     describeCorrections(closed.corrections),
     openBreaks.count > 0
-      ? `Carried forward: ${plural(openBreaks.count, 'open break')}. ${printable(closed.reason)}`
+      ? `Carried forward: ${plural(openBreaks.count, 'open break')}. Reason: ${printable(closed.reason)}`
       : '',
     openBreaks.count > 0 ? listOpenBreaks(openBreaks) : '',
-    describeNotes(closed.notes),
+    describeNotes([...closed.notes, ...howToGive(closed.unknownBalances, 'the next close')]),
     [`Job: ${printable(closed.job)}, from run ${closed.run}.`, files, `Seal: ${closed.seal}`].join('\n'),
   ];
 }
 
 export function describeCheck({ period, status, obstacles, needsRun, preview }: PeriodCheck): string[] {
   if (status === 'closed') return [`${monthInWords(period)} is closed.`];
+  const unknown = preview?.openings.filter(({ role, basis }) => role === 'bank' && basis === 'unknown') ?? [];
   const verdict = needsRun ? 'nothing is known to stand in its way' : 'it can be closed';
   return [
     `${monthInWords(period)} is open${obstacles.length === 0 ? `, and ${verdict}` : ''}.`,
@@ -73,7 +77,13 @@ export function describeCheck({ period, status, obstacles, needsRun, preview }: 
     describeBalances(preview?.balances ?? []),
     describeCorrections(preview?.corrections ?? []),
     preview && preview.openBreaks.count > 0 ? listOpenBreaks(preview.openBreaks) : '',
-    describeNotes(preview?.notes ?? []),
+    describeNotes([
+      ...(preview?.notes ?? []),
+      ...howToGive(
+        unknown.map(({ key }) => key),
+        'the close',
+      ),
+    ]),
     ...obstacles.map(({ problem, remedy }) => printableLines(`In the way: ${problem}.\n${remedy}`)),
   ];
 }
