@@ -7,8 +7,8 @@ import { writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';
 import { blocksOf, PAGES, read, sandbox } from './sandbox.js';
 
-// The walk-through and the cluster have tests of their own, which also check what is printed or written.
-const TESTED_ELSEWHERE = ['docs/auditing.md', 'docs/cluster.md'];
+// The walk-through, the cluster and the tutorial have tests of their own, which also check what is printed or written.
+const TESTED_ELSEWHERE = ['docs/auditing.md', 'docs/cluster.md', 'docs/tutorial.md'];
 const STARTS_FROM = { 'docs/breaks.md': blocksOf('examples/shop/README.md', 'sh')[0] };
 
 let server: Awaited<ReturnType<typeof startTemporal>>;
