@@ -27,3 +27,9 @@ export function line(measure, ours, baseline, theirs) {
   const ratio = median(ours.map((run, round) => theirs[round].seconds / run.seconds));
   return [measure, cost(ours), `${baseline}: ${cost(theirs)}`, `${ratio.toPrecision(3)}×`];
 }
+
+/** Like `line`, for two sides of which the first is expected to be the slower. */
+export function slowerLine(measure, ours, baseline, theirs) {
+  const ratio = median(ours.map((run, round) => run.seconds / theirs[round].seconds));
+  return [measure, cost(ours), `${baseline}: ${cost(theirs)}`, `${ratio.toFixed(2)} times as long`];
+}

@@ -13,7 +13,7 @@ export const section = {
   title: 'A year of daily runs',
   about: `1,000 orders a day, through the library in one process, with nothing pruned. Sizes are at the end of each quarter. The
     cache can be deleted at any time.`,
-  columns: ['Days', 'Median run', 'Slowest run', 'Input', 'Store', 'Cache', '`verify`'],
+  columns: ['Days', 'Median run', 'Slowest run', 'Input', 'Store', 'Cache', 'Store over input', '`verify`'],
 };
 
 export default async function* year({ folder, seed, scaled }) {
@@ -34,12 +34,14 @@ export default async function* year({ folder, seed, scaled }) {
     }
     const slowest = Math.max(...runs.map((run) => run.seconds)).toFixed(2);
     const cache = bytesIn(join(home, 'cache'));
-    const sizes = [bytesIn(inbox), bytesIn(home) - cache, cache].map((bytes) => `${Math.round(bytes / 1e6)} MB`);
+    const [input, store] = [bytesIn(inbox), bytesIn(home) - cache];
+    const sizes = [input, store, cache].map((bytes) => `${Math.round(bytes / 1e6)} MB`);
     yield [
       `${quarter * length + 1} to ${(quarter + 1) * length}`,
       `${medianSeconds(runs)} s`,
       `${slowest} s`,
       ...sizes,
+      `${(store / input).toFixed(2)}×`,
       `${medianSeconds([daybook('verify', '--home', home)])} s`,
     ];
   }

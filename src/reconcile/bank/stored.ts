@@ -35,6 +35,14 @@ async function placedRows(home: Home, files: readonly Checkpoint[], table: strin
   return sql`FROM (SELECT * EXCLUDE piece, ${positions}[piece + 1] AS file_position FROM ${rows} UNION ALL BY NAME ${none})`;
 }
 
+// The lines are read a dozen times, and opening a file takes as long as copying about this many of them.
+const SMALL_FILE_LINES = 1000;
+
+function isInSmallFiles(files: readonly Checkpoint[]): boolean {
+  const sizes = files.flatMap(({ tables }) => tables.bank_lines?.rows ?? []);
+  return sizes.reduce((sum, rows) => sum + rows, 0) < sizes.length * SMALL_FILE_LINES;
+}
+
 /** `files` are all of a run's parsed files, in order, and `names` theirs. The relations last as long as the session. */
 export async function bankOf(
   home: Home,
@@ -42,9 +50,10 @@ export async function bankOf(
   files: readonly Checkpoint[],
   names: readonly string[] = [],
 ): Promise<Bank> {
+  const listed = await placedRows(home, files, 'bank_lines', BANK_LINE);
   const stored = {
-    lines: await placedRows(home, files, 'bank_lines', BANK_LINE),
-    statements: await placedRows(home, files, 'bank_statements', BANK_STATEMENT),
+    lines: isInSmallFiles(files) ? await session.materialize(listed) : listed,
+    statements: await session.materialize(await placedRows(home, files, 'bank_statements', BANK_STATEMENT)),
   };
   const { lines, statements } = await withJobCurrency({ home, session, files, names }, stored);
   return bankFrom(session, lines, statements);

@@ -68,6 +68,7 @@ export async function findTouched(context: Context, session: Session, base: Base
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
 
   const matched = await linksOfLinking(home, [...linkingIn(home, layer), ...linkingOf(home, run.id)]);
+  const held = matched.length > 0 ? [await session.materialize(sql`SELECT DISTINCT * FROM ${unionAll(matched)}`)] : [];
   // Looking for the records that the changed files name, along with their own, mostly saves a round.
   const named = sql`SELECT parent FROM ${index.linksOf([...added, ...removed])} WHERE is_valid AND parent IS NOT NULL`;
   let keys = await session.materialize(sql`FROM ${seeds} UNION FROM ${named}`);
@@ -79,7 +80,7 @@ export async function findTouched(context: Context, session: Session, base: Base
     if (round > 0 && reached.length === 0) return { keys, files: kept.filter((file) => near.has(file)) };
     for (const file of reached) near.add(file);
 
-    const links = unionAll([index.linksOf([...added, ...removed, ...near]), ...matched]);
+    const links = unionAll([index.linksOf([...added, ...removed, ...near]), ...held]);
     const families = await familiesOf(session, sql`FROM ${links} WHERE is_valid`, keys);
     if (!families.areWhole) return undefined;
     keys = families.keys;
