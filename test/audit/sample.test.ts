@@ -7,7 +7,7 @@ import { scratchFolder } from '../support/scratch.js';
 import { sha256 } from './zips.js';
 
 const AT = '2026-01-02 10:00:00';
-const AMOUNTS = { A: 1000, B: 1, C: 250, D: 90_000, É: 7, F: 3000, a: 499, b: 12_000 };
+const AMOUNTS = { A: 1000, B: 1, C: 250, D: 90_000, É: 7, F: 3000, a: 499, 70123: 499, b: 12_000 };
 const LATE = '2026-01-20 23:30:00';
 
 async function shop() {
@@ -18,7 +18,11 @@ async function shop() {
       `txn_1,${AT},charge,ch_1,ch_1,A,eur,10.00,0,10.00,po_1,2026-01-05 00:00:00`,
       `txn_2,${AT},refund,re_1,ch_1,,eur,-2.00,0,-2.00,po_1,2026-01-05 00:00:00`,
     ),
-    'bank.csv': bank('2026-01-03,Rent,-500.00,EUR', '2026-01-05,STRIPE po_1,8.00,EUR'),
+    'bank.csv': bank(
+      '2026-01-03,Rent,-500.00,EUR',
+      '2026-01-05,STRIPE po_1,8.00,EUR',
+      '2026-01-06,Order 70123,4.99,EUR',
+    ),
   });
   const home = join(cwd, 'home');
   const files = { orders: 'orders.csv', input: 'stripe.csv', bank: 'bank.csv' };
@@ -45,11 +49,11 @@ test('a sample is the one that its stated method gives', async () => {
     const weighted = await sample({ home, size: 40, seed, weighted: true, currency: 'EUR' });
     expect(weighted.items.flatMap(({ id, hits }) => Array(hits).fill(id))).toEqual(weightedByHand(seed, 40));
     expect(weighted).toMatchObject({
-      interval: 2668n,
-      population: { items: 8, totals: [{ absolute_minor: 106_757n }] },
+      interval: 2681n,
+      population: { items: 9, totals: [{ absolute_minor: 107_256n }] },
     });
   }
-  await expect(sample({ home, size: 3, seed: 1, weighted: true })).rejects.toThrow('(1,067.57 EUR, 5,000 JPY)');
+  await expect(sample({ home, size: 3, seed: 1, weighted: true })).rejects.toThrow('(1,072.56 EUR, 5,000 JPY)');
 
   // Half past eleven in UTC is the next day in Berlin.
   expect((await sample({ home, size: 5, seed: 1, from: '2026-01-21' })).items).toMatchObject([{ id: 'Y' }]);
@@ -67,11 +71,16 @@ test('each item is traced to its files and lines, as far as the bank', async () 
       .trace.map(({ file, line }) => `${file}:${line}`)
       .sort();
   };
-  const whole = ['bank.csv:3', 'orders.csv:2', 'stripe.csv:2', 'stripe.csv:3'];
+  const whole = ['bank.csv:3', 'orders.csv:3', 'stripe.csv:2', 'stripe.csv:3'];
   expect(await places('payments', 'ch_1')).toEqual(whole);
   expect(await places('refunds', 're_1')).toEqual(whole);
   expect(await places('payouts', 'po_1')).toEqual(['bank.csv:3', 'stripe.csv:2', 'stripe.csv:3']);
-  expect(await places('breaks', 'order:D')).toEqual(['orders.csv:5']);
+  expect(await places('breaks', 'order:D')).toEqual(['orders.csv:6']);
+
+  const { items } = await sample({ home, of: 'bank', size: 3, seed: 1 });
+  const filesOf = (amount: bigint) => items.find((item) => item.amount_minor === amount).trace.map(({ file }) => file);
+  expect(filesOf(800n)).toEqual(['bank.csv', 'stripe.csv', 'stripe.csv']);
+  expect(filesOf(499n)).toEqual(['bank.csv', 'orders.csv', 'bank.csv']);
 
   const out = join(cwd, 'sample');
   const lines = await sample({ home, of: 'bank', size: 1, seed: 1, weighted: true, out });
@@ -79,6 +88,6 @@ test('each item is traced to its files and lines, as far as the bank', async () 
   const read = (name: string) => readFileSync(join(out, name), 'utf8');
   expect(read('trace.csv')).toContain(`bank.csv,2,${sha256(readFileSync(join(cwd, 'bank.csv')))}`);
   expect(read('trace.csv')).not.toContain('Rent');
-  expect(read('population.csv').trim().split('\n').at(-1)).toMatch(/,50800$/);
-  expect(read('method.txt')).toContain('2 in EUR (-492.00, or 508.00 without signs)');
+  expect(read('population.csv').trim().split('\n').at(-1)).toMatch(/,51299$/);
+  expect(read('method.txt')).toContain('3 in EUR (-487.01, or 512.99 without signs)');
 }, 120_000);

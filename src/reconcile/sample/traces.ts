@@ -12,6 +12,7 @@ import { Sources } from '../explain/origins.js';
 import { type PayoutStory, payoutStoryOf } from '../explain/payout.js';
 import { reconciliationStoryOf } from '../explain/reconciliation.js';
 import { type RecordStory, storyOf } from '../explain/story.js';
+import { matchTable } from '../matching/stored.js';
 import type { ReconcileSettings } from '../settings.js';
 import { settlementTable } from '../settlement/stored.js';
 
@@ -71,6 +72,28 @@ const ofLine = ({ lines, listings }: BankStory): Told => ({
   ),
 });
 
+/** A bank's line, followed by the rows of the payouts or the orders that it was matched to. */
+async function withWhatItPaid(context: Context, story: BankStory): Promise<Told> {
+  const [line] = story.lines;
+  const told = [ofLine(story)];
+  for (const id of line?.status === 'payout' ? story.payouts : []) {
+    const payout = await payoutStoryOf(...context, id);
+    if (payout) told.push(ofPayout({ ...payout, bank: [] }));
+  }
+  for (const id of line?.status === 'customer_payment' ? await ordersPaidBy(context, line.line_id) : []) {
+    const order = await storyOf(...context, id);
+    if (order) told.push(ofRecords(order));
+  }
+  return { trace: told.flatMap(({ trace }) => trace), truncated: told.some(({ truncated }) => truncated) };
+}
+
+async function ordersPaidBy([home, run, session]: Context, line: string): Promise<string[]> {
+  const matches = await matchTable(home, run.id, 'matches');
+  if (!matches) return [];
+  const query = sql`SELECT order_id FROM ${matches} WHERE source = 'bank' AND payment_id = ${line} ORDER BY order_id`;
+  return (await session.all<{ order_id: string }>(query)).map(({ order_id }) => order_id);
+}
+
 async function tell(context: Context, of: PopulationName, { record }: PopulationItem): Promise<Told> {
   if (of === 'breaks') {
     const story = await reconciliationStoryOf(context, record);
@@ -84,7 +107,7 @@ async function tell(context: Context, of: PopulationName, { record }: Population
   }
   if (of === 'bank') {
     const story = await lineStoryOf(...context, record);
-    return story ? ofLine(story) : NOTHING;
+    return story ? withWhatItPaid(context, story) : NOTHING;
   }
   const story = await storyOf(...context, record);
   return story ? ofRecords(story) : NOTHING;
@@ -132,7 +155,7 @@ export const tracesOf: JobSampling<ReconcileSettings>['traces'] = async (home, r
     told.push(await home.tables.withSession((own) => tell([home, run, own], of, item), session.signal));
   }
   const context = [home, run, session] as const;
-  const lines = await bankLinesOf(context, of === 'payouts' ? [] : told.flatMap(movedMoney));
+  const lines = await bankLinesOf(context, of === 'payouts' || of === 'bank' ? [] : told.flatMap(movedMoney));
   const numbers = await orderNumbersOf(
     context,
     told.flatMap(({ order }) => order ?? []),

@@ -26,7 +26,7 @@ export function describeOpened(opened: OpenedHome, flags: { home?: string }): st
   const asOf = run.cutoff ? `, as of ${cutoffInZone(run.cutoff, run.timezone)},` : '';
   const next = [
     ...(replay.close ? [['close', replay.close.period, '--out', 'pack']] : []),
-    ...(hasBreaks(run) ? [['breaks'], ['decisions'], ['sample', '--size', '25', '--seed', 'SEED']] : []),
+    ...(hasBreaks(run) ? [['breaks'], ['breaks', '--log'], ['sample', '--size', '25', '--seed', 'SEED']] : []),
     ['explain', 'ID'],
     ['serve'],
   ];

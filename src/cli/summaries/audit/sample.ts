@@ -15,14 +15,20 @@ function describeRow(row: TraceRow): string {
   return printable(`    ${row.file}:${row.line}  ${listed(what, money(row), row.outcome)}`);
 }
 
+/** Of a long trace, the rows that count come before repeats and an order's further lines. The last is the bank's. */
+function worthShowing(trace: readonly TraceRow[]): readonly TraceRow[] {
+  if (trace.length <= ROWS_SHOWN) return trace;
+  const telling = trace.filter(({ kind, outcome }) => outcome !== 'duplicate' && kind !== 'line_item');
+  return telling.length > ROWS_SHOWN ? [...telling.slice(0, ROWS_SHOWN - 1), ...telling.slice(-1)] : telling;
+}
+
 function describeItem(item: SampledItem, index: number): string {
   const { id, order_number, day, status, hits, trace, truncated } = item;
   const name = order_number && order_number !== id ? `${id} (${order_number})` : id;
   const heading = printable(
     `${index + 1}. ${listed(name, day, money(item), status, hits > 1 ? `${hits} hits` : null)}`,
   );
-  // The last rows are the bank's.
-  const shown = trace.length > ROWS_SHOWN ? [...trace.slice(0, ROWS_SHOWN - 1), ...trace.slice(-1)] : trace;
+  const shown = worthShowing(trace);
   const hidden = trace.length - shown.length;
   const more = hidden > 0 ? [`    … and ${truncated ? 'over ' : ''}${hidden} more; --out writes the whole trace`] : [];
   return [style('bold', heading), ...shown.map(describeRow), ...more].join('\n');
