@@ -33,7 +33,7 @@ async function firstVisits(api, run) {
 }
 
 /** Each asks for something new in each round, since the server remembers a search. */
-async function everydayRequests(api, id, earlier) {
+async function everydayRequests(api, id) {
   const { counts } = (await api(`/runs/${id}`)).answer;
   const page = (table, query) => api(`/runs/${id}/tables/${table}?${query}`);
   for (const table of Object.keys(counts)) await api(`/runs/${id}/tables/${table}/choices`);
@@ -59,7 +59,6 @@ async function everydayRequests(api, id, earlier) {
       page('orders', `where.status=unpaid&from.net_minor=-${asked++}&sort=balance_minor`),
     'A search': () => api(`/runs/${id}/search?text=${nextOrder()}`),
     "An order's page": () => api(`/runs/${id}/explain?id=${nextOrder()}`),
-    'Compare, with the day before': () => api(`/compare?before=${earlier}&after=${id}`),
   };
 }
 
@@ -75,8 +74,14 @@ export default async function* webConsole({ folder, rounds, workloads }) {
     // The server's readers are still starting when it says that it is ready.
     await api('/today');
     const visits = await firstVisits(api, earlier);
-    const requests = await everydayRequests(api, id, earlier);
-    const alone = { ...visits, ...(await alternate(rounds, requests)) };
+    const requests = await everydayRequests(api, id);
+    const compare = () => api(`/compare?before=${earlier}&after=${id}`);
+    const alone = {
+      ...visits,
+      ...(await alternate(rounds, requests)),
+      'Compare, with the day before': [await compare()],
+      'The same comparison again': [await compare()],
+    };
 
     const { run } = (await api('/jobs/again/run', { cutoff })).answer;
     const meanwhile = await alternate(1, requests);

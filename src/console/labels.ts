@@ -1,5 +1,6 @@
 import { type Fault, spelledFault } from '../core/errors.js';
 import type { Spelling } from '../core/phrases.js';
+import { words } from './words.js';
 
 /** What the form for a new run calls the options that it has a field for. */
 export const LABELS = {
@@ -15,12 +16,22 @@ export const LABELS = {
   from: 'The books begin on',
 } as const;
 
+/** An option that has no field goes by the words of its key: `bankWindow` is "Bank window". */
+export function labelOf(key: string): string {
+  if (Object.hasOwn(LABELS, key)) return LABELS[key as keyof typeof LABELS];
+  return words(
+    key
+      .replace(/^reading\./, '')
+      .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+      .replaceAll('.', ' '),
+  );
+}
+
 const asLabel: Spelling = ({ key, value }) => {
-  const name = Object.hasOwn(LABELS, key) ? `"${LABELS[key as keyof typeof LABELS]}"` : key;
+  const name = `"${labelOf(key)}"`;
   if (value === undefined) return name;
   return `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;
 };
 
 /** The API names its parameters, and a reader knows them by the labels on the form. */
-export const withLabels = (fault: Fault): Fault =>
-  fault.option !== undefined && Object.hasOwn(LABELS, fault.option) ? spelledFault(fault, asLabel) : fault;
+export const withLabels = (fault: Fault): Fault => spelledFault(fault, asLabel);

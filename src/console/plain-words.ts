@@ -1,10 +1,11 @@
 // A run stores its notices as the command line prints them. Whoever reads them here has no flags to give.
-import { words } from './words.js';
+import { option } from '../core/phrases.js';
+import { LABELS, labelOf } from './labels.js';
 
 const REPAIR = /"daybook verify --repair"/g;
 const FLAGS_OF_A_COMMAND = /(\bdaybook [a-z]+(?: [A-Z]+| \S+\.\w+)?)(?: --[a-z-]+(?: (?!--)[^\s"]+)?)+/g;
 const WHERE_IN_YAML = / \(in daybook\.yaml, "\w+"\)/g;
-const FLAG = /(?<=^|[\s(])--([a-z]{2}[a-z-]*)/g;
+const FLAG = /(?<=^|[\s(])--[a-z]{2}[a-z-]*/g;
 
 /** Inside quotes, or as part of a file's name, such a name is the user's own. */
 const FIELD = /(?<=^|[\s(])(set_aside|invalid_id|amount_minor|(?:order|capture|refund)_id|\w+ed_at)(?=[,.;:)]?(\s|$))/g;
@@ -17,8 +18,10 @@ const FIELDS: Record<string, string> = {
   received_at: 'the time received',
 };
 
-/** Flags whose own words would not say what they set. */
-const SETTINGS: Record<string, string> = { from: 'Books begin on', timezone: 'Time zone', out: 'Output folder' };
+function settingOf(flag: string): string {
+  const key = Object.keys(LABELS).find((each) => option(each).flag === flag);
+  return `the setting "${labelOf(key ?? flag.slice(2).replaceAll('-', ' '))}"`;
+}
 
 /** A message with settings in place of flags, and words in place of the names of fields. */
 export const inPlainWords = (message: string): string =>
@@ -26,5 +29,5 @@ export const inPlainWords = (message: string): string =>
     .replace(REPAIR, 'a repair (docs/auditing.md says how)')
     .replace(FLAGS_OF_A_COMMAND, '$1')
     .replace(WHERE_IN_YAML, '')
-    .replace(FLAG, (_flag, name: string) => `the setting "${SETTINGS[name] ?? words(name.replaceAll('-', ' '))}"`)
+    .replace(FLAG, settingOf)
     .replace(FIELD, (name) => FIELDS[name] ?? `the ${name.replaceAll('_', ' ')}`);

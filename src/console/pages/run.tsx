@@ -51,14 +51,16 @@ function Actions({ run, onChange }: RunProps & { onChange(): void }): JSX.Elemen
 }
 
 function Results({ run }: RunProps): JSX.Element {
-  const figures = Object.entries(run.counts).map(([table, rows]) => ({
+  // That table also has what is not yet a problem, so its count would contradict that of the open breaks.
+  const tables = Object.entries(run.counts).filter(([table]) => table !== 'breaks');
+  const figures = tables.map(([table, rows]) => ({
     label: words(table),
     value: count(rows),
     href: withQuery('/tables', { run: run.id, table }),
   }));
   if (isReconciliation(run)) {
     const { open } = (run.summary as ReconcileSummary).breaks;
-    figures.unshift({ label: 'Breaks found', value: count(open), href: withQuery('/breaks', { run: run.id }) });
+    figures.unshift({ label: 'Open breaks found', value: count(open), href: withQuery('/breaks', { run: run.id }) });
   }
   return (
     <>

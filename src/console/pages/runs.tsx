@@ -52,8 +52,8 @@ export function RunsPage(): JSX.Element {
                   },
                   { title: 'Status', cell: (run) => <Badge label={run.status} /> },
                   { title: 'Job', kind: 'prose', cell: (run) => run.title },
-                  { title: 'Kind', cell: (run) => JOBS[run.job].title },
                   { title: 'Cutoff', cell: ({ cutoff, timezone }) => cutoff && time(cutoff, timezone) },
+                  { title: 'Kind', cell: (run) => JOBS[run.job].title },
                   { title: 'Started', cell: ({ startedAt }) => time(startedAt) },
                   { title: 'Took', kind: 'figure', cell: ({ ms }) => (ms === null ? null : duration(ms)) },
                 ]}

@@ -53,12 +53,20 @@ function Range({ noun, names }: RangeProps): JSX.Element | null {
 }
 
 /** Filters for a table's days and amounts. The first column of each kind is offered first. */
-export function Ranges({ columns }: { columns: Column[] }): JSX.Element {
+export function Ranges({ columns }: { columns: Column[] }): JSX.Element | null {
+  const days = columns.filter(isDated).map(({ name }) => name);
   const amounts = columns.filter((column) => isAmount(column, columns)).map(({ name }) => name);
+  const [startsOpen] = useState(() => Object.keys(currentParams()).some((name) => /^(from|to)\./.test(name)));
+  if (days.length + amounts.length === 0) return null;
   return (
-    <div class="ranges">
-      <Range noun="day" names={columns.filter(isDated).map(({ name }) => name)} />
-      <Range noun="amount" names={amounts} />
-    </div>
+    <details class="ranges" open={startsOpen}>
+      <summary>
+        Filter by {[days.length > 0 && 'day', amounts.length > 0 && 'amount'].filter(Boolean).join(' or ')}
+      </summary>
+      <div>
+        <Range noun="day" names={days} />
+        <Range noun="amount" names={amounts} />
+      </div>
+    </details>
   );
 }
