@@ -17,7 +17,8 @@ type Audit = Awaited<ReturnType<(typeof JOBS)[JobName]['audit']>>;
 /** What any job can tell of an id. Its `kind` says which. */
 type Story = NonNullable<Awaited<ReturnType<Audit['explain']>>>;
 
-export type Explanation = { id: string; run: string } & Pick<RunListing, 'job' | 'cutoff' | 'timezone'> & Story;
+export type Explanation = { id: string; run: string } & Pick<RunListing, 'job' | 'cutoff' | 'timezone' | 'offset'> &
+  Story;
 
 const JOBS_SEARCHED = 5;
 
@@ -33,8 +34,8 @@ export async function explainIn(home: Home, id: string, options: ExplainOptions 
     const run = await readableRun(home, reference, options);
     const audit = await jobOf(run).audit();
     const story = await home.tables.withSession((session) => audit.explain(home, run, session, id), options.signal);
-    const { job, cutoff, timezone } = listingOf(run);
-    if (story) return { id, run: run.id, job, cutoff, timezone, ...(story as Story) };
+    const { job, cutoff, timezone, offset } = listingOf(run);
+    if (story) return { id, run: run.id, job, cutoff, timezone, ...(offset && { offset }), ...(story as Story) };
     searched.push(run.id);
   }
   throw new InputError({

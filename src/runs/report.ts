@@ -24,6 +24,8 @@ export interface RunListing {
   cutoff: string | null;
   /** The zone in which the cutoff was given. */
   timezone: string | null;
+  /** The offset of a cutoff that was given with no zone, such as `+01:00`. */
+  offset?: string;
   startedAt: string;
   ms: number | null;
   failure: Failure | null;
@@ -52,7 +54,11 @@ export interface RunReport<Summary = unknown> extends RunListing {
 
 export function listingOf(run: Run): RunListing {
   const { id, job, status, engine, startedAt, finishedAt, failure, request } = run;
-  const { cutoff, timezone = null } = request.settings as { cutoff?: string; timezone?: string };
+  const {
+    cutoff,
+    timezone = null,
+    offset,
+  } = request.settings as Partial<Record<'cutoff' | 'timezone' | 'offset', string>>;
   return {
     id,
     job: job as JobName,
@@ -62,6 +68,7 @@ export function listingOf(run: Run): RunListing {
     engine,
     cutoff: cutoff === undefined ? null : formatInstant(BigInt(cutoff)),
     timezone,
+    ...(offset && { offset }),
     startedAt: formatInstant(BigInt(startedAt)),
     ms: finishedAt === null ? null : Math.round((finishedAt - startedAt) / 1000),
     failure,

@@ -71,3 +71,20 @@ test('a person reads every cutoff in its zone, and a program in UTC', async () =
     expect(output).not.toMatch(/2026-01-3[01]T23:00/);
   }
 }, 60_000);
+
+test('a cutoff that was given with an offset alone is shown with that offset', async () => {
+  const cwd = scratchFolder(FILES);
+  const said = async (...args: string[]) => (await daybook(args, { cwd })).stdout;
+  const first = await said(
+    'reconcile',
+    '--orders',
+    'o.csv',
+    '--cutoff',
+    '2026-02-01T00:00-05:00',
+    '--engine',
+    'direct',
+  );
+  for (const output of [first, await said('runs'), await said('breaks'), await said('explain', 'late')]) {
+    expect(output).toContain('2026-02-01 00:00 -05:00');
+  }
+}, 60_000);

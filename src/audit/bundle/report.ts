@@ -28,12 +28,12 @@ export function bundleReport(
   evidence: ReadonlyMap<string, string>,
   contents: readonly string[],
 ): string {
-  const { id, name, cutoff, timezone, startedAt, version, rules, seal, counts, files, notices } = report;
+  const { id, name, cutoff, timezone, offset, startedAt, version, rules, seal, counts, files, notices } = report;
   const versions = Object.entries(rules).map(([step, rule]) => `${step} ${rule}`);
   const paragraphs = [
     [
       oneLine(
-        `${overview.title}${name ? ` (${name})` : ''}${cutoff ? ` as of ${cutoffInZone(cutoff, timezone)}` : ''}`,
+        `${overview.title}${name ? ` (${name})` : ''}${cutoff ? ` as of ${cutoffInZone(cutoff, offset ?? timezone)}` : ''}`,
       ),
       `Run ${id}, started ${startedAt} by daybook ${version} (rules: ${versions.join(', ')})`,
       `Seal: ${seal}`,

@@ -94,7 +94,7 @@ export function addAuditCommands(program: Command): void {
     'open',
     OPEN_OPTIONS,
     'check a bundle, and make a read-only home of it\nThe home must be new. explain, sql, breaks, sample, verify and serve then work in it.',
-    'daybook open january.zip --home january',
+    'daybook open january.zip --home audit',
   )
     .argument('<bundle>', 'the file that "daybook bundle" wrote')
     .addOption(maxSizeOption())
@@ -105,7 +105,7 @@ export function addAuditCommands(program: Command): void {
     SAMPLE_OPTIONS,
     'draw a repeatable sample, and trace each item to its files and lines',
     'daybook sample --size 25 --seed audit-2026',
-    'daybook sample --size 25 --seed audit-2026 --of payments --weighted --currency USD --out sample',
+    'daybook sample --size 25 --seed audit-2026 --of payments --out sample',
   ).action((_flags, command) => sample(flagsOf(command)));
 
   add(

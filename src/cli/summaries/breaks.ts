@@ -144,7 +144,7 @@ function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFla
 export function describeBreakList(list: BreakList, flags: CommonFlags): string[] {
   const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
   return [
-    `${whose}, as of ${cutoffInZone(list.cutoff, list.timezone)}\n${headline(list)}`,
+    `${whose}, as of ${cutoffInZone(list.cutoff, list.offset ?? list.timezone)}\n${headline(list)}`,
     waitingForARun(list),
     groupsTable(list.tally),
     atStake(list.tally),

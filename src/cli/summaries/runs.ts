@@ -6,11 +6,11 @@ import { count, duration, table } from '../text.js';
 const STEPS_LISTED = 40;
 
 export function describeListings(runs: readonly RunListing[]): string {
-  const rows = runs.map(({ id, job, name, jobId, status, cutoff, timezone, startedAt, ms, engine }) => [
+  const rows = runs.map(({ id, job, name, jobId, status, cutoff, timezone, offset, startedAt, ms, engine }) => [
     id,
     name ?? `${job} ${jobId}`,
     status,
-    cutoff ? cutoffInZone(cutoff, timezone) : '',
+    cutoff ? cutoffInZone(cutoff, offset ?? timezone) : '',
     startedAt.slice(0, 19).replace('T', ' '),
     ms === null ? '' : duration(ms),
     engine,

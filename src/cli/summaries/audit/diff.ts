@@ -7,8 +7,8 @@ import { describeDifferingRows, describeTableCounts } from './rows.js';
 
 const SIDES = ['Before', 'After'] as const;
 
-const describeRun = ({ id, cutoff, timezone }: RunListing): string =>
-  `run ${id}${cutoff ? ` (${cutoffInZone(cutoff, timezone)})` : ''}`;
+const describeRun = ({ id, cutoff, timezone, offset }: RunListing): string =>
+  `run ${id}${cutoff ? ` (${cutoffInZone(cutoff, offset ?? timezone)})` : ''}`;
 
 export async function describeDiff(diff: Diff): Promise<string[]> {
   const { before, after, tables } = diff;

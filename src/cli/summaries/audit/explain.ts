@@ -4,8 +4,8 @@ import { jobOf } from '../../../jobs/index.js';
 import { printable, style } from '../../text.js';
 
 export async function describeExplanation(explanation: Explanation): Promise<string[]> {
-  const { id, run, cutoff, timezone } = explanation;
-  const asOf = cutoff ? `, as of ${cutoffInZone(cutoff, timezone)}` : '';
+  const { id, run, cutoff, timezone, offset } = explanation;
+  const asOf = cutoff ? `, as of ${cutoffInZone(cutoff, offset ?? timezone)}` : '';
   const audit = await jobOf(explanation).audit();
   return [style('bold', printable(`${id} in run ${run}${asOf}`)), ...audit.describeStory(explanation, id)];
 }

@@ -23,7 +23,7 @@ function describeSeal({ unvouched }: OpenedHome): string {
 export function describeOpened(opened: OpenedHome, flags: { home?: string }): string[] {
   const { home, run, replay, seal } = opened;
   const rows = replay.tables.reduce((sum, table) => sum + (table.after ?? 0), 0);
-  const asOf = run.cutoff ? `, as of ${cutoffInZone(run.cutoff, run.timezone)},` : '';
+  const asOf = run.cutoff ? `, as of ${cutoffInZone(run.cutoff, run.offset ?? run.timezone)},` : '';
   const next = [
     ...(replay.close ? [['close', replay.close.period, '--out', 'pack']] : []),
     ...(hasBreaks(run) ? [['breaks'], ['breaks', '--log'], ['sample', '--size', '25', '--seed', 'SEED']] : []),

@@ -47,6 +47,8 @@ export interface BreakList {
   cutoff: string;
   /** The zone in which the cutoff was given. */
   timezone: string;
+  /** The offset of a cutoff that was given with no zone, such as `+01:00`. */
+  offset?: string;
   /** The earlier cutoff that `change` refers to. Null in a job's first run. */
   comparedWith: string | null;
   policy: BreakPolicy;
@@ -112,6 +114,7 @@ export async function streamBreaks<Result>(
       job: run.request.name ?? null,
       cutoff: formatInstant(cutoff),
       timezone: run.request.settings.timezone,
+      ...(run.request.settings.offset && { offset: run.request.settings.offset }),
       comparedWith: stored.facts.summary.comparedWith,
       policy: stored.facts.now.policy,
       tally: await countBreaks(session, breaks, cutoff),
