@@ -29,6 +29,8 @@ export function readingOf(settings: ReconcileSettings, file: { role: string; nam
   const { layout, ...own } = settingsOfFile(settings.perFile, file.name);
   const { timezone, ...ownOptions } = own;
   const withOwn = (mapping: Mapping | undefined): Mapping | undefined => mapping && { ...mapping, ...own };
+  const { bankRules, decidedBankRules } = settings;
+  const allBankRules = decidedBankRules ? { ...bankRules, ...decidedBankRules } : bankRules;
   return {
     role,
     options: { ...settings.reading, ...ownOptions, ...(timezone && { inputTimezone: timezone }) },
@@ -37,7 +39,7 @@ export function readingOf(settings: ReconcileSettings, file: { role: string; nam
     layouts: isRecognised ? settings.layouts?.map((each) => ({ ...each, ...own })) : undefined,
     bankMapping: role === 'input' ? withOwn(settings.mappings.bank) : undefined,
     currency: isRecognised ? settings.currency : undefined,
-    bankRules: isRecognised ? settings.bankRules : undefined,
+    bankRules: isRecognised ? allBankRules : undefined,
     source: isRecognised ? layout : undefined,
   };
 }

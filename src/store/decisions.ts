@@ -54,6 +54,8 @@ interface DetailsByKind {
   reject: { orders: DecidedOrder[] };
   /** The subject is a record, written like a break's id. `chosen` is its version in words, and the others are hashes. */
   choose: { chosen: string; version: string; overruled: string[] };
+  /** The subject is `rule:` and the text. `lines` are the unexplained ones that it covered in the run. */
+  bank_rule: { text: string; label: string; lines: string[] };
   /** The subject is a file's name. */
   forget: { role: string; sha256: string };
   /** The subject is a month, such as `2026-01`, and the run is the one at its cutoff. */

@@ -23,7 +23,7 @@ const FILES_LISTED = 60;
 const DECISIONS_LISTED = 20;
 const HASH_SHOWN = 16;
 
-const KINDS_LISTED: readonly string[] = ['accept', 'match', 'reject', 'choose', 'forget'];
+const KINDS_LISTED: readonly string[] = ['accept', 'match', 'reject', 'choose', 'bank_rule', 'forget'];
 
 /** With no name for the shop or the job, the folder in which the job ran is the best that there is. */
 export const shopOf = ({ request }: Run<ReconcileSettings>): string =>
@@ -74,6 +74,7 @@ export function describeDecisionsAsOf(run: Run, decisions: readonly LoggedDecisi
 
 function decisionInWords(decision: LoggedDecision, sources: KnownSources): string {
   if (decision.kind === 'forget') return `The file ${decision.id} no longer counts`;
+  if (decision.kind === 'bank_rule') return `Bank lines that have "${decision.text}" are labelled ${decision.label}`;
   const accepted = decision.account ? `is written off to ${decision.account}` : 'is accepted';
   return `${subjectInWords({ id: decision.id }, sources)} ${verdictOf(decision) ?? accepted}`;
 }

@@ -17,9 +17,11 @@ export interface Noted {
   assignee: string | null;
   /** The day on which to look at it again, such as `2026-02-15`. */
   followUp: string | null;
+  /** The number of the decision that last changed any of these, which `undo` takes. */
+  lastNote: number | null;
 }
 
-export const nothingNoted = (): Noted => ({ notes: [], assignee: null, followUp: null });
+export const nothingNoted = (): Noted => ({ notes: [], assignee: null, followUp: null, lastNote: null });
 
 /** The decisions on a job's breaks that were not undone. */
 export interface DecisionsInForce {
@@ -31,9 +33,9 @@ export interface DecisionsInForce {
   noted: Map<string, Noted>;
 }
 
-function withNote(noted: Noted, { by, decidedAt, reason: text, details }: Decision<'note'>): Noted {
+function withNote(noted: Noted, { by, decidedAt, reason: text, details, position }: Decision<'note'>): Noted {
   if (text !== '') noted.notes.push({ by, at: formatInstant(BigInt(decidedAt)), text });
-  return { ...noted, ...details };
+  return { ...noted, ...details, lastNote: position };
 }
 
 /** As they were after a certain decision. Default: as they are now. */

@@ -1,4 +1,4 @@
-// Matches, rejections and choices change the results themselves, so they are an input of a run, like a file.
+// Matches, rejections, choices and bank rules change the results themselves, so they are an input of a run, like a file.
 import { type Decision, isOfKind, type NewDecision } from '../../../store/decisions.js';
 import type { Home } from '../../../store/home.js';
 import type { Choice } from '../../rules/choices.js';
@@ -6,7 +6,7 @@ import type { Feed } from '../../rules/deliveries.js';
 import type { MatchDecisions } from '../../rules/match-decisions.js';
 import type { ReconcileSettings } from '../../settings.js';
 
-const INPUT_KINDS = ['match', 'reject', 'choose'] as const;
+const INPUT_KINDS = ['match', 'reject', 'choose', 'bank_rule'] as const;
 export type InputDecision = Decision<(typeof INPUT_KINDS)[number]>;
 
 export const isInput = (decision: Decision): decision is InputDecision =>
@@ -20,6 +20,7 @@ function partsOf({ subject }: Decision): { source: string; id: string } {
 
 /** The ids of the breaks that a decision bears on, whether or not there are such breaks. */
 export function breaksTouchedBy({ kind, subject, details }: NewDecision): string[] {
+  if (kind === 'bank_rule' && 'lines' in details) return details.lines.map((line) => `bank:${line}`);
   const orders = kind === 'match' && 'orders' in details ? details.orders : [];
   return [subject, ...orders.map(({ order }) => `order:${order}`)];
 }
@@ -58,12 +59,29 @@ function choicesOf(decisions: readonly Decision[]): Choice[] | undefined {
   return choices.length > 0 ? choices : undefined;
 }
 
+function bankRulesIn(decisions: readonly Decision[]): Record<string, string> | undefined {
+  const rules = decisions.filter((decision) => isOfKind(decision, 'bank_rule'));
+  return rules.length > 0 ? Object.fromEntries(rules.map(({ details }) => [details.text, details.label])) : undefined;
+}
+
 /** A new run's settings, with its job's decisions as they are now. */
 export function withDecisions(home: Home, series: string, settings: ReconcileSettings): ReconcileSettings {
   const lastDecision = home.decisions.last({ series });
   const decisions = lastDecision > 0 ? inputsInForce(home, series, lastDecision) : [];
   // A run that is repeated brings the decisions that it had.
-  const { matchDecisions: _links, choices: _choices, lastDecision: _last, ...given } = settings;
+  const {
+    matchDecisions: _links,
+    choices: _choices,
+    decidedBankRules: _rules,
+    lastDecision: _last,
+    ...given
+  } = settings;
   if (decisions.length === 0) return given;
-  return { ...given, matchDecisions: matchDecisionsOf(decisions), choices: choicesOf(decisions), lastDecision };
+  return {
+    ...given,
+    matchDecisions: matchDecisionsOf(decisions),
+    choices: choicesOf(decisions),
+    decidedBankRules: bankRulesIn(decisions),
+    lastDecision,
+  };
 }

@@ -8,11 +8,12 @@ function describeOrder({ order, orderNumber, amount }: DecidedOrder, currency: s
   return amount === undefined ? name : `${name} (${formatMoney(BigInt(amount), currency)} ${currency})`;
 }
 
-/** What a match, a rejection or a choice says, such as "is for #1001 and #1002". Nothing for another kind. */
+/** What a match, a rejection, a choice or a bank rule says, such as "is for #1001 and #1002". Nothing for another kind. */
 export function verdictOf(decision: LoggedDecision): string | undefined {
   const orders = ((decision.orders ?? []) as DecidedOrder[]).map((each) => describeOrder(each, `${decision.currency}`));
   if (decision.kind === 'match') return `is for ${orders.join(' and ')}`;
   if (decision.kind === 'reject') return `is not for ${orders.join(' or ')}`;
+  if (decision.kind === 'bank_rule') return `labels the bank's lines that have this text as ${decision.label}`;
   return decision.kind === 'choose' ? `counts as ${decision.chosen}` : undefined;
 }
 

@@ -84,6 +84,10 @@ async function standingNow(
   return withVerdicts(await triagedIn(home, stored, accepted), verdictsOf(inputs), suggestions);
 }
 
+/** The same, for a caller that needs only the rows. */
+export const breaksNow = (home: Home, run: Run): Promise<Relation> =>
+  standingNow(home, storedBreaks(home, run.id), decisionsInForce(home, run.series), inputsOf(home, run));
+
 /** Hands `read` a list whose breaks come in batches, since there may be more than memory holds. */
 export async function streamBreaks<Result>(
   home: Home,
