@@ -17,7 +17,7 @@ import { FORGET_OPTIONS } from './library/forget-options.js';
 import * as keptFiles from './library/kept-files.js';
 import * as runs from './library/runs.js';
 import { EXECUTE_OPTIONS, EXPORT_OPTIONS, HOME_OPTIONS, LIST_RUNS_OPTIONS, WORK_OPTIONS } from './runs/job-options.js';
-import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from './schedule/options.js';
+import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS, PULL_OPTIONS } from './schedule/options.js';
 import { SERVE_OPTIONS } from './server/options.js';
 
 export type * from './audit/index.js';
@@ -56,6 +56,7 @@ export type * from './reconcile/rows.js';
 export type { RunListing, RunReport } from './runs/report.js';
 export type { JobOptions, JobResult } from './runs/run-job.js';
 export type { BackfillOptions, DayOutcome, JobStatus, NamedJobOptions } from './schedule/named-jobs.js';
+export type { PullOptions, SourcePull } from './schedule/pull-job.js';
 export type { ServiceEvent } from './schedule/service/events.js';
 export type { ServeOptions } from './server/serve.js';
 export type { LayoutFile } from './sources/own/layout-file.js';
@@ -109,8 +110,8 @@ export const prune = checking(audit.prune, 0, PRUNE_OPTIONS);
 /** Copies the home as of one moment, even while jobs run. */
 export const backup = checking(audit.backup, 1, WORK_OPTIONS);
 
-/** Checks the installation, the store, disk space and Temporal. */
-export const doctor = checking(checks.doctor, 0, HOME_OPTIONS);
+/** Checks the installation, the store, disk space, Temporal and the sources that jobs pull from. */
+export const doctor = checking(checks.doctor, 0, CONFIG_OPTIONS);
 
 // The rest load when they are called. What they need, such as YAML and HTTP, would slow every import down.
 const namedJobs = (): Promise<typeof import('./schedule/named-jobs.js')> => import('./schedule/named-jobs.js');
@@ -134,6 +135,13 @@ export const backfill = checking(
   onDemand(async () => (await namedJobs()).backfill),
   1,
   BACKFILL_OPTIONS,
+);
+
+/** Fetches what is new from the sources of a job of `daybook.yaml`, without running it. */
+export const pull = checking(
+  onDemand(async () => (await import('./schedule/pull-job.js')).pullJob),
+  1,
+  PULL_OPTIONS,
 );
 
 /** Writes a commented `daybook.yaml`, and gives its path. */

@@ -7,6 +7,7 @@ import { withExistingHome } from '../runs/with-home.js';
 import { makeFolderDurably, syncToDisk } from '../store/files.js';
 import { type Home, STORE_FILE } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';
+import { PULLED_CONTENTS } from '../store/pulls.js';
 import { openSqlite } from '../store/sqlite.js';
 import { type Verification, verify } from './verify/index.js';
 
@@ -97,7 +98,7 @@ function detach(path: string): string[] {
   try {
     // Opening the copy would otherwise take a running job's draft for a dead one's, and remove it.
     copy.exec('DELETE FROM publications; DELETE FROM fingerprints');
-    return copy.prepare('SELECT DISTINCT sha256 FROM run_files').pluck().all() as string[];
+    return copy.prepare(`SELECT sha256 FROM run_files UNION ${PULLED_CONTENTS}`).pluck().all() as string[];
   } finally {
     copy.close();
   }

@@ -12,6 +12,7 @@ import { addInspectCommand } from './commands/inspect.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addMatchingCommands } from './commands/matching.js';
 import { addNormalizeCommand } from './commands/normalize.js';
+import { addPullCommand } from './commands/pull.js';
 import { addReconcileCommand } from './commands/reconcile.js';
 import { addRunCommands } from './commands/runs.js';
 import { addServeCommand } from './commands/serve.js';
@@ -55,6 +56,7 @@ export function program(): Command {
 
   daybook.commandsGroup('Operating:');
   addJobCommands(daybook);
+  addPullCommand(daybook);
   addForgetCommand(daybook);
   addServeCommand(daybook);
   addTokenCommands(daybook);

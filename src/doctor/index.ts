@@ -1,10 +1,11 @@
 import { DaybookError, messageOf } from '../core/errors.js';
 import { explainSystemError } from '../core/system-errors.js';
-import type { HomeOptions } from '../runs/with-home.js';
+import type { ConfigOptions } from '../schedule/config/load.js';
 import { homePath } from '../store/home.js';
 import { type Finding, problem, type Verdict } from './finding.js';
 import { checkDisk, checkHome, checkStore } from './home.js';
 import { checkInstallation, checkObjectStore, checkTemporal } from './programs.js';
+import { checkSources } from './sources.js';
 
 export interface Diagnosis {
   /** True unless a finding is a problem. */
@@ -14,7 +15,7 @@ export interface Diagnosis {
 
 interface Check {
   check: Finding['check'];
-  examine(home: string): Promise<Verdict[]> | Verdict[];
+  examine(home: string, options: ConfigOptions): Promise<Verdict[]> | Verdict[];
   /** For an error that brings no remedy of its own. */
   remedy: string;
 }
@@ -29,21 +30,25 @@ const CHECKS: readonly Check[] = [
   { check: 'store', examine: checkStore, remedy: 'Run "daybook verify" to see how to recover.' },
   { check: 'temporal', examine: checkTemporal, remedy: `${REINSTALL} Or use --engine direct.` },
   { check: 'object store', examine: checkObjectStore, remedy: REINSTALL },
+  { check: 'source', examine: checkSources, remedy: REINSTALL },
 ];
 
-/** Checks the installation, the home, its disk, its store, Temporal and any object store. It makes no home and installs nothing. */
-export async function doctor(options: HomeOptions = {}): Promise<Diagnosis> {
+/**
+ * Checks the installation, the home, its disk, its store, Temporal, any object store and the sources that jobs pull from.
+ * It makes no home and installs nothing.
+ */
+export async function doctor(options: ConfigOptions = {}): Promise<Diagnosis> {
   const findings: Finding[] = [];
   for (const check of CHECKS) {
-    const verdicts = await verdictsOf(check, homePath(options.home));
+    const verdicts = await verdictsOf(check, options);
     findings.push(...verdicts.map((verdict) => ({ check: check.check, ...verdict })));
   }
   return { ok: findings.every(({ status }) => status !== 'problem'), findings };
 }
 
-async function verdictsOf({ examine, remedy }: Check, home: string): Promise<Verdict[]> {
+async function verdictsOf({ examine, remedy }: Check, options: ConfigOptions): Promise<Verdict[]> {
   try {
-    return await examine(home);
+    return await examine(homePath(options.home), options);
   } catch (thrown) {
     const error = explainSystemError(thrown);
     if (!(error instanceof DaybookError)) return [problem(messageOf(error), remedy)];

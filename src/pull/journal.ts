@@ -17,6 +17,8 @@ export type Answer = Pick<Page, 'status' | 'answeredAt' | 'body'>;
 export class Journal {
   /** How many pages were fetched, and how many were there from an earlier attempt. */
   readonly counts = { fetched: 0, resumed: 0 };
+  /** The server's time at the last page that was fetched. */
+  fetchedAt: number | undefined;
   readonly #path: string;
   readonly #title: { pull: string };
   #earlier: Generator<PlacedPage> | undefined;
@@ -46,6 +48,7 @@ export class Journal {
     const page = { ...question, ...(await ask()) };
     await this.#append(pageBytes(page));
     this.counts.fetched++;
+    this.fetchedAt = Date.parse(page.answeredAt);
     return page;
   }
 

@@ -44,8 +44,9 @@ export async function pullSource(home: Home, order: PullOrder): Promise<Haul> {
   try {
     if ((pulls.state()?.beganAt ?? 0) >= freshSince) return haul;
     if (again) await rm(journalPath, { force: true });
-    await pullOnce(home, order, { pulls, journalPath, haul });
-    const isStale = haul.resumedPages > 0 && (pulls.state()?.reach?.through ?? 0) < cutoff;
+    const { fetchedAt = Infinity } = await pullOnce(home, order, { pulls, journalPath, haul });
+    const through = pulls.state()?.reach?.through ?? 0;
+    const isStale = haul.resumedPages > 0 && through < cutoff && cutoff <= fetchedAt;
     if (isStale) await pullOnce(home, { ...order, again: false }, { pulls, journalPath, haul });
     return haul;
   } finally {
@@ -57,7 +58,7 @@ async function pullOnce(
   home: Home,
   { source, timezone, signal, again }: PullOrder,
   { pulls, journalPath, haul }: { pulls: Pulls; journalPath: string; haul: Haul },
-): Promise<void> {
+): Promise<Pick<Journal, 'fetchedAt'>> {
   const beganAt = Date.now();
   const connector = await connect(source, signal);
   const identity = hashJson([source.kind, connector.identity]);
@@ -99,6 +100,7 @@ async function pullOnce(
     await journal.discard();
     haul.pages += journal.counts.fetched + journal.counts.resumed;
     haul.resumedPages += journal.counts.resumed;
+    return journal;
   } catch (thrown) {
     const error = thrown instanceof TypeError || thrown instanceof RangeError ? misshapen(source, thrown) : thrown;
     // The kept pages may be what led to it, and would do so again in every attempt.

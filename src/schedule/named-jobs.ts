@@ -81,12 +81,18 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
   const job = loadJob(name, options);
   const days = backfillDays(job, options);
   const keeps = (): boolean => !options.again;
+  const pulledSince = Date.now();
   return withHome({ home: homeFor(options) }, async (home) => {
     const server = await serverForAllDays(home, options);
     const outcomes: DayOutcome[] = [];
     try {
       for (const day of days) {
-        const outcome = await runDay(home, job, { ...options, cutoff: startOfDay(day, job.timezone), keeps });
+        const outcome = await runDay(home, job, {
+          ...options,
+          cutoff: startOfDay(day, job.timezone),
+          keeps,
+          pulledSince,
+        });
         options.onDay?.(outcome);
         if (outcome.error) throw outcome.error;
         outcomes.push(outcome);

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Home } from '../../store/home.js';
+import { PULLED_CONTENTS } from '../../store/pulls.js';
 
 /** What nothing would refer to once some runs are gone. */
 export interface Unused {
@@ -24,7 +25,10 @@ export function unusedWithout(home: Home, runs: readonly string[]): Unused {
     ...home.parts.listCached(),
   ]);
   const evidence = new Set(
-    store.column<string>(`SELECT DISTINCT sha256 FROM run_files WHERE ${OF_OTHER_RUNS}`, leaving),
+    store.column<string>(
+      `SELECT DISTINCT sha256 FROM run_files WHERE ${OF_OTHER_RUNS} UNION ${PULLED_CONTENTS}`,
+      leaving,
+    ),
   );
   return {
     checkpoints: home.checkpoints.ids().filter((id) => !checkpoints.has(id)),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { someOf } from '../../core/words.js';
 
 import { type Home, STORE_FILE } from '../../store/home.js';
+import { PULLED_CONTENTS } from '../../store/pulls.js';
 import { checkAlongside } from './alongside.js';
 import { type Damage, REPAIR, storeDamage } from './damage.js';
 
@@ -20,7 +21,8 @@ export interface Checked {
 /** The SQLite file and the evidence, which are about half of a home's bytes. */
 export async function* fileDamage(home: Home, checked: Checked, signal?: AbortSignal): AsyncGenerator<Damage> {
   const storeFile = join(home.path, STORE_FILE);
-  const contents = [...new Set([...home.manifests.contents(), ...home.evidence.list()])];
+  const pulled = home.store.column<string>(PULLED_CONTENTS);
+  const contents = [...new Set([...home.manifests.contents(), ...pulled, ...home.evidence.list()])];
   const files = contents.map((sha256) => home.evidence.pathOf(sha256));
   const { storeFaults, hashes } = await checkAlongside({ storeFile, files }, signal);
   if (storeFaults.length > 0) yield storeDamage(storeFile, someOf(storeFaults));
@@ -34,7 +36,8 @@ export async function* fileDamage(home: Home, checked: Checked, signal?: AbortSi
     const uses = home.manifests.usesOf(sha256);
     const state = existsSync(path) ? 'damaged' : 'missing';
     const runs = someOf([...new Set(uses.map((use) => use.run))]);
-    const copy = uses[0] ? `the copy of ${uses[0].name}, read by run ${runs},` : 'a copy that no run reads';
+    const unread = pulled.includes(sha256) ? 'a file of pulled pages' : 'a copy that no run reads';
+    const copy = uses[0] ? `the copy of ${uses[0].name}, read by run ${runs},` : unread;
     yield {
       kind: 'evidence',
       subject: sha256,

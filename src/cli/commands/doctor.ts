@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { Finding } from '../../doctor/finding.js';
+import { CONFIG_OPTIONS } from '../../schedule/options.js';
 import { EXIT } from '../exit.js';
-import { example, flagsOf, jsonOption } from '../options.js';
+import { flagFor } from '../flags.js';
+import { type CommonFlags, example, flagsOf, jsonOption } from '../options.js';
 import { plural, print, printable, style } from '../text.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
@@ -11,14 +13,17 @@ const CHECK_WIDTH = 14;
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .summary('check the installation, the store, disk space and Temporal')
-    .description('Check the installation, the store, disk space and Temporal, and say how to fix what is wrong.')
+    .summary('check the installation, the store, disk space, Temporal and the sources')
+    .description(
+      'Check the installation, the store, disk space, Temporal and the sources, and say how to fix what is wrong.',
+    )
+    .addOption(flagFor(CONFIG_OPTIONS.config))
     .addOption(jsonOption())
     .addHelpText('after', example('daybook doctor'))
     .action(async (_flags: unknown, command: Command) => {
-      const flags = flagsOf(command);
+      const flags = flagsOf<CommonFlags & { config?: string }>(command);
       const { doctor } = await import('../../doctor/index.js');
-      const diagnosis = await doctor({ home: flags.home });
+      const diagnosis = await doctor({ home: flags.home, config: flags.config });
       print(flags, diagnosis, () => [diagnosis.findings.flatMap(linesOf).join('\n'), conclusion(diagnosis.findings)]);
       if (!diagnosis.ok) process.exitCode = EXIT.checkFailed;
     });

@@ -12,6 +12,7 @@ import type { TableWork } from '../../steps/step.js';
 import { type Span, spansOf } from '../rules/exports/coverage.js';
 import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
 import type { ParseFacts } from '../stored/deliveries.js';
+import type { ChangeFacts } from '../stored/followed-orders.js';
 
 const UNKNOWN_TYPES_SHOWN = 5;
 
@@ -66,7 +67,7 @@ async function factsOf(
   entries: Relation,
   shares: readonly Share[],
   findings: Findings,
-): Promise<ParseFacts> {
+): Promise<ParseFacts & ChangeFacts> {
   invariant(
     shares.every(({ destination }) => DESTINATIONS.includes(destination)),
     'each row of an export has a table to go to',
@@ -78,12 +79,14 @@ async function factsOf(
   const delivers = shares.some(({ destination }) => destination !== 'aside');
   const notices = [
     ...(hasUnknown ? await unknownKindNotices(table, layout, entries, rows) : []),
-    ...contentNotices(layout, spans, rows, delivers),
+    // One day's pull may well have nothing but a payout, and nobody can download it differently.
+    ...(table.pulled ? [] : contentNotices(layout, spans, rows, delivers)),
   ];
   return {
     how: `${table.how}; ${layout.title}`,
     unreadable: findings.unreadable,
     notices: [...table.notices, ...findings.notices, ...notices],
+    ...(layout.listsChanges && table.pulled && { changes: table.pulled }),
     export: { ...reportOf(layout, sources), rows, spans },
   };
 }
@@ -96,7 +99,7 @@ async function unknownKindNotices(table: Table, layout: Layout, entries: Relatio
     `${counted(rows, 'row')} of type ${quoted(type ?? '')}, the first on line ${await lineOf(table, first)}`;
   const described: string[] = [];
   for (const each of unknown.slice(0, UNKNOWN_TYPES_SHOWN)) described.push(await describe(each));
-  if (unknown.reduce((sum, each) => sum + Number(each.rows), 0) < rows) {
+  if (table.pulled || unknown.reduce((sum, each) => sum + Number(each.rows), 0) < rows) {
     return described.map((text) => `${text}: the type or status is not known, so see the exceptions for unknown_kind`);
   }
   throw new InputError({

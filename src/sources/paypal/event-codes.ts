@@ -33,7 +33,7 @@ const BY_CODE: Record<string, string> = {
   T1207: 'Chargeback Re-presentment Rejection',
   T1208: 'Chargeback Cancellation',
   T2101: 'General Hold',
-  T2102: 'General Hold Release',
+  T2102: 'Reversal of General Hold',
   T2103: 'Reserve Hold',
   T2104: 'Reserve Release',
   T2105: 'Payment Review Hold',

@@ -93,7 +93,6 @@ function orderCells(order: ShopifyOrder): Cells {
   const paid = payments.filter(({ kind, status }) => kind !== 'AUTHORIZATION' && status === 'SUCCESS');
   const status = order.displayFinancialStatus?.toLowerCase();
   const isPaid = ['paid', 'partially_refunded', 'refunded'].includes(status ?? '');
-  const methods = order.paymentGatewayNames.join(' + ');
   return {
     Id: order.legacyResourceId,
     Name: order.name,
@@ -107,7 +106,7 @@ function orderCells(order: ShopifyOrder): Cells {
     'Updated at': order.updatedAt,
     'Paid at': isPaid ? paid.map(({ createdAt }) => createdAt).sort()[paid.length - 1] : undefined,
     'Cancelled at': order.cancelledAt,
-    'Payment Method': order.test ? `(for testing) ${methods}` : methods,
+    'Payment Method': order.test ? '(for testing)' : order.paymentGatewayNames.join(' + '),
     'Payment ID': payments.flatMap(({ paymentId }) => paymentId ?? []).join(' + '),
     Email: order.email,
     'Billing Name': order.billingAddress?.name,
@@ -155,7 +154,7 @@ const TRANSACTIONS: PulledReport = {
       order.transactions
         .filter((each) => (hasAllTransactions || !hasOtherWitness(each)) && isNew(`${each.id} ${each.status}`))
         .map((original) => ({ cells: transactionCells(order, original), original }));
-    return (page) => ordersIn(page).flatMap(rowsOf);
+    return (page) => ordersIn(page).flatMap((order) => (order.test ? [] : rowsOf(order)));
   },
 };
 
