@@ -94,14 +94,14 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
   await page.getByRole('status').getByText('Completed').waitFor();
 
   await follow(page, 'Breaks');
-  await follow(page, '1001');
+  await follow(page, '#1001');
   // The date states no zone, so it is midnight in the run's, which is the browser's.
   await sees(page, 'Posted 2026-02-01 00:00:00 Europe/Berlin');
   await press(page, 'Accept order:1001');
   await page.getByLabel('Reason').fill('Paid in cash');
   await page.getByLabel('Your name').fill('finance');
   await page.keyboard.press('Enter');
-  await page.getByRole('cell', { name: 'Paid in cash' }).waitFor();
+  await page.locator('.facts').getByText('Paid in cash').waitFor();
 });
 
 test('a failed run shows its cause, and is retried', async () => {
