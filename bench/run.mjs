@@ -9,7 +9,7 @@ import { printHeader, printRow } from './report.mjs';
 import { workloadsIn } from './workloads/index.mjs';
 
 const SCENARIOS = [
-  ...['reconcile', 'daily', 'daily-shop', 'exports', 'statements', 'normalize', 'card', 'audit', 'console'],
+  ...['reconcile', 'daily', 'daily-shop', 'exports', 'statements', 'pull', 'normalize', 'card', 'audit', 'console'],
   ...['interfaces', 'commands', 'year', 'shapes', 'other-shapes', 'growth'],
 ];
 

@@ -6,13 +6,23 @@ import { sealsAndAcceptances } from './migrations/001-seals.js';
 import { failedDaysWithoutCells, owedAlerts } from './migrations/002-alerts.js';
 import { decisions } from './migrations/002-decisions.js';
 import { indexes } from './migrations/002-indexes.js';
+import { pulls } from './migrations/002-pulls.js';
 import { runCutoffs } from './migrations/002-runs.js';
 import { sharedRows } from './migrations/002-shared-rows.js';
 import { personalTokens } from './migrations/002-tokens.js';
 import type { Database } from './sqlite.js';
 
 const FORMAT_1 = [runsAndCheckpoints, sealsAndAcceptances, jobDays];
-const FORMAT_2 = [runCutoffs, decisions, sharedRows, indexes, owedAlerts, failedDaysWithoutCells, personalTokens];
+const FORMAT_2 = [
+  runCutoffs,
+  decisions,
+  sharedRows,
+  indexes,
+  owedAlerts,
+  failedDaysWithoutCells,
+  pulls,
+  personalTokens,
+];
 
 /** A store's format version is the number of these that it has had. Never edit one that is released. */
 export const MIGRATIONS: readonly string[] = [FORMAT_1.join(''), FORMAT_2.join('')];

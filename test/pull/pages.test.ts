@@ -57,8 +57,9 @@ test('no redirect is followed, so no secret reaches another host', async () => {
   for (const fake of Object.values(fakes)) {
     fake.intercept = ({ url }) => ({ status: 307, text: '', headers: { location: elsewhere.host + url.pathname } });
   }
-  const failure = await job.run().catch((error) => error);
-  expect(failure.message.match(/redirects to http:\/\/127/g)).toHaveLength(3);
+  for (const source of Object.keys(fakes)) {
+    await expect(job.pull({ source })).rejects.toThrow(`redirects to ${elsewhere.host}`);
+  }
   expect(elsewhere.requests).toEqual([]);
 });
 
