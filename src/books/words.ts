@@ -38,6 +38,7 @@ export const BASIS_TITLES: Record<OpeningBasis, string> = {
 /** By a payout's status in the table `deposits`. The last two are the pack's own. */
 export const IN_TRANSIT_TITLES = {
   in_transit: 'On its way',
+  matched: 'Credited before it was sent',
   waiting: 'No statement for its days',
   missing: 'Overdue',
   differs: 'Credited with another amount',
@@ -45,7 +46,7 @@ export const IN_TRANSIT_TITLES = {
   reversed: 'Taken back by the bank',
   ambiguous: 'Fits several credits',
   no_statement: 'No bank statement was given',
-  other: 'Write-offs and earlier payouts',
+  other: 'Belongs to no listed payout',
 };
 
 /** A label that has no title only loses its underscores. */

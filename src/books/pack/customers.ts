@@ -1,10 +1,11 @@
 // What customers owe, and what they are owed.
 import { identifier, joinSql, type Relation, sql } from '../../core/sql.js';
 import { STANDING_TITLES, wordsOf } from '../../reconcile/breaks/catalogue.js';
+import { STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import type { ClosedMonth } from '../month.js';
 import type { Role } from '../postings.js';
 import { titleIn } from '../words.js';
-import { CURRENCY, count, day, type PackSource, type PackTable, sheetOnly, text, totalled } from './table.js';
+import { CURRENCY, count, day, type PackSource, type PackTable, text, totalled } from './table.js';
 
 const AGES = [
   { name: 'days_0_to_30_minor', heading: '0–30 days', holds: sql`age_days <= 30` },
@@ -34,6 +35,11 @@ const STANDING = text('Standing', 'standing', titleIn(STANDING_TITLES));
 
 export function receivables({ month }: PackSource): PackTable {
   const byAge = AGES.map(({ name, holds }) => sql`if(${holds}, balance_minor, NULL) AS ${identifier(name)}`);
+  const amounts = [
+    CURRENCY,
+    ...AGES.map(({ heading, name }) => totalled(heading, name)),
+    totalled('Owed', 'amount_minor'),
+  ];
   return {
     file: 'receivables.csv',
     title: 'Receivables by age',
@@ -42,15 +48,20 @@ export function receivables({ month }: PackSource): PackTable {
       SELECT order_number, order_id, ordered_on, age_days, kind, standing, currency, balance_minor AS amount_minor,
         ${joinSql(byAge)}
       FROM ${balancesOfOrders(month, 'receivable')} ORDER BY ${OLDEST_FIRST}`,
+    digest: (rows) => ({
+      rows: sql`
+        SELECT standing, currency, count(*) AS orders, sum(COLUMNS('_minor$'))
+        FROM ${rows} GROUP BY standing, currency ORDER BY currency, list_position(${STANDINGS}, standing)`,
+      columns: [STANDING, count('Orders', 'orders'), ...amounts],
+      remark: 'The workbook lists each order.',
+    }),
     columns: [
       text('Order', 'order_number'),
       day('Ordered', 'ordered_on'),
-      sheetOnly(count('Days', 'age_days')),
-      sheetOnly(KIND),
+      count('Days', 'age_days'),
+      KIND,
       STANDING,
-      CURRENCY,
-      ...AGES.map(({ heading, name }) => totalled(heading, name)),
-      totalled('Owed', 'amount_minor'),
+      ...amounts,
     ],
   };
 }

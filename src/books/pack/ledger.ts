@@ -1,7 +1,18 @@
 // The journal and its accounts, as sheets.
-import { relationOf, sql } from '../../core/sql.js';
+import { relationOf } from '../../core/sql.js';
 import { journalLines } from '../journal/write.js';
-import { CURRENCY, count, day, money, type PackSource, type PackTable, text, totalled } from './table.js';
+import {
+  CURRENCY,
+  count,
+  day,
+  money,
+  type PackSource,
+  type PackTable,
+  SIDES,
+  text,
+  totalled,
+  withSides,
+} from './table.js';
 
 const ACCOUNT = {
   ...{ account: 'VARCHAR', key: 'VARCHAR', currency: 'VARCHAR', opening_minor: 'BIGINT' },
@@ -33,9 +44,7 @@ export function accounts({ journal }: PackSource): PackTable {
 export const journalSheet = ({ journal }: PackSource): PackTable => ({
   title: 'Journal',
   caption: 'The entries of the month, summarised by day. The file postings.csv lists the records behind each line.',
-  rows: sql`
-    SELECT *, if(amount_minor > 0, amount_minor, NULL) AS debit_minor, if(amount_minor < 0, -amount_minor, NULL) AS credit_minor
-    FROM ${journalLines(journal)}`,
+  rows: withSides(journalLines(journal)),
   columns: [
     text('Entry', 'entry'),
     count('Line', 'entry_line'),
@@ -43,8 +52,7 @@ export const journalSheet = ({ journal }: PackSource): PackTable => ({
     text('Description', 'description'),
     text('Account', 'account'),
     CURRENCY,
-    totalled('Debit', 'debit_minor'),
-    totalled('Credit', 'credit_minor'),
+    ...SIDES,
     count('Records', 'records'),
   ],
 });

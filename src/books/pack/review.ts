@@ -1,4 +1,5 @@
 // What a reviewer goes through: the breaks, the decisions and the corrections.
+import { withTimesInWords } from '../../core/plain-time.js';
 import { type Relation, relationOf, type Sql, sql } from '../../core/sql.js';
 import { localDate } from '../../reconcile/bank/rules/days.js';
 import { STANDING_TITLES, wordsOf } from '../../reconcile/breaks/catalogue.js';
@@ -6,6 +7,7 @@ import { asLogged, type LoggedDecision } from '../../reconcile/breaks/decisions/
 import { verdictOf } from '../../reconcile/breaks/decisions/text.js';
 import { subjectInWords } from '../../reconcile/results/plain-words.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
+import { ROLE_ORDER } from '../chart.js';
 import type { ClosedMonth } from '../month.js';
 import type { Role } from '../postings.js';
 import { CAUSE_TITLES, EVENT_TITLES, titleIn } from '../words.js';
@@ -18,8 +20,10 @@ import {
   type PackSource,
   type PackTable,
   type Row,
+  SIDES,
   sheetOnly,
   text,
+  withSides,
 } from './table.js';
 
 const subjectOf = (id: unknown, { order_number }: Row, sources: KnownSources): string =>
@@ -30,25 +34,34 @@ const about = (name: string, sources: KnownSources): Column => ({
   show: (row) => subjectOf(row[name], row, sources),
 });
 
+const WHAT_IS_WRONG = text('What is wrong', 'kind', (kind) => wordsOf(kind).title);
+
 /** Their amounts have no total, since two breaks can show the same money. */
 export const breaks = ({ month, sources }: PackSource): PackTable => ({
   file: 'breaks.csv',
   title: 'Breaks',
-  caption:
-    "All that did not agree at the month's end. The open breaks come first, and are carried into the next month.",
+  caption: "All that did not agree at the month's end. The open breaks are carried into the next month.",
   rows: sql`
     SELECT id, order_number, kind, standing, ${localDate(sql`since`, month.timezone)} AS since, age_days, currency,
       amount_minor, assignee, note, accepted_by, accepted_reason, account, why
     FROM ${month.breaks}`,
+  digest: (rows) => ({
+    rows: sql`FROM ${rows} WHERE standing = 'open'`,
+    columns: [about('id', sources), WHAT_IS_WRONG, day('Since', 'since'), CURRENCY, money('Amount', 'amount_minor')],
+    remark: 'Only those are shown here.',
+  }),
   columns: [
     about('id', sources),
-    text('What is wrong', 'kind', (kind) => wordsOf(kind).title),
+    WHAT_IS_WRONG,
     text('Standing', 'standing', titleIn(STANDING_TITLES)),
     day('Since', 'since'),
     CURRENCY,
     money('Amount', 'amount_minor'),
-    sheetOnly({ heading: 'With', show: (row) => String(row.accepted_by ?? row.assignee ?? '') }),
-    sheetOnly({ heading: 'Remark', show: (row) => String(row.accepted_reason ?? row.note ?? row.why ?? '') }),
+    sheetOnly({ heading: 'Person', show: (row) => String(row.accepted_by ?? row.assignee ?? '') }),
+    sheetOnly({
+      heading: 'Remark',
+      show: (row) => String(row.accepted_reason ?? row.note ?? withTimesInWords(String(row.why ?? ''), month.timezone)),
+    }),
   ],
 });
 
@@ -118,20 +131,26 @@ export function decisions({ home, month, sources }: PackSource): PackTable {
 export function corrections({ month, chart, sources }: PackSource): PackTable {
   const accountOf = ({ role, party, currency }: Row): string =>
     chart({ role: role as Role, party: party as string | null, currency: String(currency) }).name;
+  const account = { heading: 'Account', show: accountOf };
   return {
     title: 'Corrections',
-    caption:
-      'What later files and decisions changed in closed months. It is booked in this month. A debit is positive.',
-    rows: month.corrections,
+    caption: 'What later files and decisions changed in closed months. It is booked in this month.',
+    rows: withSides(month.corrections),
+    digest: (rows) => ({
+      rows: withSides(sql`
+        SELECT role, party, currency, count(DISTINCT record) AS records, sum(amount_minor) AS amount_minor
+        FROM ${rows} GROUP BY role, party, currency ORDER BY currency, list_position(${ROLE_ORDER}, role), party`),
+      columns: [account, count('Records', 'records'), CURRENCY, ...SIDES],
+      remark: 'The workbook lists each record, with its cause and its row.',
+    }),
     columns: [
       day('Belongs to', 'belongs_to'),
       about('record', sources),
       sheetOnly(text('Entry', 'event', titleIn(EVENT_TITLES))),
       text('Cause', 'cause', titleIn(CAUSE_TITLES)),
-      { heading: 'Account', show: accountOf },
+      account,
       CURRENCY,
-      money('Amount', 'amount_minor'),
-      sheetOnly(text('Detail', 'detail')),
+      ...SIDES,
       sheetOnly(text('File', 'file')),
       sheetOnly(count('Line', 'line')),
     ],

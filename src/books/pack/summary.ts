@@ -12,7 +12,7 @@ import type { PackSource } from './table.js';
 type Item = readonly [label: string, role: Role, sign: bigint];
 
 const MOVEMENTS: readonly Item[] = [
-  ['Sales, less any tax that the orders state', 'sales', -1n],
+  ['Sales, without the tax that orders state', 'sales', -1n],
   ['Refunds and cancellations', 'refunds', 1n],
   ["Processors' fees", 'fees', 1n],
   ['Disputes', 'disputes', 1n],
@@ -36,7 +36,7 @@ interface Sum {
 }
 
 /** A column for each currency. An item of which there is nothing is left out. */
-function byCurrency(heading: string, items: readonly Item[], sums: readonly Sum[]): Listing {
+function byCurrency(title: string, items: readonly Item[], sums: readonly Sum[]): Listing {
   const shown = sums.filter(({ role, minor }) => minor !== 0n && items.some((item) => item[1] === role));
   const currencies = [...new Set(shown.map(({ currency }) => currency))].sort();
   const rows = items.flatMap(([label, role, sign]) => {
@@ -47,7 +47,7 @@ function byCurrency(heading: string, items: readonly Item[], sums: readonly Sum[
     }));
     return own.length > 0 ? [[label, ...amounts]] : [];
   });
-  return { header: [heading, ...currencies], rows };
+  return { title, header: ['', ...currencies], rows };
 }
 
 export async function summarySections({ session, month }: PackSource): Promise<Listing[]> {

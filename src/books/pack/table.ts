@@ -27,7 +27,9 @@ export interface Column {
   show(row: Row): Value;
   /** The column of amounts that it shows, if they are totalled. */
   sums?: string;
-  /** The printed page has no room for it. */
+  /** It is shown beside the totals too. */
+  isCurrency?: boolean;
+  /** The printed page has no room for it, and a sheet leaves it out if it is empty. */
   isSheetOnly?: boolean;
 }
 
@@ -40,6 +42,8 @@ export interface PackTable {
   /** In order, and in a unique one, so that the bytes are always the same. */
   rows: Relation;
   columns: Column[];
+  /** What the printed page shows in place of a table that would be too long for it. */
+  digest?(rows: Relation): { rows: Relation; columns: Column[]; remark: string };
   /** Shows the rows as several tables, in place of one with totals. */
   inSections?(rows: readonly Row[]): Listing[];
 }
@@ -76,7 +80,16 @@ export const sheetOnly = (column: Column): Column => ({ ...column, isSheetOnly: 
 export const processor = (name: string, sources: KnownSources): Column =>
   text('Processor', name, (id) => processorInWords(id, sources));
 
-export const CURRENCY = text('Currency', 'currency');
+export const currency = (heading: string, name: string): Column => ({ ...text(heading, name), isCurrency: true });
+
+export const CURRENCY = currency('Currency', 'currency');
+
+/** Adds the columns that `SIDES` shows. */
+export const withSides = (rows: Relation): Relation => sql`
+  SELECT *, if(amount_minor > 0, amount_minor, NULL) AS debit_minor, if(amount_minor < 0, -amount_minor, NULL) AS credit_minor
+  FROM ${rows}`;
+
+export const SIDES = [totalled('Debit', 'debit_minor'), totalled('Credit', 'credit_minor')];
 
 /** A table's first rows, and the totals of all its rows. */
 export interface ReadTable extends PackTable {
@@ -89,7 +102,7 @@ export interface ReadTable extends PackTable {
 export async function readTable(session: Session, table: PackTable, maxRows: number): Promise<ReadTable> {
   const rows = await session.materialize(table.rows);
   const sums = table.columns.flatMap(({ sums: name }) =>
-    name ? sql`sum(${identifier(name)}) AS ${identifier(name)}` : [],
+    name ? sql`coalesce(sum(${identifier(name)}), 0) AS ${identifier(name)}` : [],
   );
   const totals = sql`SELECT COLUMNS('currency$'), ${joinSql(sums)} FROM ${rows} GROUP BY ALL ORDER BY ALL`;
   return {
@@ -103,9 +116,11 @@ export async function readTable(session: Session, table: PackTable, maxRows: num
 
 export function listingOf(columns: readonly Column[], rows: readonly Row[], totals: readonly Row[]): Listing {
   const shown = (row: Row): Value[] => columns.map(({ show }) => show(row));
+  const inTotal = (total: Row): Value[] =>
+    columns.map(({ show, sums, isCurrency }) => (sums || isCurrency ? show(total) : ''));
   return {
     header: columns.map(({ heading }) => heading),
     rows: rows.map(shown),
-    totals: totals.map((total) => ['Total', ...shown(total).slice(1)]),
+    totals: totals.map((total) => ['Total', ...inTotal(total).slice(1)]),
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { groupDigits } from '../../core/digits.js';
 import { withTimesInWords } from '../../core/plain-time.js';
 import { sql } from '../../core/sql.js';
+import type { Session } from '../../duckdb/session.js';
 import type { Listing } from '../../files/write/overview.js';
 import { reportPage } from '../../files/write/report-page.js';
 import { writeCsv } from '../../files/write/text.js';
@@ -17,7 +18,7 @@ import { leadOf, proofOf, summarySections } from './summary.js';
 import { listingOf, type PackSource, type PackTable, type ReadTable, readTable } from './table.js';
 
 const ROWS_ON_SHEET = 50_000;
-const ROWS_ON_PAGE = 40;
+const ROWS_ON_PAGE = 50;
 
 const TABLES: readonly ((source: PackSource) => PackTable | Promise<PackTable>)[] = [
   processorBalances,
@@ -43,7 +44,10 @@ function describeCut({ rowCount, totals }: ReadTable, shown: number, whereAllAre
 }
 
 function sheetOf(table: ReadTable): ReadingSheet {
-  const { title, caption, columns, firstRows, totals, inSections } = table;
+  const { title, caption, firstRows, totals, inSections } = table;
+  const columns = table.columns.filter(
+    ({ isSheetOnly, show }) => !isSheetOnly || firstRows.some((row) => show(row) !== ''),
+  );
   return {
     name: title,
     title,
@@ -51,6 +55,12 @@ function sheetOf(table: ReadTable): ReadingSheet {
     sections: inSections?.(firstRows) ?? [listingOf(columns, firstRows, totals)],
     notes: [],
   };
+}
+
+function digestOf(session: Session, table: ReadTable): Promise<ReadTable> | ReadTable {
+  if (!table.digest) return table;
+  const { remark, ...digest } = table.digest(table.rows);
+  return readTable(session, { ...digest, title: table.title, caption: `${table.caption} ${remark}` }, ROWS_ON_PAGE);
 }
 
 function onPage(table: ReadTable): Listing[] {
@@ -77,17 +87,23 @@ export async function writePack(source: PackSource, folder: string): Promise<voi
   const proof = proofOf(month);
 
   const sheets = [...tables, await readTable(session, journalSheet(source), ROWS_ON_SHEET)];
-  const contents = { header: ['Sheet', 'Rows'], rows: sheets.map(({ title, rowCount }) => [title, rowCount]) };
+  const contents = {
+    title: 'In this workbook',
+    header: ['Sheet', 'Rows'],
+    rows: sheets.map(({ title, rowCount }) => [title, rowCount]),
+  };
   const summary = {
     ...{ ...head, name: 'Summary', sections: [...figures, contents] },
     notes: [...notes, ...Object.entries(proof).map(([label, value]) => `${label}: ${value}`)],
   };
   await writeSheets(session, [summary, ...sheets.map(sheetOf)], join(folder, 'pack.xlsx'));
 
+  const digests: ReadTable[] = [];
+  for (const table of tables) digests.push(await digestOf(session, table));
   const empty = tables.filter(({ rowCount }) => rowCount === 0).map(({ title }) => title.toLowerCase());
   const page = await reportPage({
     ...{ ...head, headlines: [], charts: [], proof },
-    sections: [...figures, ...tables.flatMap(onPage)],
+    sections: [...figures, ...digests.flatMap(onPage)],
     notes: [...notes, ...(empty.length > 0 ? [`These tables are empty this month: ${empty.join(', ')}.`] : [])],
   });
   await writeFile(join(folder, 'pack.html'), page);

@@ -38,8 +38,10 @@ export interface Listing extends Omit<Section, 'rows'> {
 export const totalsOf = ({ total, totals = [] }: Listing): Value[][] => (total ? [total] : totals);
 
 /** Which columns hold more than text. Those are aligned on the right. */
-export const figureColumns = ({ header, rows }: Listing): boolean[] =>
-  header.map((_, column) => rows.some((row) => row[column] !== undefined && typeof row[column] !== 'string'));
+export function figureColumns(listing: Listing): boolean[] {
+  const rows = [...totalsOf(listing), ...listing.rows];
+  return listing.header.map((_, column) => rows.some((row) => typeof (row[column] ?? '') !== 'string'));
+}
 
 /** What a job found, for a person: the first sheet of a workbook. It names no run, so that reruns give the same bytes. */
 export interface Overview {
