@@ -3,6 +3,7 @@ import './styles/parts.css';
 import './styles/pages.css';
 import './styles/reading.css';
 import './styles/uploading.css';
+import './styles/closing.css';
 import { type JSX, render } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { hasCode } from '../core/errors.js';
@@ -10,6 +11,7 @@ import type { SessionInfo } from '../server/sessions.js';
 import { SIGNED_OUT, useApi } from './api.js';
 import { AuditPage } from './pages/audit.js';
 import { BreaksPage } from './pages/breaks.js';
+import { ClosePage } from './pages/close/index.js';
 import { ComparePage } from './pages/compare.js';
 import { NewRunPage } from './pages/new-run/index.js';
 import { QueryPage } from './pages/query.js';
@@ -33,6 +35,7 @@ const PAGES: Record<string, () => JSX.Element> = {
   '/tables': TablesPage,
   '/trace': TracePage,
   '/settlement': SettlementPage,
+  '/close': ClosePage,
   '/compare': ComparePage,
   '/audit': AuditPage,
   '/query': QueryPage,

@@ -4,6 +4,7 @@ import { discreetMessage } from '../core/failure.js';
 import type { Operator } from '../schedule/service/operator.js';
 import type { Access } from './access.js';
 import { changing } from './api/changing.js';
+import { closing } from './api/closing.js';
 import { deciding } from './api/deciding.js';
 import { reading } from './api/reading.js';
 import type { CatchUps } from './catch-up.js';
@@ -44,6 +45,7 @@ export function createApp(operator: Operator, { access, catchUps, metrics, reade
   app.use('/api/*', signedIn);
   app.route('/api', reading(operator, readers));
   app.route('/api', deciding(operator, readers, catchUps));
+  app.route('/api', closing(operator, readers));
   app.route('/api', changing(operator, readers));
   app.all('/api/*', () => refuse('unknown_path', 'the API has no such request', 'docs/api.md lists them.'));
   app.route('/', pages());

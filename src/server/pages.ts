@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import type { Env } from './http.js';
 
-const PAGES = /^\/(runs(\/[^/]+)?|breaks|tables|trace|settlement|compare|audit|query|new)?$/;
+const PAGES = /^\/(runs(\/[^/]+)?|breaks|tables|trace|settlement|compare|close|audit|query|new)?$/;
 
 const ASSETS = { 'main.js': 'text/javascript', 'main.css': 'text/css', 'icon.svg': 'image/svg+xml' };
 

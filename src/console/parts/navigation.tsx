@@ -12,6 +12,7 @@ const LINKS = [
   { path: '/breaks', label: 'Breaks', keepsRun: true },
   { path: '/tables', label: 'Tables', keepsRun: true },
   { path: '/settlement', label: 'Settlement', keepsRun: true },
+  { path: '/close', label: 'Close', keepsRun: true },
   { path: '/compare', label: 'Compare', keepsRun: true },
   { path: '/audit', label: 'Audit', keepsRun: true },
   { path: '/query', label: 'Query', keepsRun: true },

@@ -22,6 +22,8 @@ export type Problems = Partial<Record<(typeof SERVICE_PARTS)[number], string>>;
 export interface Operator {
   home: Home;
   log: Log;
+  /** The path of `daybook.yaml`, which need not exist. */
+  config: string;
   jobs(): JobStatus[];
   /**
    * Starts a named job without waiting for its files, and gives the run's id. If that cutoff is being run already, it
@@ -36,9 +38,7 @@ export interface Operator {
   problems(): Promise<Problems>;
 }
 
-export interface ServiceParts extends Pick<Operator, 'home' | 'log'> {
-  /** The path of `daybook.yaml`, which need not exist. */
-  config: string;
+export interface ServiceParts extends Pick<Operator, 'home' | 'log' | 'config'> {
   scheduler: Scheduler;
   service: Service;
   signal: AbortSignal;
@@ -85,6 +85,7 @@ export function operatorOf(parts: ServiceParts, pending: Set<Promise<unknown>>):
   return {
     home,
     log,
+    config,
     start,
     jobs: () => scheduler.jobs.map((job) => statusOf(home, job)),
     runNow,

@@ -7,6 +7,7 @@ import type { Operator } from '../../schedule/service/operator.js';
 import { operatorOnly } from '../guards.js';
 import { bodyOf, type Env, json, refuse, shortText } from '../http.js';
 import type { Readers } from '../readers/index.js';
+import { startMonthRun } from './closing.js';
 import { uploading } from './uploading.js';
 
 const MAX_RUNS_AT_ONCE = 4;
@@ -40,6 +41,7 @@ export function changing(operator: Operator, readers: Readers): Hono<Env> {
       const { cutoff } = await bodyOf(context, z.strictObject({ cutoff: shortText.optional() }));
       return started(context, () => operator.runNow(context.req.param('name'), cutoff));
     })
+    .post('/jobs/:name/periods/:month/run', (context) => started(context, () => startMonthRun(context, operator)))
     .post('/runs/:run/retry', (context) => {
       const { id } = home.runs.get(context.req.param('run'));
       return started(context, () => operator.start((options) => retryRun(id, options)));

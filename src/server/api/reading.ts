@@ -1,12 +1,9 @@
-import { createReadStream } from 'node:fs';
-import { mkdir, rm, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { CHANGES, SORTS, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import { resultId } from '../../runs/readable-run.js';
 import type { Operator } from '../../schedule/service/operator.js';
+import { downloadsFrom } from '../download.js';
 import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
 import { TABLE_DOWNLOAD_FORMATS } from '../readers/downloads.js';
 import type { Readers } from '../readers/index.js';
@@ -68,29 +65,7 @@ export function reading(operator: Operator, { quick, slow }: Readers): Hono<Env>
     signal: req.raw.signal,
   });
 
-  async function download(
-    context: Context<Env>,
-    run: string,
-    write: (to: string) => Promise<string>,
-  ): Promise<Response> {
-    const folder = home.workspaces.scratchFile();
-    const tidy = (): Promise<void> => rm(folder, { recursive: true, force: true }).catch(() => {});
-    await mkdir(folder);
-    try {
-      const path = await write(folder);
-      const { size } = await stat(path);
-      const { signal } = context.req.raw;
-      const content = Readable.toWeb(createReadStream(path, { signal }).once('close', tidy));
-      return context.body(content as ReadableStream, 200, {
-        'content-type': 'application/octet-stream',
-        'content-length': String(size),
-        'content-disposition': `attachment; filename="daybook-${run}-${basename(path)}"`,
-      });
-    } catch (error) {
-      await tidy();
-      throw error;
-    }
-  }
+  const download = downloadsFrom(home);
 
   return new Hono<Env>()
     .get('/today', async (context) => {

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { serialize } from 'node:v8';
 import { explainIn } from '../../audit/explain.js';
 import { bundle, query, replay, verify } from '../../audit/index.js';
+import { checkPeriod, closePeriod, listPeriods, reopenPeriod } from '../../close/index.js';
+import type { CheckPeriodOptions, CloseOptions, PeriodsOptions, ReopenOptions } from '../../close/types.js';
 import { InputError } from '../../core/errors.js';
 import { sql } from '../../core/sql.js';
 import { type AcceptOptions, acceptBreaksIn, type ChosenBreaks } from '../../library/breaks/accept.js';
@@ -14,11 +16,13 @@ import { type GivenFile, previewFile } from '../../reconcile/preview/file.js';
 import type { ReconcileSettings } from '../../reconcile/settings.js';
 import type { JobStatus } from '../../schedule/status.js';
 import type { Home } from '../../store/home.js';
+import type { CloseFile } from '../close-files.js';
 import type { TableCopies } from '../tables/copies.js';
 import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tables/pages.js';
 import { searchIds } from '../tables/search.js';
 import { abridged, jobsToday } from '../today.js';
 import { uploadJob } from '../upload-jobs.js';
+import { viewClose, type WantedClose, writeCloseFile } from './closes.js';
 import { compareRuns } from './comparison.js';
 import { type TableDownload, writeBreaks, writeQuery, writeReport, writeTable } from './downloads.js';
 
@@ -30,6 +34,7 @@ export interface TaskContext {
 
 type OfRun<More = unknown> = { run: string } & More;
 type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
+type OfMonth<Options> = { month: string } & Options;
 type OnPayment = DecideOptions & { payment: string; orders: string[] };
 
 const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
@@ -75,7 +80,17 @@ export const TASKS = tasks({
   preview: ({ home, signal }, { file, settings }: { file: GivenFile; settings: ReconcileSettings }) =>
     home.tables.withSession((session) => previewFile(session, file, settings), signal),
   uploadJob: ({ home, signal }, name: string) => uploadJob(home, name, signal),
+  periods: ({ signal }, options: PeriodsOptions) => listPeriods({ ...options, signal }),
+  viewClose: ({ signal }, wanted: WantedClose) => viewClose({ ...wanted, signal }),
+  reopenPeriod: (_context, { month, ...options }: OfMonth<ReopenOptions>) => reopenPeriod(month, options),
 
+  checkPeriod: ({ signal }, { month, ...options }: OfMonth<CheckPeriodOptions>) =>
+    checkPeriod(month, { ...options, signal }),
+  // A reader has no worker, so a run that the close needs is made in this process.
+  closePeriod: ({ signal }, { month, ...options }: OfMonth<CloseOptions>) =>
+    closePeriod(month, { ...options, engine: 'direct', signal }),
+  closeFile: ({ signal }, { wanted, file, folder }: { wanted: WantedClose; file: CloseFile; folder: string }) =>
+    writeCloseFile({ ...wanted, signal }, file, folder),
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
     compareRuns(home, before, after, signal),
   query: async ({ home, signal }, { run, text }: OfRun<{ text: string }>) =>

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import type { FileSettings } from '../../../reconcile/per-file.js';
 import { LABELS } from '../../labels.js';
-import { asChoices, ChoiceField, TextField } from './inputs.js';
+import { TextField } from '../../parts/text-field.js';
+import { asChoices, ChoiceField } from './inputs.js';
 
 const ENCODINGS = {
   '': 'UTF-8',

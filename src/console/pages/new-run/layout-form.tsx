@@ -7,8 +7,9 @@ import {
   ORDER_STATES,
 } from '../../../sources/own/layout-file.js';
 import type { WordColumn } from '../../../sources/own/suggestion.js';
+import { TextField } from '../../parts/text-field.js';
 import { words } from '../../words.js';
-import { asChoices, ChoiceField, TextField } from './inputs.js';
+import { asChoices, ChoiceField } from './inputs.js';
 import { KINDS, kindOf } from './kinds.js';
 import { type Meanings, statusMeanings, typeMeanings, withStatuses, withTypes } from './meanings.js';
 import { filled } from './plan.js';

@@ -7,10 +7,11 @@ import { LABELS } from '../../labels.js';
 import { Field } from '../../parts/controls.js';
 import { Card } from '../../parts/layout.js';
 import { Problem } from '../../parts/states.js';
+import { TextField } from '../../parts/text-field.js';
 import { go } from '../../route.js';
 import { changeDraft, changeOptions, type Draft, type DraftOptions, discardDraft, followRun } from './draft.js';
 import { WritingFields } from './file-settings.js';
-import { ChoiceField, TextField } from './inputs.js';
+import { ChoiceField } from './inputs.js';
 import type { Obstacle } from './obstacles.js';
 import { filled, type Plan, requestOf } from './plan.js';
 

@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import type { BalanceRow } from '../../../close/types.js';
+import type { Wire } from '../../api.js';
+import { amountColumn, CURRENCY, Grid } from '../../parts/grid.js';
+import { Card } from '../../parts/layout.js';
+import { words } from '../../words.js';
+
+type Row = Wire<BalanceRow>;
+
+export const accountTitle = (key: string): string => words(key).replace(/^Paypal/, 'PayPal');
+
+/** The closing balance comes first, because a narrow screen shows only the first columns. */
+export function Balances({ rows }: { rows: Row[] }): JSX.Element | null {
+  if (rows.length === 0) return null;
+  return (
+    <Card
+      title="Balances at the processors"
+      about="Closing is opening and sales, less refunds, fees, disputes and payouts, with the other movements."
+    >
+      <Grid<Row>
+        label="Balances"
+        rows={rows}
+        columns={[
+          { title: 'Processor', cell: ({ account }) => accountTitle(account) },
+          CURRENCY,
+          amountColumn('Closing', (row) => row.closing_minor),
+          amountColumn('Opening', (row) => row.opening_minor),
+          amountColumn('Sales', (row) => row.sales_minor),
+          amountColumn('Refunds', (row) => row.refunds_minor),
+          amountColumn('Fees', (row) => row.fees_minor),
+          amountColumn('Disputes', (row) => row.disputes_minor),
+          amountColumn('Paid out', (row) => row.paid_out_minor),
+          amountColumn('Other', (row) => row.other_minor),
+        ]}
+      />
+    </Card>
+  );
+}
