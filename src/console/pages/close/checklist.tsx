@@ -98,7 +98,7 @@ function OpeningItem({ check: { preview, obstacles, period }, given, give }: Lis
   return (
     <Item
       tone={obstacles.some(({ code }) => code === 'opening_unknown') ? 'bad' : unlessStopped}
-      title={`${isLacking ? 'No file shows' : 'You have given'} these balances at the start of ${dayInWords(`${period}-01`)}`}
+      title={`${isLacking ? 'No file shows' : 'You have given'} ${asked.length === 1 ? 'this balance' : 'these balances'} at the start of ${dayInWords(`${period}-01`)}`}
     >
       <div class="fields">
         {asked.map(({ key, currency }) => (

@@ -39,7 +39,7 @@ interface ClosedProps {
 function Signature({ view, close }: { view: Wire<CloseView>; close: CloseRecord }): JSX.Element {
   const { period, by, at, timezone, reason, run, seal, openBreaks } = view;
   return (
-    <div class="card stack">
+    <div class="card stack signature">
       <h2 class={close.reopened ? 'verdict warn' : 'verdict good'}>
         {close.reopened ? `This close of ${monthInWords(period)} was reopened` : `${monthInWords(period)} is closed`}
       </h2>
@@ -47,7 +47,7 @@ function Signature({ view, close }: { view: Wire<CloseView>; close: CloseRecord 
         Closed by {by} on {time(at, timezone)}, from <a href={`/runs/${run}`}>run {run}</a>.
       </p>
       {openBreaks.count > 0 && (
-        <p class="given">
+        <p>
           <a href={withQuery('/breaks', { run })}>{plural(openBreaks.count, 'open break')}</a> carried forward: {reason}
         </p>
       )}
@@ -100,7 +100,7 @@ function Reopening({ job, period, lastClosed = period, onChange }: ClosedProps):
           <p class="quiet">{advice} This close is kept, and so are its files.</p>
         </SignedForm>
       ) : (
-        <p>
+        <p class="signature">
           Later closes rest on this one, so reopen <a href={monthPath(job, lastClosed)}>{monthInWords(lastClosed)}</a>{' '}
           first. {advice}
         </p>

@@ -15,7 +15,7 @@ export const History = ({
   timezone: string;
 }): JSX.Element => (
   <Card title="History" about="A close that was reopened is kept, with its files.">
-    <ol class="timeline">
+    <ol class="timeline signature">
       {month.closes.map(({ number, by, at, reopened }) => (
         <li key={number}>
           <a href={monthPath(job, month.period, number)}>Close {number}</a>, by {by} on {time(at, timezone)}.

@@ -42,7 +42,7 @@ export function OpenMonth({ job, name, period, next, latestRun, onChange }: Open
   const openBreaks = preview?.openBreaks.count ?? 0;
   return (
     <>
-      <Card title={`Before ${month} is closed`}>
+      <Card title={`To close ${month}`}>
         <div class="stack" aria-busy={isLoading}>
           <Checklist {...checking} check={check} job={job} name={name} next={next} />
           <Problem error={error} />
