@@ -22,6 +22,8 @@ const STATUSES: Record<string, ContentfulStatusCode> = {
   not_running: 409,
   not_retryable: 409,
   no_results: 409,
+  not_closed: 409,
+  out_of_order: 409,
   already_decided: 409,
   not_as_stated: 409,
   not_undoable: 409,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { showRun } from '../../dist/index.js';
@@ -157,8 +157,8 @@ test('slow queries are bounded, stall neither a run nor a page, and stop when th
 
 test('every request of the API is documented', () => {
   const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
-  const routes = ['reading', 'changing'].flatMap((name) => [
-    ...read(`src/server/api/${name}.ts`).matchAll(/\.(get|post|delete)\('(\/[^']*)'/g),
+  const routes = readdirSync(join(ROOT, 'src/server/api')).flatMap((name) => [
+    ...read(`src/server/api/${name}`).matchAll(/\.(get|post|delete)\('(\/[^']*)'/g),
   ]);
   expect(routes.length).toBeGreaterThan(20);
   for (const [, method = '', path = ''] of routes) {
