@@ -68,8 +68,11 @@ async function linksAmong(home: Home, run: Run, session: Session, ids: string[])
 }
 
 /** Captures and bank lines. A payment that matching has split is out of the ledger, and can still be decided on. */
-async function candidates(home: Home, run: Run, linked: readonly string[]): Promise<Relation> {
-  const books = await booksOf(home, layerOf(home, run.id));
+async function candidates(home: Home, run: Run, ids: readonly string[], linked: readonly string[]): Promise<Relation> {
+  const all = await booksOf(home, layerOf(home, run.id));
+  // Picking the rows first spares working out the whole ledger.
+  const capture = sql`FROM ${all.deliveries.capture} WHERE record_id IN ${ids.map((id) => id.replace(/^capture:/, ''))}`;
+  const books = { ...all, deliveries: { ...all.deliveries, capture } };
   const amended = sql`FROM ${books.repeated} WHERE source = 'capture'`;
   const columns = sql`'capture:' || record_id AS id, currency, amount_minor AS amount, parent_id AS parent`;
   const parts = [
@@ -118,7 +121,7 @@ export async function paymentNamed(home: Home, run: Run, session: Session, name:
     throw refusal('not_matchable', `"${name}" is a part of the payment ${whole.payment}`, remedy);
   }
   const linked = links.map(({ payment }) => payment);
-  const found = await session.all<Candidate>(sql`FROM ${await candidates(home, run, linked)} WHERE id IN ${ids}`);
+  const found = await session.all<Candidate>(sql`FROM ${await candidates(home, run, ids, linked)} WHERE id IN ${ids}`);
   const [payment] = found;
   if (!payment) {
     const remedy = "Give a payment's id as the list of breaks, the ledger or the table of bank lines has it.";
@@ -131,6 +134,18 @@ export async function paymentNamed(home: Home, run: Run, session: Session, name:
   return { ...payment, links };
 }
 
+async function ordersWithIds(home: Home, run: Run, session: Session, ids: readonly string[]): Promise<NamedOrder[]> {
+  if (ids.length === 0) return [];
+  const { orders } = await findingsOf(home, layerOf(home, run.id));
+  const asBreaks = sql`
+    SELECT 'order' AS source, order_id AS subject, NULL::VARCHAR AS parent_id, currency,
+      (expected_minor - captured_minor)::BIGINT AS lacking
+    FROM ${orders} WHERE order_id IN ${ids}`;
+  return session.all<NamedOrder>(sql`
+    SELECT subject AS "order", order_number AS "orderNumber", currency, lacking
+    FROM ${await withOrderNumbers(home, run, asBreaks)} ORDER BY subject`);
+}
+
 /** The orders that go by these names, in the same order. A name is an order's number, such as `#1783`, or its id. */
 export async function ordersNamed(
   home: Home,
@@ -138,16 +153,14 @@ export async function ordersNamed(
   session: Session,
   names: readonly string[],
 ): Promise<NamedOrder[]> {
-  const numbered = await ordersNumbered(home, run, names, session.signal);
-  const idsOf = (name: string): string[] => [name, name.replace(/^order:/, ''), ...(numbered.get(name) ?? [])];
-  const { orders } = await findingsOf(home, layerOf(home, run.id));
-  const asBreaks = sql`
-    SELECT 'order' AS source, order_id AS subject, NULL::VARCHAR AS parent_id, currency,
-      (expected_minor - captured_minor)::BIGINT AS lacking
-    FROM ${orders} WHERE order_id IN ${names.flatMap(idsOf)}`;
-  const found = await session.all<NamedOrder>(sql`
-    SELECT subject AS "order", order_number AS "orderNumber", currency, lacking
-    FROM ${await withOrderNumbers(home, run, asBreaks)} ORDER BY subject`);
+  const asIds = (name: string): string[] => [name, name.replace(/^order:/, '')];
+  const byId = await ordersWithIds(home, run, session, names.flatMap(asIds));
+  // Looking for a number reads every order, and `order:` with an id needs none.
+  const others = names.filter((name) => !byId.some(({ order }) => `order:${order}` === name));
+  const numbered = await ordersNumbered(home, run, others, session.signal);
+  const idsOf = (name: string): string[] => [...asIds(name), ...(numbered.get(name) ?? [])];
+  const further = [...numbered.values()].flat().filter((id) => !byId.some(({ order }) => order === id));
+  const found = [...byId, ...(await ordersWithIds(home, run, session, further))];
 
   const named = names.map((name) => {
     const fitting = found.filter(({ order }) => idsOf(name).includes(order));
