@@ -2,6 +2,7 @@ import './styles/base.css';
 import './styles/parts.css';
 import './styles/pages.css';
 import './styles/reading.css';
+import './styles/review.css';
 import './styles/uploading.css';
 import './styles/closing.css';
 import { type JSX, render } from 'preact';
@@ -10,11 +11,12 @@ import { hasCode } from '../core/errors.js';
 import type { SessionInfo } from '../server/sessions.js';
 import { SIGNED_OUT, useApi } from './api.js';
 import { AuditPage } from './pages/audit.js';
-import { BreaksPage } from './pages/breaks.js';
+import { BankPage } from './pages/bank/index.js';
 import { ClosePage } from './pages/close/index.js';
 import { ComparePage } from './pages/compare.js';
 import { NewRunPage } from './pages/new-run/index.js';
 import { QueryPage } from './pages/query.js';
+import { ReviewPage } from './pages/review/index.js';
 import { RunPage } from './pages/run.js';
 import { RunsPage } from './pages/runs.js';
 import { SettlementPage } from './pages/settlement.js';
@@ -31,7 +33,8 @@ import { Session } from './session.js';
 const PAGES: Record<string, () => JSX.Element> = {
   '/': TodayPage,
   '/runs': RunsPage,
-  '/breaks': BreaksPage,
+  '/breaks': ReviewPage,
+  '/bank': BankPage,
   '/tables': TablesPage,
   '/trace': TracePage,
   '/settlement': SettlementPage,

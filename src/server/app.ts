@@ -3,6 +3,7 @@ import { DaybookError } from '../core/errors.js';
 import { discreetMessage } from '../core/failure.js';
 import type { Operator } from '../schedule/service/operator.js';
 import type { Access } from './access.js';
+import { bank } from './api/bank.js';
 import { changing } from './api/changing.js';
 import { closing } from './api/closing.js';
 import { deciding } from './api/deciding.js';
@@ -44,6 +45,7 @@ export function createApp(operator: Operator, { access, catchUps, metrics, reade
 
   app.use('/api/*', signedIn);
   app.route('/api', reading(operator, readers));
+  app.route('/api', bank(operator, readers));
   app.route('/api', deciding(operator, readers, catchUps));
   app.route('/api', closing(operator, readers));
   app.route('/api', changing(operator, readers));

@@ -10,6 +10,7 @@ const LINKS = [
   { path: '/', label: 'Today' },
   { path: '/runs', label: 'Runs' },
   { path: '/breaks', label: 'Breaks', keepsRun: true },
+  { path: '/bank', label: 'Bank', keepsRun: true },
   { path: '/tables', label: 'Tables', keepsRun: true },
   { path: '/settlement', label: 'Settlement', keepsRun: true },
   { path: '/close', label: 'Close', keepsRun: true },
@@ -58,7 +59,7 @@ function stillSignedIn(cause: DaybookError): never {
 }
 
 export function Navigation(): JSX.Element {
-  const { role } = useContext(Session);
+  const { role, person } = useContext(Session);
   const [, section] = location.pathname.split('/');
   const { job, run } = currentParams();
   const scope = { job, run };
@@ -85,6 +86,7 @@ export function Navigation(): JSX.Element {
         ))}
       </nav>
       <div class="side-foot">
+        {person && <strong class="person">{person}</strong>}
         {role === 'reader' && <span class="badge">Read-only</span>}
         <ActionButton work={signOut}>Sign out</ActionButton>
         <ThemeChoice />

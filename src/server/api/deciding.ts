@@ -33,6 +33,12 @@ const INPUT = ON_BREAKS.omit({ ids: true }).extend({ reason: z.string().optional
 const MATCH = INPUT.extend({ payment: shortText, orders: NAMES });
 const REJECTION = MATCH.extend({ orders: NAMES.default([]) });
 const CHOICE = INPUT.extend({ record: shortText, version: z.int() });
+const BANK_RULE = z.strictObject({
+  text: shortText,
+  label: shortText,
+  reason: shortText.default(''),
+  by: z.string().optional(),
+});
 
 const UNDO = DECISION.extend({ reason: z.string() });
 
@@ -42,7 +48,7 @@ export function deciding({ home }: Operator, { quick }: Readers, catchUps: Catch
 
   async function requestOf<Body extends { by?: string | undefined }>(context: Context<Env>, schema: z.ZodType<Body>) {
     const body = await bodyOf(context, schema);
-    return { ...body, by: deciderOf(context, home.tokens, body.by), run: context.req.param('run') };
+    return { ...body, by: deciderOf(context, home.tokens, body.by), run: runOf(context).id };
   }
 
   /** For a decision that may change the figures. */
@@ -67,6 +73,9 @@ export function deciding({ home }: Operator, { quick }: Readers, catchUps: Catch
     )
     .post('/runs/:run/choices', operatorOnly, async (context) =>
       thenCatchUp(context, { decision: await quick.call('choose', await requestOf(context, CHOICE)) }),
+    )
+    .post('/runs/:run/bank-rules', operatorOnly, async (context) =>
+      thenCatchUp(context, { decision: await quick.call('addBankRule', await requestOf(context, BANK_RULE)) }),
     )
     .post('/runs/:run/undos', operatorOnly, async (context) =>
       thenCatchUp(context, { undone: await quick.call('undo', await requestOf(context, UNDO)) }),

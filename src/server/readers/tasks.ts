@@ -22,6 +22,7 @@ import { type PageRequest, prepareTables, tableChoices, tablePage } from '../tab
 import { searchIds } from '../tables/search.js';
 import { abridged, jobsToday } from '../today.js';
 import { uploadJob } from '../upload-jobs.js';
+import { BANK_TASKS } from './bank.js';
 import { viewClose, type WantedClose, writeCloseFile } from './closes.js';
 import { compareRuns } from './comparison.js';
 import { type TableDownload, writeBreaks, writeQuery, writeReport, writeTable } from './downloads.js';
@@ -91,6 +92,8 @@ export const TASKS = tasks({
     closePeriod(month, { ...options, engine: 'direct', signal }),
   closeFile: ({ signal }, { wanted, file, folder }: { wanted: WantedClose; file: CloseFile; folder: string }) =>
     writeCloseFile({ ...wanted, signal }, file, folder),
+  ...BANK_TASKS,
+
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>
     compareRuns(home, before, after, signal),
   query: async ({ home, signal }, { run, text }: OfRun<{ text: string }>) =>
