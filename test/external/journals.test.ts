@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { closedShop } from '../books/shop.js';
 import { carried, journalOf, transfer } from '../books/support.js';
 
 const CHECKERS = {
@@ -53,4 +54,14 @@ test('any names and currencies are accepted, and a journal that is out by a cent
 test('a month in which nothing happened is accepted', async () => {
   const { folder } = await journalOf([], [], { journal: ['hledger'] });
   expect(objections(folder)).toEqual(['', '']);
+});
+
+test("a shop's closed months are accepted, and not without one of their entries", { timeout: 120_000 }, async () => {
+  const { january, february } = await closedShop();
+  expect([objections(january), objections(february)].flat()).toEqual(['', '', '', '']);
+  const withoutCorrection = objections(february, (text) => text.replace(/^.*Correction.*fees.*\n( .*\n)+/m, ''));
+  expect(withoutCorrection).toEqual([
+    expect.stringMatching(/Balance failed/),
+    expect.stringMatching(/balance assertion/i),
+  ]);
 });

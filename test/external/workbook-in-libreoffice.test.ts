@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { sql } from '../../dist/core/sql.js';
+import { closedShop, REASON } from '../books/shop.js';
 import { scratchSession } from '../support/scratch.js';
 import { written } from '../writers/support.js';
 
@@ -17,7 +18,7 @@ function openedInLibreOffice(workbook: string) {
   execFileSync('soffice', [profile, '--headless', '--convert-to', AS_SHOWN, '--outdir', folder, workbook], options);
   const session = scratchSession();
   return async (sheet: string) => {
-    const path = join(folder, `daybook-${sheet}.csv`);
+    const path = join(folder, `${basename(workbook, '.xlsx')}-${sheet}.csv`);
     const rows = await session.all<object>(
       sql`FROM read_csv(${path}, header = false, all_varchar = true, delim = ',')`,
     );
@@ -64,4 +65,19 @@ test('LibreOffice shows formulas as text, and every digit', async () => {
   expect((await sheet('things')).slice(1)).toEqual(texts.map((text) => [text, ...figures]));
   expect(summary[0]?.[0]).toBe('=2+2');
   expect(summary.map((row) => row.slice(0, 3))).toContainEqual(['12,345.00', '1,234,500', '1,234.500']);
+});
+
+test("LibreOffice shows a closed month's pack with its days, amounts and texts", { timeout: 180_000 }, async () => {
+  const sheet = openedInLibreOffice(join((await closedShop()).january, 'pack.xlsx'));
+  const filled = async (name: string) => (await sheet(name)).map((row) => row.filter(Boolean));
+
+  expect((await filled('Summary'))[0]).toEqual(['Pots & <Pans>: January 2026']);
+  expect(await filled('Receivables by age')).toEqual(
+    expect.arrayContaining([
+      ['#1003', '7 Jan 2026', '24', 'Unpaid', 'Open', 'EUR', '1,234.56', '1,234.56'],
+      ['Total', 'EUR', '1,274.56', '0.00', '0.00', '0.00', '1,274.56'],
+    ]),
+  );
+  expect((await filled('Decisions')).flat()).toContain(REASON);
+  expect(await filled('Journal')).toContainEqual(['Total', 'EUR', '2,656.56', '2,656.56']);
 });

@@ -1,8 +1,10 @@
 // Each bank account, from its opening balance to its closing one.
 import { groupedBy } from '../../core/groups.js';
+import { shortDay } from '../../core/plain-time.js';
 import { type Relation, relationOf, sql } from '../../core/sql.js';
 import type { Listing } from '../../files/write/overview.js';
 import { processorInWords } from '../../reconcile/results/plain-words.js';
+import { settlementOf } from '../../reconcile/settlement/stored.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { ROLE_ORDER } from '../chart.js';
 import type { AccountBalance } from '../month.js';
@@ -51,7 +53,14 @@ const ROW = {
   ...{ lines: 'INTEGER', amount_minor: 'BIGINT' },
 };
 
-function rowsOf(balance: AccountBalance, moved: readonly Movement[], sources: KnownSources): Row[] {
+/** A statement that ends before the month does says nothing of the days after it. */
+function statementLabel({ home, month }: PackSource, currency: string): string {
+  const end = settlementOf(home, month.run.id)?.facts.statementsEnd?.[currency];
+  const endsEarly = end !== undefined && end < month.lastDay;
+  return endsEarly ? `Balance on the statement, which ends on ${shortDay(end)}` : 'Closing balance on the statement';
+}
+
+function rowsOf(balance: AccountBalance, moved: readonly Movement[], source: PackSource): Row[] {
   const { party: account, currency, basis, opening, closing, stated = null } = balance;
   const row = (part: string, item: string, amount_minor: bigint | null, lines?: number): Row => ({
     ...{ account, currency, part, item, lines, amount_minor },
@@ -59,7 +68,7 @@ function rowsOf(balance: AccountBalance, moved: readonly Movement[], sources: Kn
   const movementRows = moved
     .filter((each) => each.account === account && each.currency === currency)
     .map((each) => {
-      const item = itemOf(each, sources);
+      const item = itemOf(each, source.sources);
       return row('movement', each.is_correction ? `${item} (corrections)` : item, each.minor, each.lines);
     });
   if (basis === 'unknown') {
@@ -73,7 +82,7 @@ function rowsOf(balance: AccountBalance, moved: readonly Movement[], sources: Kn
   const check =
     stated === null
       ? [row('stated', 'The statement states no closing balance', null)]
-      : [row('stated', 'Closing balance on the statement', stated), row('difference', 'Difference', closing - stated)];
+      : [row('stated', statementLabel(source, currency), stated), row('difference', 'Difference', closing - stated)];
   return [
     row('opening', `Opening balance (${BASIS_TITLES[basis].toLowerCase()})`, opening),
     ...movementRows,
@@ -98,7 +107,8 @@ function sectionOf(rows: readonly Row[]): Listing {
   };
 }
 
-export async function bankReconciliation({ session, month, sources }: PackSource): Promise<PackTable> {
+export async function bankReconciliation(source: PackSource): Promise<PackTable> {
+  const { session, month } = source;
   const moved = await session.all<Movement>(movements(month.postings));
   const accounts = month.accounts.filter(({ role }) => role === 'bank');
   return {
@@ -107,7 +117,7 @@ export async function bankReconciliation({ session, month, sources }: PackSource
     caption: 'Each bank account from its opening to its closing balance. Money out is negative.',
     rows: relationOf(
       ROW,
-      accounts.flatMap((account) => rowsOf(account, moved, sources)),
+      accounts.flatMap((account) => rowsOf(account, moved, source)),
     ),
     columns: COLUMNS,
     inSections: (rows) => [...groupedBy(rows, (row) => [`${row.currency} ${row.account}`]).values()].map(sectionOf),

@@ -1,5 +1,5 @@
 // What a reviewer goes through: the breaks, the decisions and the corrections.
-import { withTimesInWords } from '../../core/plain-time.js';
+import { monthInWords, withTimesInWords } from '../../core/plain-time.js';
 import { type Relation, relationOf, type Sql, sql } from '../../core/sql.js';
 import { localDate } from '../../reconcile/bank/rules/days.js';
 import { STANDING_TITLES, wordsOf } from '../../reconcile/breaks/catalogue.js';
@@ -75,8 +75,7 @@ function verdictInWords(decision: LoggedDecision): string {
       .filter(Boolean)
       .join(', ');
   }
-  const verdict = verdictOf(decision);
-  return verdict ? `It ${verdict}` : titleIn({ close: 'Closed', reopen: 'Reopened' })(kind);
+  return kind === 'reopen' ? 'Reopened' : `It ${verdictOf(decision)}`;
 }
 
 const DECISION = {
@@ -93,10 +92,12 @@ const orderNumbers = ({ postingsToDate }: ClosedMonth, ids: Sql): Relation => sq
 export function decisions({ home, month, sources }: PackSource): PackTable {
   const { after, upTo } = month.decisions;
   const log = asLogged(home.decisions.list({ series: month.run.series, upTo }))
-    .filter(({ decision, kind }) => decision > after && String(kind) !== 'close')
+    .filter(({ decision, kind }) => decision > after && kind !== 'close')
     .map((decision) => ({ ...decision, verdict: verdictInWords(decision) }));
   const aboutWhat = ({ kind, id, ...row }: Row): string => {
     if (kind === 'undo') return '';
+    if (kind === 'reopen') return monthInWords(String(id));
+    if (kind === 'bank_rule') return `The text "${String(id).slice('rule:'.length)}"`;
     return kind === 'forget' ? `File ${id}` : subjectOf(id, row, sources);
   };
   return {
