@@ -178,3 +178,16 @@ test.each([
 ])('the refusal of %j names its cause', async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);
 });
+
+test.each([
+  ['a cell that holds the name of its column', 'a,refunded', 1, 2],
+  ['the header again', '\uFEFF"ID",refunded', 2, 1],
+])('with %s, a file is scanned no more often than it must be', async (_case, row, scans, records) => {
+  const session = scratchSession();
+  let tries = 0;
+  const rows = await readTable({ session, file: fileOf(`Id,Refunded\n${row}\nb,no\n`), options: {} }, (table) => {
+    tries += 1;
+    return session.all(table.rows);
+  });
+  expect([tries, rows.length]).toEqual([scans, records]);
+});

@@ -9,10 +9,21 @@ import { type Header, isFilled, type Row, toRow } from './header.js';
 
 const ANY_PUNCTUATION = '[^0-9A-Za-z]*';
 
-/** A quick test for DuckDB's scan, which looks at the last named column alone. `cells` are a row's. */
+/** A pattern that is found in any spelling of a name. */
+const clueTo = (name = ''): string => (name.match(/[0-9a-z]/gi) ?? []).join(ANY_PUNCTUATION);
+
+/**
+ * A quick test for DuckDB's scan. `cells` are a row's. The last named column would not do alone: a column "Refunded" may
+ * hold "refunded", and a false alarm costs a copy of the file.
+ */
 export function mayRepeatHeader({ row }: Header, cells: readonly Sql[]): Sql {
-  const last = row.cells.findLastIndex(isFilled);
-  const [name = '', cell = null] = [row.cells[last], cells[last]];
+  const [first, last] = [row.cells.findIndex(isFilled), row.cells.findLastIndex(isFilled)];
+  return sql`
+    CASE WHEN ${holdsName(cells[last] ?? null, row.cells[last])}
+    THEN regexp_matches(coalesce(${cells[first] ?? null}, ''), ${clueTo(row.cells[first])}, 'i') END`;
+}
+
+function holdsName(cell: Sql | null, name = ''): Sql {
   const letters = name.match(/[\p{L}\p{N}]/gu);
   if (!letters) return sql`${cell} = ${name}`;
   const starts = [name, letters[0].toLowerCase(), letters[0].toUpperCase(), ' ', '\uFEFF'];
@@ -28,8 +39,7 @@ export async function* withoutRepeats(
 ): AsyncGenerator<RawRecord[]> {
   const keys = header.cells.map(nameKey);
   // Only a record that holds the last column's name is worth splitting into cells.
-  const letters = header.cells.findLast(isFilled)?.match(/[0-9a-z]/gi) ?? [];
-  const clue = new RegExp(letters.join(ANY_PUNCTUATION), 'i');
+  const clue = new RegExp(clueTo(header.cells.findLast(isFilled)), 'i');
   const titles = above.filter(({ filled }) => filled > 0 && filled < header.filled).reverse();
   const rowOf = (record: RawRecord): Row => toRow({ ...record, bytes: withoutBom(record.bytes) }, syntax);
   const isHeader = ({ cells }: Row): boolean =>
