@@ -12,7 +12,9 @@ COPY --from=build /app/package.json /app/package.json
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
 COPY --from=build /app/examples /app/examples
+# A first start keeps the command's compiled code, where the user "node" could not write it.
 RUN ln -s /app/dist/command/main.js /usr/local/bin/daybook \
+  && daybook --version \
   && install --directory --owner node --group node --mode 700 /var/lib/daybook /data
 USER node
 ENV DAYBOOK_HOME=/var/lib/daybook

@@ -13,6 +13,8 @@ export async function writeNamedParquet(
   names?: readonly string[],
   maxGroupBytes?: number,
 ): Promise<number> {
+  // Asking for the columns would plan the query a second time.
+  if (!names) return writeParquet(session, rows, path, 'snappy', maxGroupBytes);
   const columns = await session.columns(rows);
   const tokens = new Map<string, string>();
   const selected = distinctNames(columns, names).map(({ name }, index) => {
