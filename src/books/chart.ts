@@ -19,7 +19,7 @@ export interface Account {
 }
 
 /** `{name}` is the processor, bank account or label. A part that comes out empty is left out. */
-const DEFAULTS: Record<Role, readonly [root: Root, name: string]> = {
+export const DEFAULT_ACCOUNTS: Record<Role, readonly [root: Root, name: string]> = {
   bank: ['Assets', 'Assets:Bank:{name}'],
   clearing: ['Assets', 'Assets:Clearing:{name}:{currency}'],
   in_transit: ['Assets', 'Assets:Payouts in transit:{name}'],
@@ -42,7 +42,7 @@ const DEFAULTS: Record<Role, readonly [root: Root, name: string]> = {
 };
 
 /** The roles in the order of a balance sheet, and then of an income statement. */
-export const ROLE_ORDER = Object.keys(DEFAULTS) as Role[];
+export const ROLE_ORDER = Object.keys(DEFAULT_ACCOUNTS) as Role[];
 
 /** For these the party is the user's or the bank's own text, and not a processor's id. */
 const NAMED_BY_USER: readonly Role[] = ['bank', 'bank_other', 'write_offs'];
@@ -69,7 +69,7 @@ function narrowest(values: Record<string, string> = {}, { role, party, currency 
 export function chartOf({ accounts, accountCodes }: BookSettings, sources: KnownSources): Chart {
   return (use) => {
     const { role, party, currency } = use;
-    const [root, usualName] = DEFAULTS[role];
+    const [root, usualName] = DEFAULT_ACCOUNTS[role];
     const partyName = party === null || NAMED_BY_USER.includes(role) ? party : processorInWords(party, sources);
     const filled = (narrowest(accounts, use) ?? usualName).replace(/\{(name|currency)\}/g, (_, field) =>
       field === 'name' ? (partyName ?? '') : currency,

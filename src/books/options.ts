@@ -37,22 +37,23 @@ export const BOOK_OPTIONS = {
   accounts: {
     kind: byAccount(name, 'sales=Income:Webshop'),
     flag: '--account-name <key=name>',
-    help: 'the name of an account in the journal, such as sales=Income:Webshop',
+    help: 'Name an account of the journal, as in sales=Income:Webshop.',
   },
   journal: {
     kind: listOf(oneOf(JOURNAL_FORMATS)),
     flag: '--journal <format>',
-    help: 'also write the journal for this program',
+    help: 'Also write the journal for this program.',
   },
   accountCodes: {
     kind: byAccount(code, 'sales=200'),
     flag: '--account-code <key=code>',
-    help: 'the code that an account has in Xero, such as sales=200',
+    help: 'Give the code that an account has in Xero, as in sales=200.',
   },
   xeroTaxRate: {
     kind: name,
     flag: '--xero-tax-rate <name>',
-    help: 'the rate in Xero that adds no tax, such as "No VAT" (default: Tax Exempt)',
+    help: 'Name the rate in Xero that adds no tax, such as "No VAT".',
+    defaultInWords: 'Tax Exempt',
   },
 } as const satisfies Schema;
 

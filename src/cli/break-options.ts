@@ -11,7 +11,7 @@ export interface FailOnFlags {
 }
 
 export const failOnOption = (job?: JobName): Option =>
-  listOption('--fail-on <what>', 'exit with status 3 if the run finds any', failOnWords(job));
+  listOption('--fail-on <what>', 'Exit with status 3 if the run finds any of these.', failOnWords(job));
 
 /** Says which checks a completed run does not pass, and sets the exit status. */
 export function applyFailOn(report: RunReport, failOn: readonly FailOn[] | undefined): void {

@@ -4,17 +4,17 @@ import {
   type Checked,
   checkOptions,
   flagName,
-  helpOf,
   inside,
   type Option,
   type Schema,
   type Spot,
+  withDefault,
 } from '../core/options/schema.js';
 
 export function flagFor(entry: Option): Flag {
   const { kind, heading, flag: usage = '' } = entry;
   const isRepeatable = kind.fromFlags !== undefined && !kind.isInput;
-  const flag = new Flag(usage, (entry.flagHelp ?? helpOf(entry)) + (isRepeatable ? '; repeatable' : ''));
+  const flag = new Flag(usage, withDefault(entry, entry.flagHelp ?? entry.help, isRepeatable && 'It may be repeated.'));
   // Only to be shown in the help. The schema checks the value, as it does for every other interface.
   if (kind.choices) flag.argChoices = [...kind.choices];
   if (kind.fromFlags) flag.argParser((text: string, earlier: string[] = []) => [...earlier, text]);

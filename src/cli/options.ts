@@ -35,14 +35,14 @@ export const wordsOf = (text: string): string[] => text.split(',').map((word) =>
 
 /** Takes words with commas between them, and may be repeated. */
 export function listOption(flags: string, description: string, choices?: readonly string[]): Option {
-  const help = choices ? `${description}: ${choices.join(', ')}` : description;
+  const help = choices ? `${description} (choices: ${choices.join(', ')})` : description;
   return new Option(flags, help).argParser((text: string, earlier: string[] = []) => {
     if (!choices || wordsOf(text).every((word) => choices.includes(word))) return [...earlier, ...wordsOf(text)];
     throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
   });
 }
 
-export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
+export const jsonOption = (): Option => new Option('--json', 'Print the result as JSON.');
 
 export const engineOption = (): Option => flagFor(RUNNING_OPTIONS.engine).helpGroup('Options:');
 

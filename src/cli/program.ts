@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.js';
+import { HOME_OPTIONS } from '../runs/job-options.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBreaksCommand } from './commands/breaks.js';
 import { addCardCommands } from './commands/card.js';
@@ -18,14 +19,16 @@ import { addRunCommands } from './commands/runs.js';
 import { addServeCommand } from './commands/serve.js';
 import { addTokenCommands } from './commands/token.js';
 import { addWorkerCommand } from './commands/worker.js';
+import { flagFor } from './flags.js';
 import { refuseMistakes } from './mistakes.js';
 
 /** The command line. Each command imports the library only when it runs, so that help is instant. */
 export function program(): Command {
   const daybook = new Command('daybook')
     .description('Tells which orders were paid, refunded or wrong as of any cutoff, and can prove it later.')
-    .version(VERSION)
-    .option('--home <dir>', 'where runs are kept (default: DAYBOOK_HOME, or ./.daybook)')
+    .version(VERSION, '-V, --version', "Print daybook's version.")
+    .helpOption('-h, --help', 'Show this help.')
+    .addOption(flagFor({ ...HOME_OPTIONS.home, flag: '--home <dir>' }))
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see the options.')
     .addHelpText('after', '\nNew here? Try:\n  daybook demo')

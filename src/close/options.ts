@@ -8,7 +8,12 @@ import { EXECUTE_OPTIONS, WORK_OPTIONS } from '../runs/job-options.js';
 import { CONFIG_OPTIONS } from '../schedule/options.js';
 
 export const PERIODS_OPTIONS = {
-  job: { kind: anyText, flag: '--job <name>', help: "a job's name or id (default: that of the latest reconciliation)" },
+  job: {
+    kind: anyText,
+    flag: '--job <name>',
+    help: 'Use the job with this name or id.',
+    defaultInWords: 'that of the latest reconciliation',
+  },
   ...CONFIG_OPTIONS,
   ...WORK_OPTIONS,
 } as const satisfies Schema;
@@ -16,28 +21,29 @@ export const PERIODS_OPTIONS = {
 const by = {
   kind: anyText,
   flag: '--by <name>',
-  help: 'who does it (default: DAYBOOK_USER, or the login name)',
+  help: 'Record this name as the person who does it.',
+  defaultInWords: 'DAYBOOK_USER, or the login name',
 } as const;
 
 export const CHECK_OPTIONS = {
   opening: {
     kind: mapOf(text, 'an account and its balance, such as paypal=1234.50'),
     flag: '--opening <account=amount>',
-    help: "an account's balance at the start of the month, where no file shows it",
+    help: "Give an account's balance at the start of the month, where no file shows it.",
   },
-  first: { kind: yesOrNo, flag: '--first', help: 'begin the books with this month, although the files are older' },
+  first: { kind: yesOrNo, flag: '--first', help: 'Begin the books with this month, although the files are older.' },
   ...PERIODS_OPTIONS,
 } as const satisfies Schema;
 
 export const CLOSE_OPTIONS = {
-  out: { kind: path, flag: '--out <dir>', help: "write the journal and the accountant's pack to this folder" },
-  reason: { kind: anyText, flag: '--reason <text>', help: 'why the month can be closed over its open breaks' },
+  out: { kind: path, flag: '--out <dir>', help: "Write the journal and the accountant's pack to this folder." },
+  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the month can be closed although breaks are open.' },
   by,
   ...CHECK_OPTIONS,
   earlier: {
     kind: wholeNumber(1),
     flag: '--earlier <n>',
-    help: "close nothing, and give the month's close with this number, although it was reopened",
+    help: "Close nothing, and give the month's close with this number, although it was reopened.",
   },
   /** The last decision that the person saw. If anybody has decided since, the month is not closed. */
   lastDecision: { kind: wholeNumber(0) },
@@ -47,7 +53,7 @@ export const CLOSE_OPTIONS = {
 } as const satisfies Schema;
 
 export const REOPEN_OPTIONS = {
-  reason: { kind: anyText, flag: '--reason <text>', help: 'why the month must be opened again', required: true },
+  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the month must be opened again.', required: true },
   by,
   ...PERIODS_OPTIONS,
 } as const satisfies Schema;

@@ -23,66 +23,86 @@ const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === valu
 const EVERY_SOURCE = {
   name: {
     kind: matching(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'a name of up to 40 small letters, digits, dashes and underscores'),
-    help: 'tells two accounts of one kind apart (default: the kind)',
+    help: 'Tell two accounts of one kind apart by this name.',
+    defaultInWords: 'the kind',
   },
-  overlapHours: { kind: wholeNumber(0, 2400), help: 'how far each pull goes back before the last one', default: 24 },
+  overlapHours: {
+    kind: wholeNumber(0, 2400),
+    help: 'Start each pull this many hours before the end of the last one.',
+    default: 24,
+  },
 } as const satisfies Schema;
 
 const EVERY_API = {
-  since: { kind: date, help: 'the first day to pull (default: the day on which the books begin)' },
+  since: { kind: date, help: 'Pull from this day on.', defaultInWords: 'the day on which the books begin' },
   ...EVERY_SOURCE,
 } as const satisfies Schema;
 
 const STRIPE = {
-  keyEnv: { kind: variable, help: 'the environment variable that holds a restricted key', required: true },
-  host: { kind: host, help: "the API's address", default: 'https://api.stripe.com' },
+  keyEnv: { kind: variable, help: 'Take a restricted key from this environment variable.', required: true },
+  host: { kind: host, help: 'Reach the API at this address.', default: 'https://api.stripe.com' },
   ...EVERY_API,
 } as const satisfies Schema;
 
 const SHOPIFY = {
-  host: { kind: host, help: "the shop's address, such as https://example.myshopify.com", required: true },
-  clientIdEnv: { kind: variable, help: "the environment variable that holds the app's client id" },
-  clientSecretEnv: { kind: variable, help: "the environment variable that holds the app's client secret" },
-  tokenEnv: { kind: variable, help: 'in place of those two, the environment variable that holds an access token' },
-  payments: { kind: yesOrNo, help: 'also pull Shopify Payments', default: true },
+  host: { kind: host, help: 'Reach the shop at this address, such as https://example.myshopify.com.', required: true },
+  clientIdEnv: { kind: variable, help: "Take the app's client id from this environment variable." },
+  clientSecretEnv: { kind: variable, help: "Take the app's client secret from this environment variable." },
+  tokenEnv: {
+    kind: variable,
+    help: 'Take an access token from this environment variable, in place of a client id and secret.',
+  },
+  payments: { kind: yesOrNo, help: 'Also pull Shopify Payments.', default: true },
   transactions: {
     kind: oneOf(['own', 'all']),
-    help: "which of the orders' transactions count: those that only Shopify can show, or all",
+    help: "Count only the orders' transactions that Shopify alone can show, or all of them.",
     default: 'own',
   },
   ...EVERY_API,
 } as const satisfies Schema;
 
 const PAYPAL = {
-  clientIdEnv: { kind: variable, help: "the environment variable that holds the app's client id", required: true },
-  clientSecretEnv: { kind: variable, help: "the environment variable that holds the app's secret", required: true },
-  host: { kind: host, help: "the API's address", default: 'https://api-m.paypal.com' },
+  clientIdEnv: { kind: variable, help: "Take the app's client id from this environment variable.", required: true },
+  clientSecretEnv: { kind: variable, help: "Take the app's secret from this environment variable.", required: true },
+  host: { kind: host, help: 'Reach the API at this address.', default: 'https://api-m.paypal.com' },
   ...EVERY_API,
 } as const satisfies Schema;
 
 const feedQuery = group({
-  query: { kind: anyText, help: "a SELECT that gives the feed's columns and the cursor", required: true },
+  query: { kind: anyText, help: "Give a SELECT that returns the feed's columns and the cursor.", required: true },
   cursor: {
     kind: anyText,
-    help: 'its column of times or whole numbers that rises as rows are written',
+    help: "Name the query's column of times or whole numbers that rises as rows are written.",
     required: true,
   },
 });
 
 const POSTGRES = {
-  urlEnv: { kind: variable, help: 'the environment variable that holds a postgres:// URL', required: true },
-  orders: { kind: feedQuery, help: 'what was ordered' },
-  captures: { kind: feedQuery, help: 'what was paid' },
-  refunds: { kind: feedQuery, help: 'what was paid back' },
+  urlEnv: { kind: variable, help: 'Take a postgres:// URL from this environment variable.', required: true },
+  orders: { kind: feedQuery, help: 'Give the query for what was ordered.' },
+  captures: { kind: feedQuery, help: 'Give the query for what was paid.' },
+  refunds: { kind: feedQuery, help: 'Give the query for what was paid back.' },
   ...EVERY_SOURCE,
-  overlapIds: { kind: wholeNumber(0), help: 'the overlap for a cursor of whole numbers', default: 1000 },
+  overlapIds: {
+    kind: wholeNumber(0),
+    help: 'Start each pull this many numbers back, if the cursor is a whole number.',
+    default: 1000,
+  },
 } as const satisfies Schema;
 
+export const SOURCE_OPTIONS = { stripe: STRIPE, shopify: SHOPIFY, paypal: PAYPAL, postgres: POSTGRES };
+
 const SOURCES = group({
-  stripe: { kind: listOf(group(STRIPE), 20), help: 'balance transactions, with their charges and payouts' },
-  shopify: { kind: listOf(group(SHOPIFY), 20), help: 'orders, their transactions and Shopify Payments' },
-  paypal: { kind: listOf(group(PAYPAL), 20), help: 'the transaction search' },
-  postgres: { kind: listOf(group(POSTGRES), 20), help: 'a query for each feed' },
+  stripe: {
+    kind: listOf(group(STRIPE), 20),
+    help: "Pull Stripe's balance transactions, with their charges and payouts.",
+  },
+  shopify: {
+    kind: listOf(group(SHOPIFY), 20),
+    help: "Pull Shopify's orders, their transactions and Shopify Payments.",
+  },
+  paypal: { kind: listOf(group(PAYPAL), 20), help: "Pull PayPal's transactions." },
+  postgres: { kind: listOf(group(POSTGRES), 20), help: 'Pull each feed from a PostgreSQL database with a query.' },
 });
 
 type Listed = Required<ReturnType<typeof SOURCES.check>>;

@@ -5,10 +5,10 @@ import { text, timezone } from '../core/options/values.js';
 import { READ_OPTIONS, READING_HEADING } from '../files/read/options.js';
 
 export const FILE_SETTINGS = {
-  layout: { kind: text, help: 'the name of the layout or processor that reads it' },
+  layout: { kind: text, help: 'Read the file with the layout or the processor of this name, and with no other.' },
   sheet: { kind: text, help: READ_OPTIONS.sheet.help },
-  encoding: { kind: READ_OPTIONS.encoding.kind, help: 'its encoding' },
-  timezone: { kind: timezone, help: 'the zone of its times that state none' },
+  encoding: { kind: READ_OPTIONS.encoding.kind, help: 'Read the file in this encoding.' },
+  timezone: { kind: timezone, help: "Read the file's times that state no zone in this one." },
   dateOrder: { kind: READ_OPTIONS.dateOrder.kind, help: READ_OPTIONS.dateOrder.help },
   decimalMark: { kind: READ_OPTIONS.decimalMark.kind, help: READ_OPTIONS.decimalMark.help },
 } as const;
@@ -34,7 +34,7 @@ const perFile: typeof byName = {
 export const PER_FILE_OPTION = {
   kind: perFile,
   flag: '--per-file <name:setting=value>',
-  help: 'the layout, sheet or encoding of one file, such as bank.csv:encoding=windows-1252',
+  help: 'Give one file a setting of its own, as in bank.csv:encoding=windows-1252.',
   heading: READING_HEADING,
 } as const;
 

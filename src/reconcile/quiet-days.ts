@@ -23,8 +23,11 @@ const allowance: Kind<Allowance> = single({
 });
 
 export const quietDays = group({
-  ...Object.fromEntries(SENDERS.map((sender) => [sender, { kind: allowance }])),
-  layouts: { kind: mapOf(allowance, "days under each layout's name"), help: 'the same for your own layouts, by name' },
+  ...Object.fromEntries(SENDERS.map((sender) => [sender, { kind: allowance, help: `Give the days for ${sender}.` }])),
+  layouts: {
+    kind: mapOf(allowance, "days under each layout's name"),
+    help: 'Give the days for each layout of your own, under its name.',
+  },
 }) as Kind<QuietDays>;
 
 export function allowanceOf(given: QuietDays, sender: string): Allowance | undefined {

@@ -156,6 +156,7 @@ export interface BreakRow {
   source: string;
   subject: string;
   parent_id: string | null;
+  suggestions: string | null;
   /** Why it is carried in, not due or waiting; for a download, what that lacks. */
   why: string | null;
   /** The break under which a waiting one is counted. */

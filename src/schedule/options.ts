@@ -7,7 +7,8 @@ export const CONFIG_OPTIONS = {
   config: {
     kind: anyText,
     flag: '--config <file>',
-    help: 'the file that names the jobs (default: DAYBOOK_CONFIG, or ./daybook.yaml)',
+    help: 'Read the jobs from this file.',
+    defaultInWords: 'DAYBOOK_CONFIG, or ./daybook.yaml',
   },
   ...HOME_OPTIONS,
 } as const satisfies Schema;
@@ -16,16 +17,17 @@ export const NAMED_JOB_OPTIONS = {
   cutoff: {
     kind: anyText,
     flag: '--cutoff <time>',
-    help: "a date or time in the job's zone (default: the start of today)",
+    help: "Run as of this date or time in the job's zone.",
+    defaultInWords: 'the start of today',
   },
-  wait: { kind: yesOrNo, flag: '--no-wait', flagHelp: 'do not wait for expected files' },
+  wait: { kind: yesOrNo, flag: '--no-wait', flagHelp: 'Do not wait for expected files.' },
   ...CONFIG_OPTIONS,
   ...RUNNING_OPTIONS,
 } as const satisfies Schema;
 
 export const PULL_OPTIONS = {
-  source: { kind: anyText, flag: '--source <name>', help: 'pull only this source' },
-  again: { kind: yesOrNo, flag: '--again', help: 'drop what the job has pulled, and start from the first day' },
+  source: { kind: anyText, flag: '--source <name>', help: 'Pull only this source.' },
+  again: { kind: yesOrNo, flag: '--again', help: 'Drop what the job has pulled, and start from the first day.' },
   signal: { kind: abortSignal },
   ...CONFIG_OPTIONS,
 } as const satisfies Schema;
@@ -34,9 +36,9 @@ export const PULL_OPTIONS = {
 const { out, ...EACH_DAY } = RUNNING_OPTIONS;
 
 export const BACKFILL_OPTIONS = {
-  from: { kind: anyText, flag: '--from <date>', help: 'the first cutoff', required: true },
-  to: { kind: anyText, flag: '--to <date>', help: 'the last cutoff', required: true },
-  again: { kind: yesOrNo, flag: '--again', help: 'also run the days that have a result' },
+  from: { kind: anyText, flag: '--from <date>', help: 'Start with this cutoff.', required: true },
+  to: { kind: anyText, flag: '--to <date>', help: 'End with this cutoff.', required: true },
+  again: { kind: yesOrNo, flag: '--again', help: 'Also run the days that have a result.' },
   onDay: { kind: callback() },
   ...CONFIG_OPTIONS,
   ...EACH_DAY,

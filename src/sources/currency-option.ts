@@ -4,6 +4,6 @@ import { READING_HEADING } from '../files/read/options.js';
 export const CURRENCY_OPTION = {
   kind: matching(/^[A-Z]{3}$/, "a currency's code in capitals, such as EUR"),
   flag: '--currency <code>',
-  help: "the currency of a shop's export that names none",
+  help: "Use this currency for a shop's export that names none.",
   heading: READING_HEADING,
 } as const;

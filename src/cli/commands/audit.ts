@@ -23,9 +23,10 @@ const MIB = 1024 * 1024;
 type BundleFlags = CommonFlags & { maxSize?: number };
 
 const maxSizeOption = (): Option =>
-  new Option('--max-size <MiB>', 'the most that a bundle may unpack to (default: 200 times its size)').argParser(
-    positiveInteger,
-  );
+  new Option(
+    '--max-size <MiB>',
+    'Refuse a bundle that unpacks to more than this. (default: 200 times its size)',
+  ).argParser(positiveInteger);
 
 async function unpacking({ maxSize }: BundleFlags): Promise<Pick<OpenOptions, 'maxBytes' | 'askPassphrase'>> {
   const { askPassphrase } = await import('../passphrase.js');
@@ -36,7 +37,7 @@ export function addAuditCommands(program: Command): void {
   const add = (usage: string, schema: Schema, description: string, ...examples: string[]): Command =>
     addFlags(program.command(usage), schema)
       .summary(description.split('\n')[0] ?? '')
-      .description(description)
+      .description(description.replace('\n', '.\n'))
       .addOption(jsonOption())
       .addHelpText('after', example(...examples));
 
@@ -60,7 +61,7 @@ export function addAuditCommands(program: Command): void {
     'query the result and intermediate tables of a run\nIt runs one SELECT. "SHOW TABLES" lists the tables.',
     'daybook sql "SELECT status, count(*) FROM orders GROUP BY ALL"',
   )
-    .argument('<query>', "in DuckDB's dialect")
+    .argument('<query>', "a SELECT in DuckDB's dialect")
     .action((text, _flags, command) => sql(text, flagsOf(command)));
 
   add(

@@ -67,8 +67,8 @@ export function addBreaksCommand(program: Command): void {
     .summary('list what needs a person, largest first')
     .description("List what does not agree, largest first, and what is new since the job's earlier cutoff.")
     .argument('[run]', 'the same as --run')
-    .option('--all', 'also those that are waiting, not due, carried in, young, small, accepted or have ended')
-    .option('--log', "list the job's decisions instead: who, when and why")
+    .option('--all', 'Also list the breaks that are not open, and those that have ended.')
+    .option('--log', "List the job's decisions instead, with who made each, when and why.")
     .addOption(jsonOption())
     .addHelpText('after', example('daybook breaks --change new'))
     .action((run?: string) => list({ run, ...flagsOf<ListFlags>(command) }));

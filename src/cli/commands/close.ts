@@ -56,7 +56,7 @@ function addCloseCommand(program: Command): void {
     .summary("close a month, and write its journal and the accountant's pack")
     .description('Close a month for good, running the job first if need be. A closed month gives the same files again.')
     .argument('<month>', A_MONTH)
-    .option('--check', 'only say what stands between the month and its close')
+    .option('--check', 'Only say what stands between the month and its close.')
     .addHelpText('after', example("daybook close 2026-01 --out january --reason 'the rest is being chased'"))
     .action((month: string) => close(month, flagsOf(command)));
   addFlags(command, CLOSE_OPTIONS).addOption(jsonOption());

@@ -63,7 +63,7 @@ function addUndoCommand(program: Command): void {
     .command('undo')
     .summary('take a decision back')
     .description('Take back a decision of any kind. The log keeps both the decision and the undo.')
-    .argument('<decision...>', 'decision:12, decision:12-40, or a break or file, for the latest decision on it')
+    .argument('<decision...>', 'a decision such as decision:12 or decision:12-40, or a break or file for its latest')
     .addHelpText('after', example("daybook undo order:A-1006 --reason 'the wrong order'"))
     .action((names: string[]) => undo(names, flagsOf(command)));
   addFlags(command, UNDO_OPTIONS).addOption(jsonOption());

@@ -11,7 +11,7 @@ const ROLE_OPTIONS = {
   role: {
     kind: oneOf(['operator', 'auditor']),
     flag: '--role <role>',
-    help: 'an operator may do everything, and an auditor sees everything and changes nothing',
+    help: 'An operator may do everything. An auditor sees everything and changes nothing.',
     required: true,
   },
 } as const;

@@ -15,7 +15,7 @@ export function addWorkerCommand(program: Command): void {
       "Keep a Temporal worker running until Ctrl-C. The home's other commands use it, and start faster.\n" +
         'With TEMPORAL_ADDRESS and DAYBOOK_OBJECT_STORE set, it also takes a share of the runs of other machines.',
     )
-    .option('--check', 'start nothing; exit 0 if a worker is running, and 1 if not')
+    .option('--check', 'Start nothing. Exit with 0 if a worker is running, and with 1 if not.')
     .addHelpText('after', example('daybook worker'))
     .action(async (_flags: unknown, command: Command) => {
       const flags = flagsOf<WorkerFlags>(command);

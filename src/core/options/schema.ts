@@ -42,8 +42,12 @@ export interface Kind<Given = unknown, Checked = Given, Loaded = Checked> {
 
 export interface Option {
   kind: Kind;
-  /** For `--help` and for editors. The default is added to it. */
+  /** What it does, in a sentence or two: for `--help`, for editors and for the reference. */
   help?: string;
+  /** Further sentences, for which `--help` has no room. */
+  details?: string;
+  /** What holds without it, where that is no fixed value. */
+  defaultInWords?: string;
   /** Such as `--bank-window <days>`. Without it, the command line cannot set the option. */
   flag?: string;
   /** Takes the place of `help` for a flag that says the opposite, such as `--no-wait`. */
@@ -158,7 +162,7 @@ export function checkOptionsAt<Options extends Schema>(schema: Options, value: u
     if (given[key] !== undefined) {
       checked[key] = entry.kind.check(given[key], at);
     } else if (entry.required) {
-      const remedy = entry.help ? `It is required: ${entry.help}.` : 'It is required.';
+      const remedy = entry.help ? `It is required. ${entry.help}` : 'It is required.';
       throw BadValue.at(at, { problem: words`${mentionAt(at)} is missing`, remedy }, 'it is missing');
     } else if (entry.default !== undefined && spot.origin !== 'store') {
       checked[key] = entry.kind.check(entry.default, at);
@@ -194,15 +198,21 @@ export const optionsWhere = (schema: Schema, isWanted: (entry: Option) => boolea
 export const withoutInputs = <Options extends Schema>(schema: Options): WithoutInputs<Options> =>
   optionsWhere(schema, ({ kind }) => !kind.isInput) as WithoutInputs<Options>;
 
-export function helpOf({ help = '', default: usual }: Option): string {
-  return typeof usual === 'string' || typeof usual === 'number' ? `${help} (default: ${usual})` : help;
+export function defaultOf({ default: usual, defaultInWords }: Option): string | undefined {
+  return defaultInWords ?? (typeof usual === 'string' || typeof usual === 'number' ? String(usual) : undefined);
+}
+
+/** The sentences, and then the default. */
+export function withDefault(entry: Option, ...sentences: (string | false | undefined)[]): string {
+  const usual = defaultOf(entry);
+  return [...sentences, usual && `(default: ${usual})`].filter(Boolean).join(' ');
 }
 
 export function jsonSchemaOf(schema: Schema): JsonSchema {
   const entries = Object.entries(schema);
   const properties = entries.map(([key, entry]) => [
     key,
-    { description: helpOf(entry) || undefined, ...entry.kind.json },
+    { description: withDefault(entry, entry.help, entry.details) || undefined, ...entry.kind.json },
   ]);
   const required = entries.filter(([, entry]) => entry.required).map(([key]) => key);
   return {

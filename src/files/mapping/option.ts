@@ -52,7 +52,7 @@ export const mappingOption = (
 ): { kind: typeof mapping; flag: string; help: string; heading: string } => ({
   kind: mapping,
   flag: `${flag} <file|field=column>`,
-  help: `how to read ${subject} in a layout of your own`,
+  help: `Read ${subject} through this mapping, if they have columns of your own.`,
   heading: READING_HEADING,
 });
 

@@ -22,32 +22,36 @@ export const READ_OPTIONS = {
   inputTimezone: {
     kind: timezone,
     flag: '--input-timezone <zone>',
-    help: "the zone of times that state none (default: the run's zone, or UTC)",
+    help: 'Read times that state no zone in this one.',
+    defaultInWords: "the run's zone, or UTC",
     heading: READING_HEADING,
   },
   dateOrder: {
     kind: oneOf(DATE_ORDERS),
     flag: '--date-order <order>',
-    help: 'how to read 01/02/2026 and 26/01/15',
+    help: 'Read dates such as 01/02/2026 and 26/01/15 in this order.',
     heading: READING_HEADING,
   },
   decimalMark: {
     kind: oneOf(DECIMAL_MARKS),
     flag: '--decimal-mark <mark>',
-    help: 'how to read 1,234',
+    help: 'Take this for the decimal mark in an amount such as 1,234.',
     heading: READING_HEADING,
   },
   encoding: {
     kind: textThat(isEncoding, 'an encoding such as windows-1252, utf-16le or shift_jis'),
     flag: '--encoding <name>',
-    help: 'the encoding of text files, such as windows-1252 (default: utf-8)',
+    help: 'Read text files in this encoding, such as windows-1252.',
+    details: "A file that starts with UTF-8's byte order mark is always read as UTF-8.",
+    defaultInWords: 'utf-8',
     heading: READING_HEADING,
   },
-  sheet: { kind: text, flag: '--sheet <name>', help: 'the sheet to read in a workbook', heading: READING_HEADING },
+  sheet: { kind: text, flag: '--sheet <name>', help: 'Read this sheet of a workbook.', heading: READING_HEADING },
   strict: {
     kind: yesOrNo,
     flag: '--strict',
-    help: 'accept only exact column names, commas, plain integers and ISO times',
+    help: 'Accept only exact column names, commas, plain integers and ISO times.',
+    details: 'Nothing is trimmed or put in capitals, and ids are plain ASCII.',
     heading: READING_HEADING,
   },
 } as const satisfies Schema;
@@ -67,7 +71,7 @@ const reading: Kind<ReadOptions> = {
 };
 
 /** The option `reading` of whatever reads tables. */
-export const READING = { kind: reading, help: 'how to read the files', default: {} } as const;
+export const READING = { kind: reading, help: 'Say how to read the files.', default: {} } as const;
 
 /**
  * The options of a run in `zone`, whose files are in that zone unless the options say otherwise. The run stores the

@@ -27,80 +27,118 @@ const writing = textThat(
 
 export const RUN_OPTIONS = {
   ...WORK_OPTIONS,
-  job: { kind: anyText, flag: '--job <name>', help: "a job's name or id, at its greatest cutoff that has come" },
-  run: { kind: anyText, flag: '--run <run>', help: 'a run (default: the latest reconciliation)' },
+  job: { kind: anyText, flag: '--job <name>', help: 'Use the current result of the job with this name or id.' },
+  run: { kind: anyText, flag: '--run <run>', help: 'Use this run.', defaultInWords: 'the latest reconciliation' },
 } as const satisfies Schema;
 
 const heading = 'Choosing breaks:';
 
 export const FILTER_OPTIONS = {
-  change: { kind: wordList(oneOf(CHANGES)), flag: '--change <change>', help: 'only these', heading },
+  change: {
+    kind: wordList(oneOf(CHANGES)),
+    flag: '--change <change>',
+    help: 'Take only the breaks that changed in this way.',
+    heading,
+  },
   standing: {
     kind: wordList(oneOf(STANDINGS)),
     flag: '--standing <standing>',
-    help: 'these, and not just the open ones',
+    help: 'Take the breaks with these standings, and not just the open ones.',
     heading,
   },
   kind: {
     kind: wordList(anyText),
     flag: '--kind <kind>',
-    help: 'only these kinds, such as unpaid or missing_order',
+    help: 'Take only these kinds, such as unpaid or missing_order.',
     heading,
   },
-  currency: { kind: wordList(anyText), flag: '--currency <code>', help: 'only these currencies', heading },
+  currency: { kind: wordList(anyText), flag: '--currency <code>', help: 'Take only these currencies.', heading },
   maxAmount: {
     kind: amount,
     flag: '--max-amount <amount>',
-    help: 'only those of at most this, in the one currency that is given',
+    help: 'Take only the breaks of at most this amount, in the one currency that is given.',
     heading,
   },
   outlook: {
     kind: oneOf(['expected', 'overdue']),
     flag: '--outlook <outlook>',
-    help: 'only the unpaid orders with this estimate',
+    help: 'Take only the unpaid orders with this estimate.',
     heading,
   },
-  minAgeDays: { kind: days, flag: '--min-age-days <days>', help: 'only those at least this old', heading },
-  maxAgeDays: { kind: days, flag: '--max-age-days <days>', help: 'only those at most this old', heading },
+  minAgeDays: {
+    kind: days,
+    flag: '--min-age-days <days>',
+    help: 'Take only the breaks that are at least this old.',
+    heading,
+  },
+  maxAgeDays: {
+    kind: days,
+    flag: '--max-age-days <days>',
+    help: 'Take only the breaks that are at most this old.',
+    heading,
+  },
   search: {
     kind: anyText,
     flag: '--search <text>',
-    help: "only those with this in their id, their parent's or their order's number",
+    help: "Take only the breaks with this text in their id, their parent's id or their order's number.",
     heading,
   },
-  assignee: { kind: writing, flag: '--assignee <name>', help: 'only those that are assigned to this person', heading },
+  assignee: {
+    kind: writing,
+    flag: '--assignee <name>',
+    help: 'Take only the breaks that are assigned to this person.',
+    heading,
+  },
   followUpBy: {
     kind: day,
     flag: '--follow-up-by <day>',
-    help: 'only those to follow up on this day or earlier',
+    help: 'Take only the breaks to follow up on this day or earlier.',
     heading,
   },
 } as const satisfies Schema;
 
 export const LIST_OPTIONS = {
   ...RUN_OPTIONS,
-  sort: { kind: oneOf(SORTS), flag: '--sort <order>', help: 'the order of the list (default: largest)' },
-  limit: { kind: wholeNumber(1), flag: '--limit <count>', help: 'how many to list (default: 20, or all with --json)' },
+  sort: { kind: oneOf(SORTS), flag: '--sort <order>', help: 'Sort the list in this order.', defaultInWords: 'largest' },
+  limit: {
+    kind: wholeNumber(1),
+    flag: '--limit <count>',
+    help: 'List at most this many breaks.',
+    defaultInWords: '20, or all with --json',
+  },
   offset: { kind: wholeNumber(0) },
   estimate: {
     kind: yesOrNo,
     flag: '--no-estimate',
-    help: 'skip the estimate of late payments, which reads the whole history',
+    help: 'Skip the estimate of late payments, which reads the whole history.',
   },
   ...FILTER_OPTIONS,
 } as const satisfies Schema;
 
-const BY = { kind: anyText, flag: '--by <name>', help: 'who decides (default: DAYBOOK_USER, or the login name)' };
+const BY = {
+  kind: anyText,
+  flag: '--by <name>',
+  help: 'Record this name as the person who decides.',
+  defaultInWords: 'DAYBOOK_USER, or the login name',
+};
 const LAST_DECISION = { kind: wholeNumber(0) };
 
 export const ACCEPT_OPTIONS = {
-  reason: { kind: anyText, flag: '--reason <text>', help: 'why it can be left', required: true },
-  account: { kind: writing, flag: '--account <account>', help: 'the account to write it off to' },
-  count: { kind: wholeNumber(1), flag: '--count <count>', help: 'accept nothing unless there are exactly this many' },
+  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the break can be left.', required: true },
+  account: {
+    kind: writing,
+    flag: '--account <account>',
+    help: 'Write the money off to this account at the next close.',
+  },
+  count: {
+    kind: wholeNumber(1),
+    flag: '--count <count>',
+    help: 'Accept nothing unless there are exactly this many breaks.',
+  },
   total: {
     kind: mapOf(amount, 'a currency and an amount, such as EUR=12.50'),
     flag: '--total <currency=amount>',
-    help: 'accept nothing unless they add up to exactly this',
+    help: 'Accept nothing unless the breaks add up to exactly this.',
   },
   by: BY,
   lastDecision: LAST_DECISION,
@@ -111,12 +149,12 @@ export const ACCEPT_OPTIONS = {
 export const NONE = 'none';
 
 export const NOTE_OPTIONS = {
-  text: { kind: writing, flag: '--text <text>', help: 'a note to add' },
-  assignee: { kind: writing, flag: '--assignee <name>', help: `who is to deal with it, or "${NONE}"` },
+  text: { kind: writing, flag: '--text <text>', help: 'Add this note.' },
+  assignee: { kind: writing, flag: '--assignee <name>', help: `Say who is to deal with the break, or "${NONE}".` },
   followUp: {
     kind: textThat((text) => text === NONE || isDay(text), `${A_DAY}, or "${NONE}"`),
     flag: '--follow-up <day>',
-    help: `the day on which to look at it again, or "${NONE}"`,
+    help: `Give the day on which to look at the break again, or "${NONE}".`,
   },
   by: BY,
   lastDecision: LAST_DECISION,
@@ -125,14 +163,14 @@ export const NOTE_OPTIONS = {
 
 /** Those of `match`, `reject` and `choose`. */
 export const INPUT_OPTIONS = {
-  reason: { kind: writing, flag: '--reason <text>', help: 'how you know' },
+  reason: { kind: writing, flag: '--reason <text>', help: 'Say how you know.' },
   by: BY,
   lastDecision: LAST_DECISION,
   ...RUN_OPTIONS,
 } as const satisfies Schema;
 
 export const UNDO_OPTIONS = {
-  reason: { kind: anyText, flag: '--reason <text>', help: 'why it is taken back', required: true },
+  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the decision is taken back.', required: true },
   by: BY,
   ...RUN_OPTIONS,
 } as const satisfies Schema;

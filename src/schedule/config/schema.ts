@@ -27,18 +27,45 @@ const ALERT_KINDS = ['failed', 'feed', 'breaks'] as const;
 const { out, format, full, keepFiles } = JOB_OPTIONS;
 
 /** When a job runs, where it writes and whom it tells. */
-const OPERATION = {
-  timezone: { kind: timezone, help: "where the job's days begin and end (default: the file's timezone)" },
-  schedule: { kind: timeOfDay, help: 'the time at which it runs each day, with the midnight before as its cutoff' },
-  expect: { kind: listOf(expectedFile), help: 'the files that each day must have', default: [] },
-  waitUntil: { kind: timeOfDay, help: 'the time of day until which to wait for the expected files' },
-  whenMissing: { kind: oneOf(['skip', 'run']), help: 'what to do if an expected file has not come', default: 'skip' },
-  retries: { kind: wholeNumber(0, 20), help: 'how often to try a failed day again', default: 2 },
-  retryAfter: { kind: duration, help: 'how long to wait before trying again', default: '5m' },
-  notify: { kind: listOf(oneOf(ALERT_KINDS)), help: 'the alerts to send (default: all)', default: ALERT_KINDS },
+export const OPERATION = {
+  timezone: {
+    kind: timezone,
+    help: "Begin and end the job's days in this time zone.",
+    defaultInWords: "the file's timezone",
+  },
+  schedule: {
+    kind: timeOfDay,
+    help: 'Have "daybook serve" run the job at this time each day, such as "06:00". The cutoff is the midnight before.',
+  },
+  expect: {
+    kind: listOf(expectedFile),
+    help: 'List the files or globs that each day must have.',
+    details: 'An empty file counts as absent.',
+    default: [],
+  },
+  waitUntil: {
+    kind: timeOfDay,
+    help: 'Wait for the expected files until this time of day.',
+    details: 'A time that is earlier than the schedule is on the next day.',
+  },
+  whenMissing: {
+    kind: oneOf(['skip', 'run']),
+    help: 'Skip the day if an expected file has not come, or run without it. Both are reported.',
+    default: 'skip',
+  },
+  retries: { kind: wholeNumber(0, 20), help: 'Try a failed day again this many times, up to 20.', default: 2 },
+  retryAfter: { kind: duration, help: 'Wait this long before trying again, such as 30s, 5m or 1h.', default: '5m' },
+  notify: {
+    kind: listOf(oneOf(ALERT_KINDS)),
+    help: 'Send these kinds of alert.',
+    details: 'Leaving a kind out also drops its undelivered alerts.',
+    defaultInWords: 'all',
+    default: ALERT_KINDS,
+  },
   webhookEnv: {
     kind: matching(/^[A-Za-z_]\w*$/, 'the name of an environment variable, never the URL'),
-    help: "the environment variable that holds the webhook's URL (default: DAYBOOK_WEBHOOK_URL)",
+    help: "Take the webhook's URL from this environment variable.",
+    defaultInWords: 'DAYBOOK_WEBHOOK_URL',
   },
   out,
   format,
@@ -60,16 +87,20 @@ export function inYaml({ job, name }: { job: JobName; name: string }, mention: M
   return { key: `jobs.${name}.${mention.key}`, value: mention.value };
 }
 
-function keysOf(job: JobName): Schema {
+/** Every key that a job of this kind may have. */
+export function keysOf(job: JobName): Schema {
   const checks = failOnWords(job);
-  const failOn = { kind: listOf(oneOf(checks)), help: 'make "daybook run" exit with status 3 if the run finds any' };
+  const failOn = {
+    kind: listOf(oneOf(checks)),
+    help: 'Make "daybook run" exit with status 3 if the run finds any of these.',
+  };
   return {
-    job: { kind: oneOf([job]), help: 'the kind of job', required: true },
+    job: { kind: oneOf([job]), help: 'Say what kind of job this is.', required: true },
     ...optionsInYaml(job),
     ...(checks.length > 0 && { failOn }),
     // What is pulled is recognised by its content, like the files of such an input.
     ...('catchAllRole' in JOBS[job] && {
-      pull: { kind: pullSources, help: 'the APIs and databases to fetch from first' },
+      pull: { kind: pullSources, help: 'Fetch from these APIs and databases before each run.' },
     }),
     // Only a job whose books begin on some day has months to close.
     ...('from' in JOBS[job].options && BOOK_OPTIONS),
@@ -120,9 +151,14 @@ const jobs: Kind<Record<string, JobSettings>> = {
   },
 };
 
-const CONFIG = {
-  timezone: { kind: timezone, help: 'where your days begin and end', default: 'UTC' },
-  jobs: { kind: jobs, help: 'each job, under a name of your choosing', required: true },
+export const CONFIG = {
+  timezone: { kind: timezone, help: 'Begin and end your days in this time zone.', default: 'UTC' },
+  jobs: {
+    kind: jobs,
+    help: 'List each job under a name of your choosing.',
+    details: 'A name has up to 60 letters, digits, dots, dashes and underscores.',
+    required: true,
+  },
 } as const satisfies Schema;
 
 /** Throws a `BadValue` unless this is what `daybook.yaml` may hold. */

@@ -22,10 +22,16 @@ export const duration: Kind<string, number> = {
   },
 };
 
-const fileOnDays = group({
-  path: { kind: path, required: true },
-  on: { kind: listOf(oneOf(WEEKDAYS)), help: 'the days on which it is expected (default: all)' },
-});
+export const EXPECTED_FILE = {
+  path: { kind: path, help: 'Give the file or the glob.', required: true },
+  on: {
+    kind: listOf(oneOf(WEEKDAYS)),
+    help: 'Expect the file only for cutoffs on these weekdays.',
+    defaultInWords: 'all',
+  },
+} as const;
+
+const fileOnDays = group(EXPECTED_FILE);
 
 /** A path, or a path with the days on which to expect it. */
 export const expectedFile: typeof fileOnDays = {

@@ -78,6 +78,6 @@ const layout = fileOrObject({
 export const LAYOUTS_OPTION = {
   kind: listOf(layout, MAX_LAYOUTS),
   flag: '--layout <file>',
-  help: 'a layout file, which teaches daybook to recognise and read files of your own',
+  help: 'Recognise and read files of your own with this layout file.',
   heading: READING_HEADING,
 } as const;

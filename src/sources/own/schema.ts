@@ -67,11 +67,18 @@ const condition = either<Condition>('a value, a list of values or { not }', (val
 const conditions = mapOf(condition, 'a column with its values, such as "Type: [Sale, Tip]"');
 
 const are = oneOf(ALL_ROWS);
-const rule = group({
-  are: { kind: are, required: true, help: 'what these rows are' },
-  when: { kind: conditions },
-  sign: { kind: oneOf(Object.keys(SIGNS)) },
-  columns: { kind: columns },
+export const ROW_RULE = group({
+  are: { kind: are, required: true, help: 'Say what the rows that fit this rule are.' },
+  when: {
+    kind: conditions,
+    help: 'Give each column a value, a list of values or { not: … }. All must hold.',
+    details: 'Case is ignored, "" is an empty cell, and * stands for any text.',
+  },
+  sign: { kind: oneOf(Object.keys(SIGNS)), help: 'Take only the rows whose amount has this sign.' },
+  columns: {
+    kind: columns,
+    help: 'Use these columns in place of those of the layout. The word "none" takes a field away.',
+  },
 });
 
 const name = textThat(
@@ -85,22 +92,49 @@ const phrases = some(
 );
 
 export const LAYOUT_FILE = group({
-  name: { kind: name, required: true, help: 'who makes the file, such as a processor or a carrier' },
-  header: { kind: some(text, MAX_ITEMS), help: 'the columns by which a file is recognised' },
-  rows: {
-    kind: either('what the rows are', (value) => (typeof value === 'string' ? are : some(rule, MAX_RULES))),
+  name: {
+    kind: name,
     required: true,
-    help: 'what the rows are, such as payments, or a list of rules',
+    help: 'Name who makes the file, such as a processor or a carrier.',
+    details: 'Layouts with the same name describe files of one processor.',
   },
-  columns: { kind: columns, required: true, help: 'the column of each field' },
-  states: { kind: mapOf(conditions, 'each state with its test'), help: 'which rows are in which state' },
-  outgoing: { kind: oneOf(['negative', 'positive']), help: 'the sign of money that goes out' },
-  round: { kind: yesOrNo, help: 'round amounts that have more decimals than their currency' },
-  minorUnits: { kind: yesOrNo, help: 'amounts are in minor units, such as 1250 for 12.50' },
-  inShop: { kind: phrases, help: 'words by which shops name it as a payment method' },
-  atBank: { kind: phrases, help: 'words by which the bank names it as the sender of a payout' },
-  encoding: { kind: READ_OPTIONS.encoding.kind, help: 'the encoding of its files' },
-  timezone: { kind: timezone, help: 'the zone of times that state none' },
+  header: {
+    kind: some(text, MAX_ITEMS),
+    help: 'Recognise a file by these columns. Without it, a file must have every column that the layout uses.',
+  },
+  rows: {
+    kind: either('what the rows are', (value) => (typeof value === 'string' ? are : some(ROW_RULE, MAX_RULES))),
+    required: true,
+    help: 'Say what all rows are, such as payments, or give a list of rules. The first rule that fits a row decides.',
+  },
+  columns: { kind: columns, required: true, help: 'Give the column of each field.' },
+  states: {
+    kind: mapOf(conditions, 'each state with its test'),
+    help: 'Give a test for each state that a row can be in.',
+    details:
+      'Money can be completed, pending, failed or cancelled. An order can be awaiting payment, cancelled or abandoned.',
+  },
+  outgoing: {
+    kind: oneOf(['negative', 'positive']),
+    help: 'Say which sign the file gives to refunds, fees, disputes and payouts.',
+  },
+  round: {
+    kind: yesOrNo,
+    help: 'Round amounts that have more decimals than their currency. Otherwise they are unreadable.',
+  },
+  minorUnits: { kind: yesOrNo, help: 'Read amounts as minor units, such as 1250 for 12.50.' },
+  inShop: {
+    kind: phrases,
+    help: 'List the words by which your shop names this processor as a payment method.',
+    details: "Money that both list then counts once. Without it, the layout's name is used.",
+  },
+  atBank: {
+    kind: phrases,
+    help: 'List the words by which the bank names this processor as the sender of a payout.',
+    details: "Without it, the layout's name is used.",
+  },
+  encoding: { kind: READ_OPTIONS.encoding.kind, help: 'Read these files in this encoding.' },
+  timezone: { kind: timezone, help: 'Read times that state no zone in this one.' },
   dateOrder: { kind: READ_OPTIONS.dateOrder.kind, help: READ_OPTIONS.dateOrder.help },
   decimalMark: { kind: READ_OPTIONS.decimalMark.kind, help: READ_OPTIONS.decimalMark.help },
   sheet: { kind: text, help: READ_OPTIONS.sheet.help },
