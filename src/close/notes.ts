@@ -25,8 +25,11 @@ export function notesOn(accounts: readonly SealedAccount[], { run, earlier: clos
       return `No file states the balance of ${name}. Its figures count from zero, and are not the bank's balance.`;
     }
     const isNew = (earlier.get(keyOf(account)) ?? 'unknown') === 'unknown';
+    const origin = account.isUnchecked
+      ? `No file states the payouts of ${name}. Each is taken as the sum of its rows, and the balance before the first row as zero.`
+      : `The opening balance of ${name} ${ORIGINS[basis]}.`;
     return [
-      ...(isNew ? [`The opening balance of ${name} ${ORIGINS[basis]}.`] : []),
+      ...(isNew ? [origin] : []),
       ...(stated === closing
         ? []
         : [

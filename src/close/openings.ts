@@ -123,6 +123,7 @@ export async function findOpenings(session: Session, sources: Sources): Promise<
     const atEnd = statedAtEnd.get(key);
     const sealed: SealedAccount = {
       ...{ role, party, currency, basis, closing: String(minor + account.toCutoff) },
+      ...(known?.isUnchecked && { isUnchecked: true }),
       ...(given !== undefined && { given: String(given) }),
       ...(atEnd && { stated: String(atEnd.minor + account.toCutoff) }),
     };

@@ -18,6 +18,8 @@ export interface SealedAccount {
   currency: string;
   /** How its balance on the books' first day is known. */
   basis: 'stated' | 'implied' | 'given' | 'unknown';
+  /** Set if that is implied only by payouts whose amounts no row states. */
+  isUnchecked?: true;
   /** That balance, if the user gave it. */
   given?: string;
   closing: string;

@@ -221,6 +221,18 @@ describe('an opening balance', () => {
     expect(sums(await postings(join(cwd, 'home')))['bank EUR']).toBe(-2050 - 45_000);
   });
 
+  test('of zero is said aloud where no row states a payout, and gives way to the user', async () => {
+    const { home, run, close } = pottery([PAID[0], SECOND]);
+    await run('2026-02-01');
+    expect((await checkPeriod('2026-01', { home })).preview).toMatchObject({
+      balances: [{ opening_minor: 0n, paid_out_minor: 11_700n, closing_minor: 4900n }],
+      notes: [expect.stringContaining('the balance before the first row as zero')],
+    });
+    expect(await close('2026-01', { opening: { Stripe: '10' } })).toMatchObject({
+      balances: [{ closing_minor: 5900n }],
+    });
+  });
+
   test('holds all that is older than the first month', async () => {
     const { home, run, close } = pottery(PAID.concat({ ...SECOND, at: '2026-02-10', due: '2026-03-03' }));
     await run('2026-03-01');

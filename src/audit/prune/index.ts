@@ -53,7 +53,7 @@ export async function prune(options: PruneOptions = {}): Promise<Pruning> {
     const plan = (): { runs: Run[]; unused: Unused; pruning: Pruning } => {
       const closed = keptByCloses(home.decisions).runs;
       const runs = expiredRuns(home.runs.list(), retention, nowMicros()).filter(({ id }) => !closed.has(id));
-      const unused = removableWithout(home, [...runs.map((run) => run.id), ...home.runs.rebuildIds()]);
+      const unused = unusedWithout(home, [...runs.map((run) => run.id), ...home.runs.rebuildIds()]);
       return { runs, unused, pruning: report(runs, unused) };
     };
     if (dryRun) return home.store.snapshot(plan).pruning;
@@ -67,12 +67,6 @@ export async function prune(options: PruneOptions = {}): Promise<Pruning> {
     await home.store.shrink();
     return pruning;
   });
-}
-
-/** A close's postings are in no checkpoint, and always stay. */
-function removableWithout(home: Home, runs: readonly string[]): Unused {
-  const [unused, closed] = [unusedWithout(home, runs), keptByCloses(home.decisions).parts];
-  return { ...unused, parts: unused.parts.filter((sha256) => !closed.has(sha256)) };
 }
 
 function retentionOf(options: Retention): Retention {
@@ -111,7 +105,7 @@ function removeReferences(home: Home, runs: readonly Run[], unused: Unused, rete
 
 /** True if more is left. What is unused is found afresh, since a job may have run after the last call. */
 function removeSomeData(home: Home): boolean {
-  const { checkpoints, parts, evidence } = removableWithout(home, []);
+  const { checkpoints, parts, evidence } = unusedWithout(home, []);
   for (const id of checkpoints) home.checkpoints.remove(id);
   for (const sha256 of evidence) home.evidence.remove(sha256);
   let bytes = 0;

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { keptByCloses } from '../../store/closes.js';
 import type { Home } from '../../store/home.js';
 import { PULLED_CONTENTS } from '../../store/pulls.js';
 
@@ -19,7 +20,11 @@ export function unusedWithout(home: Home, runs: readonly string[]): Unused {
   const roots = `SELECT DISTINCT checkpoint FROM all_steps WHERE checkpoint IS NOT NULL AND ${OF_OTHER_RUNS}`;
   const checkpoints = home.checkpoints.reachableFrom(store.column<number>(roots, leaving));
   const tables = [...checkpoints].flatMap((id) => Object.values(home.checkpoints.lookUp(id)?.tables ?? {}));
-  const parts = new Set([...tables.map((table) => table.sha256), ...home.indexes.within(checkpoints)]);
+  const parts = new Set([
+    ...tables.map((table) => table.sha256),
+    ...home.indexes.within(checkpoints),
+    ...keptByCloses(home.decisions).parts,
+  ]);
   const stored = new Set([
     ...store.column<string>('SELECT DISTINCT sha256 FROM part_chunks'),
     ...home.parts.listCached(),

@@ -23,6 +23,8 @@ export const openingRecord = ({ role, party, currency }: CashAccount): string =>
 export interface Initial extends CashAccount {
   minor: bigint;
   basis: Exclude<OpeningBasis, 'last_close'>;
+  /** Set if no row states a payout's amount. Such payouts are the sums of their rows, and so can only imply zero. */
+  isUnchecked?: boolean;
 }
 
 /**
@@ -38,7 +40,7 @@ export const impliedBalances = ({ settlement, carriedIn }: Facts): Relation => s
     FROM ${settlement} WHERE payout_id IS NOT NULL AND status <> 'open'
     WINDOW own AS (PARTITION BY processor, account, currency)
   )
-  SELECT 'clearing' AS role, processor AS party, currency, 'implied' AS basis,
+  SELECT 'clearing' AS role, processor AS party, currency, 'implied' AS basis, bool_and(status = 'unstated') AS "isUnchecked",
     -coalesce(sum(difference_minor) FILTER (is_carried_in OR last_posted_at <= coalesce(first_whole_at, first_sales_at)), 0)::BIGINT
       AS minor
   FROM batch WHERE first_sales_at IS NOT NULL GROUP BY ALL`;
