@@ -25,6 +25,7 @@ export const CAUSE_TITLES: Record<CorrectionCause, string> = {
   removed_row: 'Removed row',
   decision: 'Decision',
   rematched: 'Matched anew',
+  opening: 'Opening balance',
 };
 
 export const BASIS_TITLES: Record<OpeningBasis, string> = {

@@ -7,7 +7,8 @@ import { examine } from './examine.js';
 import { withJob } from './job.js';
 import { reasonToRun, runAtCutoff } from './month-run.js';
 import { notesOn } from './notes.js';
-import { calendarObstacles, type Obstacle, type OpenBreaks } from './obstacles.js';
+import { calendarObstacles, type Obstacle } from './obstacles.js';
+import type { OpenBreaks } from './open-breaks.js';
 import { openingKey } from './openings.js';
 import type { CheckPeriodOptions } from './options.js';
 import { checkedMonth, periodOf } from './period.js';
@@ -69,7 +70,7 @@ export function checkPeriod(month: string, options: CheckPeriodOptions = {}): Pr
           currency: each.currency,
           basis: each.basis,
         })),
-        notes: notesOn(cashAccounts, request),
+        notes: notesOn(draft, request),
       };
       return { ...known, obstacles, needsRun, preview };
     }, options.signal);

@@ -18,14 +18,8 @@ import { examine } from './examine.js';
 import { type ClosingJob, withJob } from './job.js';
 import { reasonToRun, runAtCutoff, runMonth } from './month-run.js';
 import { notesOn } from './notes.js';
-import {
-  calendarObstacles,
-  listOpenBreaks,
-  type Obstacle,
-  type OpenBreaks,
-  openBreaksIn,
-  unknownAmong,
-} from './obstacles.js';
+import { calendarObstacles, type Obstacle, unknownAmong } from './obstacles.js';
+import { listOpenBreaks, type OpenBreaks, openBreaksIn } from './open-breaks.js';
 import { CLOSE_OPTIONS, type CloseOptions } from './options.js';
 import { checkedMonth, type Period, periodOf } from './period.js';
 import { type CloseRecord, closesOfMonth, statusOf } from './periods.js';
@@ -107,7 +101,7 @@ async function seal(home: Home, job: ClosingJob, month: string, options: Options
       cashAccounts: draft.cashAccounts,
       accounts: { ...(job.named ? job.named.accounts : last?.details.accounts), ...options.accounts },
       openBreaks: openBreaks.count,
-      notes: notesOn(draft.cashAccounts, request),
+      notes: notesOn(draft, request),
     };
     const entry = { kind: 'close', series: job.series, subject: month, details, run: run.id, ...decider } as const;
     return home.decisions.addAll([entry], () => assertNobodyDecided(home, run, lastDecision))[0] as Close;

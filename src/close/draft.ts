@@ -17,6 +17,7 @@ import { unbalanced } from './rules/checks.js';
 import { monthOf, type News } from './rules/month.js';
 import { openingRecord } from './rules/openings.js';
 import { orderNumbers } from './rules/records.js';
+import { silentAfter } from './rules/silence.js';
 import { postingsOf } from './stored.js';
 
 export interface DraftRequest extends Omit<Basis, 'booksBegin'> {
@@ -28,6 +29,8 @@ export interface DraftRequest extends Omit<Basis, 'booksBegin'> {
 
 export interface Draft {
   cashAccounts: SealedAccount[];
+  /** The day after which the files fall silent, if that is unusually long before the month's end. */
+  silentAfter: string | null;
   /** The table `breaks`, with the decisions in force. */
   breaks: Relation;
   /** Finding each posting's line reads the files again, so it waits until the month can be closed. */
@@ -68,6 +71,7 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
   const { facts, statements } = await factsOf(home, session, { ...request, booksBegin });
   const recorded = await recordedLines(session, facts);
   const openings = await findOpenings(session, { facts, statements, recorded, last, given: request.opening });
+  const [silence] = await session.all<{ day: string }>(silentAfter(recorded, period));
 
   async function postings(): Promise<Relation> {
     const toDate = await booksToDate(session, facts, recorded, openings.initials);
@@ -90,5 +94,5 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
     invariant(!faulty, `the entry of ${faulty?.record} balances`);
     return located;
   }
-  return { cashAccounts: openings.accounts, breaks: facts.breaks, postings };
+  return { cashAccounts: openings.accounts, silentAfter: silence?.day ?? null, breaks: facts.breaks, postings };
 }

@@ -6,15 +6,16 @@ import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { type Draft, type DraftRequest, draftMonth } from './draft.js';
 import {
+  filesEndEarly,
   firstMonthOf,
+  missingRecords,
   type Obstacle,
-  type OpenBreaks,
   openBreakObstacles,
-  openBreaksIn,
   otherBooks,
   skippedMonths,
   unknownOpenings,
 } from './obstacles.js';
+import { filesWithLosses, type OpenBreaks, openBreaksIn } from './open-breaks.js';
 import type { CheckPeriodOptions } from './options.js';
 import type { Period } from './period.js';
 
@@ -29,7 +30,7 @@ export async function examine(
   home: Home,
   session: Session,
   { run, period, earlier }: { run: Run<ReconcileSettings>; period: Period; earlier: readonly Close[] },
-  { opening = {}, first }: CheckPeriodOptions,
+  { opening = {}, first, complete }: CheckPeriodOptions,
 ): Promise<Examination> {
   const request = { run, period, earlier, opening, lastDecision: home.decisions.last(run) };
   const draft = await draftMonth(home, session, request);
@@ -38,6 +39,8 @@ export async function examine(
   const obstacles = [
     ...(mayBeSlip ? otherBooks(home, period, run) : []),
     ...(mayBeSlip ? skippedMonths(period, await firstMonthOf(home, session, run)) : []),
+    ...missingRecords(await filesWithLosses(session, draft.breaks)),
+    ...(complete ? [] : filesEndEarly(period, draft.silentAfter)),
     ...unknownOpenings(period, draft.cashAccounts),
     ...openBreakObstacles(period, openBreaks),
   ];

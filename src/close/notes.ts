@@ -1,9 +1,10 @@
-// What the reader of a close must know about its balances. The sentences are sealed with it.
+// What the reader of a close must know about its figures. The sentences are sealed with it.
 import { formatMoney } from '../core/currencies.js';
+import { dayInWords } from '../core/plain-time.js';
 import { processorInWords } from '../reconcile/results/plain-words.js';
 import { knownSources } from '../sources/known.js';
 import type { SealedAccount } from '../store/decisions.js';
-import type { DraftRequest } from './draft.js';
+import type { Draft, DraftRequest } from './draft.js';
 import { keyOf } from './rules/openings.js';
 
 const ORIGINS = {
@@ -12,7 +13,7 @@ const ORIGINS = {
   given: 'was given by hand',
 };
 
-export function notesOn(accounts: readonly SealedAccount[], { run, earlier: closes }: DraftRequest): string[] {
+function notesOnAccounts(accounts: readonly SealedAccount[], { run, earlier: closes }: DraftRequest): string[] {
   const sources = knownSources(run.request.settings.layouts);
   const earlier = new Map(closes.at(-1)?.details.cashAccounts.map((account) => [keyOf(account), account.basis]));
   return accounts.flatMap((account) => {
@@ -38,3 +39,8 @@ export function notesOn(accounts: readonly SealedAccount[], { run, earlier: clos
     ];
   });
 }
+
+export const notesOn = ({ cashAccounts, silentAfter }: Draft, request: DraftRequest): string[] => [
+  ...(silentAfter ? [`The last order or payment in the files is of ${dayInWords(silentAfter)}.`] : []),
+  ...notesOnAccounts(cashAccounts, request),
+];

@@ -1,12 +1,12 @@
 // What can stand between a month and its close.
-import { formatMoney } from '../core/currencies.js';
 import { type Fault, type FaultInWords, faultOf } from '../core/errors.js';
 import { type Mention, option, words } from '../core/phrases.js';
-import { type Relation, sql } from '../core/sql.js';
-import { plural, table } from '../core/terminal.js';
+import { dayInWords } from '../core/plain-time.js';
+import { sql } from '../core/sql.js';
+import { plural } from '../core/terminal.js';
+import { someOf } from '../core/words.js';
 import type { Session } from '../duckdb/session.js';
 import { localDate } from '../reconcile/bank/rules/days.js';
-import { wordsOf } from '../reconcile/breaks/catalogue.js';
 import { eligible } from '../reconcile/rules/deliveries.js';
 import type { ReconcileSettings } from '../reconcile/settings.js';
 import { booksOf, layerOf } from '../reconcile/stored/layers.js';
@@ -16,12 +16,13 @@ import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { jobIdOf } from '../store/series.js';
 import { nowMicros } from '../store/store.js';
+import type { OpenBreaks } from './open-breaks.js';
 import { openingKey } from './openings.js';
 import { addMonths, type Period } from './period.js';
 
 /** A fault whose `code` is one of these. Only `open_breaks` gives way to a reason. */
 export interface Obstacle extends Fault {
-  code: 'month_not_over' | 'out_of_order' | 'opening_unknown' | 'open_breaks';
+  code: 'month_not_over' | 'out_of_order' | 'records_missing' | 'files_end_early' | 'opening_unknown' | 'open_breaks';
 }
 
 const obstacle = (fault: FaultInWords & Pick<Obstacle, 'code'>): Obstacle => faultOf(fault) as Obstacle;
@@ -107,41 +108,30 @@ export function unknownOpenings({ firstDay }: Period, accounts: readonly SealedA
   ];
 }
 
-/** A break that is open at a close, and is carried forward. */
-export interface OpenBreak {
-  id: string;
-  orderNumber: string | null;
-  kind: string;
-  currency: string | null;
-  amountMinor: bigint | null;
+/** Such a break cannot be carried forward, since the close would take those records out of the books. */
+export function missingRecords(files: readonly string[]): Obstacle[] {
+  if (files.length === 0) return [];
+  return [
+    obstacle({
+      code: 'records_missing',
+      problem: `records that an earlier run counted are missing from ${someOf(files)}`,
+      remedy:
+        'Closing would take them out of the books. Keep the earlier downloads beside the new ones, under other names.\n' +
+        'If the records were meant to go, accept the break of each file with "daybook accept FILE".',
+    }),
+  ];
 }
 
-export interface OpenBreaks {
-  count: number;
-  /** Up to 20. */
-  largest: OpenBreak[];
-}
-
-const BREAKS_LISTED = 20;
-
-/** `breaks` are in the order of the table `breaks`. */
-export async function openBreaksIn(session: Session, breaks: Relation): Promise<OpenBreaks> {
-  const open = sql`FROM ${breaks} WHERE standing = 'open'`;
-  const { count } = await session.one<{ count: number }>(sql`SELECT count(*)::INTEGER AS count FROM ${open}`);
-  const largest = await session.all<OpenBreak>(sql`
-    SELECT id, order_number AS "orderNumber", kind, currency, amount_minor AS "amountMinor" FROM ${open} LIMIT ${BREAKS_LISTED}`);
-  return { count, largest };
-}
-
-export function listOpenBreaks({ count, largest }: OpenBreaks): string {
-  const rows = largest.map(({ id, orderNumber, kind, currency, amountMinor }) => [
-    orderNumber ?? id,
-    wordsOf(kind).title,
-    amountMinor === null || currency === null ? '' : formatMoney(amountMinor, currency),
-    currency ?? '',
-  ]);
-  const more = count > largest.length ? `\n… and ${count - largest.length} more.` : '';
-  return table(['Break', 'What is wrong', 'Amount', ''], rows) + more;
+/** No break shows that all the downloads are old, since they then agree with each other. */
+export function filesEndEarly({ name }: Period, silentAfter: string | null): Obstacle[] {
+  if (silentAfter === null) return [];
+  return [
+    obstacle({
+      code: 'files_end_early',
+      problem: `no file has an order or a payment after ${dayInWords(silentAfter)}`,
+      remedy: words`Add downloads that reach the end of ${name}. If there really were none, give ${option('complete')}.`,
+    }),
+  ];
 }
 
 export function openBreakObstacles({ name }: Period, breaks: OpenBreaks): Obstacle[] {

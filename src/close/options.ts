@@ -32,6 +32,11 @@ export const CHECK_OPTIONS = {
     help: "Give an account's balance at the start of the month, where no file shows it.",
   },
   first: { kind: yesOrNo, flag: '--first', help: 'Begin the books with this month, although the files are older.' },
+  complete: {
+    kind: yesOrNo,
+    flag: '--complete',
+    help: 'Say that the downloads are complete, although their last order or payment is long before the month ends.',
+  },
   ...PERIODS_OPTIONS,
 } as const satisfies Schema;
 

@@ -23,7 +23,8 @@ function withBasis(account: Omit<AccountBalance, 'basis'>, close: Close, last: C
   const sealedIn = (each?: Close) => each?.details.cashAccounts.find((cash) => keyOf(cash) === keyOf(account));
   const [now, then] = [sealedIn(close), sealedIn(last)];
   if (!now) return { ...account, basis: last ? 'last_close' : 'implied' };
-  const basis = then && now.basis !== 'unknown' ? 'last_close' : now.basis;
+  const isCarried = then && then.basis !== 'unknown' && now.basis !== 'unknown';
+  const basis = isCarried ? 'last_close' : now.basis;
   return { ...account, basis, stated: now.stated === undefined ? null : BigInt(now.stated) };
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { postingsThatDiffer } from '../../dist/close/recompute.js';
 import {
+  acceptBreaks,
   checkPeriod,
   closePeriod,
   listDecisions,
@@ -121,10 +121,6 @@ test('verify finds a close that was changed, or whose postings are damaged', asy
   await close('2026-01');
   await withHome({ home }, async (opened) => {
     const [sealed] = opened.decisions.list({ kind: 'close' });
-    const differing = (close) =>
-      opened.tables.withSession(async (each) => each.all(await postingsThatDiffer(opened, each, close)));
-    expect(await differing(sealed)).toEqual([]);
-    expect(await differing({ ...sealed, details: { ...sealed.details, opening: { stripe: '1' } } })).toHaveLength(4);
     opened.store.run("UPDATE part_chunks SET data = x'00' WHERE sha256 = ?", sealed.details.postings);
   });
   expect((await verify({ home })).damage).toMatchObject([
@@ -197,6 +193,72 @@ describe('the run that is closed', () => {
   });
 });
 
+test('a bank line that a late file explains moves no money in the next month', async () => {
+  const { cwd, run, close } = pottery();
+  const statement =
+    'Date,Description,Amount,Currency\n2026-01-08,Stripe po_1,147.00,EUR\n2026-01-20,Stripe po_3,20.00,EUR\n';
+  writeFiles(cwd, { 'bank.csv': statement });
+  await run('2026-02-01', { bank: 'bank.csv' });
+  await close('2026-01', { reason: 'any', opening: { bank: '0' } });
+  const batch = { payout: 'po_3', due: '2026-01-20' };
+  const late = [
+    { id: 'ch_3', at: '2026-01-16', gross: 2000, ...batch },
+    { id: 'po_3', at: '2026-01-20', kind: 'payout', gross: -2000, ...batch },
+  ];
+  writeFiles(cwd, { 'in/late.csv': stripeCsv(late) });
+  expect((await close('2026-02', { reason: 'any', out: join(cwd, 'february') })).corrections).toEqual([
+    { cause: 'late_file', records: 2 },
+    { cause: 'rematched', records: 1 },
+  ]);
+  expect(filesIn(join(cwd, 'february'))['bank.csv']).not.toContain('movement');
+});
+
+describe('a reason does not close a month', () => {
+  const sales = (month: string, days: number) =>
+    Array.from({ length: days }, (_, day) => {
+      const at = `2026-${month}-${String(day + 1).padStart(2, '0')}`;
+      return { name: `${month}${day}`, id: `ch_${month}${day}`, order: `${month}${day}`, at, total: 1000, gross: 1000 };
+    });
+  const downloads = (orders, charges) => ({ 'in/orders.csv': ordersCsv(orders), 'in/stripe.csv': stripeCsv(charges) });
+  const [JANUARY, FEBRUARY] = [sales('01', 29), sales('02', 28)];
+
+  async function closedJanuary() {
+    const opened = shop(downloads(JANUARY, JANUARY));
+    await opened.run('2026-02-01');
+    await opened.close('2026-01', { opening: { stripe: '0' } });
+    return opened;
+  }
+
+  test("whose download has overwritten the last month's", async () => {
+    const { cwd, close } = await closedJanuary();
+    writeFiles(cwd, downloads([...JANUARY, ...FEBRUARY], FEBRUARY));
+    await expect(close('2026-02', { reason: 'as ever' })).rejects.toMatchObject({
+      code: 'records_missing',
+      message: expect.stringContaining('are missing from in/stripe.csv'),
+    });
+    writeFiles(cwd, { 'in/stripe-january.csv': stripeCsv(JANUARY) });
+    expect(await close('2026-02')).toMatchObject({ corrections: [], balances: [{ sales_minor: 28_000n }] });
+  });
+
+  test('from which a record has gone, until that is accepted', async () => {
+    const { cwd, home, close } = await closedJanuary();
+    writeFiles(cwd, downloads([...JANUARY, ...FEBRUARY], [...JANUARY.slice(1), ...FEBRUARY]));
+    await expect(close('2026-02', { reason: 'as ever' })).rejects.toMatchObject({ code: 'records_missing' });
+    await acceptBreaks(['in/stripe.csv'], { home, reason: 'a test payment' });
+    expect((await close('2026-02', { reason: 'as ever' })).corrections).toEqual([{ cause: 'removed_row', records: 1 }]);
+  });
+
+  test('whose downloads were never added, unless they are said to be complete', async () => {
+    const { close } = await closedJanuary();
+    await expect(close('2026-02', { reason: 'as ever' })).rejects.toThrow(
+      /no file has an order or a payment after 29 January 2026.*`complete`/s,
+    );
+    expect(await close('2026-02', { complete: true })).toMatchObject({
+      notes: ['The last order or payment in the files is of 29 January 2026.'],
+    });
+  });
+});
+
 describe('an opening balance', () => {
   const unbatched = [PAID[0], SECOND].map(({ payout: _payout, due: _due, ...row }) => row);
   const bank = (...lines: string[]) =>
@@ -216,7 +278,13 @@ describe('an opening balance', () => {
     });
 
     await expect(close('2026-02', { opening: { stripe: '5' } })).rejects.toThrow('than the last close, 1,171.00 EUR');
-    const february = await close('2026-02', { opening: { bank: '-20,50 €' } });
+    const february = await close('2026-02', { opening: { bank: '-20,50 €' }, out: join(cwd, 'february') });
+    expect(february.corrections).toEqual([{ cause: 'opening', records: 1 }]);
+    expect(filesIn(join(cwd, 'february'))['bank.csv'].split('\n').slice(1, 4)).toEqual([
+      ',EUR,opening,Opening balance (given by hand),,-2050',
+      ',EUR,movement,Other money out,1,-45000',
+      ',EUR,closing,Closing balance in the books,,-47050',
+    ]);
     expect(february.balances).toMatchObject([{ opening_minor: 117_100n, closing_minor: 117_100n }]);
     expect(sums(await postings(join(cwd, 'home')))['bank EUR']).toBe(-2050 - 45_000);
   });

@@ -113,12 +113,14 @@ test("the months' movements and corrections add up to the latest cumulative resu
       const { breaks } = await listBreaks({ home, estimate: false });
       const chosen = writeOffs.slice(2 * month, 2 * month + 2).map((pick) => breaks[pick % breaks.length].id);
       await acceptBreaks([...new Set(chosen)], { home, reason: 'lost', account: 'Losses' });
+      const losses = breaks.filter(({ kind, id }) => kind === 'records_missing' && !chosen.includes(id));
+      for (const { id } of losses) await acceptBreaks([id], { home, reason: 'deleted on purpose' });
       if (month === 2) {
         const [first] = await listDecisions({ home });
         await undoDecisions([`decision:${first.decision}`], { home, reason: 'not lost after all' });
       }
       const first = month === 0 ? { first: true, opening: { stripe: '500.00' } } : {};
-      closes.push(await closePeriod(name, { home, reason: 'carried forward', ...first }));
+      closes.push(await closePeriod(name, { home, reason: 'carried forward', complete: true, ...first }));
     }
 
     // The processor's columns, against the rows that the last download has.
@@ -157,7 +159,7 @@ test("the months' movements and corrections add up to the latest cumulative resu
     for (const name of MONTHS.toReversed()) await reopenPeriod(name, { home, reason: 'with hindsight' });
     for (const [month, name] of MONTHS.entries()) {
       const first = month === 0 ? { first: true, opening: { stripe: '500.00' } } : {};
-      await closePeriod(name, { home, reason: 'with hindsight', ...first });
+      await closePeriod(name, { home, reason: 'with hindsight', complete: true, ...first });
     }
     const byLine = (row) => [row.event, row.record, row.role, row.party, row.currency, row.order_id].join(' ');
     expect(sums(all, byLine)).toEqual(sums(await postings(home), byLine));

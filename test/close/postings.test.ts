@@ -78,6 +78,8 @@ test('each record is booked to its accounts, and only what alters a closed month
     'in/february.csv': stripeCsv(FEBRUARY),
   });
   await matchPayment('ch_x', ['8=8.00', '9=9.00'], { home });
+  await expect(closePeriod('2026-02', { home, reason: 'chasing' })).rejects.toMatchObject({ code: 'records_missing' });
+  await acceptBreaks(['in/stripe.csv'], { home, reason: 'listed by mistake' });
   await closePeriod('2026-02', { home, reason: 'chasing' });
 
   const february = await postings(home, '2026-02');

@@ -57,6 +57,9 @@ export async function checkCloses(cwd: string, { late, opening, ...settings }) {
     expect(row.replace(/[.,]/g, '')).toContain(String(amount_minor));
   }
 
+  const feeRows = readFileSync(join(cwd, 'february/corrections.csv'), 'utf8').match(/^.*,fee,capture:.*$/gm) ?? [];
+  expect(feeRows.filter((row) => row.split(',')[3] !== '').length > 0).toBe(feeRows.length > 0);
+
   // No money is lost between the orders and the processors: each order's accounts hold what it lacks or has too much.
   const all = await postings(home);
   const lacking = (await table('orders')).map(({ order_id, expected_minor, captured_minor, net_minor }) => {

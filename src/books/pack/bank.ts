@@ -7,6 +7,7 @@ import { processorInWords } from '../../reconcile/results/plain-words.js';
 import { settlementOf } from '../../reconcile/settlement/stored.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { ROLE_ORDER } from '../chart.js';
+import { total } from '../journal/model.js';
 import type { AccountBalance } from '../month.js';
 import type { Role } from '../postings.js';
 import { BASIS_TITLES } from '../words.js';
@@ -24,9 +25,13 @@ interface Movement {
   minor: bigint;
 }
 
-/** The bank's lines, summed by what they were for. A line that has several other sides goes by the largest. */
+/**
+ * The bank's lines, summed by what they were for. A line that has several other sides goes by the largest. One of a closed
+ * month that has only been explained since has moved no money in this one.
+ */
 const movements = (postings: Relation): Relation => sql`
-  WITH of_bank AS MATERIALIZED (FROM ${postings} WHERE record IN (SELECT record FROM ${postings} WHERE role = 'bank')),
+  WITH moved AS (SELECT record FROM ${postings} WHERE role = 'bank' GROUP BY record, party, currency HAVING sum(amount_minor) <> 0),
+  of_bank AS MATERIALIZED (FROM ${postings} SEMI JOIN moved USING (record)),
   other_side AS (
     SELECT record, event, role, party FROM of_bank WHERE role <> 'bank'
     QUALIFY 1 = row_number() OVER (PARTITION BY record, event ORDER BY role = 'exchange', abs(amount_minor) DESC, role, party)
@@ -42,6 +47,7 @@ function itemOf({ role, party, is_credit }: Movement, sources: KnownSources): st
   const name = party === null ? 'processors' : processorInWords(party, sources);
   if (role === 'in_transit') return is_credit ? `Payouts from ${name}` : `Drawn or taken back by ${name}`;
   if (role === 'receivable') return "Customers' transfers";
+  if (role === 'opening') return 'Change in the opening balance';
   if (role === 'carried_in') return 'Money from before the books began';
   if (role === 'unmatched') return is_credit ? 'Money in, not yet explained' : 'Money out, not yet explained';
   const other = is_credit ? 'Other money in' : 'Other money out';
@@ -61,12 +67,16 @@ function statementLabel({ home, month }: PackSource, currency: string): string {
 }
 
 function rowsOf(balance: AccountBalance, moved: readonly Movement[], source: PackSource): Row[] {
-  const { party: account, currency, basis, opening, closing, stated = null } = balance;
+  const { party: account, currency, basis, closing, stated = null } = balance;
   const row = (part: string, item: string, amount_minor: bigint | null, lines?: number): Row => ({
     ...{ account, currency, part, item, lines, amount_minor },
   });
-  const movementRows = moved
-    .filter((each) => each.account === account && each.currency === currency)
+  const own = moved.filter((each) => each.account === account && each.currency === currency);
+  // A balance that has just become known is corrected in the journal, but what the last close had was no balance.
+  const isInOpening = ({ role }: Movement): boolean => role === 'opening' && basis !== 'last_close';
+  const opening = balance.opening + total(own.filter(isInOpening).map(({ minor }) => minor));
+  const movementRows = own
+    .filter((each) => !isInOpening(each))
     .map((each) => {
       const item = itemOf(each, source.sources);
       return row('movement', each.is_correction ? `${item} (corrections)` : item, each.minor, each.lines);

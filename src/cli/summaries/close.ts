@@ -1,6 +1,6 @@
 import type { BalanceRow } from '../../books/month.js';
-import type { CorrectionCause } from '../../books/postings.js';
-import { listOpenBreaks } from '../../close/obstacles.js';
+import { CAUSE_TITLES } from '../../books/words.js';
+import { listOpenBreaks } from '../../close/open-breaks.js';
 import type { CorrectionCount } from '../../close/rules/balances.js';
 import type { ClosedPeriod, PeriodCheck, PeriodList, PeriodStatus } from '../../close/types.js';
 import { formatMoney } from '../../core/currencies.js';
@@ -29,16 +29,8 @@ function describeBalances(balances: readonly BalanceRow[]): string {
   return rows.length > 0 ? table(['Processor', 'Currency', ...Object.keys(FIGURES)], rows) : '';
 }
 
-const CAUSES: Record<CorrectionCause, string> = {
-  late_file: 'In a late file',
-  changed_row: 'Changed in a later file',
-  removed_row: 'No longer counted',
-  decision: 'Decided since',
-  rematched: 'Explained since',
-};
-
 function describeCorrections(corrections: readonly CorrectionCount[]): string {
-  const rows = corrections.map(({ cause, records }) => [CAUSES[cause], count(records)]);
+  const rows = corrections.map(({ cause, records }) => [CAUSE_TITLES[cause], count(records)]);
   return rows.length > 0 ? table(['Corrections to earlier months', 'Records'], rows) : '';
 }
 

@@ -40,6 +40,7 @@ export const CAUSES_IN_WORDS: Record<CorrectionCause, string> = {
   removed_row: 'The record no longer counts: its row has left the files, or a later row has replaced it.',
   decision: 'Somebody made or undid a decision after its month was closed.',
   rematched: 'The money is the same, and later files or settings show what it was for.',
+  opening: 'The balance with which the books began has since been given, or the files now show another.',
 };
 
 const DETAIL = sql`CASE cause ${joinSql(
@@ -47,10 +48,17 @@ const DETAIL = sql`CASE cause ${joinSql(
   ' ',
 )} END`;
 
-/** The rows of `corrections.csv`. */
+/** The rows of `corrections.csv`. A payment's fee is shown with the payment's order, if it has only one. */
 export const corrections = (month: Relation): Relation => sql`
+  WITH correction AS (
+    SELECT * REPLACE (
+      if(min(order_number) OVER own = max(order_number) OVER own AND event = 'fee', min(order_number) OVER own, order_number)
+        AS order_number
+    )
+    FROM ${month} WHERE cause IS NOT NULL WINDOW own AS (PARTITION BY record)
+  )
   SELECT belongs_to, event, record, order_number, cause, ${DETAIL} AS detail, role, party, currency, amount_minor, file, line
-  FROM ${month} WHERE cause IS NOT NULL
+  FROM correction
   ORDER BY belongs_to, record, event, currency, amount_minor DESC, role, party, order_number, file, line`;
 
 export interface CorrectionCount {

@@ -40,12 +40,14 @@ const causes = ({ newFiles, decided }: News): Relation => sql`
       bool_or(list_contains(${newFiles}::INTEGER[], file_position)) AS is_in_new_file,
       bool_or(event = 'write_off' AND amount_minor <> 0)
         OR bool_or(list_has_any(${decided}::VARCHAR[], [record, 'order:' || order_id])) AS is_decided,
-      (${HOLDS_MONEY} OR event IN ('order', 'cancellation', 'opening')) AND sum(amount_minor) <> 0 AS has_other_money
+      bool_or(${HOLDS_MONEY} OR event IN ('order', 'cancellation', 'opening')) AND sum(amount_minor) <> 0 AS has_other_money
     FROM difference SEMI JOIN correction USING (record) WHERE is_past
-    GROUP BY record, belongs_to, event, role, party, currency
+    -- A bank line's event says what it was taken for, which leaves its money as it was.
+    GROUP BY record, belongs_to, if(role = 'bank', NULL, event), role, party, currency
   )
   SELECT record,
     CASE
+      WHEN starts_with(record, 'opening:')                   THEN 'opening'
       WHEN NOT bool_or(was_held) AND bool_or(is_in_new_file) THEN 'late_file'
       WHEN bool_or(is_decided)                               THEN 'decision'
       WHEN NOT bool_or(is_known)                             THEN 'removed_row'
