@@ -11,7 +11,7 @@ const API_VERSION = '2026-12-16.endive';
 const PAGE_SIZE = '100';
 const WITH_SOURCES = { 'expand[0]': 'data.source' };
 const PERMISSIONS = 'Balance, Balance transaction sources, Charges and refunds, Disputes and Payouts';
-const OPEN_DISPUTE = /^(needs_response|under_review)$/;
+const OPEN_DISPUTE = /^(appeal_)?(needs_response|under_review)$/;
 
 const LISTS = {
   'balance transactions': '/v1/balance_transactions',

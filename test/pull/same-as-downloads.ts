@@ -67,6 +67,8 @@ async function pullWithKills(job, fake, source: string, env) {
 export async function expectSameAsDownloads(shop: Shop, { killedIn }: { killedIn: readonly string[] }) {
   const { fakes, sources, env } = await vendors();
   fakes.shopify.timezone = shop.timezone;
+  // Otherwise its month is one page, which leaves no place for a kill.
+  fakes.paypal.mostPerPage = 40;
   const used = new Set(Object.values(shop.jan).map(vendorOf));
   const pull = Object.fromEntries(Object.entries(sources).filter(([vendor]) => used.has(vendor)));
   const common = { timezone: shop.timezone, input: 'in', layouts: join(ROOT, 'examples/layouts/cod-remittance.yaml') };

@@ -44,7 +44,7 @@ test("Shopify's word counts only for money that nobody else can show", async () 
   for (const [index, [gateway, manualPaymentGateway = false]] of gateways.entries()) {
     addOrder(index + 1, undefined, { transactions: [sale(`t${index}`, gateway, { manualPaymentGateway })] });
   }
-  addOrder(6, undefined, { test: true });
+  addOrder(6, undefined, { test: true, totalTaxSet: null });
   await job.run('2026-01-06');
   expect(await job.lines(STATUSES)).toEqual(['1 paid', '2 paid', '3 paid', '4 unpaid', '5 unpaid']);
 

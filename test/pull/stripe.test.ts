@@ -67,6 +67,7 @@ test('a dispute that is lost weeks later is seen, though no money moves', async 
   expect(await kinds()).toEqual(['dispute_open']);
 
   setClock('2026-01-20T06:00');
+  stripe.objects.get('du_1').status = 'appeal_under_review';
   await job.pull();
   setClock('2026-02-01T06:00');
   stripe.objects.get('du_1').status = 'lost';
@@ -100,6 +101,15 @@ test("amounts are in the buyer's currency and in ISO's units, and another key ma
   });
   await job.run('2026-01-06');
   expect(await job.lines(STATUSES)).toEqual(['A paid', 'B paid', 'C paid']);
+});
+
+test("a reserve leaves the balance that is paid out, and the reserve's own balance is not read", async () => {
+  const { stripe, job } = await stripeShop('2026-01-06T06:00');
+  const hold = { id: 'rhold_1', object: 'reserve.hold' };
+  addToStripe(stripe, '2026-01-05T11:00', 'risk_reserved_funds', -300, hold, { balance_type: 'payments' });
+  addToStripe(stripe, '2026-01-05T11:00', 'risk_reserved_funds', 300, hold, { balance_type: 'risk_reserved' });
+  await job.run('2026-01-06');
+  expect(await job.lines('SELECT kind, amount_minor FROM set_aside')).toEqual(['reserve -300']);
 });
 
 test('a day with only a fee, or only a row of a new kind, does not stop the job', async () => {

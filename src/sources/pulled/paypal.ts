@@ -25,7 +25,7 @@ export interface PayPalTransaction {
   };
   payer_info?: {
     email_address?: string;
-    payer_name?: { alternate_full_name?: string; given_name?: string; surname?: string };
+    payer_name?: { full_name?: string; alternate_full_name?: string; given_name?: string; surname?: string };
   };
 }
 
@@ -45,7 +45,7 @@ const STATUSES: Record<string, string> = {
 };
 
 function cellsOf({ transaction_info: info, payer_info: payer }: PayPalTransaction): Cells {
-  const { alternate_full_name: fullName, given_name: given = '', surname = '' } = payer?.payer_name ?? {};
+  const name = payer?.payer_name ?? {};
   return {
     'Transaction ID': info.transaction_id,
     Time: info.transaction_initiation_date,
@@ -60,7 +60,7 @@ function cellsOf({ transaction_info: info, payer_info: payer }: PayPalTransactio
     Subject: info.transaction_subject,
     Note: info.transaction_note,
     'From Email Address': payer?.email_address,
-    Name: fullName ?? `${given} ${surname}`.trim(),
+    Name: name.full_name ?? name.alternate_full_name ?? `${name.given_name ?? ''} ${name.surname ?? ''}`.trim(),
   };
 }
 

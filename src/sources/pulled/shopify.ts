@@ -38,7 +38,7 @@ export interface ShopifyOrder {
   totalPriceSet: MoneyBag;
   totalRefundedSet: MoneyBag;
   totalOutstandingSet: MoneyBag;
-  totalTaxSet: MoneyBag;
+  totalTaxSet: MoneyBag | null;
   email: string | null;
   billingAddress: { name: string | null } | null;
   transactions: OrderTransaction[];
@@ -99,7 +99,7 @@ function orderCells(order: ShopifyOrder): Cells {
     'Financial Status': status,
     Currency: order.totalPriceSet.shopMoney.currencyCode,
     Total: order.totalPriceSet.shopMoney.amount,
-    Taxes: order.totalTaxSet.shopMoney.amount,
+    Taxes: order.totalTaxSet?.shopMoney.amount,
     'Refunded Amount': order.totalRefundedSet.shopMoney.amount,
     'Outstanding Balance': order.totalOutstandingSet.shopMoney.amount,
     'Created at': order.createdAt,

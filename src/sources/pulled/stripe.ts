@@ -27,6 +27,7 @@ export interface StripeSource {
 export interface BalanceTransaction {
   id: string;
   created: number;
+  balance_type?: string;
   reporting_category: string;
   amount: number;
   fee: number;
@@ -59,6 +60,9 @@ function customerFacing(transaction: BalanceTransaction): Cells {
   const minor = distance(captured) < distance(amount) ? captured : amount;
   return { customer_facing_amount: transaction.amount < 0 ? -minor : minor, customer_facing_currency: currency };
 }
+
+/** The list has the rows of these balances too, though no payout draws on them. A reserve would cancel itself out. */
+const OTHER_BALANCES = ['issuing', 'risk_reserved'];
 
 /** `listedUnder` is the payout whose transactions the page lists. A transaction does not name it. */
 function cellsOf(transaction: BalanceTransaction, listedUnder: Record<string, string> = {}): Cells {
@@ -115,5 +119,6 @@ export const STRIPE_BALANCE: PulledReport = {
       jsonOf<StripeList<BalanceTransaction>>(page)
         // The first payouts also hold money from before the books began.
         .data.filter(({ created }) => created * 1000 >= Date.parse(since))
+        .filter(({ balance_type: balance = 'payments' }) => !OTHER_BALANCES.includes(balance))
         .map((original) => ({ cells: cellsOf(original, page.about), original })),
 };
