@@ -8,6 +8,7 @@ import { type Draft, type DraftRequest, draftMonth } from './draft.js';
 import {
   filesEndEarly,
   firstMonthOf,
+  incompletePulls,
   missingRecords,
   type Obstacle,
   openBreakObstacles,
@@ -39,6 +40,7 @@ export async function examine(
   const obstacles = [
     ...(mayBeSlip ? otherBooks(home, period, run) : []),
     ...(mayBeSlip ? skippedMonths(period, await firstMonthOf(home, session, run)) : []),
+    ...incompletePulls(period, run.request.settings),
     ...missingRecords(await filesWithLosses(session, draft.breaks)),
     ...(complete ? [] : filesEndEarly(period, draft.silentAfter)),
     ...unknownOpenings(period, draft.cashAccounts),

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { findInputs } from '../activities/manifest/find-inputs.js';
 import { InputError } from '../core/errors.js';
+import { pulledInputs } from '../pull/pulled-inputs.js';
 import { withDecisions } from '../reconcile/breaks/decisions/inputs.js';
 import { inputsOf } from '../reconcile/breaks/decisions/pending.js';
 import { changesSince } from '../reconcile/rules/versions.js';
@@ -31,13 +32,14 @@ function modelRun({ runs }: ClosingJob, { cutoff }: Period): Reconciliation | un
   return runs.toSorted((one, other) => reachOf(other) - reachOf(one))[0];
 }
 
-/** The settings that a person chose, without the cutoff and the decisions. */
+/** The settings that a person chose, without the cutoff, the decisions and what a pull lacked. */
 function chosenSettings({ request }: Reconciliation): Omit<ReconcileSettings, 'cutoff'> {
   const {
     cutoff: _cutoff,
     matchDecisions: _links,
     choices: _choices,
     lastDecision: _last,
+    pullGaps: _gaps,
     ...chosen
   } = request.settings;
   return chosen;
@@ -60,7 +62,9 @@ async function stateOfInputs(home: Home, run: Run, signal?: AbortSignal): Promis
   if (!found) return 'gone';
   const read = new Map(home.manifests.files(run.id).map(({ path, sha256 }) => [path, sha256]));
   const present = new Set(found.files.map(({ path }) => path));
-  if (!run.request.keepFiles && present.size !== read.size) return 'changed';
+  const { files: pulled } = await pulledInputs(home, run.request);
+  if (pulled.some(({ path, sha256 }) => read.get(path) !== sha256)) return 'changed';
+  if (!run.request.keepFiles && present.size + pulled.length !== read.size) return 'changed';
   for (const path of present) {
     if (!read.has(path) || isObjectUrl(path)) return 'changed';
     if (wasTouchedSince(path, run) && (await hashFile(path)) !== read.get(path)) return 'changed';
@@ -77,6 +81,7 @@ export async function reasonToRun(
 ): Promise<string | undefined> {
   const [run, model] = [runAtCutoff(job, period), modelRun(job, period)];
   if (!run || !model) return `The job has no run at the end of ${period.name}`;
+  if (run.request.settings.pullGaps) return `Run ${run.id} could not pull all of ${period.name}`;
   const { pending, withdrawn } = inputsOf(home, run);
   if (pending.length + withdrawn.length > 0) return `Decisions have been made since run ${run.id}`;
   const hasOtherFiles = hashJson(contentsOf(home, run)) !== hashJson(contentsOf(home, model));
@@ -95,11 +100,17 @@ async function repeat(home: Home, model: Reconciliation, period: Period, options
   const settings = { ...chosenSettings(model), cutoff: String(period.cutoff) };
   const areGone = (await stateOfInputs(home, model, options.signal)) === 'gone';
   if (areGone) options.onNotice?.(`The inputs are not where they were, so the files of run ${model.id} are used.`);
+  const pull = model.request.pull && {
+    ...model.request.pull,
+    cutoff: Number(period.cutoff / 1000n),
+    freshSince: undefined,
+  };
   const run = home.store.transaction(() => {
-    const id = home.runs.start({ ...model.request, settings, out: undefined, full: false }, engineFor(options));
+    const id = home.runs.start({ ...model.request, settings, pull, out: undefined, full: false }, engineFor(options));
     home.runs.setSeries(id, model.series);
     if (areGone) {
-      home.runs.setSettings(id, withDecisions(home, model.series, settings));
+      const { pullGaps } = model.request.settings;
+      home.runs.setSettings(id, withDecisions(home, model.series, { ...settings, pullGaps }));
       home.manifests.record(id, home.manifests.files(model.id), []);
     }
     return id;

@@ -22,7 +22,14 @@ import { addMonths, type Period } from './period.js';
 
 /** A fault whose `code` is one of these. Only `open_breaks` gives way to a reason. */
 export interface Obstacle extends Fault {
-  code: 'month_not_over' | 'out_of_order' | 'records_missing' | 'files_end_early' | 'opening_unknown' | 'open_breaks';
+  code:
+    | 'month_not_over'
+    | 'out_of_order'
+    | 'pull_incomplete'
+    | 'records_missing'
+    | 'files_end_early'
+    | 'opening_unknown'
+    | 'open_breaks';
 }
 
 const obstacle = (fault: FaultInWords & Pick<Obstacle, 'code'>): Obstacle => faultOf(fault) as Obstacle;
@@ -105,6 +112,14 @@ export function unknownOpenings({ firstDay }: Period, accounts: readonly SealedA
       problem: `no file shows the balance of ${keys.join(' or ')} at the start of ${firstDay}`,
       remedy: words`Look it up at the processor, and give it even if it is 0:\n  ${openingOf(keys)}`,
     }),
+  ];
+}
+
+/** What a source has yet to give is in no file, so no break need show it. */
+export function incompletePulls({ name }: Period, { pullGaps = [] }: ReconcileSettings): Obstacle[] {
+  if (pullGaps.length === 0) return [];
+  return [
+    obstacle({ code: 'pull_incomplete', problem: `not all of ${name} has been pulled`, remedy: pullGaps.join('\n') }),
   ];
 }
 
