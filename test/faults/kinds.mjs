@@ -11,9 +11,13 @@ import { until } from './stage.mjs';
 
 export const wasStruck = (command) => command.stderr.includes('struck\n');
 
-/** Between a run's first step and the end of its draft, and not inside a transaction. */
-export function isMidRun(moment, { moments }) {
-  const first = moments.findIndex(({ statement }) => statement?.includes('INTO run_steps'));
+/** Between a run's first step and the end of its draft, and not inside a transaction or a pull, which hold locks. */
+export function isMidRun(moment, { moments, scenario }) {
+  if (!scenario.isJob) return false;
+  const first = Math.max(
+    moments.findIndex(({ statement }) => statement?.includes('INTO run_steps')),
+    moments.findLastIndex(({ path }) => path.includes('/home/pulls/')),
+  );
   const last = moments.findIndex(({ name, path }) => name === 'writeFile' && path.endsWith('.daybook.sha256'));
   const place = moments.indexOf(moment);
   return moment.isAsync && first < place && place <= last;
@@ -100,9 +104,9 @@ async function deleteCache(stage, moment) {
 
 /** Another call starts at the moment: the same work, a verification, or a prune that keeps every run. */
 async function rival(stage, moment, random) {
-  const { home, folder, scenario } = stage;
+  const { home } = stage;
   const rivals = [
-    () => scenario.run(folder),
+    () => stage.perform(),
     async () => assert.deepEqual((await verify({ home })).damage, []),
     () => prune({ home, keepLast: 10 }),
   ];
@@ -128,20 +132,29 @@ export function assertSucceeded(outcome) {
 const isAfter = (pattern) => (moment, stage) =>
   stage.moments.slice(0, stage.moments.indexOf(moment)).some(({ statement }) => pattern.test(statement));
 
-/** `each` is how many faults a scenario gets, if it has that many moments that `suit`. */
+const isIn =
+  (...layers) =>
+  ({ layer }) =>
+    layers.includes(layer);
+
+/**
+ * A full campaign tries this `share` of the places in the code whose moments `suit`. A kind that takes seconds, or that takes no notice of
+ * the moment, strikes `each` scenario so many times.
+ */
 export const KINDS = {
-  'store write fails': { each: 40, strike: failOnce, suits: ({ layer }) => layer === 'store' },
-  'file operation fails': { each: 60, strike: failOnce, suits: ({ layer }) => layer !== 'store' },
-  'disk fills': { each: 25, strike: fillDisk, suits: ({ takesSpace }) => takesSpace },
+  'store write fails': { share: 1, strike: failOnce, suits: isIn('store') },
+  'file operation fails': { share: 1, strike: failOnce, suits: isIn('file', 'table') },
+  'request fails': { share: 1, strike: failOnce, suits: isIn('network') },
+  'disk fills': { share: 0.5, strike: fillDisk, suits: ({ takesSpace }) => takesSpace },
   'file size limit': { each: 2, strike: limitFileSize },
-  'command killed': { each: 10, strike: kill, suits: ({ name }) => !/^(stat|lstat|open|read)/.test(name) },
+  'command killed': { share: 0.2, strike: kill, suits: ({ name }) => !/^(stat|lstat|open|read)/.test(name) },
   'command paused and replaced': { each: 2, strike: pause, suits: isMidRun },
-  'input changes': { each: 4, strike: changeInput, suits: ({ name }) => name === 'copyFile' },
-  'cache deleted': {
-    each: 6,
-    strike: deleteCache,
-    suits: (moment, stage) => isAfter(/(INTO|FROM) parts/)(moment, stage),
+  'input changes': {
+    share: 1,
+    strike: changeInput,
+    suits: ({ name, path }, { home }) => name === 'copyFile' && !path.startsWith(home),
   },
-  'calls at once': { each: 5, strike: rival, suits: isAfter(/COMMIT|CREATE/) },
+  'cache deleted': { share: 0.05, strike: deleteCache, suits: isAfter(/(INTO|FROM) parts/) },
+  'calls at once': { share: 0.05, strike: rival, suits: isAfter(/COMMIT|CREATE/) },
   'commands at once': { each: 1, strike: crowd },
 };

@@ -1,13 +1,14 @@
-// Wraps the file system, SQLite and DuckDB from outside, so that the product needs no hooks.
+// Wraps the file system, SQLite, DuckDB and `fetch` from outside, so that the product needs no hooks.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { callbackify, promisify } from 'node:util';
-import { DuckDBConnection } from '@duckdb/node-api';
 import Sqlite from 'better-sqlite3';
+import { loadDuckDb } from '../../dist/duckdb/duckdb.js';
 
 const FILE_READS = ['open', 'stat', 'lstat', 'readdir', 'readFile'];
 const FILE_WRITES = ['mkdir', 'writeFile', 'copyFile', 'rename', 'chmod', 'rm'];
-const STORE_WRITE = /^\s*(INSERT|UPDATE|DELETE|CREATE|ALTER|COMMIT|WITH used|user_version =|incremental_vacuum)/;
+const STORE_WRITE =
+  /^\s*(INSERT|UPDATE|DELETE|REPLACE|CREATE|ALTER|COMMIT|WITH used|user_version =|incremental_vacuum)/;
 const FRAMES_NAMED = 2;
 
 const pathsOpen = new Map();
@@ -25,14 +26,16 @@ export function watch(folder, listener) {
   };
 }
 
+const verbOf = ({ name, statement }) => statement?.trim().split(/\s/)[0] ?? name;
+
 /** Where in the product the operation comes from. */
-function siteOf({ name, statement }) {
+function siteOf(operation) {
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = 16;
   const frames = [...new Error().stack.matchAll(/^\s+at (?!async).*\/dist\/(\S+:\d+):\d+/gm)].map(([, place]) => place);
   Error.stackTraceLimit = limit;
   const callers = frames.filter((place) => !place.startsWith('store/store.js')).slice(0, FRAMES_NAMED);
-  return [statement?.trim().split(/\s/)[0] ?? name, ...callers].join(' ');
+  return [verbOf(operation), ...callers].join(' ');
 }
 
 function unwatched(work) {
@@ -52,7 +55,7 @@ function wrap(owner, method, describe, { isAsync = false } = {}) {
     if (!isOurs) return original.apply(this, args);
 
     const { listener } = watcher;
-    const site = siteOf(operation);
+    const site = listener.wants?.(verbOf(operation)) === false ? undefined : siteOf(operation);
     const after = unwatched(() => listener({ ...operation, site, isAsync }));
     const done = (result) => {
       if (operation.name === 'open') pathsOpen.set(result.fd ?? result, operation.path);
@@ -90,6 +93,21 @@ function wrapFiles() {
   syncBuiltinESMExports();
 }
 
+async function wrapOpenFiles() {
+  const sample = await fs.promises.open(new URL(import.meta.url));
+  await sample.close();
+  for (const name of ['truncate', 'appendFile', 'datasync']) {
+    function describe() {
+      return { layer: 'file', name, path: pathsOpen.get(this.fd), takesSpace: name === 'appendFile' };
+    }
+    wrap(Object.getPrototypeOf(sample), name, describe, { isAsync: true });
+  }
+}
+
+function wrapFetch() {
+  wrap(globalThis, 'fetch', () => ({ layer: 'network', name: 'fetch', path: watcher.folder }), { isAsync: true });
+}
+
 function wrapSqlite() {
   const describe = (database, statement) =>
     STORE_WRITE.test(statement) && { layer: 'store', path: database.name, statement, database, takesSpace: true };
@@ -112,7 +130,7 @@ function wrapDuckDb() {
     const path = /^\s*COPY[\s\S]*\sTO '([^']+)'/.exec(query)?.[1];
     return path && { layer: 'table', name: 'COPY', path, isNew: true, takesSpace: true };
   }
-  wrap(DuckDBConnection.prototype, 'run', describe, { isAsync: true });
+  wrap(loadDuckDb().DuckDBConnection.prototype, 'run', describe, { isAsync: true });
 }
 
 const CAUSES = {
@@ -123,6 +141,7 @@ const CAUSES = {
 /** The error that the operation's library gives when the disk is `broken` or `full`. */
 export function errorOf({ layer, name, path }, cause) {
   const { code, text, sqlite } = CAUSES[cause];
+  if (layer === 'network') return new TypeError('fetch failed', { cause: new Error('other side closed') });
   if (layer === 'store') return new Sqlite.SqliteError(...sqlite);
   if (layer === 'table') return new Error(`IO Error: Could not write file "${path}": ${text}`);
   return Object.assign(new Error(`${code}: ${text.toLowerCase()}, ${name} '${path}'`), { code, path, syscall: name });
@@ -131,9 +150,13 @@ export function errorOf({ layer, name, path }, cause) {
 /** A listener that calls `strike` at a moment: the nth operation from one site. */
 export function at({ site, nth }, strike) {
   let seen = 0;
-  return (operation) => (operation.site === site && ++seen === nth ? strike(operation) : undefined);
+  const listener = (operation) => (operation.site === site && ++seen === nth ? strike(operation) : undefined);
+  // Finding a site takes a stack trace, which most operations can be spared.
+  return Object.assign(listener, { wants: (verb) => seen < nth && site.split(' ')[0] === verb });
 }
 
 wrapFiles();
+await wrapOpenFiles();
+wrapFetch();
 wrapSqlite();
 wrapDuckDb();

@@ -13,7 +13,7 @@ const namesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
 export async function assertRecovers(stage, outcome, random) {
   const { home, scenario } = stage;
   assertNothingOpen(stage);
-  if (scenario.isJob) assertWholeOrAbsent(stage, outcome);
+  if (scenario.published) assertWholeOrAbsent(stage, outcome);
   ageLocks(home);
 
   if (scenario.carryOn) {
@@ -29,8 +29,9 @@ export async function assertRecovers(stage, outcome, random) {
         "the output is the last completed run's",
       );
     }
-    if (latest?.status === 'failed' && random() < 0.5) await retryRun(latest.id, { home, engine: 'direct' });
-    else await scenario.run(stage.folder);
+    const isRetried = scenario.isJob && latest?.status === 'failed' && random() < 0.5;
+    if (isRetried) await retryRun(latest.id, { home, engine: 'direct' });
+    else await stage.perform();
   }
   assert.deepEqual(stage.result(), stage.clean, "the result is a clean run's");
   await assertVerifies(stage);
@@ -41,8 +42,8 @@ export async function assertRecovers(stage, outcome, random) {
 
 /** Before anything has tidied up, a reader finds the old tables, the new ones or, in the midst of a swap, none. */
 function assertWholeOrAbsent(stage, { succeeded, signal, error }) {
-  const found = stage.result();
-  const allowed = succeeded ? [stage.clean] : [stage.before, stage.clean, undefined];
+  const found = stage.published();
+  const allowed = succeeded ? [stage.publishedClean] : [stage.publishedBefore, stage.publishedClean, undefined];
   assert.ok(
     allowed.some((tables) => isDeepStrictEqual(found, tables)),
     `the output is whole or as it was, after ${signal ?? error}`,

@@ -1,40 +1,23 @@
-// What the faults interrupt. Each scenario has a folder with its inputs in `in`, its home in `home`, its output in `out`.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// What the faults interrupt. A scenario has
+// - `prepare`, which fills its folder once;
+// - `run` and `args`, the same work as a call and as a command;
+// - `result`, which must be the same after any fault and a repeat as after a clean run;
+// - `published`, if it writes a folder that must be whole at every moment.
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import Sqlite from 'better-sqlite3';
-import { acceptBreaks, cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
+import { cardLag, cardRedate, listRuns, normalize, prune, reconcile } from '../../dist/index.js';
 import { alerts } from './alerts.mjs';
+import { CLOSING } from './closing.mjs';
+import { DECIDING } from './deciding.mjs';
+import { contentsOf, copyExample, job, placeIn, tablesIn } from './folder.mjs';
+import { PULLING } from './pulling.mjs';
 
-const EXAMPLES = new URL('../../examples/', import.meta.url);
 const FORMAT_1 = new URL('../fixtures/store-1/', import.meta.url);
-const BREAKS = ['order:A-1006', 'order:A-1010'];
 const FEEDS = { orders: 'in/orders.csv', captures: 'in/captures.csv', refunds: 'in/refunds.csv', cutoff: '2026-02-01' };
 const SHRINKING = { ...FEEDS, orders: 'in/orders*.csv', name: 'daily' };
 const CARDS = { input: 'in/cards.csv', profile: 'in/profile.json' };
 const LATE_CAPTURE = 'ch_99,A-1005,USD,100,2026-01-30T09:00:00Z,2026-01-30T09:01:00Z\n';
-
-const copyExample = (name, folder) => cpSync(new URL(name, EXAMPLES), join(folder, 'in'), { recursive: true });
-const placeIn = (folder) => ({ cwd: folder, home: join(folder, 'home'), out: 'out', engine: 'direct' });
-
-/** The bytes of each table in `out`, or nothing. A report names its run, so it is left out. */
-function tablesIn(folder) {
-  const out = join(folder, 'out');
-  if (!existsSync(out)) return undefined;
-  const names = readdirSync(out).filter((name) => /\.(csv|jsonl|parquet|xlsx|sqlite)$/.test(name));
-  return Object.fromEntries(names.map((name) => [name, readFileSync(join(out, name), 'latin1')]));
-}
-
-function job(command, library, options, prepare) {
-  const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
-  return {
-    isJob: true,
-    prepare,
-    args: [...command.split(' '), ...flags, '--out', 'out'],
-    run: (folder) => library({ ...options, ...placeIn(folder) }),
-    result: tablesIn,
-  };
-}
 
 function writeCards(folder) {
   const date = (day) => new Date(Date.UTC(2025, 9, day)).toISOString().slice(0, 10);
@@ -103,42 +86,6 @@ async function history(folder) {
   rmSync(join(folder, 'out'), { recursive: true });
 }
 
-/** What the store holds, read without the product, which would migrate it. */
-function contentsOf(folder) {
-  const store = new Sqlite(join(folder, 'home/daybook.sqlite'));
-  const column = (query) => store.prepare(query).pluck().all();
-  try {
-    return {
-      format: column('PRAGMA user_version'),
-      schema: column('SELECT sql FROM sqlite_schema ORDER BY name'),
-      runs: column('SELECT id FROM runs ORDER BY 1'),
-      files: column('SELECT run || position || name || sha256 FROM run_files ORDER BY 1'),
-      seals: column('SELECT kind || subject FROM seals ORDER BY position'),
-      checkpoints: column('SELECT digest FROM checkpoints ORDER BY id'),
-      parts: column('SELECT sha256 FROM part_chunks ORDER BY 1'),
-      evidence: readdirSync(join(folder, 'home/evidence')).sort(),
-    };
-  } finally {
-    store.close();
-  }
-}
-
-/** A repeated command adds its decisions again, so this gives what was decided, and whether each time it was all. */
-function decisionsIn(folder) {
-  const store = new Sqlite(join(folder, 'home/daybook.sqlite'));
-  try {
-    const query =
-      'SELECT kind, subject, details, decided_by, reason, count(*) AS times FROM decisions GROUP BY 1, 2, 3, 4, 5';
-    const rows = store.prepare(query).all();
-    return {
-      decided: rows.map(({ times: _times, ...row }) => row),
-      isWhole: rows.every(({ times }) => times === rows[0].times),
-    };
-  } finally {
-    store.close();
-  }
-}
-
 /** A home as the first release left it, with layered runs, a prune and an acceptance. */
 function copyFormat1(folder) {
   cpSync(new URL('evidence', FORMAT_1), join(folder, 'home/evidence'), { recursive: true });
@@ -149,7 +96,7 @@ export const SCENARIOS = {
   reconcile: job('reconcile', reconcile, FEEDS, (folder) => copyExample('demo', folder)),
   'small files': job('reconcile', reconcile, { ...FEEDS, captures: 'in/captures' }, scatterCaptures),
   incremental: job('reconcile', reconcile, { ...FEEDS, captures: 'in/captures*.csv' }, yesterday),
-  'missing records': { ...job('reconcile', reconcile, SHRINKING, shrinking), result: lossesIn },
+  'missing records': { ...job('reconcile', reconcile, SHRINKING, shrinking), published: lossesIn, result: lossesIn },
   settlement: job(
     'reconcile',
     reconcile,
@@ -168,12 +115,9 @@ export const SCENARIOS = {
     run: (folder) => prune({ home: join(folder, 'home'), keepLast: 1 }),
     result: contentsOf,
   },
-  decisions: {
-    prepare: yesterday,
-    args: ['accept', ...BREAKS, '--reason', 'written off', '--by', 'finance'],
-    run: (folder) => acceptBreaks(BREAKS, { home: join(folder, 'home'), reason: 'written off', by: 'finance' }),
-    result: decisionsIn,
-  },
+  ...DECIDING,
+  ...CLOSING,
+  ...PULLING,
   migration: {
     prepare: copyFormat1,
     args: ['runs'],

@@ -5,7 +5,7 @@ import { trials } from './trials.mjs';
 
 const FAILURES = { 'store write fails': 2, 'file operation fails': 2, 'disk fills': 1 };
 
-// Every scenario, and every kind of fault but two that take Temporal's timeouts or that test/temporal has.
+// Every scenario that needs no PostgreSQL, and every kind of fault but two that take Temporal's timeouts or that test/temporal has.
 const SLICE = {
   reconcile: { 'input changes': 1, 'commands at once': 1, 'Temporal: server killed': 1 },
   incremental: { ...FAILURES, 'command killed': 2, 'cache deleted': 2, 'calls at once': 2, 'file size limit': 1 },
@@ -16,7 +16,17 @@ const SLICE = {
   'card redate': { 'store write fails': 2 },
   alerts: { ...FAILURES, 'command killed': 1 },
   prune: { ...FAILURES, 'command killed': 1 },
-  decisions: { ...FAILURES, 'command killed': 1 },
+  accept: { ...FAILURES, 'command killed': 1 },
+  match: { 'store write fails': 1 },
+  note: { 'store write fails': 1 },
+  undo: { 'store write fails': 1, 'commands at once': 1 },
+  'run after decisions': { 'store write fails': 1 },
+  close: { ...FAILURES, 'command killed': 1 },
+  'close with a run': { 'file operation fails': 1 },
+  reopen: { 'store write fails': 1, 'calls at once': 1 },
+  'prune after a close': { 'store write fails': 1, 'command killed': 1 },
+  'first pull': { ...FAILURES, 'request fails': 1, 'command killed': 1 },
+  'pulled day': { 'file operation fails': 2 },
   migration: { ...FAILURES, 'command killed': 1 },
 };
 

@@ -14,9 +14,8 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const PRELOAD = new URL('preload.mjs', import.meta.url).href;
 const PATIENCE_MS = 200_000;
 
-const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(DAYBOOK|TEMPORAL)_/.test(name)),
-);
+const inherited = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DAYBOOK|TEMPORAL)_/.test(name)));
 
 export async function until(what, holds) {
   const deadline = Date.now() + PATIENCE_MS;
@@ -48,6 +47,7 @@ export class Stage {
     cpSync(this.folder, join(this.#root, 'prepared'), { recursive: true });
     await this.reset();
     this.before = this.result();
+    this.publishedBefore = this.published();
 
     const seen = new Map();
     const { error } = await this.run(({ database: _database, ...operation }) => {
@@ -56,6 +56,7 @@ export class Stage {
     });
     assert.ifError(error);
     this.clean = this.result();
+    this.publishedClean = this.published();
     assert.notDeepEqual(this.clean, this.before, 'a clean run changes something');
   }
 
@@ -70,11 +71,24 @@ export class Stage {
     return this.scenario.result(this.folder);
   }
 
+  published() {
+    return this.scenario.published?.(this.folder);
+  }
+
+  /** What can be done only once is refused the second time. The result shows whether it was done once. */
+  async perform() {
+    try {
+      await this.scenario.run(this.folder);
+    } catch (error) {
+      if (!this.scenario.whenDone?.test(error.message)) throw error;
+    }
+  }
+
   /** Runs the scenario in this process, with a listener on its operations. */
   async run(listener) {
     const stop = watch(this.folder, listener);
     try {
-      await this.scenario.run(this.folder);
+      await this.perform();
       return { succeeded: true };
     } catch (error) {
       return { succeeded: false, error };
@@ -89,7 +103,7 @@ export class Stage {
     const limit = fileBlocks ? ['sh', '-c', `ulimit -f ${fileBlocks} && exec "$@"`, 'sh'] : [];
     const [program, ...words] = [...limit, process.execPath, ...preload, MAIN, ...args];
     const env = {
-      ...inherited,
+      ...inherited(),
       DAYBOOK_HOME: this.home,
       DAYBOOK_ENGINE: engine,
       TEMPORAL_CONFIG_FILE: join(this.folder, 'temporal.toml'),
@@ -103,7 +117,9 @@ export class Stage {
     });
     command.done = once(child, 'close').then(([status, signal]) => {
       command.hasEnded = true;
-      return { succeeded: status === 0, status, signal, stderr: command.stderr };
+      const { stderr } = command;
+      const { usualStatus = 0, whenDone } = this.scenario;
+      return { succeeded: status === usualStatus || Boolean(whenDone?.test(stderr)), status, signal, stderr };
     });
     this.#commands.push(command);
     return command;
@@ -111,6 +127,7 @@ export class Stage {
 
   async close() {
     await this.#endCommands();
+    await this.scenario.close?.();
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
   }
 
