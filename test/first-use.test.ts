@@ -23,7 +23,9 @@ test.each([
 
 test('the commands that follow a run find it', async () => {
   const run = inFolder(scratchFolder());
-  const [, hint, id] = /To list the breaks: daybook (breaks (\w+) .*)/.exec((await run('demo --home books')).stdout);
+  const [, hint, id] = /\nNext, .* open breaks: daybook (breaks (\w+) .*)\n$/.exec(
+    (await run('demo --home books')).stdout,
+  );
   expect((await run(hint)).stdout).toContain('order:A-1010');
   expect((await run('show --home books')).stdout).toContain(id);
   expect((await run('export --home books --out all.parquet --format parquet')).stdout).toContain(id);

@@ -37,6 +37,13 @@ export function cutoffInWords(cutoff: string, zone: string): string {
   return `the end of ${dayInWords(dayBefore)} (${zoneInWords(zone)})`;
 }
 
+/** The month, such as `2026-01`, if the cutoff is exactly its end in the zone. */
+export function monthThatEndsAt(cutoff: string, zone: string): string | undefined {
+  const { day, clock } = wallClock(cutoff, zone);
+  if (clock !== '00:00' || !day.endsWith('-01')) return undefined;
+  return new Date(Date.parse(day) - DAY_MS).toISOString().slice(0, 7);
+}
+
 // The word before it, and the end of a word after it, keep this away from a date in a file's name.
 const TIME_IN_SENTENCE =
   /(?<=\b(?:on|for|from|to|and|since|after|before|until|by|of) )(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?Z)?(?=[,;:.)]?(?: |$))/g;

@@ -10,7 +10,7 @@ export function describeNormalization({ counts, reasons, money }: NormalizeSumma
   const reasonRows = Object.entries(reasons).map(([reason, records]) => [reason, count(records)]);
   const moneyRows = money.map((row) => [row.currency, count(row.orders), formatMoney(BigInt(row.gross), row.currency)]);
   return [
-    style('bold', `${plural(orders + rejects, 'record')}: ${fates}`),
+    style('bold', `${plural(orders + rejects, 'record')} gave ${fates}.`),
     moneyRows.length > 0 ? table(['Currency', 'Orders', 'Gross'], moneyRows) : '',
     reasonRows.length > 0 ? table(['Reason', 'Rejects'], reasonRows) : '',
   ];

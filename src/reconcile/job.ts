@@ -9,7 +9,7 @@ import { planReconciliation, reconcileDemo } from './plan.js';
 import { type ReconcileSummary, reconcileResults } from './results/index.js';
 import { reconciliationReport } from './results/report.js';
 import { asOf, reconciliationSections } from './results/sections.js';
-import { describeReconciliation } from './results/text.js';
+import { describeReconciliation, nextStepAfter } from './results/text.js';
 import { trendFigures } from './results/trend.js';
 import { type ReconcileSettings, ROLES, STORED_SETTINGS } from './settings.js';
 import { silencesOf } from './stored/notices.js';
@@ -29,7 +29,7 @@ export const reconcileJob = {
     sections: reconciliationSections(summary),
   }),
   describe: describeReconciliation,
-  nextCommand: ({ breaks }) => (breaks.open > 0 ? { purpose: 'To list the breaks', command: 'breaks' } : undefined),
+  nextStep: nextStepAfter,
   trend: trendFigures,
   silences: silencesOf,
   breakAlert,

@@ -13,6 +13,12 @@ import type { JobHistory } from './job-history.js';
 import type { JobSampling } from './job-sampling.js';
 import type { Demo, RunPlan } from './plan.js';
 
+/** What a person does after a run: a sentence, or the words that lead up to a command. */
+export interface NextStep {
+  advice: string;
+  command?: string[];
+}
+
 export interface Outcome<Summary = unknown> {
   /** The number of rows in each table. */
   counts: Record<string, number>;
@@ -63,8 +69,8 @@ export interface Job<Settings = unknown, Summary = unknown> {
   overview(summary: Summary): Findings;
   /** The summary for a terminal, as paragraphs. */
   describe(summary: Summary): string[];
-  /** A command to suggest after the summary. It is given the run's id. */
-  nextCommand?(summary: Summary): { purpose: string; command: string } | undefined;
+  /** The summary's last line. */
+  nextStep?(run: Outcome<Summary> & { id: string; jobId: string }): NextStep;
   /** For the console. */
   charts?(summary: Summary): Chart[];
   /** The figures of one run that the console plots from cutoff to cutoff. */

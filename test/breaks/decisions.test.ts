@@ -162,9 +162,9 @@ test('breaks show, and are found by, the number that staff know', async () => {
   await run('note', '1783', '--assignee', 'sales', '--text', 'called');
   const listed = await run('breaks', '--assignee', 'sales');
   expect(listed).toMatch(/^#1783 +order:6100000032768 +unpaid .*assigned to sales; finance: called$/m);
-  expect(listed).toContain('At stake: 100.00 EUR.');
+  expect(listed).toMatch(/^\d open breaks? needs? a person, with 100.00 EUR at stake\.\n/);
   expect(listed).toContain('unpaid: No payment was found for the order.\n  Add the file');
-  expect(await run('accept', '--kind', 'unpaid', '--reason', 'old')).toContain('Accepted 1 break, for 100.00 EUR.');
-  expect(await run('undo', '#1784', '--reason', 'no gift')).toContain('Took back 1 decision.');
+  expect(await run('accept', '--kind', 'unpaid', '--reason', 'old')).toContain('You accepted 1 break, for 100.00 EUR.');
+  expect(await run('undo', '#1784', '--reason', 'no gift')).toContain('You took back 1 decision.');
   expect(await run('breaks', '--log')).toMatch(/^decision:1 .* accept +order:6100000065536 .*undone by decision:4$/m);
 });

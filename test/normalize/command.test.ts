@@ -17,7 +17,7 @@ const isSame = (left: string, right: string) => JSON.stringify(tableBytes(left))
 test('with no input it shows the example', async () => {
   const { status, stdout } = await daybook(['normalize'], { cwd: scratchFolder() });
   expect(status).toBe(0);
-  expect(stdout).toContain('15 records: 3 orders with 3 lines, and 12 rejects');
+  expect(stdout).toContain('15 records gave 3 orders with 3 lines, and 12 rejects');
   expect(stdout).toMatch(/orders-000\.jsonl +2 +items\[1\]\.invalid_quantity/);
 });
 

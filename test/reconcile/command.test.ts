@@ -16,7 +16,7 @@ const latestSteps = async (cwd) => (await daybookJson(['show', 'latest'], { cwd 
 test('the summary gives statuses, money in its own decimals, absent feeds and where the results are', async () => {
   const { status, stdout, stderr } = await daybook([...RECONCILE, '--out', 'january'], { cwd: shopFolder() });
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^paid +1$/m);
+  expect(stdout).toMatch(/^Paid in full +1$/m);
   expect(stdout).toMatch(/^USD +12\.50 +12\.50 +0\.00 /m);
   expect(stdout).toMatch(/^JPY +900 +0 /m);
   expect(stdout).toContain('No refunds were given');

@@ -33,7 +33,12 @@ function describeCaps({ capped, days, maxAdjustment, seriesColumns, central }: C
 
 export function describeCardLag(summary: CardLagSummary): string[] {
   const { rows, selectedRows, latest, sample, days } = summary;
-  const lines = [style('bold', `${plural(rows, 'transaction')}${latest === null ? '' : `, filed up to ${latest}`}`)];
+  const lines = [
+    style(
+      'bold',
+      `The run gave a factor to ${plural(rows, 'transaction')}${latest === null ? '' : `, filed up to ${latest}`}.`,
+    ),
+  ];
   if (selectedRows < rows) lines.push(`${count(rows - selectedRows)} of another transaction type keep a factor of 1.`);
   if (sample.rows > 0) {
     lines.push(
@@ -65,7 +70,7 @@ export function describeCardRedate({
   const lines = [
     style(
       'bold',
-      `${plural(rows, 'transaction')}: ${count(moved.rows)} of ${plural(debits.rows, 'debit')} moved${worth}`,
+      `Among ${plural(rows, 'transaction')}, the run moved ${count(moved.rows)} of ${plural(debits.rows, 'debit')}${worth}.`,
     ),
   ];
   if (excludedRows > 0) lines.push(`${plural(excludedRows, 'row')} of no chosen country took no part.`);

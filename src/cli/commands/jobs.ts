@@ -163,7 +163,7 @@ async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const missed = days.filter((day) => day.status === 'missed').length;
   const kept = days.length - ran - missed;
   print(flags, days, () => [
-    `${plural(days.length, 'day')}: ${ran} ran, ${kept} had a result, ${missed} lacked files.`,
+    `Of ${plural(days.length, 'day')}, ${ran} ran, ${kept} had a result already, and ${missed} lacked files.`,
   ]);
   for (const outcome of outcomes) reportTrouble(outcome);
 }

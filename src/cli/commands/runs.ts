@@ -53,17 +53,22 @@ export function addRunCommands(program: Command): void {
 
 async function list(flags: CommonFlags): Promise<void> {
   const runs = await (await library()).listRuns({ ...optionsFrom(LIST_RUNS_OPTIONS, flags), home: flags.home });
-  print(flags, runs, () => [runs.length > 0 ? describeListings(runs) : 'No runs yet. Try: daybook demo']);
+  print(flags, runs, () => [
+    runs.length > 0 ? describeListings(runs) : 'This home has no runs yet. To see one: daybook demo',
+  ]);
 }
+
+const UNFINISHED = { running: 'is still running', failed: 'failed', cancelled: 'was cancelled' };
 
 async function show(run: string, flags: CommonFlags): Promise<void> {
   const report = await (await library()).showRun(run, flags);
   print(flags, report, () => {
     const { id, status, failure } = report;
     const overview = [describeListings([report]), describeSteps(report.steps)];
-    if (status === 'completed') return [...overview, ...describeResults(report, flags)];
+    if (status === 'completed') return describeResults(report, flags, overview);
     const cause = failure?.message.split('\n').map(printable).join('\n') ?? '';
-    return [...overview, cause, status === 'running' ? '' : howToContinue(flags, id, failure?.name === 'InputError')];
+    const next = status === 'running' ? '' : howToContinue(flags, id, failure?.name === 'InputError');
+    return [`Run ${id} ${UNFINISHED[status]}.`, cause, ...overview, next];
   });
 }
 
@@ -90,5 +95,5 @@ async function exportResults(run: string, flags: CommonFlags): Promise<void> {
   const { exportRun } = await library();
   const { id, counts } = await interruptible((signal) => exportRun(run, { ...options, signal, onNotice: printNote }));
   const tables = Object.keys(counts).join(', ');
-  print(flags, { ...counts, run: id }, () => [`Wrote ${tables} of run ${id} to ${printable(shortPath(options.out))}`]);
+  print(flags, { ...counts, run: id }, () => [`Wrote ${tables} of run ${id} to ${printable(shortPath(options.out))}.`]);
 }

@@ -1,10 +1,17 @@
-import { cutoffInZone } from '../../core/time.js';
+import { cutoffInWords } from '../../core/plain-time.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { describeDecided, verdictOf } from '../../reconcile/breaks/decisions/text.js';
 import { hasEnded } from '../../reconcile/breaks/rules/model.js';
 import { GROUPS } from '../../reconcile/breaks/rules/tally.js';
-import { atStake, describeSuggestion, groupsTable, headline, money, versionLine } from '../../reconcile/breaks/text.js';
+import {
+  describeComparison,
+  describeSuggestion,
+  groupsTable,
+  money,
+  verdict,
+  versionLine,
+} from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, style, table } from '../text.js';
 
@@ -68,8 +75,8 @@ function versionsToChoose(breaks: readonly Break[]): string {
 function waitingForARun({ pending }: BreakList): string {
   if (pending.length === 0) return '';
   const lines = pending.slice(0, BREAKS_SHOWN).map((entry) => {
-    const verdict = `${entry.id} ${verdictOf(entry)} (${entry.by})`;
-    return printable(entry.undoneBy === null ? `  ${verdict}` : `  taken back: ${verdict}`);
+    const decided = `${entry.id} ${verdictOf(entry)} (${entry.by})`;
+    return printable(entry.undoneBy === null ? `  ${decided}` : `  taken back: ${decided}`);
   });
   const heading = `${plural(pending.length, 'decision')} ${pending.length === 1 ? 'waits' : 'wait'} for the next run`;
   return [
@@ -123,7 +130,7 @@ function describeEstimate({ unavailable, days, historyDays }: ArrivalEstimate): 
       `${day.outlook === 'expected' ? 'still expected' : 'overdue'}${day.isBehind ? '; far fewer payments than usual' : ''}`,
     ]);
   const earlier =
-    filling.length > DAYS_SHOWN ? `\n${plural(filling.length - DAYS_SHOWN, 'earlier day')} in --json.` : '';
+    filling.length > DAYS_SHOWN ? `\nGive --json to see ${plural(filling.length - DAYS_SHOWN, 'earlier day')}.` : '';
   return `${heading}:\n${table(['Day', 'Orders', 'Unpaid', 'Complete', 'Chance of payment', ''], rows)}${earlier}`;
 }
 
@@ -133,8 +140,9 @@ function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFla
   const kinds = tally.kinds.map(({ kind }) => kind).join(', ');
   const lines = [
     breaks.length === 0 && tally.open > 0 && `No break matches. The open ones are of these kinds: ${kinds}.`,
-    matching > breaks.length && `${count(breaks.length)} of ${count(matching)} are shown; --limit shows more.`,
-    aside > 0 && !('all' in flags) && '--all also lists those that are set aside, resolved or gone.',
+    matching > breaks.length &&
+      `These are the first ${count(breaks.length)} of ${count(matching)}. Give --limit to see more.`,
+    aside > 0 && !('all' in flags) && 'Give --all to see those that are set aside, resolved or gone too.',
     open && `To trace one: ${commandLine(flags, 'explain', open.id, '--run', run)}`,
     open && `To accept it: ${commandLine(flags, 'accept', open.id, '--run', run, '--reason', 'WHY')}`,
   ];
@@ -142,12 +150,17 @@ function nextSteps({ breaks, matching, tally, run }: BreakList, flags: CommonFla
 }
 
 export function describeBreakList(list: BreakList, flags: CommonFlags): string[] {
-  const whose = list.job === null ? `Run ${list.run}` : `Job ${printable(list.job)}, run ${list.run}`;
+  const whose = list.job === null ? `run ${list.run}` : `run ${list.run} of job ${printable(list.job)}`;
+  const zone = list.offset ?? list.timezone;
+  const opening = [
+    verdict(list.tally, list.nothingReconciled),
+    `This is ${whose}, as of ${cutoffInWords(list.cutoff, zone)}.`,
+    describeComparison(list.tally, list.comparedWith, zone),
+  ];
   return [
-    `${whose}, as of ${cutoffInZone(list.cutoff, list.offset ?? list.timezone)}\n${headline(list)}`,
+    opening.join('\n'),
     waitingForARun(list),
     groupsTable(list.tally),
-    atStake(list.tally),
     list.breaks.length > 0 ? breaksTable(list.breaks) : '',
     suggestedOrders(list.breaks),
     versionsToChoose(list.breaks),

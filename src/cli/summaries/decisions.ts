@@ -8,34 +8,52 @@ import type { CommonFlags } from '../options.js';
 import { commandLine, count, plural, printable, table } from '../text.js';
 import { BREAKS_SHOWN, breaksTable, RUN_AGAIN } from './breaks.js';
 
+const FROM_THE_NEXT_RUN = `The figures and the breaks change with the job's next run. ${RUN_AGAIN}`;
+
 function firstOf(breaks: readonly Break[]): string {
   const more = breaks.length > BREAKS_SHOWN ? `\n…and ${count(breaks.length - BREAKS_SHOWN)} more.` : '';
   return breaksTable(breaks.slice(0, BREAKS_SHOWN)) + more;
 }
 
-export function describeAccepted(accepted: readonly Break[], flags: CommonFlags): string[] {
+interface DecidingFlags extends CommonFlags {
+  job?: string;
+  run?: string;
+}
+
+function whichRun({ job, run }: DecidingFlags): string[] {
+  if (run) return ['--run', run];
+  return job ? ['--job', job] : [];
+}
+
+function howToGoOn(decisions: string, next: string, flags: DecidingFlags): string {
+  const undo = commandLine(flags, 'undo', decisions, '--reason', 'WHY');
+  return [`To take it back: ${undo}`, next].map(printable).join('\n');
+}
+
+export function describeAccepted(accepted: readonly Break[], flags: DecidingFlags): string[] {
   const [first, last] = [accepted[0]?.acceptance, accepted.at(-1)?.acceptance];
   const isOne = accepted.length === 1;
   const decisions = decisionName(isOne ? `${first?.decision}` : `${first?.decision}-${last?.decision}`);
-  const lines = [
-    `Accepted ${countAndTotal(accepted)}. ${isOne ? 'It reopens' : 'Each reopens'} if its facts change.`,
-    `To take it back: ${commandLine(flags, 'undo', decisions, '--reason', 'WHY')}`,
+  return [
+    printable(`You accepted ${countAndTotal(accepted)}. ${isOne ? 'It reopens' : 'Each reopens'} if its facts change.`),
+    firstOf(accepted),
     `Seal: ${last?.seal}`,
+    howToGoOn(decisions, `Next, see what is still open: ${commandLine(flags, 'breaks', ...whichRun(flags))}`, flags),
   ];
-  return [firstOf(accepted), lines.map(printable).join('\n')];
 }
 
-export const describeNoted = (noted: readonly Break[]): string[] => [firstOf(noted)];
+export const describeNoted = (noted: readonly Break[]): string[] => [
+  `Your note is recorded on ${plural(noted.length, 'break')}.`,
+  firstOf(noted),
+];
 
 /** After a match, a rejection or a choice. */
 export function describeInput(entry: LoggedDecision, flags: CommonFlags): string[] {
-  const lines = [
-    `Recorded that ${entry.id} ${verdictOf(entry)}.`,
-    `This changes the figures and the breaks from the job's next run on. ${RUN_AGAIN}`,
-    `To take it back: ${commandLine(flags, 'undo', decisionName(entry.decision), '--reason', 'WHY')}`,
+  return [
+    printable(`It is recorded that ${entry.id} ${verdictOf(entry)}.`),
     `Seal: ${entry.seal}`,
+    howToGoOn(decisionName(entry.decision), FROM_THE_NEXT_RUN, flags),
   ];
-  return [lines.map(printable).join('\n')];
 }
 
 export function describeVersions({ run, id, versions }: RecordVersions, flags: CommonFlags): string[] {
@@ -68,10 +86,11 @@ export function describeDecisionLog(log: readonly LoggedDecision[]): string[] {
 
 export function describeUndone(undone: readonly LoggedDecision[]): string[] {
   const effect = undone.some(verdictOf)
-    ? `This changes the figures and the breaks from the job's next run on. ${RUN_AGAIN}`
+    ? FROM_THE_NEXT_RUN
     : 'The list of breaks shows it now, and the tables from the next run on.';
   return [
+    `You took back ${plural(undone.length, 'decision')}.`,
     ...describeDecisionLog(undone.slice(0, BREAKS_SHOWN)),
-    `Took back ${plural(undone.length, 'decision')}. ${effect}`,
+    effect,
   ];
 }

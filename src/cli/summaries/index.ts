@@ -8,14 +8,15 @@ const NOTICES_SHOWN = 10;
 function describeNotices({ id, notices }: RunReport, flags: CommonFlags): string {
   const lines = notices.slice(0, NOTICES_SHOWN).map((notice) => `${style('yellow', 'Note:')} ${printable(notice)}`);
   const hidden = notices.length - lines.length;
-  if (hidden > 0) lines.push(`${plural(hidden, 'more note')}: ${commandLine(flags, 'show', id, '--json')}`);
+  if (hidden > 0)
+    lines.push(`To read the ${plural(hidden, 'other note')} too: ${commandLine(flags, 'show', id, '--json')}`);
   return lines.join('\n');
 }
 
 function describeRun({ id, files, steps, ms, engine }: RunReport): string {
   const reused = steps.filter((step) => step.reused).length;
-  const reuse = reused === 0 ? 'nothing was reused' : `${count(reused)} of ${plural(steps.length, 'step')} reused`;
-  return `Run ${id} read ${plural(files.length, 'file')} in ${duration(ms ?? 0)} on the ${engine} engine; ${reuse}.`;
+  const reuse = reused === 0 ? '' : `, and reused ${count(reused)} of ${plural(steps.length, 'step')}`;
+  return `Run ${id} read ${plural(files.length, 'file')} in ${duration(ms ?? 0)} on the ${engine} engine${reuse}.`;
 }
 
 function describeJob({ jobId, name, isNewJob, cutoff }: RunReport): string {
@@ -28,20 +29,21 @@ function describeJob({ jobId, name, isNewJob, cutoff }: RunReport): string {
 
 function describeWhere({ id, out, counts }: RunReport, flags: CommonFlags): string {
   if (out) return `Results: ${printable(shortPath(out))} (${Object.keys(counts).join(', ')})`;
-  return `The results are in the store. To write them out: ${commandLine(flags, 'export', id, '--out', 'results')}`;
+  return `The results are kept in daybook's home. To write them to a folder: ${commandLine(flags, 'export', id, '--out', 'results')}`;
 }
 
 function describeWhatNext(report: RunReport, flags: CommonFlags): string {
-  const next = jobOf(report).nextCommand?.(report.summary);
-  return next ? `${next.purpose}: ${commandLine(flags, next.command, report.id)}` : '';
+  const { advice = '', command } = jobOf(report).nextStep?.(report) ?? {};
+  return command ? printable(`${advice}: ${commandLine(flags, ...command)}`) : advice;
 }
 
-/** A completed run, for a person. */
-export function describeResults(report: RunReport, flags: CommonFlags): string[] {
+/** A completed run, for a person. It opens with the verdict, and ends with the next thing to do. */
+export function describeResults(report: RunReport, flags: CommonFlags, details: string[] = []): string[] {
   return [
     ...jobOf(report).describe(report.summary),
-    describeWhatNext(report, flags),
     describeNotices(report, flags),
-    [describeJob(report), describeRun(report), describeWhere(report, flags), `Seal: ${report.seal}`].join('\n'),
+    ...details,
+    [describeJob(report), describeRun(report), `Seal: ${report.seal}`].join('\n'),
+    [describeWhere(report, flags), describeWhatNext(report, flags)].filter(Boolean).join('\n'),
   ];
 }

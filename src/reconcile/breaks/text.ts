@@ -1,8 +1,8 @@
 import { formatMoney } from '../../core/currencies.js';
+import { cutoffInWords, withTimesInWords } from '../../core/plain-time.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
-import { cutoffInZone } from '../../core/time.js';
 import { someOf } from '../../core/words.js';
-import { wordsOf } from './catalogue.js';
+import { STANDING_TITLES } from './catalogue.js';
 import type { OrderSuggestion } from './list/suggestions.js';
 import { describeVersion, type RecordVersion } from './list/versions.js';
 import { type BreakTally, GROUPS } from './rules/tally.js';
@@ -19,74 +19,60 @@ export const describeSuggestion = ({ order, orderNumber, reasons }: OrderSuggest
 export const versionLine = (version: RecordVersion): string =>
   `${version.number}: ${describeVersion(version)}, in ${someOf(version.files, FILES_NAMED)}`;
 
-interface Verdict {
-  tally: BreakTally;
-  comparedWith: string | null;
-  timezone: string;
-  nothingReconciled?: string | undefined;
-}
-
 /** Having no open break proves nothing if no order was reconciled, so then that warning takes the place of the count. */
-export function headline({ nothingReconciled, ...verdict }: Verdict): string {
-  const warning = nothingReconciled && style('bold', nothingReconciled);
-  if (warning && verdict.tally.open === 0) return warning;
-  return [warning, `${openAndChanged(verdict)}.`].filter(Boolean).join('\n');
+export function verdict(tally: BreakTally, nothingReconciled?: string): string {
+  const stake = moneyAtStake(tally);
+  const open = `${plural(tally.open, 'open break')} ${tally.open === 1 ? 'needs' : 'need'} a person`;
+  const found = stake ? `${open}, with ${stake} at stake.` : `${open}.`;
+  if (tally.open === 0) return style('bold', nothingReconciled ?? 'No open breaks were found.');
+  return style('bold', [nothingReconciled, found].filter(Boolean).join('\n'));
 }
 
-function openAndChanged({ tally, comparedWith, timezone }: Verdict): string {
-  const open = tally.open === 0 ? 'No open breaks' : plural(tally.open, 'open break');
-  if (comparedWith === null) return `${style('bold', open)}, with no earlier cutoff to compare with`;
-  const since = cutoffInZone(comparedWith, timezone);
-  const [added, resolved] = [`${count(tally.new)} new`, `${count(tally.resolved)} resolved`];
-  const changes = tally.gone > 0 ? `${added}, ${resolved} and ${count(tally.gone)} gone` : `${added} and ${resolved}`;
-  return `${style('bold', open)}: ${changes} since ${since}`;
+export function describeComparison(tally: BreakTally, comparedWith: string | null, zone: string): string {
+  if (comparedWith === null) return 'There is no earlier cutoff to compare with.';
+  const added = `${plural(tally.new, 'break')} ${tally.new === 1 ? 'is' : 'are'} new`;
+  const resolved = `${count(tally.resolved)} ${tally.resolved === 1 ? 'was' : 'were'} resolved`;
+  const gone = `${count(tally.gone)} ${tally.gone === 1 ? 'is' : 'are'} gone from the inputs`;
+  const changes = tally.gone > 0 ? `${added}, ${resolved} and ${gone}` : `${added} and ${resolved}`;
+  return `Since ${cutoffInWords(comparedWith, zone)}, ${changes}.`;
 }
+
+const GROUP_TITLES = { ...STANDING_TITLES, new: 'New', persisting: 'Still open', resolved: 'Resolved', gone: 'Gone' };
 
 export function groupsTable(tally: BreakTally): string {
   const groups = GROUPS.filter((group) => tally[group] > 0);
   const currencies = [...new Set(groups.flatMap((group) => Object.keys(tally.money[group])))].sort();
   const rows = groups.map((group) => [
-    group.replace('_', ' '),
+    GROUP_TITLES[group],
     count(tally[group]),
     ...currencies.map((currency) => money(tally.money[group][currency], currency)),
   ]);
-  return rows.length > 0 ? table(['Breaks', 'Count', ...currencies], rows) : '';
+  const remark = isCountedOnce(tally) ? `\n${COUNTED_ONCE}` : '';
+  return rows.length > 0 ? table(['Breaks', 'Count', ...currencies], rows) + remark : '';
 }
 
 /** Such as "45.00 EUR and 900 JPY". Empty if no open break has an amount. */
-export const moneyAtStake = (tally: BreakTally): string =>
+const moneyAtStake = (tally: BreakTally): string =>
   Object.entries(tally.money.open)
     .map(([currency, minor]) => `${money(minor, currency)} ${currency}`)
     .join(' and ');
 
+const COUNTED_ONCE = 'Money that two breaks show is counted once in the total at stake.';
+
+function isCountedOnce({ money: { open, new: added, persisting } }: BreakTally): boolean {
+  const listed = (currency: string): bigint => BigInt(added[currency] ?? 0) + BigInt(persisting[currency] ?? 0);
+  return Object.entries(open).some(([currency, minor]) => BigInt(minor) < listed(currency));
+}
+
 export function atStake(tally: BreakTally): string {
-  const { open, new: added, persisting } = tally.money;
-  if (Object.keys(open).length === 0) return '';
-  const isLess = Object.entries(open).some(
-    ([currency, minor]) => BigInt(minor) < BigInt(added[currency] ?? 0) + BigInt(persisting[currency] ?? 0),
-  );
-  return `At stake: ${moneyAtStake(tally)}.${isLess ? ' Money that two breaks show is counted once.' : ''}`;
+  const stake = moneyAtStake(tally);
+  return stake && `At stake: ${stake}.${isCountedOnce(tally) ? ` ${COUNTED_ONCE}` : ''}`;
 }
 
-const LARGEST_NAMED = 3;
-
-function largestNew(summary: BreakSummary): string {
-  const named = summary.largestNew.slice(0, LARGEST_NAMED).map(({ subject, orderNumber, kind, amount, currency }) => {
-    const sum = amount === null ? '' : `, ${money(amount, currency)} ${currency}`;
-    return `${orderNumber ?? subject} (${wordsOf(kind).title}${sum})`;
+/** Two sentences for each download that others wait for. */
+export const describeDownloads = ({ downloads }: BreakSummary, zone: string): string[] =>
+  downloads.map(({ id, why, records, amount, currency }) => {
+    const waiting = `${plural(records ?? 0, 'record')}, worth ${money(amount, currency)} ${currency}`;
+    const lack = withTimesInWords(why ?? '', zone);
+    return printable(`${lack} The break ${id} counts what waits for the rest: ${waiting}.`);
   });
-  return named.length > 0 ? printable(`Largest new: ${named.join(', ')}.`) : '';
-}
-
-/** A sentence for each download that others wait for. */
-export const describeDownloads = ({ downloads }: BreakSummary): string[] =>
-  downloads.map(({ id, why, records, amount, currency }) =>
-    printable(`${why} Waiting under ${id}: ${plural(records ?? 0, 'record')}, ${money(amount, currency)} ${currency}.`),
-  );
-
-/** The part of a run's summary that is about its breaks. */
-export function describeBreakSummary(summary: BreakSummary, timezone: string, nothingReconciled?: string): string[] {
-  const lines = [atStake(summary), largestNew(summary), ...describeDownloads(summary)].filter(Boolean).join('\n');
-  const { comparedWith } = summary;
-  return [headline({ tally: summary, comparedWith, timezone, nothingReconciled }), groupsTable(summary), lines];
-}
