@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // Tests start real servers and processes, which a busy machine slows many times over.
-const patience = { testTimeout: 240_000, hookTimeout: 240_000 };
+const patience = { testTimeout: 240_000, hookTimeout: 240_000, expect: { poll: { timeout: 60_000 } } };
 
 export default defineConfig({
   test: {

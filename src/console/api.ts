@@ -65,12 +65,23 @@ export interface Answer<Data> {
   reload(): void;
 }
 
-/** Follows a path. `againIn` gives the milliseconds after which an answer should be fetched again. */
-export function useApi<Result>(
-  path: string | null,
-  againIn?: (data: Wire<Result>) => number | false,
-): Answer<Wire<Result>> {
-  const [state, setState] = useState<{ path?: string; data?: Wire<Result>; error?: Error }>({});
+interface Following<Data> {
+  /** The milliseconds after which an answer should be fetched again. */
+  againIn?(data: Data): number | false;
+  /** The answer is out of date once this changes. */
+  version?: unknown;
+  /** For a question that is posted. */
+  body?: object;
+}
+
+/** Follows a run for as long as it is going. */
+export const UNTIL_IT_ENDS: Following<{ status: string }> = { againIn: ({ status }) => status === 'running' && 1000 };
+
+/** Follows a path. */
+export function useApi<Result>(path: string | null, how: Following<Wire<Result>> = {}): Answer<Wire<Result>> {
+  const { againIn, version, body } = how;
+  const asked = JSON.stringify([path, version, body]);
+  const [state, setState] = useState<{ path?: string; asked?: string; data?: Wire<Result>; error?: Error }>({});
   const [round, setRound] = useState(0);
   const reload = (): void => setRound((earlier) => earlier + 1);
 
@@ -81,10 +92,10 @@ export function useApi<Result>(
     const settle = (outcome: typeof state, wait?: number | false): void => {
       if (leaving.signal.aborted) return;
       // A refresh that fails must not take away what a page has built on the last answer.
-      setState((last) => ({ path, data: last.path === path ? last.data : undefined, ...outcome }));
+      setState((last) => ({ path, asked, data: last.path === path ? last.data : undefined, ...outcome }));
       if (wait) timer = window.setTimeout(reload, wait);
     };
-    call<Result>(path, { signal: leaving.signal }).then(
+    call<Result>(path, { method: body && 'POST', body, signal: leaving.signal }).then(
       (data) => settle({ data }, againIn?.(data)),
       (error) => settle({ error: asError(error) }, againIn && error.code === 'unreachable' && 5000),
     );
@@ -92,9 +103,9 @@ export function useApi<Result>(
       leaving.abort();
       clearTimeout(timer);
     };
-  }, [path, round]);
+  }, [asked, round]);
 
-  const isLoading = path !== null && state.path !== path;
+  const isLoading = path !== null && state.asked !== asked;
   return { data: state.data, error: isLoading ? undefined : state.error, isLoading, reload };
 }
 

@@ -12,6 +12,8 @@ interface JobTraits {
   isReconciliation?: boolean;
   /** It splits its records into `orders` and `rejects`. */
   hasRejects?: boolean;
+  /** The columns of its tables are the user's own, so their names and values are shown as they are. */
+  isVerbatim?: boolean;
   tables?: Record<string, TableTraits>;
 }
 
@@ -29,8 +31,8 @@ export const JOBS: Record<JobName, JobTraits> = {
     uploadLabel: 'Normalize order events',
     hasRejects: true,
   },
-  'card-lag': { title: 'Card lag', steps: ['manifest', 'parse', 'curve', 'adjust', 'publish'] },
-  'card-redate': { title: 'Card dates', steps: ['manifest', 'parse', 'spread', 'adjust', 'publish'] },
+  'card-lag': { title: 'Card lag', steps: ['manifest', 'parse', 'curve', 'adjust', 'publish'], isVerbatim: true },
+  'card-redate': { title: 'Card dates', steps: ['manifest', 'parse', 'spread', 'adjust', 'publish'], isVerbatim: true },
 };
 
 export const DEFAULT_JOB: JobName = 'reconcile';

@@ -1,13 +1,8 @@
-import './styles/base.css';
-import './styles/parts.css';
-import './styles/pages.css';
-import './styles/reading.css';
-import './styles/review.css';
-import './styles/uploading.css';
-import './styles/closing.css';
+import './styles/index.css';
 import { type JSX, render } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { hasCode } from '../core/errors.js';
+import { isPagePath, type PagePath, runInPath } from '../server/page-paths.js';
 import type { SessionInfo } from '../server/sessions.js';
 import { SIGNED_OUT, useApi } from './api.js';
 import { AuditPage } from './pages/audit.js';
@@ -30,7 +25,7 @@ import { Empty, Loaded, Problem } from './parts/states.js';
 import { useAddress } from './route.js';
 import { Session } from './session.js';
 
-const PAGES: Record<string, () => JSX.Element> = {
+const PAGES: Record<PagePath, () => JSX.Element> = {
   '/': TodayPage,
   '/runs': RunsPage,
   '/breaks': ReviewPage,
@@ -48,9 +43,9 @@ const PAGES: Record<string, () => JSX.Element> = {
 function CurrentPage({ path }: { path: string }): JSX.Element {
   const [error, reset] = useErrorBoundary();
   if (error) return <Problem error={error} onRetry={reset} />;
-  const Known = PAGES[path];
+  const Known = isPagePath(path) && PAGES[path];
   if (Known) return <Known />;
-  const run = /^\/runs\/([^/]+)$/.exec(path)?.[1];
+  const run = runInPath(path);
   if (run) return <RunPage id={run} />;
   return (
     <Page title="Not found">

@@ -6,13 +6,18 @@ export const count = (value: number | string): string => BigInt(value).toLocaleS
 
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const money = (minor: string, currency: string): string => formatMoney(BigInt(minor), currency);
+
+/** Such as "12.50 EUR", and nothing if either is unknown. */
+export const amountOf = ({ amount, currency }: { amount: string | null; currency: string | null }): string =>
+  amount === null || currency === null ? '' : `${money(amount, currency)} ${currency}`;
 
 /** `missing_order` as "Missing order". */
 export function words(label: string): string {
   const text = label.replaceAll('_', ' ').replace(/\b(id|json|sku|sha256)\b/g, (word) => word.toUpperCase());
-  if (text === 'paypal') return 'PayPal';
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capitalized(text.replace(/\bpaypal\b/, 'PayPal'));
 }
 
 /** An instant on a zone's clocks, with every digit that it has. The zone is for a heading to state. */

@@ -2,8 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 import type { Env } from './http.js';
-
-const PAGES = /^\/(runs(\/[^/]+)?|breaks|tables|trace|settlement|compare|close|audit|query|new)?$/;
+import { isPagePath, runInPath } from './page-paths.js';
 
 const ASSETS = { 'main.js': 'text/javascript', 'main.css': 'text/css', 'icon.svg': 'image/svg+xml' };
 
@@ -19,6 +18,7 @@ export function pages(): Hono<Env> {
   return app.get('*', async (context) => {
     const page = await built('index.html');
     if (!context.var.role) return context.html(page, 401, { 'www-authenticate': 'Bearer' });
-    return context.html(page, PAGES.test(context.req.path) ? 200 : 404);
+    const { path } = context.req;
+    return context.html(page, isPagePath(path) || runInPath(path) ? 200 : 404);
   });
 }

@@ -1,22 +1,13 @@
 import { hasCode } from '../core/errors.js';
 import { describeFailure, type Failure } from '../core/failure.js';
-import type { Overview } from '../files/write/overview.js';
-import type { Chart } from '../files/write/plot.js';
-import type { JobName } from '../jobs/index.js';
-import { jobOf, overviewOf } from '../jobs/index.js';
+import { type JobName, jobOf } from '../jobs/index.js';
 import type { TrendFigures } from '../reconcile/results/trend.js';
-import { listingOf, type RunListing, type RunReport, reportOf, titleOf } from '../runs/report.js';
+import { listingOf, type RunListing, titleOf } from '../runs/report.js';
 import type { JobStatus } from '../schedule/status.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
 import { jobKeyOf, runsByJob } from './results.js';
-
-/** A run in full, with its findings laid out for a reader. */
-export interface RunView extends RunReport {
-  /** Null until the run completes. */
-  overview: Overview | null;
-  charts: Chart[];
-}
+import { type RunView, viewOf } from './run-view.js';
 
 /** A job's figures at one cutoff, as they stood when it ran. */
 export interface TrendPoint extends TrendFigures {
@@ -45,24 +36,6 @@ export interface JobToday {
 
 const UNNAMED_JOBS_SHOWN = 8;
 const TREND_CUTOFFS = 30;
-const MAX_LISTED = 200;
-
-export function viewOf(home: Home, run: Run): RunView {
-  const report = reportOf(home, run);
-  if (run.status !== 'completed') return { ...report, overview: null, charts: [] };
-  return { ...report, overview: overviewOf(run, report), charts: jobOf(run).charts?.(report.summary) ?? [] };
-}
-
-/** A run can have 100,000 files, and a page that follows it asks for it several times a second. */
-export function abridged(view: RunView): RunView {
-  const seen = new Map<string, number>();
-  const steps = view.steps.filter(({ name, status }) => {
-    const earlier = seen.get(`${name} ${status}`) ?? 0;
-    seen.set(`${name} ${status}`, earlier + 1);
-    return earlier < MAX_LISTED;
-  });
-  return { ...view, files: view.files.slice(0, MAX_LISTED), steps };
-}
 
 /** The job's results, the current one first, with only the newest run of each cutoff. */
 function resultsOf(home: Home, run: Run): RunListing[] {

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import type { Replay, Verification } from '../../audit/index.js';
 import { someOf } from '../../core/words.js';
-import type { LiveRun } from '../../server/api/views.js';
+import type { LiveRun } from '../../server/run-view.js';
 import { ofRun, type Wire } from '../api.js';
-import { isReconciliation } from '../jobs.js';
+import { isReconciliation, JOBS } from '../jobs.js';
 import { DownloadButton, Field } from '../parts/controls.js';
 import { Differences } from '../parts/differences.js';
 import { Grid } from '../parts/grid.js';
@@ -34,7 +34,7 @@ const Replayed = ({ replay }: { replay: Wire<Replay> }): JSX.Element => (
       <Notices notices={[`Not compared, since the run does not have them: ${replay.notCompared.join(', ')}.`]} />
     )}
     {replay.rebuilt && <Notices notices={['The stored rows were rebuilt from the evidence after damage.']} />}
-    <Differences tables={replay.tables} sides={['Stored', 'Replayed']} isVerbatim={replay.job.startsWith('card')} />
+    <Differences tables={replay.tables} sides={['Stored', 'Replayed']} isVerbatim={JOBS[replay.job].isVerbatim} />
   </div>
 );
 

@@ -4,6 +4,7 @@ import type { Comparison as Compared } from '../../server/readers/comparison.js'
 import type { JobResults, TitledRun } from '../../server/results.js';
 import { useApi, type Wire } from '../api.js';
 import { useJobResults } from '../chosen-job.js';
+import { JOBS } from '../jobs.js';
 import { Field, Select } from '../parts/controls.js';
 import { Differences } from '../parts/differences.js';
 import { Amount, amountColumn, CURRENCY, Grid } from '../parts/grid.js';
@@ -112,7 +113,7 @@ function Changes({ diff }: { diff: Wire<Compared> }): JSX.Element {
           tables={diff.tables}
           run={diff.after.id}
           sides={['Before', 'After']}
-          isVerbatim={diff.after.job.startsWith('card')}
+          isVerbatim={JOBS[diff.after.job].isVerbatim}
         />
       </Card>
     </>

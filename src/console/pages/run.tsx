@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { BreakList } from '../../library/breaks/list.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
-import type { LiveRun } from '../../server/api/views.js';
+import type { LiveRun } from '../../server/run-view.js';
 import { ofRun, post, useApi, type Wire } from '../api.js';
 import { rememberJob } from '../chosen-job.js';
 import { isReconciliation, JOBS } from '../jobs.js';
@@ -11,6 +12,7 @@ import { Findings } from '../parts/findings.js';
 import { Grid } from '../parts/grid.js';
 import { Badge, Card, Figures, Page } from '../parts/layout.js';
 import { Loaded, Notices, Problem } from '../parts/states.js';
+import { Verdict } from '../parts/verdict.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, duration, plural, size, time, words } from '../words.js';
@@ -50,6 +52,20 @@ function Actions({ run, onChange }: RunProps & { onChange(): void }): JSX.Elemen
   );
 }
 
+function NextStep({ run }: RunProps): JSX.Element {
+  const { breaks, nothingReconciled } = run.summary as ReconcileSummary;
+  // The summary is as the run left it. The list also knows what has been accepted since.
+  const tally = useApi<BreakList>(ofRun(run.id, '/breaks', { limit: 1 })).data?.tally ?? breaks;
+  return (
+    <div class="card summary">
+      <Verdict tally={tally} nothingReconciled={nothingReconciled} />
+      <a class="button primary" href={withQuery('/breaks', { run: run.id })}>
+        Review the breaks
+      </a>
+    </div>
+  );
+}
+
 function Results({ run }: RunProps): JSX.Element {
   // That table also has what is not yet a problem, so its count would contradict that of the open breaks.
   const tables = Object.entries(run.counts).filter(([table]) => table !== 'breaks');
@@ -58,12 +74,9 @@ function Results({ run }: RunProps): JSX.Element {
     value: count(rows),
     href: withQuery('/tables', { run: run.id, table }),
   }));
-  if (isReconciliation(run)) {
-    const { open } = (run.summary as ReconcileSummary).breaks;
-    figures.unshift({ label: 'Open breaks found', value: count(open), href: withQuery('/breaks', { run: run.id }) });
-  }
   return (
     <>
+      {isReconciliation(run) && <NextStep run={run} />}
       <div class="card">
         <Figures figures={figures} />
       </div>
@@ -110,7 +123,7 @@ const Details = ({ run }: RunProps): JSX.Element => (
 );
 
 export function RunPage({ id }: { id: string }): JSX.Element {
-  const answer = useApi<LiveRun>(ofRun(id), ({ status }) => REFRESH_MS[status]);
+  const answer = useApi<LiveRun>(ofRun(id), { againIn: ({ status }) => REFRESH_MS[status] });
   const jobKey = answer.data?.jobKey;
   useEffect(() => {
     if (jobKey) rememberJob(jobKey);

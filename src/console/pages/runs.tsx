@@ -14,7 +14,7 @@ export function RunsPage(): JSX.Element {
   const { status, offset } = currentParams();
   const answer = useApi<{ runs: TitledRun[]; matching: number }>(
     withQuery('/runs', { status, offset, limit: PAGE_ROWS }),
-    () => 3000,
+    { againIn: () => 3000 },
   );
   const actions = (
     <>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { SettledMoney } from '../../reconcile/settlement/rules/summary.js';
-import type { RunView } from '../../server/today.js';
+import type { RunView } from '../../server/run-view.js';
 import { BUILT_IN_NAMES } from '../../sources/built-in.js';
 import type { Wire } from '../api.js';
 import { amountColumn, CURRENCY, Grid } from '../parts/grid.js';
@@ -13,6 +13,13 @@ import { count, words } from '../words.js';
 import { TableTabs } from './tables.js';
 
 const AMOUNTS = ['gross', 'refunds', 'fees', 'disputes', 'other', 'net'] as const;
+
+const MEANINGS: Record<string, string> = {
+  closed: 'Closed: it does.',
+  differs: 'Differs: it does not, often because it began before the files do.',
+  open: 'Open: it is not paid out yet.',
+  unstated: 'Unstated: no row gives its amount.',
+};
 
 function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
   const { settled, batches, deposits } = run.summary as ReconcileSummary;
@@ -35,6 +42,11 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
       <div class="columns">
         <Card title="Payouts" about="Does each equal its charges, less refunds, fees and disputes?">
           <Figures figures={byStatus('settlement', batches)} />
+          <small class="more">
+            {Object.keys(batches)
+              .flatMap((status) => MEANINGS[status] ?? [])
+              .join(' ')}
+          </small>
         </Card>
         <Card title="At the bank" about="Did each payout arrive?">
           {deposits ? (

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { RunView } from '../../server/today.js';
+import type { RunView } from '../../server/run-view.js';
 import type { Wire } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { PagedTable } from '../parts/paged-table.js';

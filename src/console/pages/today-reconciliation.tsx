@@ -1,16 +1,18 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { exponentOf } from '../../core/currencies.js';
-import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
+import type { ArrivalEstimate, BreakList } from '../../library/breaks/list.js';
+import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import type { BreakTally } from '../../reconcile/breaks/rules/tally.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
-import type { RunView, TrendPoint } from '../../server/today.js';
+import type { RunView } from '../../server/run-view.js';
+import type { TrendPoint } from '../../server/today.js';
 import { ofRun, useApi, type Wire } from '../api.js';
-import { AMOUNT, KIND, subjectColumn } from '../parts/break-columns.js';
 import { ChartCard } from '../parts/chart.js';
 import { Select } from '../parts/controls.js';
+import { nameOf, nounOf, type Row } from '../parts/deciding/naming.js';
 import { SectionGrid } from '../parts/findings.js';
-import { CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
+import { amountColumn, CURRENCY, Grid, type GridColumn } from '../parts/grid.js';
 import { Badge, Card, Figures } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { Verdict } from '../parts/verdict.js';
@@ -115,16 +117,22 @@ function Ageing({ tally }: { tally: BreakTally }): JSX.Element {
   );
 }
 
-/** In one column that wraps, so that a long id leaves room for the amount. */
-const whatAndWhich = (run: string): GridColumn<Wire<Break>> => ({
-  title: 'Break',
-  cell: (each) => (
-    <div class="wrapping">
-      {KIND.cell(each)}
-      <small>{subjectColumn(run).cell(each)}</small>
-    </div>
-  ),
-});
+/** The first column wraps, so that a long id leaves room for the amount. */
+const breakColumns = (job: string): GridColumn<Row>[] => [
+  {
+    title: 'Break',
+    cell: (each) => (
+      <div class="wrapping">
+        <a href={withQuery('/breaks', { job, break: each.id })}>{wordsOf(each.kind).title}</a>
+        <small>
+          {nounOf(each)} {nameOf(each)}
+        </small>
+      </div>
+    ),
+  },
+  amountColumn('Amount', ({ amount }) => amount),
+  CURRENCY,
+];
 
 interface TodayProps {
   /** The job's key. */
@@ -179,7 +187,7 @@ export function ReconciliationToday({ job, run, trend }: TodayProps): JSX.Elemen
                 list.matching === 0 ? (
                   <Empty title="No new breaks" />
                 ) : (
-                  <Grid label="New breaks" rows={list.breaks} columns={[whatAndWhich(run.id), AMOUNT, CURRENCY]} />
+                  <Grid label="New breaks" rows={list.breaks} columns={breakColumns(job)} />
                 )
               }
             </Loaded>

@@ -4,6 +4,7 @@ import type { Operator } from '../../schedule/service/operator.js';
 import type { JobToday } from '../../server/today.js';
 import { useApi, type Wire } from '../api.js';
 import { isReconciliation, JOBS } from '../jobs.js';
+import { AddFilesLink } from '../parts/add-files.js';
 import { ActionButton, startRun } from '../parts/controls.js';
 import { Findings } from '../parts/findings.js';
 import { Badge, CardHeading, Page } from '../parts/layout.js';
@@ -13,7 +14,7 @@ import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { count, plural, time } from '../words.js';
 import { Welcome } from './new-run/index.js';
-import { AddFilesLink, WaitingFiles } from './new-run/links.js';
+import { WaitingFiles } from './new-run/links.js';
 import { ReconciliationToday } from './today-reconciliation.js';
 
 interface Today {
@@ -142,9 +143,9 @@ function Job({ job, id }: JobProps & { id: string }): JSX.Element {
 }
 
 export function TodayPage(): JSX.Element {
-  const answer = useApi<Today>('/today', ({ jobs }) =>
-    jobs.some((job) => job.lastRun?.status === 'running') ? 1500 : 15_000,
-  );
+  const answer = useApi<Today>('/today', {
+    againIn: ({ jobs }) => (jobs.some((job) => job.lastRun?.status === 'running') ? 1500 : 15_000),
+  });
   const isOperator = useIsOperator();
   const isFirstVisit = answer.data?.jobs.length === 0;
   const newRun = (

@@ -2,64 +2,52 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Explanation } from '../../audit/index.js';
 import { hasCode } from '../../core/errors.js';
-import type { Break } from '../../library/breaks/list.js';
+import type { TitledRun } from '../../server/results.js';
 import { ofRun, useApi, type Wire } from '../api.js';
-import { ACCEPTANCE, hasNotes, KIND, NOTES, REMEDY, STANDING, subjectColumn } from '../parts/break-columns.js';
-import { type Deciding, DecisionDialog, decisionsColumn } from '../parts/decision-dialog.js';
+import { CatchUpStatus, useCatchUp } from '../parts/catch-up.js';
+import { BreakCard } from '../parts/deciding/break-card.js';
+import { useDesk } from '../parts/deciding/desk.js';
+import type { Row } from '../parts/deciding/naming.js';
 import { parentSource } from '../parts/ids.js';
+import { useKeys } from '../parts/keys.js';
 import { Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
-import { Empty, Loaded, Notices } from '../parts/states.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { Story } from '../parts/story/index.js';
 import { currentParams, sameRun, tracePath, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { money, plural, words } from '../words.js';
+import { words } from '../words.js';
 import { Search } from './search.js';
-import { Story } from './trace-story.js';
 
 type Told = Wire<Explanation>;
 
 interface BreaksProps {
-  run: string;
-  breaks: Wire<Break>[];
+  run: TitledRun;
+  breaks: Row[];
   onDecided(): void;
 }
 
 /** Whoever has read a break's story can decide on it there. */
 function Breaks({ run, breaks, onDecided }: BreaksProps): JSX.Element {
-  const [deciding, setDeciding] = useState<Deciding>();
-  const isOperator = useIsOperator();
+  const catchUp = useCatchUp(run.id);
+  const desk = useDesk({ run: run.id }, () => {
+    onDecided();
+    catchUp.reload();
+  });
+  const decide = useIsOperator() ? desk.decide : undefined;
+  useKeys();
   return (
-    <Card title={plural(breaks.length, 'break')}>
-      <ul class="facts">
-        {breaks.map((each) => (
-          <li key={each.id}>
-            <div class="row">
-              <strong>{KIND.cell(each)}</strong>
-              {STANDING.cell(each)}
-              <b class="end">
-                {each.amount && each.currency && `${money(each.amount, each.currency)} ${each.currency}`}
-              </b>
-            </div>
-            <p>
-              {subjectColumn(run).cell(each)}
-              {each.ageDays !== null && <span class="faint">, {plural(each.ageDays, 'day')} old</span>}
-            </p>
-            <p>{REMEDY.cell(each)}</p>
-            {each.acceptance && <div>{ACCEPTANCE.cell(each)}</div>}
-            {hasNotes(each) && <div>{NOTES.cell(each)}</div>}
-            <div class="row">
-              <a class="button small" href={withQuery('/breaks', { ...sameRun(run), break: each.id })}>
-                Review
-              </a>
-              {isOperator && decisionsColumn(setDeciding).cell(each)}
-            </div>
-          </li>
-        ))}
-      </ul>
-      {deciding && (
-        <DecisionDialog {...deciding} run={run} onDecided={onDecided} onClose={() => setDeciding(undefined)} />
-      )}
-    </Card>
+    <>
+      <CatchUpStatus run={run.id} catchUp={catchUp} />
+      {breaks.map((each) => (
+        <BreakCard key={each.id} {...{ run, each, decide }} hasKeys={breaks.length === 1}>
+          <a class="button" href={withQuery('/breaks', { ...sameRun(run.id), break: each.id })}>
+            Review
+          </a>
+        </BreakCard>
+      ))}
+      {desk.view}
+    </>
   );
 }
 
@@ -103,7 +91,7 @@ const Namesakes = ({ run, id, sources }: { run: string; id: string; sources: str
 );
 
 interface TraceProps {
-  run: string;
+  run: TitledRun;
   id: string;
   source: string | undefined;
   onTitle(title: string | undefined): void;
@@ -111,9 +99,9 @@ interface TraceProps {
 
 function Trace({ run, id, source, onTitle }: TraceProps): JSX.Element {
   // An id alone is quicker to trace, and nearly always means one record.
-  const whole = useApi<Explanation>(ofRun(run, '/explain', { id }));
+  const whole = useApi<Explanation>(ofRun(run.id, '/explain', { id }));
   const needsSource = whole.data !== undefined && isOfOthers(whole.data, source);
-  const narrowed = useApi<Explanation>(needsSource ? ofRun(run, '/explain', { id: `${source}:${id}` }) : null);
+  const narrowed = useApi<Explanation>(needsSource ? ofRun(run.id, '/explain', { id: `${source}:${id}` }) : null);
   const answer = needsSource ? narrowed : whole;
   const sources = answer.data ? namesakes(answer.data) : [];
   const title = answer.data && sources.length < 2 ? titleOf(answer.data, id) : undefined;
@@ -125,17 +113,12 @@ function Trace({ run, id, source, onTitle }: TraceProps): JSX.Element {
   if (hasCode(answer.error, 'unknown_id')) {
     return <Empty title="Nothing in this run has that id">Check the spelling, or choose another run above.</Empty>;
   }
-  if (sources.length > 1) return <Namesakes run={run} id={id} sources={sources} />;
+  if (sources.length > 1) return <Namesakes run={run.id} id={id} sources={sources} />;
   return (
     <Loaded answer={answer}>
       {(story) => (
         <>
-          {'truncated' in story && story.truncated && (
-            <Notices notices={['Too many rows are connected to this id to list them all.']} />
-          )}
-          {'breaks' in story && story.breaks.length > 0 && (
-            <Breaks run={run} breaks={story.breaks} onDecided={answer.reload} />
-          )}
+          {'breaks' in story && <Breaks run={run} breaks={story.breaks} onDecided={answer.reload} />}
           <Story story={story} />
         </>
       )}
@@ -152,7 +135,7 @@ export function TracePage(): JSX.Element {
   return (
     <RunScope title={title ?? id ?? `Search: ${search ?? ''}`} about={about}>
       {(run) => {
-        if (id) return <Trace key={`${source} ${id}`} run={run.id} id={id} source={source} onTitle={setTitle} />;
+        if (id) return <Trace key={`${source} ${id}`} run={run} id={id} source={source} onTitle={setTitle} />;
         if (search) return <Search key={`${run.id} ${search}`} run={run} text={search} />;
         return <Empty title="Type an id into the search box" />;
       }}

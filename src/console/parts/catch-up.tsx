@@ -13,7 +13,9 @@ export type CatchUp = Answer<Wire<CatchUpState>>;
 
 /** Follows the run that takes in new decisions, and moves the page to it once it has completed. */
 export function useCatchUp(run: string): CatchUp {
-  const answer = useApi<CatchUpState>(ofRun(run, '/catch-up'), ({ isUnderWay }) => (isUnderWay ? 500 : 5000));
+  const answer = useApi<CatchUpState>(ofRun(run, '/catch-up'), {
+    againIn: ({ isUnderWay }) => (isUnderWay ? 500 : 5000),
+  });
   const showLatest = useShowLatest();
   const state = answer.isLoading ? undefined : answer.data;
   // A link to an older run must go on showing that run.

@@ -10,7 +10,7 @@ interface DifferencesProps {
   sides: [before: string, after: string];
   /** The run in which ids can be traced. */
   run?: string;
-  isVerbatim: boolean;
+  isVerbatim: boolean | undefined;
 }
 
 export const Differences = ({ tables, sides: [before, after], ...setting }: DifferencesProps): JSX.Element => (

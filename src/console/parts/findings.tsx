@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Figure, Section } from '../../files/write/overview.js';
-import type { RunView } from '../../server/today.js';
+import type { RunView } from '../../server/run-view.js';
 import type { Wire } from '../api.js';
 import { count, words } from '../words.js';
 import { ChartCard } from './chart.js';

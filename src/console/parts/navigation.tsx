@@ -1,22 +1,24 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { DaybookError } from '../../core/errors.js';
+import type { PagePath } from '../../server/page-paths.js';
 import { call } from '../api.js';
 import { currentParams, go, type Params, withQuery } from '../route.js';
 import { Session } from '../session.js';
 import { ActionButton, onSubmit, Select } from './controls.js';
 
-const LINKS = [
+/** The month's work comes first, in the order in which it is done. */
+const LINKS: { path: PagePath; label: string; keepsRun?: boolean }[] = [
   { path: '/', label: 'Today' },
-  { path: '/runs', label: 'Runs' },
   { path: '/breaks', label: 'Breaks', keepsRun: true },
   { path: '/bank', label: 'Bank', keepsRun: true },
-  { path: '/tables', label: 'Tables', keepsRun: true },
   { path: '/settlement', label: 'Settlement', keepsRun: true },
   { path: '/close', label: 'Close', keepsRun: true },
+  { path: '/tables', label: 'Tables', keepsRun: true },
   { path: '/compare', label: 'Compare', keepsRun: true },
-  { path: '/audit', label: 'Audit', keepsRun: true },
   { path: '/query', label: 'Query', keepsRun: true },
+  { path: '/audit', label: 'Audit', keepsRun: true },
+  { path: '/runs', label: 'Runs' },
 ];
 
 const THEMES = { system: 'Auto', light: 'Light', dark: 'Dark' };
@@ -29,7 +31,7 @@ function ThemeChoice(): JSX.Element {
   }, [theme]);
   return (
     <div class="row">
-      <span class="quiet wide-only">Theme</span>
+      <span class="quiet">Theme</span>
       <Select label="Theme" value={theme} options={THEMES} onChange={setTheme} />
     </div>
   );

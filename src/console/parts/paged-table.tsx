@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Column } from '../../duckdb/session.js';
+import type { RunView } from '../../server/run-view.js';
 import type { Choices } from '../../server/tables/copies.js';
 import type { TablePage } from '../../server/tables/pages.js';
-import type { RunView } from '../../server/today.js';
 import { ofRun, useApi, type Wire } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { currentParams, type Params, setParams } from '../route.js';
@@ -48,7 +48,7 @@ function Rows({ run, page }: { run: Wire<RunView>; page: Wire<TablePage> }): JSX
   if (total === 0) return <Empty title="This table has no rows" />;
   if (matching === 0) return <Empty title="No rows match">Try a shorter search, or fewer filters.</Empty>;
   const traits = JOBS[run.job].tables?.[table];
-  const isVerbatim = run.job.startsWith('card');
+  const { isVerbatim } = JOBS[run.job];
   const numbers = new Map(page.orderNumbers);
   const all = recordColumns(columns, { run: run.id, zone: run.timezone, numbers, isVerbatim });
   const shown = arranged(columns, traits?.first).map((place) =>

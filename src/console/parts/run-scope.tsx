@@ -1,9 +1,9 @@
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext, useEffect } from 'preact/hooks';
-import type { LiveRun } from '../../server/api/views.js';
 import type { JobResults, TitledRun } from '../../server/results.js';
-import { ofRun, useApi, type Wire } from '../api.js';
-import { rememberJob, useJobResults, usualJob } from '../chosen-job.js';
+import type { LiveRun } from '../../server/run-view.js';
+import { ofRun, UNTIL_IT_ENDS, useApi, type Wire } from '../api.js';
+import { followedJob, rememberJob, useJobResults } from '../chosen-job.js';
 import { isReconciliation } from '../jobs.js';
 import { currentParams, go, setParams, withQuery } from '../route.js';
 import { jobTitle, runTitle, time } from '../words.js';
@@ -18,7 +18,7 @@ export const useShowLatest = (): (() => void) => useContext(ShowLatest);
 
 const runOptions = (runs: readonly TitledRun[]): [string, string][] => runs.map((run) => [run.id, runTitle(run)]);
 
-const jobOptions = (jobs: readonly JobResults[]): [string, string][] =>
+export const jobOptions = (jobs: readonly JobResults[]): [string, string][] =>
   jobs.map(({ key, title, job }) => [key, jobTitle(title, job)]);
 
 interface PickerProps {
@@ -76,6 +76,15 @@ function NewerRun({ shown, job }: { shown: TitledRun; job: JobResults }): JSX.El
   );
 }
 
+export function NoResult({ of }: { of: 'reconciliation' | 'run' }): JSX.Element {
+  const { job } = currentParams();
+  return (
+    <Empty title={job ? `The job "${job}" has no result yet` : `No ${of} has completed yet`}>
+      <a href="/">Start from Today</a>
+    </Empty>
+  );
+}
+
 interface ScopeProps {
   title: string;
   about: string;
@@ -95,10 +104,9 @@ export function RunScope({ title, about, reconciliations, children }: ScopeProps
   const fits = (each: Pick<TitledRun, 'job'>): boolean => reconciliations !== 'only' || isReconciliation(each);
   const all = results.data?.jobs ?? [];
   const jobs = all.filter(fits);
-  const named = all.find(({ key }) => key === params.job);
-  const followed = params.job && (!named || fits(named)) ? named : usualJob(jobs);
+  const followed = followedJob(all, fits, params.job);
   const id = params.run ?? followed?.runs[0].id;
-  const view = useApi<LiveRun>(id ? ofRun(id) : null, ({ status }) => status === 'running' && 1000);
+  const view = useApi<LiveRun>(id ? ofRun(id) : null, UNTIL_IT_ENDS);
   const job = params.run ? jobs.find(({ key }) => key === view.data?.jobKey) : followed;
 
   useEffect(() => {
@@ -120,24 +128,17 @@ export function RunScope({ title, about, reconciliations, children }: ScopeProps
       </Empty>
     );
   }
-  const nothing = (): JSX.Element => (
-    <Empty
-      title={
-        params.job
-          ? `The job "${params.job}" has no result yet`
-          : `No ${reconciliations ? 'reconciliation' : 'run'} has completed yet`
-      }
-    >
-      <a href="/">Start from Today</a>
-    </Empty>
-  );
 
   const shown = view.isLoading ? undefined : view.data;
   return (
     <ShowLatest.Provider value={showLatest}>
       <Page title={title} about={about} actions={jobs.length > 0 && <Picker jobs={jobs} job={job} shown={shown} />}>
         {params.run && job && shown?.status === 'completed' && <NewerRun shown={shown} job={job} />}
-        {id ? <Loaded answer={view}>{content}</Loaded> : <Loaded answer={results}>{nothing}</Loaded>}
+        {id ? (
+          <Loaded answer={view}>{content}</Loaded>
+        ) : (
+          <Loaded answer={results}>{() => <NoResult of={reconciliations ? 'reconciliation' : 'run'} />}</Loaded>
+        )}
       </Page>
     </ShowLatest.Provider>
   );

@@ -76,11 +76,18 @@ export function Loaded<Data>({ answer, children }: LoadedProps<Data>): JSX.Eleme
   );
 }
 
-export function Notices({ notices }: { notices: readonly string[] }): JSX.Element | null {
+/** They are warnings, unless they `areNeutral`. */
+export function Notices({
+  notices,
+  areNeutral,
+}: {
+  notices: readonly string[];
+  areNeutral?: boolean;
+}): JSX.Element | null {
   if (notices.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <ul class="notice warn notices" aria-label="Notices" tabIndex={0}>
+    <ul class={`notice notices ${areNeutral ? '' : 'warn'}`} aria-label="Notices" tabIndex={0}>
       {notices.map((notice) => (
         <li key={notice}>{inPlainWords(notice)}</li>
       ))}

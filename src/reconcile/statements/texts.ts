@@ -1,9 +1,12 @@
+import { InputError } from '../../core/errors.js';
 import { type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { readBank } from '../../sources/banks/read.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
+import { bankOf } from '../bank/stored.js';
 import type { ReconcileSettings, Role } from '../settings.js';
+import { parsedFiles } from '../stored/deliveries.js';
 import { statementRequestOf } from '../stored/originals.js';
 
 /**
@@ -26,4 +29,29 @@ export async function textsOf(
       FROM ${lines}`);
   }
   return unionAll(parts);
+}
+
+/** Who sent a line, and what they wrote. */
+export interface LineText {
+  payer: string | null;
+  text: string;
+}
+
+/** What one line says, in the first statement that lists it. */
+export async function textOfLine(
+  home: Home,
+  run: Run<ReconcileSettings>,
+  session: Session,
+  id: string,
+): Promise<LineText> {
+  const { listings } = await bankOf(home, session, parsedFiles(home, run.id));
+  const [place] = await session.all<{ position: number; record: bigint }>(sql`
+    SELECT file_position::INTEGER AS position, record_number AS record FROM ${listings} WHERE line_id = ${id}
+    ORDER BY ALL LIMIT 1`);
+  if (!place) {
+    const remedy = 'The table "bank" lists them.';
+    throw new InputError({ code: 'unknown_id', problem: `run ${run.id} has no bank line "${id}"`, remedy });
+  }
+  const texts = await textsOf(home, run, session, [place.position]);
+  return session.one<LineText>(sql`SELECT payer, text FROM ${texts} WHERE record_number = ${place.record}`);
 }

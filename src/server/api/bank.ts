@@ -19,6 +19,10 @@ export function bank({ home }: Operator, { quick }: Readers): Hono<Env> {
       const request = { ...queryOf(context, LINES), run: runOf(context), statement: context.req.param('statement') };
       return json(context, await quick.call('statementLines', request, context.req.raw.signal));
     })
+    .get('/runs/:run/bank-line', async (context) => {
+      const request = { ...queryOf(context, z.strictObject({ id: shortText })), run: runOf(context) };
+      return json(context, await quick.call('lineText', request, context.req.raw.signal));
+    })
     .get('/runs/:run/bank-rules/effect', async (context) => {
       const request = { ...queryOf(context, z.strictObject({ text: shortText })), run: runOf(context) };
       return json(context, await quick.call('ruleEffect', request, context.req.raw.signal));

@@ -8,8 +8,8 @@ import { bodyOf, type Env, json, paging, queryOf, shortText } from '../http.js';
 import { TABLE_DOWNLOAD_FORMATS } from '../readers/downloads.js';
 import type { Readers } from '../readers/index.js';
 import { jobResults, titled } from '../results.js';
+import { liveRun } from '../run-view.js';
 import type { RowChoice } from '../tables/conditions.js';
-import { liveRun } from './views.js';
 
 const listOf = <Item extends z.ZodType<string, string>>(item: Item) =>
   shortText

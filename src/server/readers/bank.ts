@@ -5,6 +5,7 @@ import type { ReconcileSettings } from '../../reconcile/settings.js';
 import { type LineRequest, linesOf } from '../../reconcile/statements/lines.js';
 import { type StatementSummary, statementsOf } from '../../reconcile/statements/list.js';
 import { addBankRule, type BankRule, bankRulesOf, effectOfRule } from '../../reconcile/statements/new-rule.js';
+import { textOfLine } from '../../reconcile/statements/texts.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 
@@ -32,6 +33,7 @@ export const BANK_TASKS = {
     rules: bankRulesOf(home, run),
   })),
   statementLines: onRun((home, run, session, request: LineRequest) => linesOf(home, run, session, request)),
+  lineText: onRun((home, run, session, { id }: { id: string }) => textOfLine(home, run, session, id)),
   ruleEffect: onRun((home, run, session, { text }: { text: string }) => effectOfRule(home, run, session, text)),
   addBankRule: onRun((home, run, session, rule: { text: string; label: string; reason: string; by?: string }) =>
     addBankRule(home, run, session, { ...rule, by: whoDecides(rule) }),

@@ -11,7 +11,7 @@ import type { PeriodsOptions } from '../../close/options.js';
 import { closesOfMonth } from '../../close/periods.js';
 import { closedMonth, writeClose } from '../../close/write.js';
 import { InputError } from '../../core/errors.js';
-import { sql } from '../../core/sql.js';
+import { type Sql, sql } from '../../core/sql.js';
 import type { Close } from '../../store/closes.js';
 import type { Home } from '../../store/home.js';
 import type { CloseFile } from '../close-files.js';
@@ -34,6 +34,9 @@ export interface Correction {
   currency: string;
   /** The sum of its debits. */
   amountMinor: bigint;
+  /** The roles of the accounts on each side, which show the direction of the correction. */
+  debited: string[];
+  credited: string[];
   file: string | null;
   line: bigint | null;
 }
@@ -56,14 +59,17 @@ function withClose<Result>(
   });
 }
 
+const rolesWhere = (side: Sql): Sql => sql`coalesce(list_sort(list(DISTINCT role::VARCHAR) FILTER (${side})), [])`;
+
 export async function viewClose(wanted: WantedClose): Promise<CloseView> {
   const { month, number, ...options } = wanted;
   const corrected = await withClose(wanted, (home, close) =>
     home.tables.withSession(async (session) => {
       const { corrections } = await closedMonth(home, session, close, options);
       const all = await session.materialize(sql`
-        SELECT belongs_to::VARCHAR AS "belongsTo", event, record, min(order_number) AS "orderNumber", cause, currency,
-          sum(greatest(amount_minor, 0))::BIGINT AS "amountMinor", min(file) AS file, arg_min(line, file) AS line
+        SELECT belongs_to::VARCHAR AS "belongsTo", record, event, min(order_number) AS "orderNumber", cause, currency,
+          sum(greatest(amount_minor, 0))::BIGINT AS "amountMinor", min(file) AS file, arg_min(line, file) AS line,
+          ${rolesWhere(sql`amount_minor > 0`)} AS debited, ${rolesWhere(sql`amount_minor < 0`)} AS credited
         FROM ${corrections} GROUP BY ALL`);
       const entries = await session.all<Correction>(sql`FROM ${all} ORDER BY ALL LIMIT ${CORRECTIONS_SHOWN}`);
       return {

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { query } from '../../audit/index.js';
-import { formatMoney } from '../../core/currencies.js';
+import { plainMoney } from '../../core/currencies.js';
 import { InputError } from '../../core/errors.js';
 import { identifier, joinSql, literalPath, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
@@ -76,7 +76,7 @@ const BREAK_CELLS: Record<string, (each: Break) => string | number | bigint | nu
   subject: (each) => each.subject,
   parent: (each) => each.parent,
   currency: (each) => each.currency,
-  amount: ({ amount, currency }) => (amount === null ? null : formatMoney(amount, currency ?? '').replaceAll(',', '')),
+  amount: ({ amount, currency }) => (amount === null ? null : plainMoney(amount, currency ?? '')),
   amount_minor: (each) => each.amount,
   since: (each) => each.since,
   age_days: (each) => each.ageDays,

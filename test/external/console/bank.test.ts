@@ -54,7 +54,9 @@ test('a statement goes from its opening balance to its closing one, with unexpla
   const balances = async () => (await amounts()).map((text) => text.split(' ').at(-1));
   await expect.poll(balances).toEqual(['1,040.00', '540.00', '543.12', '544.12', '744.12']);
   await linesOf(page).getByRole('link', { name: 'Unexplained' }).last().click();
-  await page.getByRole('region', { name: 'Selected break' }).getByText('Refund thank you').waitFor();
+  await page.getByRole('region', { name: 'Selected break' }).getByText('Tax Office · Refund thank you').waitFor();
+  await page.keyboard.press('b');
+  expect(await page.getByLabel('Lines that have this text').inputValue()).toBe('Refund thank you');
 });
 
 test('a statement that lacks a line says so, and sets apart what came after the cutoff', async () => {
@@ -76,7 +78,7 @@ test('a rule is made from a line, shows its effect first, lasts for the job, and
   await page.getByLabel('Get this label').fill('interest');
   await page.getByLabel('Your name').fill('finance');
   await press(page, 'Add the rule');
-  const steps = expect.poll(() => stepsOf(page), { timeout: 60_000 });
+  const steps = expect.poll(() => stepsOf(page));
   await steps.toContain('Unexplained 1 200.00');
   await steps.toContain('Rule: interest 2 4.12');
 

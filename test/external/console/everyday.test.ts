@@ -23,12 +23,13 @@ test.each(LOOKS)('every page is sound at $viewport.width px, $colorScheme', asyn
   await sees(page, 'give the setting "The books begin on"');
   await expectOnScreen(page.getByLabel('New breaks').locator('td.amount'));
   await expectSound(page);
-  for (const name of ['Runs', 'Tables', 'Compare', 'Audit', 'Query']) {
+  for (const name of ['Breaks', 'Bank', 'Settlement', 'Close', 'Tables', 'Compare', 'Query', 'Audit', 'Runs']) {
     await follow(page, name);
     await page.getByRole('heading', { name, level: 1 }).waitFor();
+    expect((await page.request.get(page.url())).status()).toBe(200);
     await expectSound(page);
   }
-  for (const path of [`/runs/${runs.february}`, '/tables?table=matches', '/no-such-page']) {
+  for (const path of [`/runs/${runs.february}`, '/tables?table=matches', '/new', '/no-such-page']) {
     await page.goto(site.url + path);
     await expectSound(page);
   }
@@ -49,7 +50,7 @@ test('paging goes on at the top of the rows, and Back returns to the row that wa
   await sees(page, 'Timeline');
   expect(await position()).toBe(0);
   await page.goBack();
-  await expect.poll(position, { timeout: 30_000 }).toBe(left);
+  await expect.poll(position).toBe(left);
 });
 
 test('in a short window the sidebar scrolls, and signing out while offline says that it failed', async () => {

@@ -74,7 +74,7 @@ test('an order and a payment with one id have a page each', async () => {
   await follow(page, 'Tables');
   await follow(page, 'x1');
   await heading(page, 'Order x1');
-  expect(await page.getByRole('heading', { level: 2 }).allInnerTexts()).toEqual(['1 break', 'Order x1', 'Timeline']);
+  expect(await page.getByRole('heading', { level: 2 }).allInnerTexts()).toEqual(['Unpaid', 'Order x1', 'Timeline']);
 });
 
 test('a table is searched by status, amount and number, filtered by range, and downloaded as it is shown', async () => {
@@ -106,7 +106,7 @@ test('a table is searched by status, amount and number, filtered by range, and d
     column(page, 1)
       .locator('a')
       .evaluateAll((links) => links.map((link) => link.title));
-  await expect.poll(shown, { timeout: 30_000 }).toEqual(ids);
+  await expect.poll(shown).toEqual(ids);
   const csv = await downloaded(page, `Download ${ids.length} rows`);
   expect(csv.match(/^\d+/gm)).toEqual(ids);
   await expectSound(page);
@@ -116,7 +116,7 @@ test('a table is searched by status, amount and number, filtered by range, and d
   await page.getByLabel('From day').fill('2026-01-10');
   await page.getByLabel('To day').fill('2026-01-10');
   const days = async () => [...new Set((await column(page, 7).allInnerTexts()).map((time) => time.slice(0, 10)))];
-  await expect.poll(days, { timeout: 30_000 }).toEqual(['2026-01-10']);
+  await expect.poll(days).toEqual(['2026-01-10']);
   await sees(page, 'Times are in America/Los_Angeles.');
 });
 
@@ -145,14 +145,20 @@ test('an order with an open dispute shows the break, and its ids lead to its pay
   const { order } = await breakOf('dispute_open');
   const page = await site.open(`/trace?job=shop&id=${order}`);
   await sees(page, '1 open break');
-  await page
-    .locator('.facts')
-    .getByText(/^Dispute/)
-    .first()
-    .waitFor();
+  await page.getByRole('heading', { name: 'Dispute open' }).waitFor();
   await expectSound(page);
   await page.locator('.sum a').first().click();
   await page.getByRole('heading', { name: /^Capture ch_/, level: 1 }).waitFor();
+});
+
+test("an order's further lines are folded away until they are asked for", async () => {
+  const { record_id } = await firstRow(runs.shopify, "FROM set_aside WHERE kind = 'line_item' ORDER BY record_id");
+  const page = await site.open(`/trace?job=shopify&id=${record_id.split(':')[0]}`);
+  const lineItems = page.locator('.timeline strong', { hasText: 'Line item' });
+  await sees(page, 'Timeline');
+  expect(await lineItems.count()).toBe(0);
+  await page.getByRole('button', { name: /^Show \d+ rows? without effect/ }).click();
+  await lineItems.first().waitFor();
 });
 
 test('a bank line leads to its payout, or to its order and how it was matched', async () => {

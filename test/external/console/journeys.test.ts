@@ -1,14 +1,14 @@
+import { spawn } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { listAcceptances, reconcile } from '../../../dist/index.js';
-import { Home } from '../../../dist/store/home.js';
-import { scratchFiles } from '../../console/support.js';
-import { eventually, startServe } from '../../serve/support.js';
-import { daybook, startDaybook } from '../../support/daybook.js';
+import { listAcceptances, listRuns, reconcile } from '../../../dist/index.js';
+import { scratchFiles, TOKEN } from '../../console/support.js';
+import { eventually, shop, startServe } from '../../serve/support.js';
+import { daybook, ROOT, startDaybook } from '../../support/daybook.js';
 import { scratchFolder, writeFiles } from '../../support/scratch.js';
 import { capturesCsv, ordersCsv, RECONCILE, shopFolder } from '../../support/shop.js';
-import { blankPage, downloaded, follow, press, sees, visit } from './browser.js';
+import { blankPage, downloaded, expectSound, follow, press, sees, settled, visit } from './browser.js';
 import { visitSignedIn } from './site.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -23,6 +23,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await sees(page, 'that token is not right');
   await page.goto(`${url}/#token=${readFileSync(join(cwd, '.daybook/token'), 'utf8').trim()}`);
   await sees(page, 'Welcome to daybook');
+  await expectSound(page);
   expect(page.url()).toBe(`${url}/`);
   await page.setInputFiles('input[type=file]', [join(cwd, 'orders.csv'), join(cwd, 'captures.csv')]);
   await page.getByRole('cell', { name: 'Payments' }).waitFor();
@@ -30,7 +31,7 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await press(page, 'Run');
   await page.getByRole('status').getByText('Completed').waitFor();
   await sees(page, 'as of 1 Feb 2026, 00:00 Europe/Berlin');
-  await expect.poll(() => scratchFiles(cwd, '.csv'), { timeout: 30_000 }).toEqual([]);
+  await expect.poll(() => scratchFiles(cwd, '.csv')).toEqual([]);
 
   await page.keyboard.press('/');
   await page.keyboard.type('O1');
@@ -49,17 +50,18 @@ test('a first visit goes from dropped files to a traced order and an accepted br
   await page.goBack();
   expect(await downloaded(page, 'Download CSV')).toContain(`order:${MARKUP},invalid_id`);
 
-  await press(page, `Note order:${MARKUP}`);
+  await press(page, 'Assign');
   await page.getByLabel('Assignee').fill('sales');
   await page.getByLabel('Your name').fill('finance');
   await page.keyboard.press('Enter');
   await sees(page, 'Assigned to sales.');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
 
-  await press(page, `Accept order:${MARKUP}`);
+  await press(page, 'Accept');
   await page.getByLabel('Reason').fill('<b>A test order</b>');
   await page.getByLabel('Your name').fill('finance');
   await page.keyboard.press('Enter');
-  await sees(page, 'There are no breaks here');
+  await sees(page, 'Go on to the close');
   await follow(page, 'Accepted 1');
   await sees(page, '<b>A test order</b>');
   expect(await listAcceptances({ home: join(cwd, '.daybook') })).toMatchObject([{ by: 'finance' }]);
@@ -97,11 +99,14 @@ test("a file in the user's own layout is mapped in the page, and its break is ac
   await follow(page, '#1001');
   // The date states no zone, so it is midnight in the run's, which is the browser's.
   await sees(page, 'Posted 2026-02-01 00:00:00 Europe/Berlin');
-  await press(page, 'Accept order:1001');
+  await press(page, 'Accept');
   await page.getByLabel('Reason').fill('Paid in cash');
   await page.getByLabel('Your name').fill('finance');
   await page.keyboard.press('Enter');
-  await page.locator('.facts').getByText('Paid in cash').waitFor();
+  await page.locator('.break-card').getByText('Paid in cash').waitFor();
+  await expectSound(page);
+  await page.keyboard.press('u');
+  await page.getByRole('button', { name: 'Accept', exact: true }).waitFor();
 });
 
 test('a failed run shows its cause, and is retried', async () => {
@@ -121,18 +126,37 @@ test('a failed run shows its cause, and is retried', async () => {
   expect(readFileSync(join(cwd, 'out/orders.csv'), 'utf8')).toContain('o2,JPY,900');
 });
 
-test('a run of another process is watched, and cancelled', async () => {
+test('a run of another process is watched and cancelled, and a retry straight afterwards completes', async () => {
   const cwd = shopFolder();
   const page = await visitSignedIn(cwd, '/runs');
-  const home = await Home.open(join(cwd, '.daybook'));
-  onTestFinished(() => home.close());
-  const run = home.runs.start({ job: 'normalize', cwd, inputs: [], settings: {}, full: false }, 'direct');
+  // The process stands still once its run has begun, and so learns of the cancellation only after the retry.
+  const program = `
+    const { reconcile } = await import(${JSON.stringify(join(ROOT, 'dist/index.js'))});
+    const onStart = () => require('node:fs').readFileSync(0);
+    await reconcile({ home: '.daybook', orders: 'orders.csv', cutoff: '2026-02-01', engine: 'direct', onStart });`;
+  const other = spawn(process.execPath, ['-e', `(async () => {${program}})()`], { cwd });
+  onTestFinished(() => void other.kill());
 
-  await follow(page, run);
+  await page.getByRole('row', { name: 'Running' }).getByRole('link').click();
   await page.getByRole('status').getByText('Running').waitFor();
+  await expectSound(page);
   await press(page, 'Cancel');
-  await page.getByRole('status').getByText('Cancelled').waitFor();
-  expect(home.runs.get(run).status).toBe('cancelled');
+  await press(page, 'Retry');
+  await page.getByRole('status').getByText('Cancelled').waitFor({ state: 'detached' });
+  other.stdin.end();
+  await page.getByRole('status').getByText('Completed').waitFor();
+});
+
+test('Run now, pressed in two tabs, gives one run', async () => {
+  const { cwd, home } = shop();
+  const page = await visitSignedIn(cwd);
+  await settled(page);
+  const other = await visit(`${page.url()}#token=${TOKEN}`);
+  await settled(other);
+  await Promise.all([page, other].map((each) => press(each, 'Run now')));
+  for (const each of [page, other]) await each.getByRole('status').getByText('Completed').waitFor();
+  expect(other.url()).toBe(page.url());
+  expect(await listRuns({ home })).toHaveLength(1);
 });
 
 test('on another address a browser needs a token, an auditor changes nothing, and other sites are refused', async () => {
@@ -160,7 +184,7 @@ test('on another address a browser needs a token, an auditor changes nothing, an
   await signIn('wrong');
   await sees(page, 'that token is not right');
   await signIn('may-only-look-around');
-  await page.getByRole('link', { name: 'o2' }).waitFor();
+  await page.getByRole('link', { name: 'o2', exact: true }).waitFor();
   expect(await page.getByRole('button', { name: /^Accept/ }).count()).toBe(0);
   expect(await statusOf('/api/demo')).toBe(403);
 

@@ -31,6 +31,7 @@ const DOUBTFUL = {
 const unpaid = Array.from({ length: 53 }, (_, n) => `${6100000032768 + n},USD,${1000 + n}`);
 const PLAIN = {
   'many.csv': ordersCsv(...unpaid),
+  'debits.csv': bankFile([{ id: 'B4895113084', amount: '-500.00', day: '09', text: 'Rent' }]),
   'one.csv': ordersCsv('6100000032768,USD,1250'),
   'conflict.csv': capturesCsv(`${charge(4)},6100000032768,USD,1520`, `${charge(4)},6100000032768,USD,1250`),
 };
@@ -43,6 +44,7 @@ const site = servedShop(async (shop) => {
   await shop.reconcile({ name: 'many', orders: 'many.csv', cutoff });
   await shop.reconcile({ name: 'conflict', orders: 'one.csv', captures: 'conflict.csv', cutoff });
   await shop.reconcile({ name: 'early', orders: 'many.csv', cutoff: '2025-02-01' });
+  await shop.reconcile({ name: 'bank alone', bank: 'debits.csv', cutoff });
 });
 const { home } = site;
 
@@ -84,7 +86,7 @@ test('one key confirms a suggestion and moves on, and the figures follow by them
   await detailOf(page).getByText('is not for').waitFor();
   await selects(page, charge(3));
 
-  await expect.poll(async () => (await listBreaks({ home, job: 'doubtful' })).pending, { timeout: 60_000 }).toEqual([]);
+  await expect.poll(async () => (await listBreaks({ home, job: 'doubtful' })).pending).toEqual([]);
   const [latest] = await runsOf('doubtful');
   await page
     .getByLabel('Run', { exact: true })
@@ -140,7 +142,7 @@ test('several decisions in a row are taken in by one run', async () => {
   const match = (n: number) => site.api(`/runs/${id}/matches`, { payment: charge(n), orders: [`${999 + 2 * n}`] });
   await Promise.all([1, 2, 3].map(match));
   const state = () => site.api(`/runs/${id}/catch-up`);
-  await expect.poll(state, { timeout: 60_000 }).toMatchObject({ waiting: 0, isUnderWay: false });
+  await expect.poll(state).toMatchObject({ waiting: 0, isUnderWay: false });
   expect((await runsOf('quick')).map((run) => run.id)).toEqual([(await state()).run, id]);
 });
 
@@ -186,6 +188,16 @@ test('a bulk action names its count and total, and accepting the whole last page
   await sees(page, '1–50 of 53');
 });
 
+test('the keys go on past the end of a page, and back', async () => {
+  const page = await site.open('/breaks?job=many&break=order:6100000032771');
+  await selects(page, '6100000032771');
+  await page.keyboard.press('j');
+  await selects(page, '6100000032770');
+  await sees(page, '51–53 of 53');
+  await page.keyboard.press('k');
+  await selects(page, '6100000032771');
+});
+
 test('a phone shows the list or one break, also in the dark', async () => {
   const page = await site.open('/breaks?job=shop', { ...PHONE, colorScheme: 'dark' });
   await listOf(page).waitFor();
@@ -209,12 +221,14 @@ test('an auditor reads the suggestions and is offered no decision, and is signed
   await page.getByLabel('Access token').waitFor();
 });
 
-test('a run that reconciled nothing is not green, here or on Today', async () => {
-  const page = await site.open('/breaks?job=early');
+test.each(['early', 'bank alone'])('a run that reconciled nothing is not green: %s', async (job) => {
+  const page = await site.open(`/breaks?job=${job}`);
   const warning = page.locator('.verdict.warn', { hasText: 'Nothing was reconciled' });
   await warning.waitFor();
   await expectSound(page);
   expect(await page.locator('.verdict.good').count()).toBe(0);
   await follow(page, 'Today');
+  await page.locator('.job', { hasText: job }).locator(warning).waitFor();
+  await page.goto(`${site.url}/runs/${(await runsOf(job))[0].id}`);
   await warning.waitFor();
 });

@@ -24,16 +24,13 @@ const card = (page: Page, name: string) => page.locator('.file', { has: page.get
 
 /** Each row of a file's totals, as "Orders 2 13.00 EUR". */
 const totalsOf = (page: Page, name: string) =>
-  expect.poll(
-    async () => {
-      const rows = await page
-        .getByRole('region', { name: `Totals of ${name}` })
-        .locator('tbody tr')
-        .allInnerTexts();
-      return rows.map((row) => row.replace(/\s+/g, ' ').trim());
-    },
-    { timeout: 60_000 },
-  );
+  expect.poll(async () => {
+    const rows = await page
+      .getByRole('region', { name: `Totals of ${name}` })
+      .locator('tbody tr')
+      .allInnerTexts();
+    return rows.map((row) => row.replace(/\s+/g, ' ').trim());
+  });
 
 async function type(page: Page, name: string, text: string) {
   await page.locator(`[name=${name}]`).fill(text);
@@ -199,7 +196,7 @@ test("the next month is one drop, although its files have the last month's names
     .getByText('Add files')
     .click();
   await dropMonth(page, 'feb');
-  await expect.poll(() => page.getByText('It counts beside the earlier file').count(), { timeout: 60_000 }).toBe(4);
+  await expect.poll(() => page.getByText('It counts beside the earlier file').count()).toBe(4);
   await page.getByText('4 earlier files of shop will count too').click();
   await expectSound(page);
   const february = await run(page);

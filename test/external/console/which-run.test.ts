@@ -17,7 +17,7 @@ const chosen = (page, label: string) => page.getByLabel(label, { exact: true }).
 
 test('every page opens on the latest cutoff, and says so when the address names an earlier one', async () => {
   const page = await site.open('/tables');
-  for (const name of ['Tables', 'Breaks', 'Settlement', 'Compare', 'Audit', 'Query']) {
+  for (const name of ['Tables', 'Breaks', 'Bank', 'Settlement', 'Compare', 'Audit', 'Query']) {
     await follow(page, name);
     await page.getByRole('heading', { name, level: 1 }).waitFor();
     expect(await chosen(page, 'Run')).toContain('Latest: 1 Mar 2026');
@@ -35,6 +35,11 @@ test('every page opens on the latest cutoff, and says so when the address names 
   await follow(page, 'Today');
   await follow(page, 'Tables');
   await sees(page, 'kiosk-77');
+});
+
+test('a job that has no result is not taken for another, least of all to close it', async () => {
+  const page = await site.open('/close?job=shpo');
+  await sees(page, 'The job "shpo" has no result yet');
 });
 
 test('Compare goes forward in time, within one job', async () => {

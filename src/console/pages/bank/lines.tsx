@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { StatementLine, StatementLines } from '../../../reconcile/statements/lines.js';
 import { ofRun, useApi, type Wire } from '../../api.js';
 import { Filter, PAGE_ROWS, Pager } from '../../parts/controls.js';
 import type { DecisionForm } from '../../parts/deciding/forms.js';
-import { makingRule } from '../../parts/deciding/rule-form.js';
+import { makingRule, sayingOf } from '../../parts/deciding/rule-form.js';
 import { Amount } from '../../parts/grid.js';
 import { Card } from '../../parts/layout.js';
 import { Empty, Loaded } from '../../parts/states.js';
@@ -22,14 +21,6 @@ interface LinesProps {
 }
 
 const ORDERS = { '': 'Unexplained first', booked: 'As booked' };
-
-const sayingOf = ({ payer, text }: Line): string => [payer, text].filter(Boolean).join(' · ');
-
-/** Numbers and dates differ from month to month, so a rule starts with the longest stretch that has no digit. */
-function lastingPart({ payer, text }: Line): string {
-  const stretches = text.split(/\S*\d\S*/).map((stretch) => stretch.trim());
-  return stretches.toSorted((one, other) => other.length - one.length)[0] || (payer ?? '');
-}
 
 function Place({ run, line }: { run: string; line: Line }): JSX.Element {
   if (line.standing) {
@@ -55,10 +46,10 @@ function Place({ run, line }: { run: string; line: Line }): JSX.Element {
 
 export function Lines({ run, statement, revision, decide }: LinesProps): JSX.Element {
   const { order, offset } = currentParams();
-  const answer = useApi<StatementLines>(ofRun(run, `/statements/${statement.id}`, { order, offset, limit: PAGE_ROWS }));
-  useEffect(() => {
-    if (answer.data) answer.reload();
-  }, [revision]);
+  const answer = useApi<StatementLines>(
+    ofRun(run, `/statements/${statement.id}`, { order, offset, limit: PAGE_ROWS }),
+    { version: revision },
+  );
 
   function row(line: Line, index: number): JSX.Element {
     const needsRule = ['unexplained', 'other_debit'].includes(line.status) && line.standing !== 'decided';
@@ -87,7 +78,7 @@ export function Lines({ run, statement, revision, decide }: LinesProps): JSX.Ele
           <button
             type="button"
             aria-label={`Make a rule from ${sayingOf(line)}`}
-            onClick={() => decide(makingRule(sayingOf(line), lastingPart(line)))}
+            onClick={() => decide(makingRule(line))}
           >
             Make a rule
           </button>

@@ -7,8 +7,6 @@ import { words } from '../../words.js';
 
 type Row = Wire<BalanceRow>;
 
-export const accountTitle = (key: string): string => words(key).replace(/^Paypal/, 'PayPal');
-
 /** The closing balance comes first, because a narrow screen shows only the first columns. */
 export function Balances({ rows }: { rows: Row[] }): JSX.Element | null {
   if (rows.length === 0) return null;
@@ -21,7 +19,7 @@ export function Balances({ rows }: { rows: Row[] }): JSX.Element | null {
         label="Balances"
         rows={rows}
         columns={[
-          { title: 'Processor', cell: ({ account }) => accountTitle(account) },
+          { title: 'Processor', cell: ({ account }) => words(account) },
           CURRENCY,
           amountColumn('Closing', (row) => row.closing_minor),
           amountColumn('Opening', (row) => row.opening_minor),

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { PeriodCheck } from '../../../close/types.js';
-import { post, type Wire } from '../../api.js';
+import { type Answer, useApi, type Wire } from '../../api.js';
 import { ofPeriods } from './addresses.js';
 
 export type Check = Wire<PeriodCheck>;
@@ -13,37 +13,23 @@ export interface Given {
   first?: boolean;
 }
 
-export interface Checking {
-  /** Until a new answer comes, the last one. It stays after a refusal, so that a mistyped balance can be put right. */
-  check: Check | undefined;
-  error: Error | undefined;
-  isLoading: boolean;
+/** The last check stays after a refusal, so that a mistyped balance can be put right. */
+export interface Checking extends Answer<Check> {
   given: Given;
   give(changes: Partial<Given>): void;
-  reload(): void;
 }
 
 /** Checks a month again whenever something is given or the job has a new run. What was given outlives the page. */
 export function useCheck(job: string, period: string, latestRun: string): Checking {
   const storedAs = `close ${job} ${period}`;
   const [given, setGiven] = useState<Given>(() => JSON.parse(sessionStorage.getItem(storedAs) ?? '{"opening":{}}'));
+  useEffect(() => sessionStorage.setItem(storedAs, JSON.stringify(given)), [given]);
+  // The month must not be closed on the last check while another is being made, so each counts as a new question.
   const [round, setRound] = useState(0);
-  const [state, setState] = useState<{ asked?: string; check?: Check; error?: Error }>({});
-  const asked = JSON.stringify([given, latestRun, round]);
-
-  useEffect(() => {
-    sessionStorage.setItem(storedAs, JSON.stringify(given));
-    const leaving = new AbortController();
-    post<PeriodCheck>(ofPeriods(job, period, 'check'), given, leaving.signal).then(
-      (check) => setState({ asked, check }),
-      (error) => leaving.signal.aborted || setState(({ check }) => ({ asked, check, error })),
-    );
-    return () => leaving.abort();
-  }, [asked]);
-
-  const isLoading = state.asked !== asked;
+  const answer = useApi<PeriodCheck>(ofPeriods(job, period, 'check'), { body: given, version: [latestRun, round] });
   return {
-    ...{ check: state.check, error: isLoading ? undefined : state.error, isLoading, given },
+    ...answer,
+    given,
     give: (changes) => setGiven({ ...given, ...changes }),
     reload: () => setRound((earlier) => earlier + 1),
   };

@@ -1,24 +1,21 @@
 // What stands between a month and its close. Each item leads to where it is dealt with.
 import type { ComponentChildren, JSX } from 'preact';
 import { dayInWords, monthInWords } from '../../../core/plain-time.js';
-import type { LiveRun } from '../../../server/api/views.js';
+import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
+import type { LiveRun } from '../../../server/run-view.js';
 import { call, ofRun, post } from '../../api.js';
+import { AddFilesLink, lacksFiles } from '../../parts/add-files.js';
 import { ActionButton } from '../../parts/controls.js';
 import { TextField } from '../../parts/text-field.js';
 import { go, withQuery } from '../../route.js';
 import { useIsOperator } from '../../session.js';
-import { money, plural, words } from '../../words.js';
-import { useTakesFiles } from '../new-run/links.js';
+import { amountOf, plural, words } from '../../words.js';
 import { monthPath, ofPeriods } from './addresses.js';
-import { accountTitle } from './balances.js';
 import type { Check, Checking } from './check.js';
 import { correctionsInWords } from './corrections.js';
 
 const BREAKS_SHOWN = 5;
 const LOOK_AGAIN_MS = 500;
-
-/** The kinds of break that a further download puts right. */
-const LACKS_FILES = /^download_|^statement_/;
 
 interface ListProps extends Checking {
   check: Check;
@@ -104,7 +101,7 @@ function OpeningItem({ check: { preview, obstacles, period }, given, give }: Lis
         {asked.map(({ key, currency }) => (
           <TextField
             key={key}
-            label={`${accountTitle(key.replace(`.${currency}`, ''))}, in ${currency}`}
+            label={`${words(key.replace(`.${currency}`, ''))}, in ${currency}`}
             hint={
               isProcessor(key)
                 ? 'Look it up, and give it even if it is 0.'
@@ -121,11 +118,9 @@ function OpeningItem({ check: { preview, obstacles, period }, given, give }: Lis
 }
 
 function BreaksItem({ check: { preview }, name }: ListProps): JSX.Element | null {
-  const takesFiles = useTakesFiles(name);
   if (!preview) return null;
   const { run, openBreaks } = preview;
   if (openBreaks.count === 0) return <Item tone="good" title="No break is open" />;
-  const lacksFiles = openBreaks.largest.some(({ kind }) => LACKS_FILES.test(kind));
   return (
     <Item tone="warn" title={<a href={withQuery('/breaks', { run })}>{plural(openBreaks.count, 'open break')}</a>}>
       <p>Deal with them, or say below why the month can be closed over them. They are then carried forward.</p>
@@ -133,13 +128,13 @@ function BreaksItem({ check: { preview }, name }: ListProps): JSX.Element | null
         {openBreaks.largest.slice(0, BREAKS_SHOWN).map(({ id, kind, orderNumber, currency, amountMinor }) => (
           <li key={id}>
             <a href={withQuery('/breaks', { run, break: id })}>
-              {words(kind)} {orderNumber}
+              {wordsOf(kind).title} {orderNumber}
             </a>
-            {amountMinor !== null && currency !== null && <span>{`${money(amountMinor, currency)} ${currency}`}</span>}
+            <span>{amountOf({ amount: amountMinor, currency })}</span>
           </li>
         ))}
       </ul>
-      {lacksFiles && takesFiles && <a href={withQuery('/new', { to: name })}>Add the missing downloads</a>}
+      {openBreaks.largest.some(lacksFiles) && <AddFilesLink name={name}>Add the missing downloads</AddFilesLink>}
     </Item>
   );
 }

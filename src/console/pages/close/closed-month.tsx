@@ -121,7 +121,7 @@ export function ClosedMonth(props: ClosedProps): JSX.Element {
         <>
           <Signature view={view} close={close} />
           <Downloads pathOf={pathOf} />
-          <Notices notices={view.notes} />
+          <Notices notices={view.notes} areNeutral />
           <Balances rows={view.balances} />
           <Corrections view={view} path={pathOf('corrections.csv')} />
           {isOperator && !close.reopened && <Reopening {...props} />}

@@ -40,7 +40,15 @@ export function Corrections({ view, path }: { view: Wire<CloseView>; path: strin
           { title: 'Record', cell: (entry) => <RecordLink run={run} entry={entry} /> },
           amountColumn('Amount', (entry) => entry.amountMinor),
           CURRENCY,
-          { title: 'What', cell: ({ event }) => words(event) },
+          {
+            title: 'What',
+            cell: ({ event, debited, credited }) => (
+              <>
+                {words(event)}
+                <small>{words(`debit ${debited.join(', ')}; credit ${credited.join(', ')}`)}</small>
+              </>
+            ),
+          },
           { title: 'Belongs to', cell: ({ belongsTo }) => shortDay(belongsTo) },
           { title: 'Cause', cell: ({ cause }) => CAUSE_TITLES[cause] },
           { title: 'Row', cell: ({ file, line }) => file && `${file}, line ${line}` },

@@ -4,14 +4,14 @@ import type { PeriodList, PeriodStatus } from '../../../close/types.js';
 import { monthInWords } from '../../../core/plain-time.js';
 import type { JobResults } from '../../../server/results.js';
 import { useApi } from '../../api.js';
-import { rememberJob, useJobResults, usualJob } from '../../chosen-job.js';
+import { followedJob, rememberJob, useJobResults } from '../../chosen-job.js';
 import { isReconciliation } from '../../jobs.js';
+import { AddFilesLink } from '../../parts/add-files.js';
 import { Select } from '../../parts/controls.js';
 import { Badge, Page } from '../../parts/layout.js';
+import { jobOptions, NoResult } from '../../parts/run-scope.js';
 import { Empty, Loaded } from '../../parts/states.js';
 import { currentParams, go, withQuery } from '../../route.js';
-import { jobTitle } from '../../words.js';
-import { AddFilesLink } from '../new-run/links.js';
 import { monthPath, ofPeriods } from './addresses.js';
 import { ClosedMonth } from './closed-month.js';
 import { History } from './history.js';
@@ -28,9 +28,8 @@ const MonthList = ({ job, periods, shown }: { job: string; periods: PeriodStatus
 );
 
 function Months({ job }: { job: JobResults }): JSX.Element {
-  const answer = useApi<PeriodList>(ofPeriods(job.key));
   const [latest] = job.runs;
-  useEffect(answer.reload, [latest.id]);
+  const answer = useApi<PeriodList>(ofPeriods(job.key), { version: latest.id });
   const params = currentParams();
 
   function content({ periods, next, timezone }: PeriodList): JSX.Element {
@@ -65,9 +64,10 @@ function Months({ job }: { job: JobResults }): JSX.Element {
 export function ClosePage(): JSX.Element {
   const results = useJobResults();
   const params = currentParams();
-  const jobs = results.data?.jobs.filter(isReconciliation) ?? [];
-  const named = jobs.find(({ key, runs }) => key === params.job || runs.some(({ id }) => id === params.run));
-  const job = named ?? usualJob(jobs);
+  const all = results.data?.jobs ?? [];
+  const jobs = all.filter(isReconciliation);
+  const ofRun = jobs.find(({ runs }) => runs.some(({ id }) => id === params.run));
+  const job = ofRun ?? followedJob(all, isReconciliation, params.job);
   useEffect(() => {
     if (job) rememberJob(job.key);
   }, [job?.key]);
@@ -78,17 +78,12 @@ export function ClosePage(): JSX.Element {
         <Select
           label="Job"
           value={job.key}
-          options={jobs.map((each): [string, string] => [each.key, jobTitle(each.title, each.job)])}
+          options={jobOptions(jobs)}
           onChange={(key) => go(withQuery('/close', { job: key }))}
         />
       )}
       <AddFilesLink name={job.runs[0].name} />
     </>
-  );
-  const nothing = (): JSX.Element => (
-    <Empty title="No reconciliation has completed yet">
-      <a href="/">Start from Today</a>
-    </Empty>
   );
   return (
     <Page
@@ -96,7 +91,11 @@ export function ClosePage(): JSX.Element {
       about="A closed month never changes. What comes later is corrected in the next."
       actions={actions}
     >
-      {job ? <Months key={job.key} job={job} /> : <Loaded answer={results}>{nothing}</Loaded>}
+      {job ? (
+        <Months key={job.key} job={job} />
+      ) : (
+        <Loaded answer={results}>{() => <NoResult of="reconciliation" />}</Loaded>
+      )}
     </Page>
   );
 }

@@ -29,7 +29,7 @@ function whatStops({ obstacles }: Check, { isLoading, error }: Checking): string
 
 export function OpenMonth({ job, name, period, next, latestRun, onChange }: OpenProps): JSX.Element {
   const checking = useCheck(job, period, latestRun);
-  const { check, error, isLoading, given, give, reload } = checking;
+  const { data: check, error, isLoading, given, give, reload } = checking;
   const isOperator = useIsOperator();
   const month = monthInWords(period);
   if (!check) {
@@ -50,7 +50,7 @@ export function OpenMonth({ job, name, period, next, latestRun, onChange }: Open
       </Card>
       {/* Without their opening balances, the closing ones would be wrong. */}
       {preview && !obstacles.some(({ code }) => code === 'opening_unknown') && <Balances rows={preview.balances} />}
-      {preview && <Notices notices={preview.notes} />}
+      {preview && <Notices notices={preview.notes} areNeutral />}
       {preview && isOperator && (
         <Card title="Close the month" about="Its figures, your name and the time are sealed.">
           <SignedForm

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { JobName } from '../../../jobs/index.js';
 import type { FileSettings } from '../../../reconcile/per-file.js';
 import type { UploadOptions } from '../../../server/api/uploading.js';
-import type { LiveRun } from '../../../server/api/views.js';
+import type { LiveRun } from '../../../server/run-view.js';
 import type { UploadRole } from '../../../server/upload-jobs.js';
 import type { Upload } from '../../../server/uploads.js';
 import type { LayoutFile } from '../../../sources/own/layout-file.js';

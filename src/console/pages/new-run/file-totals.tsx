@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { Amount, Grid } from '../../parts/grid.js';
 import { Notices } from '../../parts/states.js';
-import { count, plural, words } from '../../words.js';
+import { capitalized, count, plural, words } from '../../words.js';
 import type { Preview } from './previews.js';
 
 type Reading = NonNullable<Preview['read']>;
@@ -47,7 +47,7 @@ function warningsOf({ refused, unreadable, notices }: Reading): string[] {
       ({ column, cells, example, line, expected }) =>
         `${plural(cells, 'cell')} of "${column}" cannot be read, such as "${example}" on line ${line}; expected ${expected}.`,
     ),
-    ...notices.map((notice) => `${notice.charAt(0).toUpperCase()}${notice.slice(1)}.`),
+    ...notices.map((notice) => `${capitalized(notice)}.`),
   ];
 }
 

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { shortDay } from '../../../core/plain-time.js';
 import type { Days } from '../../../reconcile/preview/contents.js';
 import { Field, Select } from '../../parts/controls.js';
 import type { ValueProps } from '../../parts/text-field.js';
@@ -11,7 +12,4 @@ export const ChoiceField = ({ hint, ...select }: ValueProps & { options: [string
 
 export const asChoices = (names: readonly string[]): [string, string][] => names.map((name) => [name, name]);
 
-const DAYS = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
-
-export const daysInWords = ({ first, last }: Days): string =>
-  [...new Set([first, last])].map((day) => DAYS.format(new Date(day))).join(' to ');
+export const daysInWords = ({ first, last }: Days): string => [...new Set([first, last])].map(shortDay).join(' to ');

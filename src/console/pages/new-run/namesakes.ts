@@ -1,7 +1,7 @@
 // Each month's download has the same name, and so has a corrected file. Only the days that they cover tell them apart.
 import type { Days } from '../../../reconcile/preview/contents.js';
+import { DAY_MS } from '../../../schedule/calendar.js';
 
-const DAY_MS = 86_400_000;
 const DAYS_TO_CORRECT = 7;
 
 export interface DatedFile {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { JobName } from '../../../jobs/index.js';
-import type { LiveRun } from '../../../server/api/views.js';
-import { ofRun, post, useAction, useApi } from '../../api.js';
+import type { LiveRun } from '../../../server/run-view.js';
+import { ofRun, post, UNTIL_IT_ENDS, useAction, useApi } from '../../api.js';
 import { isReconciliation, JOBS } from '../../jobs.js';
 import { LABELS } from '../../labels.js';
 import { Field } from '../../parts/controls.js';
@@ -89,7 +89,7 @@ function CutoffFields({ plan: { cutoff, options } }: { plan: Plan }): JSX.Elemen
 
 /** What became of the run that these files were last given to. */
 function LastRun({ id }: { id: string }): JSX.Element | null {
-  const { data: run } = useApi<LiveRun>(ofRun(id), ({ status }) => status === 'running' && 1000);
+  const { data: run } = useApi<LiveRun>(ofRun(id), UNTIL_IT_ENDS);
   if (!run || run.status === 'completed') return null;
   return (
     <>

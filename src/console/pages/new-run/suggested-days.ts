@@ -1,11 +1,9 @@
-const DAY_MS = 86_400_000;
+import { addDays } from '../../../schedule/calendar.js';
+
 /** The first or last row of a month's downloads may be this far inside it. */
 const NEAR_DAYS = 7;
 /** Downloads that were made this soon after a month's end are for that month. */
 const DAYS_INTO_NEXT = 3;
-
-const daysAfter = (day: string, days: number): string =>
-  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 
 /** The end of the month near which the files end, or else the end of their last day. It is never in the future. */
 export function suggestedCutoff(lastDays: readonly string[]): string {
@@ -15,9 +13,9 @@ export function suggestedCutoff(lastDays: readonly string[]): string {
     .toSorted()
     .at(-1);
   if (last === undefined) return `${today}T00:00`;
-  const monthStart = `${daysAfter(last, NEAR_DAYS).slice(0, 7)}-01`;
-  const isNear = monthStart <= today && daysAfter(monthStart, DAYS_INTO_NEXT) >= last;
-  return `${isNear ? monthStart : daysAfter(last, 1)}T00:00`;
+  const monthStart = `${addDays(last, NEAR_DAYS).slice(0, 7)}-01`;
+  const isNear = monthStart <= today && addDays(monthStart, DAYS_INTO_NEXT) >= last;
+  return `${isNear ? monthStart : addDays(last, 1)}T00:00`;
 }
 
 /**
@@ -28,5 +26,5 @@ export function suggestedBeginning(firstDays: readonly string[], cutoff: string)
   const [first] = firstDays.toSorted();
   if (first === undefined || first >= cutoff.slice(0, 10)) return undefined;
   const monthStart = `${first.slice(0, 7)}-01`;
-  return daysAfter(monthStart, NEAR_DAYS) > first ? monthStart : first;
+  return addDays(monthStart, NEAR_DAYS) > first ? monthStart : first;
 }

@@ -1,32 +1,24 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { BreakList } from '../../../library/breaks/list.js';
+import type { TitledRun } from '../../../server/results.js';
 import type { Wire } from '../../api.js';
 import { CatchUpStatus, useCatchUp } from '../../parts/catch-up.js';
 import { useDesk } from '../../parts/deciding/desk.js';
 import type { DecisionForm, Recorded } from '../../parts/deciding/forms.js';
-import { inCurrencies, type Row } from '../../parts/deciding/naming.js';
+import { inCurrencies } from '../../parts/deciding/naming.js';
 import { KeyButton, useKeys } from '../../parts/keys.js';
 import { RunScope } from '../../parts/run-scope.js';
 import { Empty, Loading, Problem } from '../../parts/states.js';
 import { Verdict } from '../../parts/verdict.js';
-import { currentParams, setParams } from '../../route.js';
+import { currentParams, sameRun, withQuery } from '../../route.js';
 import { useIsOperator } from '../../session.js';
 import { BreakDetail } from './detail.js';
 import { chosenBreaks, Filters, LOG, type View, Views } from './filters.js';
 import { BreakRows, type Ticks } from './list.js';
 import { DecisionLog } from './log.js';
+import { movesFrom, nextAfter, select } from './moving.js';
 import { useReviewedList } from './use-list.js';
-
-const select = (id: string | undefined): void =>
-  setParams({ break: id, offset: currentParams().offset }, 'replaceState');
-
-/** The break to go on with: the next that still needs a person, or else the one before. */
-function nextAfter(current: Row, breaks: readonly Row[], { settled }: Recorded): Row | undefined {
-  const index = breaks.findIndex(({ id }) => id === current.id);
-  const isLeft = ({ id }: Row): boolean => !settled.includes(id);
-  return breaks.slice(index + 1).find(isLeft) ?? breaks.findLast(isLeft);
-}
 
 /** Ticks last for as long as the same breaks are listed. */
 function useTicks(): Ticks & { clear(): void } {
@@ -40,7 +32,8 @@ function useTicks(): Ticks & { clear(): void } {
   return { ids, toggle, clear };
 }
 
-function Review({ run }: { run: string }): JSX.Element {
+function Review({ shownRun }: { shownRun: TitledRun }): JSX.Element {
+  const run = shownRun.id;
   const { view = 'open', break: wanted } = currentParams();
   const { answer, hasEstimate, breaks, matching, selected, isSeeking, onRecorded } = useReviewedList(run);
   const list = answer.data;
@@ -71,7 +64,7 @@ function Review({ run }: { run: string }): JSX.Element {
     select(undefined);
   }
   const place = breaks.findIndex(({ id }) => id === selected?.id);
-  const moveTo = (other: Row | undefined): (() => void) | undefined => other && (() => select(other.id));
+  const { toPrevious, toNext } = movesFrom(place, breaks, matching);
 
   const detail = (shown: Wire<BreakList>): JSX.Element => (
     <section ref={pane} class="stack break-detail" aria-label="Selected break">
@@ -79,10 +72,10 @@ function Review({ run }: { run: string }): JSX.Element {
         <button type="button" class="back" onClick={() => select(undefined)}>
           Back to the list
         </button>
-        <KeyButton shortcut="K" label="Previous break" onClick={moveTo(breaks[place - 1])}>
+        <KeyButton shortcut="K" label="Previous break" onClick={toPrevious}>
           Previous
         </KeyButton>
-        <KeyButton shortcut="J" label="Next break" onClick={moveTo(breaks[place + 1])}>
+        <KeyButton shortcut="J" label="Next break" onClick={toNext}>
           Next
         </KeyButton>
         {isOperator && selected && place >= 0 && (
@@ -96,7 +89,7 @@ function Review({ run }: { run: string }): JSX.Element {
       {selected && (
         <BreakDetail
           key={selected.id}
-          {...{ run, zone: shown.timezone, each: selected, assignees: shown.assignees }}
+          {...{ run: shownRun, each: selected, assignees: shown.assignees }}
           decide={isOperator ? decideSelected : undefined}
         />
       )}
@@ -111,7 +104,13 @@ function Review({ run }: { run: string }): JSX.Element {
       return <DecisionLog {...{ run, zone: shown.timezone, lastDecision: shown.lastDecision, decide }} />;
     }
     const isFiltered = shown.matching === 0 && shown.tally[view as View] > 0;
-    const none = <Empty title={isFiltered ? 'No breaks match these filters' : 'There are no breaks here'} />;
+    const none = (
+      <Empty title={isFiltered ? 'No breaks match these filters' : 'There are no breaks here'}>
+        {view === 'open' && !isFiltered && !shown.nothingReconciled && (
+          <a href={withQuery('/close', sameRun(run))}>Go on to the close</a>
+        )}
+      </Empty>
+    );
     return (
       <>
         <Filters list={shown} hasEstimate={hasEstimate} />
@@ -149,6 +148,6 @@ function Review({ run }: { run: string }): JSX.Element {
 
 export const ReviewPage = (): JSX.Element => (
   <RunScope title="Breaks" about="What does not reconcile, and needs a person." reconciliations="only">
-    {(run) => <Review run={run.id} />}
+    {(run) => <Review shownRun={run} />}
   </RunScope>
 );

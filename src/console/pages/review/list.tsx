@@ -4,10 +4,10 @@ import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
 import { Pager } from '../../parts/controls.js';
 import { accepting, assigning, type DecisionForm, noting, undoing } from '../../parts/deciding/forms.js';
-import { amountOf, countAndTotal, nameOf, type Row } from '../../parts/deciding/naming.js';
+import { countAndTotal, nameOf, type Row } from '../../parts/deciding/naming.js';
 import { KeyButton } from '../../parts/keys.js';
 import { currentParams, withQuery } from '../../route.js';
-import { plural } from '../../words.js';
+import { amountOf, plural } from '../../words.js';
 
 export interface Ticks {
   ids: readonly string[];

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { LoggedDecision } from '../../../reconcile/breaks/decisions/log.js';
 import { verdictOf } from '../../../reconcile/breaks/decisions/text.js';
 import { ofRun, useApi } from '../../api.js';
@@ -36,11 +35,8 @@ function remarksOn(entry: LoggedDecision): string {
 
 /** All that was decided for the job, newest first. A match that has ended its break can still be undone here. */
 export function DecisionLog({ run, zone, lastDecision, decide }: LogProps): JSX.Element {
-  const answer = useApi<{ decisions: LoggedDecision[] }>(ofRun(run, '/decisions'));
+  const answer = useApi<{ decisions: LoggedDecision[] }>(ofRun(run, '/decisions'), { version: lastDecision });
   const offset = Number(currentParams().offset ?? 0);
-  useEffect(() => {
-    if (answer.data) answer.reload();
-  }, [lastDecision]);
 
   function line(entry: LoggedDecision): JSX.Element {
     const { decision, kind, id, by, at, undoneBy } = entry;

@@ -2,24 +2,17 @@
 import type { JSX } from 'preact';
 import type { Explanation } from '../../../audit/index.js';
 import type { Wire } from '../../api.js';
-import { choosing, confirming, type DecisionForm, rejecting } from '../../parts/deciding/forms.js';
-import { amountOf, type Row } from '../../parts/deciding/naming.js';
+import type { BreakProps } from '../../parts/deciding/break-card.js';
+import { choosing, confirming, rejecting } from '../../parts/deciding/forms.js';
+import { IdLink } from '../../parts/ids.js';
 import { KeyButton } from '../../parts/keys.js';
 import { Card } from '../../parts/layout.js';
 import { tracePath } from '../../route.js';
-import { time } from '../../words.js';
-
-interface OptionProps {
-  run: string;
-  zone: string;
-  each: Row;
-  /** Absent if the reader cannot decide on this break. */
-  decide: ((form: DecisionForm) => void) | undefined;
-}
+import { amountOf, time } from '../../words.js';
 
 const digitFor = (index: number): string | undefined => (index < 9 ? String(index + 1) : undefined);
 
-export function Suggestions({ run, each, decide }: OptionProps): JSX.Element | null {
+export function Suggestions({ run, each, decide }: BreakProps): JSX.Element | null {
   const { suggestions } = each;
   if (suggestions.length === 0) return null;
   const isLast = suggestions.length === 1 && each.kind === 'likely_match';
@@ -31,7 +24,7 @@ export function Suggestions({ run, each, decide }: OptionProps): JSX.Element | n
           return (
             <li key={suggestion.order}>
               <div>
-                <a href={tracePath(run, suggestion.order, 'order')}>{name}</a>
+                <a href={tracePath(run.id, suggestion.order, 'order')}>{name}</a>
                 <ul>
                   {suggestion.reasons.map((reason) => (
                     <li key={reason} class="sentence">
@@ -67,7 +60,7 @@ export function Suggestions({ run, each, decide }: OptionProps): JSX.Element | n
   );
 }
 
-export function Versions({ zone, each, decide }: OptionProps): JSX.Element | null {
+export function Versions({ run, each, decide }: BreakProps): JSX.Element | null {
   if (each.versions.length === 0) return null;
   return (
     <Card title="Versions" about="The rows disagree, and none counts until one is chosen.">
@@ -78,7 +71,7 @@ export function Versions({ zone, each, decide }: OptionProps): JSX.Element | nul
               <strong>{amountOf(version)}</strong>
               {version.parent !== null && ` for ${version.parent}`}
               <small>
-                Posted {time(version.postedAt, zone)}, in {version.files.join(' and ')}
+                Posted {time(version.postedAt, run.timezone)}, in {version.files.join(' and ')}
               </small>
             </div>
             {decide && (
@@ -98,7 +91,7 @@ export function Versions({ zone, each, decide }: OptionProps): JSX.Element | nul
 }
 
 /** An order that has too much or too little may have been given somebody else's payment. */
-export function Links({ each, decide, story }: OptionProps & { story: Wire<Explanation> }): JSX.Element | null {
+export function Links({ run, each, decide, story }: BreakProps & { story: Wire<Explanation> }): JSX.Element | null {
   const matches = story.kind === 'record' && each.source === 'order' ? story.matches : [];
   const links = matches.filter(({ order_id, method }) => order_id === each.order && method !== 'decision');
   if (!decide || links.length === 0) return null;
@@ -110,7 +103,8 @@ export function Links({ each, decide, story }: OptionProps & { story: Wire<Expla
           return (
             <li key={payment_id}>
               <div>
-                <strong>{amountOf({ amount: amount_minor, currency })}</strong> {payment_id}
+                <strong>{amountOf({ amount: amount_minor, currency })}</strong>{' '}
+                <IdLink run={run.id} id={payment_id} source={source} />
                 <small class="sentence">{reason}</small>
               </div>
               <KeyButton

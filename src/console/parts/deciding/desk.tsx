@@ -70,7 +70,7 @@ export function useDesk(seen: Seen, onRecorded: (recorded: Recorded) => void): D
           {open.form.fields?.(seen)}
         </FormDialog>
       )}
-      <div role="status">
+      <div class="afloat" role="status">
         {(last || sending.error) && (
           <div class="toast done">
             {sending.error ? <Problem error={sending.error} /> : <span>{last?.said}</span>}

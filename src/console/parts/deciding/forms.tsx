@@ -1,13 +1,14 @@
 // Each decision that a person can make: what it asks, and what it sends.
 import type { ComponentChildren, JSX } from 'preact';
+import { plainMoney } from '../../../core/currencies.js';
 import type { LoggedDecision } from '../../../reconcile/breaks/decisions/log.js';
 import { verdictOf } from '../../../reconcile/breaks/decisions/text.js';
 import { ofRun, post } from '../../api.js';
-import { money, plural } from '../../words.js';
+import { amountOf, plural } from '../../words.js';
 import { Field } from '../controls.js';
 import type { Typed } from '../form-dialog.js';
 import { OrderFields, ordersIn, PaymentField } from './match-fields.js';
-import { amountOf, nameOf, type Row, titleOf, totalOf } from './naming.js';
+import { nameOf, type Row, titleOf, totalOf } from './naming.js';
 
 /** What a person is looking at while deciding. */
 export interface Seen {
@@ -63,7 +64,7 @@ export const accepting = (breaks: Row[]): DecisionForm => ({
   ),
   async record({ run, lastDecision }, { reason, account, by }) {
     const sums = Object.entries(totalOf(breaks));
-    const total = Object.fromEntries(sums.map(([code, minor]) => [code, money(minor, code).replaceAll(',', '')]));
+    const total = Object.fromEntries(sums.map(([code, minor]) => [code, plainMoney(BigInt(minor), code)]));
     const stated = breaks.length > 1 && { count: breaks.length, ...(sums.length > 0 && { total }) };
     const request = { ids: idsOf(breaks), ...stated, reason, account: account || undefined, by, lastDecision };
     const accepted = await post<{ breaks: Row[] }>(ofRun(run, '/acceptances'), request);

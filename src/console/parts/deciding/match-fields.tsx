@@ -1,12 +1,13 @@
 // The fields with which a person says which orders a payment is for.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { plainMoney } from '../../../core/currencies.js';
 import type { BreakList } from '../../../library/breaks/list.js';
 import { ofRun, useApi } from '../../api.js';
-import { money, time } from '../../words.js';
+import { amountOf, time } from '../../words.js';
 import { Field } from '../controls.js';
 import type { Typed } from '../form-dialog.js';
-import { amountOf, nameOf, type Row } from './naming.js';
+import { nameOf, type Row } from './naming.js';
 
 export const LACKING_KINDS = ['unpaid', 'under_captured'];
 export const UNPLACED_KINDS = ['missing_order', 'unexplained_credit', 'likely_match'];
@@ -31,7 +32,7 @@ function Nearest({ run, to, kinds, title, onPick }: NearestProps): JSX.Element |
     kind: kinds.join(),
     currency: to.currency,
     standing: 'open,waiting,not_due,carried_in,young,small',
-    maxAmount: money(String((amount * 11n) / 10n), to.currency ?? '').replaceAll(',', ''),
+    maxAmount: plainMoney((amount * 11n) / 10n, to.currency ?? ''),
   };
   const { breaks = [], timezone } = useApi<BreakList>(ofRun(run, '/breaks', { ...filter, limit: 500 })).data ?? {};
   const distance = (each: Row): number => Math.abs(Number(BigInt(each.amount ?? 0) - amount));

@@ -1,7 +1,7 @@
 // Breaks and decisions in a few words.
 import type { Break } from '../../../library/breaks/list.js';
 import type { Wire } from '../../api.js';
-import { money, plural } from '../../words.js';
+import { amountOf, plural, words } from '../../words.js';
 
 export type Row = Wire<Break>;
 
@@ -9,12 +9,21 @@ const NAMED_BY_PARENT = ['payout', 'batch'];
 
 /** What a person calls a break: its order's number if it is about that order, or else its record's id. */
 export function nameOf({ source, subject, parent, order, orderNumber }: Row): string {
+  if (source === 'download') return words(subject);
   if (NAMED_BY_PARENT.includes(source) || source === 'dispute') return orderNumber ?? parent ?? subject;
   return (subject === order && orderNumber) || subject;
 }
 
-export const amountOf = ({ amount, currency }: Pick<Row, 'amount' | 'currency'>): string =>
-  amount === null || currency === null ? '' : `${money(amount, currency)} ${currency}`;
+const NOUNS: Record<string, string> = {
+  refunds: 'Order',
+  capture: 'Payment',
+  bank: 'Bank line',
+  dispute: 'Dispute on',
+  download: 'Files of',
+};
+
+/** What stands before a break's name, such as "Order". */
+export const nounOf = ({ source }: Row): string => NOUNS[source] ?? words(source);
 
 /** Minor units as text, by currency. */
 export function totalOf(breaks: readonly Row[]): Record<string, string> {

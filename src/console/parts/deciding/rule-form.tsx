@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { LoggedDecision } from '../../../reconcile/breaks/decisions/log.js';
 import type { RuleEffect } from '../../../reconcile/statements/new-rule.js';
+import type { LineText } from '../../../reconcile/statements/texts.js';
 import { ofRun, post, useApi, type Wire } from '../../api.js';
-import { plural } from '../../words.js';
+import { amountOf, plural } from '../../words.js';
 import { Field } from '../controls.js';
 import { Loaded } from '../states.js';
 import type { DecisionForm } from './forms.js';
-import { amountOf } from './naming.js';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -17,6 +17,14 @@ const NOUNS: Record<string, string> = {
   customer_payment: 'customer payment',
   rule: 'labelled line',
 };
+
+export const sayingOf = ({ payer, text }: LineText): string => [payer, text].filter(Boolean).join(' · ');
+
+/** Numbers and dates differ from month to month, so a rule starts with the longest stretch that has no digit. */
+function lastingPart({ payer, text }: LineText): string {
+  const stretches = text.split(/\S*\d\S*/).map((stretch) => stretch.trim());
+  return stretches.toSorted((one, other) => other.length - one.length)[0] || (payer ?? '');
+}
 
 function Effect({ totals, lines }: Wire<RuleEffect>): JSX.Element {
   const covered = totals.map((total) => `${plural(total.lines, NOUNS[total.status] ?? 'line')} (${amountOf(total)})`);
@@ -32,8 +40,7 @@ function Effect({ totals, lines }: Wire<RuleEffect>): JSX.Element {
       <ul class="covered">
         {lines.map((line) => (
           <li key={line.id}>
-            <small>{line.bookedOn}</small> <span>{[line.payer, line.text].filter(Boolean).join(' · ')}</span>{' '}
-            <b>{amountOf(line)}</b>
+            <small>{line.bookedOn}</small> <span>{sayingOf(line)}</span> <b>{amountOf(line)}</b>
           </li>
         ))}
       </ul>
@@ -62,12 +69,11 @@ function RuleFields({ run, proposed }: { run: string; proposed: string }): JSX.E
   );
 }
 
-/** `line` is what the line says, and `proposed` the part of it that the rule starts with. */
-export const makingRule = (line: string, proposed = ''): DecisionForm => ({
+export const makingRule = (line: LineText): DecisionForm => ({
   title: 'Make a rule from this line',
-  about: line,
+  about: sayingOf(line),
   button: 'Add the rule',
-  fields: ({ run }) => <RuleFields run={run} proposed={proposed} />,
+  fields: ({ run }) => <RuleFields run={run} proposed={lastingPart(line)} />,
   async record({ run }, { text, label, by }) {
     const { decision } = await post<{ decision: LoggedDecision }>(ofRun(run, '/bank-rules'), { text, label, by });
     return {
