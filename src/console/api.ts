@@ -46,7 +46,7 @@ export const ofRun = (run: string, rest = '', params: Params = {}): string =>
   withQuery(`/runs/${encodeURIComponent(run)}${rest}`, params);
 
 /** Fetched rather than linked to, so that the page can show a wait and a refusal. */
-export async function download(path: string, signal: AbortSignal, body?: object): Promise<void> {
+export async function download(path: string, signal?: AbortSignal, body?: object): Promise<void> {
   const response = await send(path, body ? { method: 'POST', body, signal } : { signal });
   const link = document.createElement('a');
   link.download = /filename="(.*)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';

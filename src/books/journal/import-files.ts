@@ -4,6 +4,7 @@ import { badOption, invariant } from '../../core/errors.js';
 import { groupedBy } from '../../core/groups.js';
 import { words } from '../../core/phrases.js';
 import { shortDay } from '../../core/plain-time.js';
+import type { Account } from '../chart.js';
 import type { Entry, Journal, Line } from './model.js';
 import { onOneLine } from './plain-text.js';
 
@@ -50,9 +51,22 @@ function importFiles(entries: readonly Entry[], { product, header, maxLines, row
 
 const narration = ({ id, description, currency }: Entry): string => `${id} ${onOneLine(description)} (${currency})`;
 
-function checkCodes(entries: readonly Entry[]): void {
-  const accounts = entries.flatMap(({ lines }) => lines.map(({ account }) => account));
-  const keys = [...new Set(accounts.filter(({ code }) => code === undefined).map(({ key }) => key))].sort();
+/** Xero refuses a journal that names a bank account. It has the bank's lines from its own feed. */
+const forXero = ({ entries }: Journal): Entry[] =>
+  entries.filter(({ lines }) => lines.every(({ account }) => !account.isBank));
+
+/** The accounts that need a code, each once. */
+export function xeroAccounts(journal: Journal): Account[] {
+  const all = forXero(journal).flatMap(({ lines }) => lines.map(({ account }) => account));
+  // One key can have a code in one currency and none in another.
+  const byKey = [...groupedBy(all, ({ key }) => [key]).values()];
+  return byKey.flatMap((same) => same.find(({ code }) => code === undefined) ?? same[0] ?? []);
+}
+
+function checkCodes(journal: Journal): void {
+  const keys = xeroAccounts(journal)
+    .flatMap(({ key, code }) => (code === undefined ? key : []))
+    .sort();
   if (keys.length === 0) return;
   const example = `${keys[0]}=610`;
   const codes = {
@@ -67,11 +81,9 @@ function checkCodes(entries: readonly Entry[]): void {
   );
 }
 
-/** Xero refuses a journal that names a bank account. It has the bank's lines from its own feed. */
 export function xeroFiles(journal: Journal, taxRate: string): ImportFile[] {
-  const entries = journal.entries.filter(({ lines }) => lines.every(({ account }) => !account.isBank));
-  checkCodes(entries);
-  return importFiles(entries, {
+  checkCodes(journal);
+  return importFiles(forXero(journal), {
     product: 'xero',
     header: [
       ...['*Narration', '*Date', 'Description', '*AccountCode', '*TaxRate', '*Amount'],

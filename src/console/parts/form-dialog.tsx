@@ -2,7 +2,6 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useAction } from '../api.js';
 import { onSubmit } from './controls.js';
-import { NameField, rememberName } from './decider.js';
 import { Problem } from './states.js';
 
 export type Typed = Partial<Record<string, string>>;
@@ -16,24 +15,22 @@ interface DialogProps {
   onClose(): void;
 }
 
-/** The form for a decision. It stays open, with what was typed, until the server has recorded that. */
+/** It stays open, with what was typed, until the server has taken that. */
 export function FormDialog({ title, about, button, children, submit, onClose }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
-  async function record(typed: Typed): Promise<void> {
+  async function send(typed: Typed): Promise<void> {
     await submit(typed);
-    rememberName(typed.by);
     dialog.current?.close();
   }
   return (
     <dialog ref={dialog} class="form-dialog" aria-label={title} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit((typed) => action.start(() => record(typed)))}>
+      <form class="stack" onSubmit={onSubmit((typed) => action.start(() => send(typed)))}>
         <h2>{title}</h2>
         <p class="quiet">{about}</p>
         {children}
-        <NameField />
         <Problem error={action.error} />
         <div class="row end">
           <button type="button" onClick={() => dialog.current?.close()}>

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
+import { BOOK_OPTIONS } from '../../books/options.js';
 import { withJob } from '../../close/job.js';
 import { runMonth } from '../../close/month-run.js';
 import { checkedMonth, periodOf } from '../../close/period.js';
+import { checkOptions } from '../../core/options/schema.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import { CLOSE_FILES } from '../close-files.js';
 import { downloadsFrom } from '../download.js';
 import { operatorOnly } from '../guards.js';
-import { bodyOf, type Env, json, queryOf, shortText } from '../http.js';
+import { bodyOf, type Env, json, jsonText, queryOf, shortText } from '../http.js';
 import { deciderOf } from '../people.js';
 import type { Readers } from '../readers/index.js';
 import { apiFault } from '../wording.js';
@@ -17,6 +19,11 @@ const CHECK = z.strictObject({ opening: z.record(shortText, shortText).optional(
 const SIGNED = { by: z.string().optional(), reason: z.string().optional() };
 const CLOSE = CHECK.extend({ ...SIGNED, lastDecision: z.number().optional() });
 const REOPEN = z.strictObject({ ...SIGNED, reason: z.string() });
+const DOWNLOAD = z.strictObject({
+  file: z.enum(CLOSE_FILES).default('pack.zip'),
+  accountCodes: jsonText.optional(),
+  xeroTaxRate: shortText.optional(),
+});
 
 /** The job that a request is about, as the library takes it. */
 const jobIn = ({ req }: Context, { home, config }: Operator) => ({
@@ -60,11 +67,15 @@ export function closing(operator: Operator, { quick, slow }: Readers): Hono<Env>
     .get('/jobs/:name/periods/:month/closes/:number', async (context) =>
       json(context, await quick.call('viewClose', closeIn(context), context.req.raw.signal)),
     )
+    .get('/jobs/:name/periods/:month/closes/:number/xero', async (context) =>
+      json(context, await slow.call('xeroNeeds', closeIn(context), context.req.raw.signal)),
+    )
     .get('/jobs/:name/periods/:month/closes/:number/download', (context) => {
-      const { file } = queryOf(context, z.strictObject({ file: z.enum(CLOSE_FILES).default('pack.zip') }));
+      const { file, ...given } = queryOf(context, DOWNLOAD);
+      const xero = checkOptions(BOOK_OPTIONS, given, 'query');
       const wanted = closeIn(context);
       return download(context, wanted.month, (folder) =>
-        slow.call('closeFile', { wanted, file, folder }, context.req.raw.signal),
+        slow.call('closeFile', { wanted, file, folder, xero }, context.req.raw.signal),
       );
     })
     .post('/jobs/:name/periods/:month/close', operatorOnly, async (context) =>

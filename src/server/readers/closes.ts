@@ -3,6 +3,9 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { type Account, chartOf } from '../../books/chart.js';
+import { xeroAccounts } from '../../books/journal/import-files.js';
+import { summarise } from '../../books/journal/summarise.js';
 import type { BookSettings } from '../../books/options.js';
 import type { CorrectionCause, PostingEvent } from '../../books/postings.js';
 import { type ClosedPeriod, closePeriod } from '../../close/close.js';
@@ -12,6 +15,7 @@ import { closesOfMonth } from '../../close/periods.js';
 import { closedMonth, writeClose } from '../../close/write.js';
 import { InputError } from '../../core/errors.js';
 import { type Sql, sql } from '../../core/sql.js';
+import { knownSources } from '../../sources/known.js';
 import type { Close } from '../../store/closes.js';
 import type { Home } from '../../store/home.js';
 import type { CloseFile } from '../close-files.js';
@@ -82,6 +86,28 @@ export async function viewClose(wanted: WantedClose): Promise<CloseView> {
   return { ...(await closePeriod(month, { ...options, earlier: number })), ...corrected };
 }
 
+/** What Xero's files need to know beyond the close. */
+export type XeroSettings = Pick<BookSettings, 'accountCodes' | 'xeroTaxRate'>;
+
+export interface XeroNeeds extends Pick<XeroSettings, 'xeroTaxRate'> {
+  /** Each has its code if `daybook.yaml` gives one. */
+  accounts: Account[];
+}
+
+export function xeroNeeds(wanted: WantedClose): Promise<XeroNeeds> {
+  return withClose(wanted, (home, close, { accountCodes, xeroTaxRate }) =>
+    home.tables.withSession(async (session) => {
+      const month = await closedMonth(home, session, close, { signal: wanted.signal });
+      const chart = chartOf(
+        { accounts: close.details.accounts, accountCodes },
+        knownSources(month.run.request.settings.layouts),
+      );
+      const { journal } = await summarise(session, month, { chart, title: month.period });
+      return { accounts: xeroAccounts(journal), xeroTaxRate };
+    }, wanted.signal),
+  );
+}
+
 async function zipped(folder: string, names: readonly string[], path: string, close: Close): Promise<string> {
   const { ZipFile } = await import('yazl');
   const zip = new ZipFile();
@@ -93,10 +119,20 @@ async function zipped(folder: string, names: readonly string[], path: string, cl
 }
 
 /** Writes a close's files, and gives the path of the one that is wanted. */
-export function writeCloseFile(wanted: WantedClose, file: CloseFile, folder: string): Promise<string> {
-  return withClose(wanted, async (home, close, { journal: usual, accountCodes, xeroTaxRate }) => {
+export function writeCloseFile(
+  wanted: WantedClose,
+  file: CloseFile,
+  folder: string,
+  xero: XeroSettings,
+): Promise<string> {
+  return withClose(wanted, async (home, close, ofJob) => {
     const product = (['xero', 'quickbooks', 'hledger'] as const).find((name) => file.includes(name));
-    const settings = { journal: product ? [product] : usual, accountCodes, xeroTaxRate, signal: wanted.signal };
+    const settings = {
+      journal: product ? [product] : ofJob.journal,
+      accountCodes: { ...ofJob.accountCodes, ...xero.accountCodes },
+      xeroTaxRate: xero.xeroTaxRate ?? ofJob.xeroTaxRate,
+      signal: wanted.signal,
+    };
     const written = join(folder, 'close');
     await mkdir(written);
     await writeClose(home, close, written, settings);

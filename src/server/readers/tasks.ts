@@ -24,7 +24,7 @@ import { searchIds } from '../tables/search.js';
 import { jobsToday } from '../today.js';
 import { uploadJob } from '../upload-jobs.js';
 import { BANK_TASKS } from './bank.js';
-import { viewClose, type WantedClose, writeCloseFile } from './closes.js';
+import { viewClose, type WantedClose, writeCloseFile, type XeroSettings, xeroNeeds } from './closes.js';
 import { compareRuns } from './comparison.js';
 import { type TableDownload, writeBreaks, writeQuery, writeReport, writeTable } from './downloads.js';
 
@@ -37,6 +37,7 @@ export interface TaskContext {
 type OfRun<More = unknown> = { run: string } & More;
 type ToFolder<More = unknown> = OfRun<{ folder: string }> & More;
 type OfMonth<Options> = { month: string } & Options;
+type CloseDownload = { wanted: WantedClose; file: CloseFile; folder: string; xero: XeroSettings };
 type OnPayment = DecideOptions & { payment: string; orders: string[] };
 
 const QUERY_LIMITS = { limit: 1000, timeoutSeconds: 30 };
@@ -91,8 +92,9 @@ export const TASKS = tasks({
   // A reader has no worker, so a run that the close needs is made in this process.
   closePeriod: ({ signal }, { month, ...options }: OfMonth<CloseOptions>) =>
     closePeriod(month, { ...options, engine: 'direct', signal }),
-  closeFile: ({ signal }, { wanted, file, folder }: { wanted: WantedClose; file: CloseFile; folder: string }) =>
-    writeCloseFile({ ...wanted, signal }, file, folder),
+  closeFile: ({ signal }, { wanted, file, folder, xero }: CloseDownload) =>
+    writeCloseFile({ ...wanted, signal }, file, folder, xero),
+  xeroNeeds: ({ signal }, wanted: WantedClose) => xeroNeeds({ ...wanted, signal }),
   ...BANK_TASKS,
 
   compare: ({ home, signal }, { before, after }: { before: string; after: string }) =>

@@ -41,7 +41,13 @@ test("a shop's two months are closed in the browser alone, each from one drop, u
   await expectSound(page);
   const pack = await downloaded(page, 'Download the pack');
   for (const file of ['pack.xlsx', 'balances.csv', 'journal.csv']) expect(pack).toContain(file);
-  expect(await downloaded(page, 'Xero')).toContain('xero-GBP.csv');
+  await press(page, 'Xero');
+  const codes = page.locator('.account-codes input');
+  await page.getByLabel('Income:Sales').waitFor();
+  for (const [index, code] of (await codes.all()).entries()) await code.fill(`${600 + index}`);
+  const salesCode = await page.getByLabel('Income:Sales').inputValue();
+  await expectSound(page);
+  expect(await downloaded(page, 'Download')).toMatch(/xero-GBP.*\.csv/);
   expect(await downloaded(page, 'hledger')).toContain('2026-01-31');
 
   await follow(page, 'Add files');
@@ -52,6 +58,10 @@ test("a shop's two months are closed in the browser alone, each from one drop, u
   await page.getByLabel(/Why can it be closed/).fill('Each is being followed up');
   await press(page, 'Close February 2026');
   await sees(page, 'Corrections of earlier months');
+  await sees(page, /^Debit .+; credit .+/);
+  await press(page, 'Xero');
+  expect(await page.getByLabel('Income:Sales').inputValue()).toBe(salesCode);
+  await press(page, 'Cancel');
   await page.setViewportSize(PHONE.viewport);
   await page.emulateMedia({ colorScheme: 'dark' });
   await expectSound(page);

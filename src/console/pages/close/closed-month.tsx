@@ -14,6 +14,7 @@ import { monthPath, ofPeriods } from './addresses.js';
 import { Balances } from './balances.js';
 import { Corrections } from './corrections.js';
 import { SignedForm } from './signed-form.js';
+import { XeroButton } from './xero.js';
 
 const PACK: [CloseFile, string][] = [
   ['pack.xlsx', 'Workbook'],
@@ -21,7 +22,6 @@ const PACK: [CloseFile, string][] = [
 ];
 const JOURNALS: [CloseFile, string][] = [
   ['journal.csv', 'CSV'],
-  ['xero.zip', 'Xero'],
   ['quickbooks.zip', 'QuickBooks'],
   ['journal.beancount', 'Beancount'],
   ['journal.hledger', 'hledger'],
@@ -58,10 +58,12 @@ function Signature({ view, close }: { view: Wire<CloseView>; close: CloseRecord 
   );
 }
 
-function Downloads({ pathOf }: { pathOf(file: CloseFile): string }): JSX.Element {
+const fileOf = (close: string, file: CloseFile): string => withQuery(`${close}/download`, { file });
+
+function Downloads({ job, path }: { job: string; path: string }): JSX.Element {
   const buttons = (files: [CloseFile, string][]): JSX.Element[] =>
     files.map(([file, label]) => (
-      <DownloadButton key={file} path={pathOf(file)}>
+      <DownloadButton key={file} path={fileOf(path, file)}>
         {label}
       </DownloadButton>
     ));
@@ -72,14 +74,17 @@ function Downloads({ pathOf }: { pathOf(file: CloseFile): string }): JSX.Element
         about="The whole pack has the workbook, the page, the journal and each table."
       >
         <div class="row">
-          <DownloadButton isPrimary path={pathOf('pack.zip')}>
+          <DownloadButton isPrimary path={fileOf(path, 'pack.zip')}>
             Download the pack
           </DownloadButton>
           {buttons(PACK)}
         </div>
       </Card>
       <Card title="The journal" about="Double entries for the month, by day.">
-        <div class="row">{buttons(JOURNALS)}</div>
+        <div class="row">
+          {buttons(JOURNALS)}
+          <XeroButton job={job} path={path} />
+        </div>
       </Card>
     </div>
   );
@@ -114,16 +119,15 @@ export function ClosedMonth(props: ClosedProps): JSX.Element {
   const path = ofPeriods(job, period, 'closes', close.number);
   const answer = useApi<CloseView>(path);
   const isOperator = useIsOperator();
-  const pathOf = (file: CloseFile): string => withQuery(`${path}/download`, { file });
   return (
     <Loaded answer={answer}>
       {(view) => (
         <>
           <Signature view={view} close={close} />
-          <Downloads pathOf={pathOf} />
+          <Downloads job={job} path={path} />
           <Notices notices={view.notes} areNeutral />
           <Balances rows={view.balances} />
-          <Corrections view={view} path={pathOf('corrections.csv')} />
+          <Corrections view={view} path={fileOf(path, 'corrections.csv')} />
           {isOperator && !close.reopened && <Reopening {...props} />}
         </>
       )}

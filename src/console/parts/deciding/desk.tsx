@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { hasCode } from '../../../core/errors.js';
 import { useAction } from '../../api.js';
-import { useDecider } from '../decider.js';
+import { NameField, rememberName, useDecider } from '../decider.js';
 import { FormDialog, type Typed } from '../form-dialog.js';
 import { KeyButton } from '../keys.js';
 import { Problem } from '../states.js';
@@ -33,6 +33,7 @@ export function useDesk(seen: Seen, onRecorded: (recorded: Recorded) => void): D
 
   async function record(form: DecisionForm, follow: Follow, typed: Typed, lastDecision?: number): Promise<void> {
     const recorded = await form.record({ run: seen.run, lastDecision }, typed);
+    if (open) rememberName(typed.by);
     setLast({ ...recorded, ...follow });
     onRecorded(recorded);
     follow.afterwards?.(recorded);
@@ -68,6 +69,7 @@ export function useDesk(seen: Seen, onRecorded: (recorded: Recorded) => void): D
           onClose={() => setOpen(undefined)}
         >
           {open.form.fields?.(seen)}
+          <NameField />
         </FormDialog>
       )}
       <div class="afloat" role="status">
