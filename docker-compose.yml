@@ -1,4 +1,4 @@
-# Temporal on Postgres, its UI, an object store, `daybook serve` and any number of workers. See docs/cluster.md.
+# Temporal on Postgres, its UI, an object store, `daybook serve` and any number of workers. See docs/guides/cluster.md.
 name: daybook
 
 x-password: &password ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD, in .env for example}

@@ -72,7 +72,7 @@ test('a missing option or bundle is named as such', async () => {
 });
 
 test('every export is in the docs', () => {
-  const page = read('docs/library.md');
+  const page = read('docs/guides/library.md');
   expect(Object.keys(daybook).filter((name) => !new RegExp(`\\b${name}\\b`).test(page))).toEqual([]);
 });
 

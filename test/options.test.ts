@@ -54,7 +54,7 @@ test('init points editors to the schema in the package, which is current', async
   const [, address] = /^# yaml-language-server: \$schema=(.*)$/m.exec(written);
   expect(JSON.parse(readFileSync(new URL(address), 'utf8'))).toEqual(configJsonSchema());
 
-  const [, example] = /```yaml\n(.*?)```/s.exec(read('docs/jobs.md'));
+  const [, example] = /```yaml\n(.*?)```/s.exec(read('docs/guides/schedule.md'));
   const uncommented = written.replace(/^( +)# (?![A-Z])/gm, '$1');
   expect([written, uncommented, example].map(inEditor)).toEqual([true, true, true]);
   expect([config('shedule: "06:00"'), config('threshold: 70')].map(inEditor)).toEqual([false, false]);

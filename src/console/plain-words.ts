@@ -26,7 +26,7 @@ function settingOf(flag: string): string {
 /** A message with settings in place of flags, and words in place of the names of fields. */
 export const inPlainWords = (message: string): string =>
   message
-    .replace(REPAIR, 'a repair (docs/auditing.md says how)')
+    .replace(REPAIR, 'a repair (docs/guides/backups.md says how)')
     .replace(FLAGS_OF_A_COMMAND, '$1')
     .replace(WHERE_IN_YAML, '')
     .replace(FLAG, settingOf)

@@ -51,7 +51,7 @@ export async function pullJob(name: string, options: PullOptions = {}): Promise<
 
 function chosenSources({ name, pull = [] }: NamedJob, only: string | undefined): NonNullable<NamedJob['pull']> {
   if (pull.length === 0)
-    throw badOption(`the job ${name} pulls nothing`, 'List its sources under "pull"; see docs/pulling.md.');
+    throw badOption(`the job ${name} pulls nothing`, 'List its sources under "pull"; see docs/guides/pulling.md.');
   const chosen = pull.filter((source) => only === undefined || source.name === only);
   if (chosen.length > 0) return chosen;
   throw badOption(

@@ -38,8 +38,8 @@ test('the chain can be checked from docs/storage.md alone', async () => {
   expect(previous).toBe(expected.seal);
 });
 
-test('every command in docs/auditing.md works, in order, and prints what the page shows', async () => {
-  const page = readFileSync(join(ROOT, 'docs/auditing.md'), 'utf8');
+test('every command in docs/guides/auditing.md works, in order, and prints what the page shows', async () => {
+  const page = readFileSync(join(ROOT, 'docs/guides/auditing.md'), 'utf8');
   const blocks = (language: string) =>
     [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 'gs'))].map(([, text]) => text);
   const cwd = scratchFolder();

@@ -6,8 +6,8 @@ import type { ExceptionReason } from '../../src/reconcile/rows.js';
 import { ROOT } from '../support/daybook.js';
 
 test('the manual names every kind of break', () => {
-  const manual = readFileSync(join(ROOT, 'docs/breaks.md'), 'utf8');
-  expect(Object.keys(BREAK_KINDS).filter((kind) => !manual.includes(`\`${kind}\``))).toEqual([]);
+  const manual = readFileSync(join(ROOT, 'docs/reference/breaks.md'), 'utf8');
+  expect(Object.keys(BREAK_KINDS).filter((kind) => !manual.includes(`### ${kind}\n`))).toEqual([]);
 });
 
 test('no two kinds have one title, and each reason for an exception is a kind or is known to be no break', () => {

@@ -74,7 +74,7 @@ test.each([
     'give the setting "The books begin on" 2026-01-01 to carry it in.',
   ],
   ['name the key with --order-key.', 'name the key with the setting "Order key".'],
-  ['Run "daybook verify --repair" to rebuild it.', 'Run a repair (docs/auditing.md says how) to rebuild it.'],
+  ['Run "daybook verify --repair" to rebuild it.', 'Run a repair (docs/guides/backups.md says how) to rebuild it.'],
   ['run: daybook forget a.csv --job shop --reason TEXT', 'run: daybook forget a.csv'],
   ['see "unexplained" in set_aside.', 'see "unexplained" in the table "Set aside".'],
   ['a.csv:2: posted_at "x" cannot be read', 'a.csv:2: the time posted "x" cannot be read'],

@@ -5,11 +5,10 @@ import { program } from '../../dist/cli/program.js';
 import { daybook, startDaybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';
 import { startTemporal } from '../support/temporal.js';
-import { blocksOf, PAGES, read, sandbox } from './sandbox.js';
+import { blocksOf, PAGES, read, sandbox, WALK_THROUGHS } from './sandbox.js';
 
-// The walk-through, the cluster and the tutorial have tests of their own, which also check what is printed or written.
-const TESTED_ELSEWHERE = ['docs/auditing.md', 'docs/cluster.md', 'docs/tutorial.md'];
-const STARTS_FROM = { 'docs/breaks.md': blocksOf('examples/shop/README.md', 'sh')[0] };
+// These have tests of their own, which also check what is printed or written.
+const TESTED_ELSEWHERE = ['docs/guides/auditing.md', 'docs/guides/cluster.md', ...Object.keys(WALK_THROUGHS)];
 
 let server: Awaited<ReturnType<typeof startTemporal>>;
 beforeAll(async () => {
@@ -63,7 +62,7 @@ const withExamples = PAGES.filter(
 
 test.each(withExamples.filter((page) => !TESTED_ELSEWHERE.includes(page)))('the examples in %s run', async (page) => {
   const cwd = sandbox();
-  await runAll(commandsIn([STARTS_FROM[page] ?? '', ...blocksOf(page, 'sh')].join('')), cwd);
+  await runAll(commandsIn(blocksOf(page, 'sh').join('')), cwd);
   for (const code of blocksOf(page, 'js|ts')) {
     writeFiles(cwd, { 'example.mjs': code });
     await promisify(execFile)(process.execPath, ['example.mjs'], { cwd, env: { PATH: process.env.PATH } });

@@ -8,6 +8,15 @@ const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8'
   .map((name) => `docs/${name}`);
 export const PAGES = ['README.md', 'CONTRIBUTING.md', 'examples/shop/README.md', ...docs];
 
+/** The pages whose `text` blocks show what the commands before them print, each with the number of such blocks. */
+export const WALK_THROUGHS = {
+  'docs/tutorial.md': 3,
+  'docs/guides/transfer.md': 1,
+  'docs/guides/cancelled-order.md': 1,
+  'docs/guides/late-file.md': 1,
+  'docs/guides/correction.md': 2,
+};
+
 export const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 
 export const blocksOf = (page: string, language: string) =>
@@ -19,7 +28,7 @@ const order = (id: string) => {
   return `${JSON.stringify({ ...header, items, placed_at: '2026-01-05T10:00:00Z' })}\n`;
 };
 
-// The columns of the default profile, of skywalker's, and of the one that docs/card.md shows.
+// The columns of the default profile, of skywalker's, and of the one that docs/reference/card.md shows.
 const CARDS = `txn_id,date,posted_on,file_date,card_type,funding,source,txn_type,bank,yipit_cobrand_id,merchant,amount
 t1,2026-01-05,2026-01-05,2026-01-06,debit,debit,bank,debit,north,1,grocer,12.50
 `;
@@ -46,9 +55,12 @@ export function sandbox() {
   });
   const folder = scratchFolder({
     ...Object.fromEntries(feeds),
-    'till.csv': blocksOf('docs/mappings.md', 'csv')[0],
-    'till.yaml': blocksOf('docs/mappings.md', 'yaml')[0],
-    'profile.json': blocksOf('docs/card.md', 'json')[0],
+    'advice.csv': blocksOf('docs/guides/own-files.md', 'csv')[0],
+    'carrier.yaml': blocksOf('docs/guides/own-files.md', 'yaml')[0],
+    'till.csv': blocksOf('docs/guides/own-files.md', 'csv')[1],
+    'till.yaml': blocksOf('docs/guides/own-files.md', 'yaml')[2],
+    'cancelled.csv': blocksOf('docs/guides/cancelled-order.md', 'csv')[0],
+    'profile.json': blocksOf('docs/reference/card.md', 'json')[0],
     'cards.csv': CARDS,
     'events.jsonl': order('A-1001'),
     'monday.jsonl': order('M-1'),

@@ -16,7 +16,7 @@ async function shell(script: string, cwd: string, settings = {}) {
   return (await promisify(execFile)('bash', ['-ec', script], { cwd, env })).stdout;
 }
 
-test('the requests in docs/api.md are answered', async () => {
+test('the requests in docs/guides/library.md are answered', async () => {
   const [cwd, env] = [sandbox(), { DAYBOOK_TOKEN: 'a'.repeat(64) }];
   writeFiles(cwd, { 'orders.csv': ordersCsv('o1,USD,1250') });
   await daybookJson(['demo'], { cwd });
@@ -25,16 +25,16 @@ test('the requests in docs/api.md are answered', async () => {
   await vi.waitFor(() => expect(output.stderr).toContain('"event":"ready"'), 120_000);
 
   const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(output.stderr);
-  const script = blocksOf('docs/api.md', 'sh').join('').replaceAll('http://127.0.0.1:8480', url);
+  const script = blocksOf('docs/guides/library.md', 'sh').join('').replaceAll('http://127.0.0.1:8480', url);
   const answers = await shell(script, cwd, env);
   expect(answers).not.toContain('"error"');
   expect(answers).toMatch(/"unpaid".*"Paid by cheque".*\{"run":"\w+"\}$/s);
 });
 
-test('the query in docs/output.md runs in sqlite3', async () => {
+test('the query in docs/reference/output.md runs in sqlite3', async () => {
   const cwd = sandbox();
   await daybookJson(['demo', '--out', 'january-db', '--format', 'sqlite'], { cwd });
-  const script = blocksOf('docs/output.md', 'sh').find((block) => block.startsWith('sqlite3'));
+  const script = blocksOf('docs/reference/output.md', 'sh').find((block) => block.startsWith('sqlite3'));
   expect(await shell(script, cwd)).toMatch(/^unpaid\|\d+$/m);
 });
 

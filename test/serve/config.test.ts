@@ -55,6 +55,6 @@ test('init writes a valid file, also with every setting uncommented, and never r
 });
 
 test('the example in the manual is valid', () => {
-  const [, example = ''] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/jobs.md'), 'utf8')) ?? [];
+  const [, example = ''] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/guides/schedule.md'), 'utf8')) ?? [];
   expect(parse(example).map(({ job }) => job)).toEqual(['reconcile', 'normalize', 'card-lag']);
 });

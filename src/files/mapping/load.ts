@@ -25,7 +25,7 @@ async function readYaml(file: string): Promise<unknown> {
       code: 'bad_mapping',
       at: { file },
       problem: `cannot read this mapping: ${messageOf(error).trim()}`,
-      remedy: 'A mapping is a YAML or JSON file in UTF-8; see docs/mappings.md.',
+      remedy: 'A mapping is a YAML or JSON file in UTF-8; see docs/guides/own-files.md.',
     });
   }
 }

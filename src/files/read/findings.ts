@@ -138,7 +138,7 @@ function wrongType(table: Table, { field }: FieldState, { filled, cells, example
     problem: `column ${quoted(field.cell.name)} has ${field.cell.jsonType ? example : quoted(example)}, and ${extent}; expected ${KINDS[field.kind].expected}`,
     problemWithoutCells: `column ${quoted(field.cell.name)} has a cell that cannot be read; expected ${KINDS[field.kind].expected}`,
     remedy: isMajor
-      ? `If it holds major units, read it as the field "amount" in a mapping; see docs/mappings.md.`
+      ? `If it holds major units, read it as the field "amount" in a mapping; see docs/guides/own-files.md.`
       : 'Correct the column and run again.',
   });
 }

@@ -26,7 +26,7 @@ export type NamedJob = JobSettings & {
 // The parser's time grows with the square of both. A job takes a few hundred bytes.
 const MAX_KIB = 128;
 const MAX_ALIASES = 500;
-const REMEDY = 'Correct the file; docs/jobs.md lists every setting.';
+const REMEDY = 'Correct the file; docs/reference/options.md lists every setting.';
 
 export const configPath = ({ config }: ConfigOptions): string =>
   resolve(config || process.env.DAYBOOK_CONFIG || 'daybook.yaml');

@@ -42,7 +42,7 @@ export function suggestMapping(table: Table, { feed, mapping, missing, unknown }
   const strictness = table.options.strict ? words`, leave out ${option('reading.strict')}` : '';
   const step = mapping ? 'add to the mapping' : 'describe it with a mapping';
   const suggested = mappingOf(`${feed}s`, ...settings);
-  return words`Correct the file${strictness}, or ${step} (docs/mappings.md):\n  ${suggested}${doubts.join('')}${units}${statusAdvice(feed, [...spare])}`;
+  return words`Correct the file${strictness}, or ${step} (docs/guides/own-files.md):\n  ${suggested}${doubts.join('')}${units}${statusAdvice(feed, [...spare])}`;
 }
 
 /** A mapping that ignores the status runs cleanly, and calls each cancelled order unpaid. */
@@ -51,6 +51,6 @@ function statusAdvice(feed: Feed, ignored: readonly TableColumn[]): string {
   if (feed !== 'order' || !status) return '';
   return (
     `\nA mapping does not read ${quoted(status.name)}, so a cancelled order would still owe its total. To read it, ` +
-    'use a layout instead (docs/layouts.md). "daybook inspect FILE --as orders --draft" writes one.'
+    'use a layout instead (docs/guides/own-files.md). "daybook inspect FILE --as orders --draft" writes one.'
   );
 }
