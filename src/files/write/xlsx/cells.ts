@@ -51,17 +51,29 @@ export interface CellColumn {
   type: CellType;
   /** `VARCHAR`. A null leaves the cell out. */
   content: Sql;
+  hasNulls: boolean;
   look: Look;
 }
 
 /** The XML of one of a table's rows. `row` is its number, as text. */
 export function rowSql(columns: readonly CellColumn[], row: Sql, styles: Styles): Sql {
-  const cells = columns.map(({ type, content, look }, position) => {
+  const pieces = columns.flatMap(({ type, content, hasNulls, look }, position): Piece[] => {
     const [opening, closing] = cellMarkup(type, look, styles);
     const xml = type === 'text' ? escapedText(content) : content;
-    return sql`
-      CASE WHEN ${content} IS NOT NULL
-      THEN concat(${`<c r="${columnLetters(position)}`}, ${row}, ${`"${opening}`}, ${xml}, ${closing}) END`;
+    const cell = [`<c r="${columnLetters(position)}`, row, `"${opening}`, xml, closing];
+    return hasNulls ? [sql`CASE WHEN ${content} IS NOT NULL THEN ${concatenated(cell)} END`] : cell;
   });
-  return sql`concat('<row r="', ${row}, '">', ${joinSql(cells)}, '</row>')`;
+  return concatenated(['<row r="', row, '">', ...pieces, '</row>']);
+}
+
+type Piece = string | Sql;
+
+/** DuckDB makes a pass over the rows for each piece, so neighbouring texts become one. */
+function concatenated(pieces: readonly Piece[]): Sql {
+  const merged: Piece[] = [];
+  for (const piece of pieces) {
+    const continuesText = typeof piece === 'string' && typeof merged.at(-1) === 'string';
+    merged.push(continuesText ? merged.pop() + piece : piece);
+  }
+  return sql`concat(${joinSql(merged)})`;
 }

@@ -85,13 +85,18 @@ function nativeForm(field: Field): NativeForm | undefined {
   }
 }
 
+type Measures = Pick<SheetColumn, 'length' | 'hasNulls'>;
+
+const measuringNulls = (value: Sql): Sql => sql`count(${value}) < count(*) AS "hasNulls"`;
+
 async function nativeColumn(session: Session, rows: Relation, field: Field, form: NativeForm): Promise<SheetColumn[]> {
-  const { fits, length } = await session.one<{ fits: boolean; length: number }>(sql`
-    SELECT coalesce(bool_and(${form.fits}), true) AS fits, coalesce(${form.length}, 0)::INTEGER AS length FROM ${rows}`);
+  const { fits, length, hasNulls } = await session.one<Measures & { fits: boolean }>(sql`
+    SELECT coalesce(bool_and(${form.fits}), true) AS fits, coalesce(${form.length}, 0)::INTEGER AS length,
+      ${measuringNulls(field.value)}
+    FROM ${rows}`);
   if (fits) {
-    return [
-      { header: field.name, type: form.type, content: form.content, look: { format: form.format(length) }, length },
-    ];
+    const look = { format: form.format(length) };
+    return [{ header: field.name, type: form.type, content: form.content, look, length, hasNulls }];
   }
   // The whole column, since a sum or a filter would silently skip a few cells of text among numbers.
   const note = `${field.name} is text, because a spreadsheet would change some of its values.`;
@@ -102,14 +107,15 @@ async function textColumns(session: Session, rows: Relation, { name, text }: Fie
   const utf16Units = sql`length(regexp_replace(text, '[\\x{10000}-\\x{10FFFF}]', '..', 'g'))`;
   const measures = [
     sql`coalesce(max(length(text)), 0)::INTEGER AS length`,
+    measuringNulls(sql`text`),
     sql`bool_or(regexp_matches(text, ${NEEDS_ESCAPING})) AS escapes`,
     sql`bool_or(CASE WHEN strlen(text) > ${MAX_CELL_UTF16_UNITS} THEN ${utf16Units} > ${MAX_CELL_UTF16_UNITS} END) AS overflows`,
   ];
-  const { length, escapes, overflows } = await session.one<{ length: number; escapes: boolean; overflows: boolean }>(
-    sql`SELECT ${joinSql(measures)} FROM (SELECT ${text} AS text FROM ${rows})`,
-  );
+  const { length, hasNulls, escapes, overflows } = await session.one<
+    Measures & { escapes: boolean; overflows: boolean }
+  >(sql`SELECT ${joinSql(measures)} FROM (SELECT ${text} AS text FROM ${rows})`);
   const look = { format: '@' };
-  if (!overflows) return [{ header: name, type: escapes ? 'text' : 'plain', content: text, look, length }];
+  if (!overflows) return [{ header: name, type: escapes ? 'text' : 'plain', content: text, look, length, hasNulls }];
   if (length > MAX_TEXT_LENGTH) {
     throw new InputError({
       code: 'past_limit',
@@ -120,7 +126,7 @@ async function textColumns(session: Session, rows: Relation, { name, text }: Fie
 
   return Array.from({ length: Math.ceil(length / PIECE_LENGTH) }, (_, piece) => {
     const content = sql`substr(${text}, ${piece * PIECE_LENGTH + 1}, ${PIECE_LENGTH})`;
-    const column = { type: 'text', look, length } as const;
+    const column = { type: 'text', look, length, hasNulls: true } as const;
     if (piece > 0) return { ...column, header: `${name} (part ${piece + 1})`, content: sql`nullif(${content}, '')` };
     const note = `${name} is too long for one cell in places, and goes on in the columns to its right.`;
     return { ...column, header: name, content, note };

@@ -22,6 +22,7 @@ const MAX_NAME_LENGTH = 31;
 const MAX_WIDTH = 60;
 const FILTER_BUTTON_WIDTH = 4;
 const CELLS_PER_SPAN = 1_000_000;
+const BITE_BYTES = 64 * 1024;
 
 const FROZEN_HEADER = `<sheetViews><sheetView workbookViewId="0">${frozenRows(1)}</sheetView></sheetViews>`;
 
@@ -70,6 +71,11 @@ function spansOf({ first, rows }: Span, maxRows: number): Span[] {
   }));
 }
 
+/** The zip takes the checksum of one bite while it packs the one before. With larger ones, each would wait for the other. */
+function* inBites(chunk: Buffer): Generator<Buffer> {
+  for (let start = 0; start < chunk.length; start += BITE_BYTES) yield chunk.subarray(start, start + BITE_BYTES);
+}
+
 /** DuckDB writes each span's XML to a file while the one before it is packed, and only bytes pass through JavaScript. */
 async function* streamed(session: Session, spans: Span[], xmlOf: (span: Span) => Relation): AsyncGenerator<Buffer> {
   const write = async (span: Span | undefined): Promise<string | undefined> => {
@@ -84,7 +90,7 @@ async function* streamed(session: Session, spans: Span[], xmlOf: (span: Span) =>
     const next = write(spans.shift());
     const settled = Promise.allSettled([next]);
     try {
-      yield* chunksOf(path);
+      for await (const chunk of chunksOf(path)) yield* inBites(chunk);
       await rm(path);
     } finally {
       await settled;
