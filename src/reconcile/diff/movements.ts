@@ -1,6 +1,6 @@
-import { type Relation, sql, timestamp } from '../../core/sql.js';
-import { allFeeds, type Books, ledger } from '../rules/books.js';
-import { eligible, PAYLOAD } from '../rules/deliveries.js';
+import { type Relation, type Sql, sql, timestamp } from '../../core/sql.js';
+import { allFeeds, type Books, ledgerOf } from '../rules/books.js';
+import { eligible, type Feed, PAYLOAD } from '../rules/deliveries.js';
 
 /** The two runs that are compared. In relations, `side` is -1 for what only `before` has, and 1 for `after`. */
 export interface Sides<Value> {
@@ -11,20 +11,30 @@ export interface Sides<Value> {
 export const bothSides = ({ before, after }: Sides<Relation>): Relation =>
   sql`SELECT *, -1 AS side FROM ${before} UNION ALL SELECT *, 1 AS side FROM ${after}`;
 
-/** The records that make up the orders table, each with its order. */
-function counted(books: Books): Relation {
+/** One of `of` parts of all ids. Comparing a share at a time keeps memory flat. */
+export interface Share {
+  index: number;
+  of: number;
+}
+
+const within = ({ index, of }: Share, rows: Relation, id: Sql): Relation =>
+  of === 1 ? rows : sql`FROM ${rows} WHERE hash(${id}) % ${of} = ${index}`;
+
+/** A feed's records that make up the orders table, each with its order. */
+function counted(books: Books, feed: Feed, share: Share): Relation {
+  const counting = (source: Feed): Relation => sql`
+    SELECT ${source} AS source, ${PAYLOAD} FROM ${ledgerOf(books, source)} WHERE status IN ('active_order', 'attributed')`;
+  const records = within(share, counting(feed), sql`record_id`);
+  if (feed !== 'refund') return sql`SELECT *, coalesce(parent_id, record_id) AS order_id FROM ${records}`;
   return sql`
-    WITH record AS NOT MATERIALIZED (FROM ${ledger(books)} WHERE status IN ('active_order', 'attributed'))
-    SELECT source, ${PAYLOAD}, coalesce(parent_id, record_id) AS order_id FROM record WHERE source <> 'refund'
-    UNION ALL
-    SELECT refund.*, capture.parent_id
-    FROM (SELECT source, ${PAYLOAD} FROM record WHERE source = 'refund') AS refund
-    JOIN record AS capture ON capture.source = 'capture' AND capture.record_id = refund.parent_id`;
+    SELECT refund.*, capture.parent_id AS order_id
+    FROM ${records} AS refund JOIN ${counting('capture')} AS capture ON capture.record_id = refund.parent_id`;
 }
 
 /** Each record that counts toward an order in one run and not, or differently, in the other. */
-export const movements = ({ before, after }: Sides<Books>): Relation => sql`
-  SELECT * EXCLUDE side, min(side) AS side FROM ${bothSides({ before: counted(before), after: counted(after) })}
+export const movements = ({ before, after }: Sides<Books>, feed: Feed, share: Share): Relation => sql`
+  SELECT * EXCLUDE side, min(side) AS side
+  FROM ${bothSides({ before: counted(before, feed, share), after: counted(after, feed, share) })}
   GROUP BY ALL HAVING count(*) = 1`;
 
 /** Splits the change in net money. What the earlier run had never heard of is new or late; the rest is reclassified. */
@@ -45,8 +55,9 @@ export function movedMoney(moved: Relation, before: Books): Relation {
 }
 
 /** The orders whose rows differ, with each side's row or null. */
-export const changedOrders = ({ before, after }: Sides<Books>): Relation => sql`
+export const changedOrders = ({ before, after }: Sides<Books>, share: Share): Relation => sql`
   SELECT coalesce(earlier.order_id, later.order_id) AS order_id,
     if(earlier.order_id IS NULL, NULL, earlier) AS before, if(later.order_id IS NULL, NULL, later) AS after
-  FROM ${before.orders} AS earlier FULL JOIN ${after.orders} AS later ON earlier.order_id = later.order_id
+  FROM ${within(share, before.orders, sql`order_id`)} AS earlier
+  FULL JOIN ${within(share, after.orders, sql`order_id`)} AS later ON earlier.order_id = later.order_id
   WHERE earlier IS DISTINCT FROM later`;

@@ -1,13 +1,15 @@
 import { invariant } from '../../core/errors.js';
-import { type Relation, sql } from '../../core/sql.js';
+import { type Relation, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { OrderRow } from '../rows.js';
+import { byFeed, FEEDS } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
-import { booksOf, layerOf } from '../stored/layers.js';
+import { deliveryCounts } from '../stored/deliveries.js';
+import { booksOf, filesOf, layerOf } from '../stored/layers.js';
 import { type Causes, causesOf } from './causes.js';
-import { changedOrders, movedMoney, movements, type Sides } from './movements.js';
+import { changedOrders, movedMoney, movements, type Share, type Sides } from './movements.js';
 
 /** Net money (attributed captures less refunds) in minor units. The first four add up to `closing` exactly. */
 export interface RollForward {
@@ -39,18 +41,41 @@ export interface ReconciliationDiff {
 
 type Runs = Sides<Run<ReconcileSettings>>;
 
+// Each share costs a scan of both runs. Past the last, they grow, and in the end DuckDB spills to disk.
+const RECORDS_PER_SHARE = 300_000;
+const MAX_SHARES = 16;
+
+function sharesOf(records: number): Share[] {
+  const of = Math.min(Math.floor(records / RECORDS_PER_SHARE) + 1, MAX_SHARES);
+  return Array.from({ length: of }, (_, index) => ({ index, of }));
+}
+
+async function inTurn(session: Session, parts: readonly Relation[]): Promise<Relation> {
+  const held: Relation[] = [];
+  for (const part of parts) held.push(await session.materialize(part));
+  return unionAll(held);
+}
+
 export async function diffReconciliations(
   home: Home,
   runs: Runs,
   session: Session,
   limit: number,
 ): Promise<ReconciliationDiff> {
-  const books = {
-    before: await booksOf(home, layerOf(home, runs.before.id)),
-    after: await booksOf(home, layerOf(home, runs.after.id)),
-  };
-  const moved = await session.materialize(movements(books));
-  const changed = await session.materialize(changedOrders(books));
+  const [before, after] = [layerOf(home, runs.before.id), layerOf(home, runs.after.id)];
+  const books = { before: await booksOf(home, before), after: await booksOf(home, after) };
+  const sizes = [before, after].map((layer) => deliveryCounts(filesOf(home, layer)));
+  const shares = byFeed((feed) => sharesOf(Math.max(...sizes.map((size) => size[feed]))));
+  const moved = await inTurn(
+    session,
+    FEEDS.flatMap((feed) => shares[feed].map((share) => movements(books, feed, share))),
+  );
+  const changed = await inTurn(
+    session,
+    sharesOf(Math.max(before.facts.counts.orders ?? 0, after.facts.counts.orders ?? 0)).map((share) =>
+      changedOrders(books, share),
+    ),
+  );
   const transitions = await session.all<ReconciliationDiff['transitions'][number]>(sql`
     SELECT before.status AS before, after.status AS after, count(*)::DOUBLE AS orders
     FROM ${changed} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`);
