@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 
+/** The tables that the scripts write too. */
+export const TABLES = ['orders', 'ledger', 'exceptions', 'accounting'];
+
 /** Runs the sides in turn, round after round, so that a slow spell of the machine falls on all of them. */
 export async function alternate(rounds, sides) {
   const runs = Object.fromEntries(Object.keys(sides).map((name) => [name, []]));
@@ -44,7 +47,7 @@ export async function assertSameReconciliation(ours, theirs, format = 'parquet')
     const replaced = 'REPLACE (posted_at::TIMESTAMP AS posted_at, received_at::TIMESTAMP AS received_at)';
     return `SELECT * ${times ? replaced : ''} FROM '${folder}/${table}.${format}'`;
   };
-  for (const table of ['orders', 'ledger', 'exceptions', 'accounting']) {
+  for (const table of TABLES) {
     await assertSameRows(rowsIn(ours, table), rowsIn(theirs, table));
   }
 }

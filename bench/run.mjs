@@ -1,5 +1,6 @@
-// Usage: npm run bench -- [SCENARIO…] [--rounds N] [--scale 1] [--seed 7] [--python PATH]
+// Usage: npm run bench -- [SCENARIO…] [--only TEXT]… [--rounds N] [--scale 1] [--seed 7] [--python PATH]
 // Prints a section of Markdown for each scenario. Without --rounds, each runs as many as it asks for.
+// --only keeps the shapes whose names hold one of the texts.
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,12 +11,13 @@ import { workloadsIn } from './workloads/index.mjs';
 
 const SCENARIOS = [
   ...['reconcile', 'daily', 'daily-shop', 'exports', 'statements', 'pull', 'normalize', 'card', 'audit', 'console'],
-  ...['interfaces', 'commands', 'year', 'shapes', 'other-shapes', 'growth'],
+  ...['interfaces', 'commands', 'diff', 'month', 'year', 'shapes', 'other-shapes', 'growth'],
 ];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    only: { type: 'string', multiple: true },
     rounds: { type: 'string' },
     scale: { type: 'string', default: '1' },
     seed: { type: 'string', default: '7' },
@@ -31,7 +33,8 @@ process.on('SIGINT', () => process.exit(130));
 
 const seed = Number(values.seed);
 const scaled = (size) => Math.ceil(size * Number(values.scale));
-const settings = { seed, scaled, python: values.python, workloads: workloadsIn(root, { seed, scaled }) };
+const isWanted = (name) => values.only?.some((text) => name.includes(text)) ?? true;
+const settings = { seed, scaled, isWanted, python: values.python, workloads: workloadsIn(root, { seed, scaled }) };
 
 async function runScenario(name, folder) {
   const { default: measure, section } = await import(`./scenarios/${name}.mjs`);

@@ -1,7 +1,7 @@
 import { alternate, assertSameRows } from '../compare.mjs';
 import { firstRun } from '../interfaces.mjs';
 import { inProject, node, pathsIn } from '../processes.mjs';
-import { line } from '../report.mjs';
+import { slowerLine } from '../report.mjs';
 
 export const section = {
   title: 'Card adjustments',
@@ -20,6 +20,6 @@ export default async function* card({ folder, rounds, workloads }) {
       direct: () => firstRun(folder, job),
     });
     await assertSameRows(passedThrough(`${out}/transactions`), passedThrough(`${peer}/copy`));
-    yield line(`Card ${name}`, runs.direct, 'DuckDB copy', runs.copy);
+    yield slowerLine(`Card ${name}`, runs.direct, 'DuckDB copy', runs.copy);
   }
 }

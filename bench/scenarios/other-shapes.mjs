@@ -41,7 +41,7 @@ export const section = {
   about: 'First runs on 50,000 events and 200,000 card transactions.',
 };
 
-export default async function* otherShapes({ folder, rounds, scaled, workloads }) {
+export default async function* otherShapes({ folder, rounds, scaled, workloads, isWanted }) {
   const jobs = [
     ['Normalize', workloads.events(0.1), eventShapes(scaled)],
     ['Card lag', workloads.lag(0.1), cardShapes(scaled)],
@@ -53,6 +53,7 @@ export default async function* otherShapes({ folder, rounds, scaled, workloads }
   for (const [label, job, shapes] of jobs) {
     const { usual } = await alternate(rounds, { usual: () => firstRun(folder, job) });
     for (const [name, { saved, otherRows, format = 'parquet' }] of Object.entries(shapes)) {
+      if (!isWanted(`${label}, ${name}`)) continue;
       remove(reshaped);
       await saved?.(job.input, reshaped);
       const input = saved ? reshaped : job.input;

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { alternate, assertSameReconciliation, query } from '../compare.mjs';
+import { alternate, assertSameReconciliation, query, TABLES } from '../compare.mjs';
 import { firstRun } from '../interfaces.mjs';
 import { duckDbScript, pathsIn, remove } from '../processes.mjs';
 import { line } from '../report.mjs';
+import { saveSheets } from '../workbook-tables.mjs';
 import { FEEDS, reconciliationOf } from '../workloads/index.mjs';
 import { split, writeWorkbook } from '../workloads/reshape.mjs';
 
@@ -22,7 +23,7 @@ const NOTES = Array.from({ length: 194 }, (_, n) => `'note ' || (amount_minor + 
 const SHAPES = {
   'Tiny: 100 rows a feed': { rows: (from) => `FROM ${from} LIMIT 100` },
   'One file a feed': {},
-  '10,000 files': { files: 3333 },
+  '10,000 files, direct': { files: 3333 },
   '10,000 files, embedded Temporal': { files: 3333, flags: { engine: 'temporal' } },
   'JSONL in': { saved: copy('FORMAT json') },
   'Parquet in': { saved: copy('FORMAT parquet') },
@@ -57,13 +58,14 @@ const SHAPES = {
 
 export const section = {
   title: 'Unusual shapes',
-  about: `First runs on 300,000 orders. The script always reads plain CSV. It writes CSV in place of XLSX and SQLite, and there
-    only the numbers of rows are compared.`,
+  about: `First runs on 300,000 orders. The script always reads plain CSV. It writes CSV in place of XLSX and SQLite, and for
+    SQLite only the numbers of rows are compared.`,
 };
 
-export default async function* shapes({ folder, rounds, scaled, workloads }) {
+export default async function* shapes({ folder, rounds, scaled, workloads, isWanted }) {
   const [plain, saved, out, peer] = pathsIn(folder, 'plain', 'saved', 'out', 'peer');
   for (const [name, shape] of Object.entries(SHAPES)) {
+    if (!isWanted(name)) continue;
     const { times = 0.3, format = 'parquet', files, flags } = shape;
     const usual = workloads.orders(times);
     await writeFeeds({ ...shape, files: files && scaled(files) }, usual, { plain, saved });
@@ -74,8 +76,9 @@ export default async function* shapes({ folder, rounds, scaled, workloads }) {
       daybook: () =>
         firstRun(folder, reconciliationOf(shape.saved ? saved : plain, usual.cutoff), { format, ...flags }),
     });
-    if (format === peerFormat) await assertSameReconciliation(out, peer, format);
-    else await assertSameCounts(JSON.parse(runs.daybook[0].stdout), peer);
+    if (format === 'xlsx') await saveSheets(join(out, 'daybook.xlsx'), TABLES, out);
+    if (format === 'sqlite') await assertSameCounts(JSON.parse(runs.daybook[0].stdout), peer);
+    else await assertSameReconciliation(out, peer, peerFormat);
     yield line(name, runs.daybook, 'DuckDB script', runs.duckdb);
   }
 }
@@ -97,7 +100,7 @@ async function writeFeeds({ rows = (from) => `FROM ${from}`, files, saved }, usu
 }
 
 async function assertSameCounts(counts, peer) {
-  for (const table of ['orders', 'ledger', 'exceptions', 'accounting']) {
+  for (const table of TABLES) {
     const [[rows]] = await query(`SELECT count(*) FROM '${peer}/${table}.csv'`);
     assert.equal(counts[table], Number(rows), table);
   }

@@ -8,7 +8,7 @@ import { simulate } from './trade/simulate.mjs';
 import { truthFiles } from './truth.mjs';
 
 export const COUNTRIES = Object.keys(PROFILES);
-const FEWEST_ORDERS = 600;
+export const FEWEST_ORDERS = 600;
 
 /** An invented shop, as the text of each file in the folders `jan`, `feb` and `truth`. */
 export function shopFiles({ country = 'uk', seed = 1, orders = 3000 } = {}) {
