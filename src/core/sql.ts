@@ -33,7 +33,9 @@ function render(value: SqlValue): string {
 
 /** Builds SQL, quoting each value. An array becomes a list. */
 export function sql(pieces: TemplateStringsArray, ...values: SqlValue[]): Sql {
-  return new Sql(String.raw({ raw: pieces }, ...values.map(render)));
+  let text = pieces[0] ?? '';
+  for (let index = 0; index < values.length; index++) text += render(values[index] as SqlValue) + pieces[index + 1];
+  return new Sql(text);
 }
 
 export const identifier = (name: string): Sql => new Sql(`"${name.replaceAll('"', '""')}"`);

@@ -7,8 +7,8 @@ export interface Batch {
 // Each activity costs Temporal a round trip and several events of history, so small files share one.
 const MAX_BATCHES = 100;
 const BATCH_BYTES = 48 * 1024 * 1024;
-// Opening a file costs about as much as parsing this many bytes.
-const FILE_OVERHEAD_BYTES = 512 * 1024;
+// Opening a file that shares its query costs about as much as parsing this many bytes.
+const FILE_OVERHEAD_BYTES = 64 * 1024;
 
 /** Groups items of the given sizes into consecutive batches of similar cost. */
 export function batchesOf(sizes: readonly number[]): Batch[] {

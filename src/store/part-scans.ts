@@ -1,4 +1,4 @@
-import { identifier, integers, parquetFiles, type Relation, sql } from '../core/sql.js';
+import { identifier, integers, parquetFiles, type Relation, type Sql, sql } from '../core/sql.js';
 
 /** A table's rows in a cached part: all of them, or in a pool those whose `member` column has this value. */
 export interface CachedTable {
@@ -47,13 +47,37 @@ function wholeParts(pieces: readonly Piece[], columnsDiffer: boolean): Relation 
     FROM ${parquetFiles(paths, { columnsDiffer })}`;
 }
 
+/** Members of one pool that follow one another, as their pieces do. */
+interface Stretch {
+  path: string;
+  member: number;
+  piece: number;
+  length: number;
+}
+
+/** A query repeats its scans many times, so naming each of thousands of files would make it slow to plan. */
+function stretchesOf(pieces: readonly Piece[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const { path, member = 0, piece } of pieces) {
+    const last = stretches.at(-1);
+    if (last?.path === path && member === last.member + last.length && piece === last.piece + last.length)
+      last.length++;
+    else stretches.push({ path, member, piece, length: 1 });
+  }
+  return stretches;
+}
+
 /** A join, since a run may take only some of a pool's members, and one of them twice. */
 function poolMembers(pieces: readonly Piece[], columnsDiffer: boolean): Relation {
-  const paths = [...new Set(pieces.map(({ path }) => path))];
+  const stretches = stretchesOf(pieces);
+  const paths = [...new Set(stretches.map(({ path }) => path))];
+  const each = (value: (stretch: Stretch) => number): Sql => sql`unnest(${integers(stretches.map(value))})`;
+  const listed = sql`
+    SELECT ${each(({ path }) => paths.indexOf(path))} AS pool, ${each(({ member }) => member)} AS member,
+      ${each(({ piece }) => piece)} AS piece, ${each(({ length }) => length)} AS length`;
   const wanted = sql`
-    SELECT unnest(${integers(pieces.map(({ path }) => paths.indexOf(path)))}) AS pool,
-      unnest(${integers(pieces.map(({ member = 0 }) => member))}) AS member,
-      unnest(${integers(pieces.map(({ piece }) => piece))}) AS piece`;
+    SELECT pool, member + step AS member, piece + step AS piece
+    FROM (SELECT *, unnest(range(length))::INTEGER AS step FROM ${listed})`;
   return sql`
     SELECT * EXCLUDE (pool, member)
     FROM (SELECT *, file_index::INTEGER AS pool FROM ${parquetFiles(paths, { columnsDiffer })})

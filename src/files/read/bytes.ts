@@ -53,8 +53,12 @@ export function hasHugeLine(path: string): boolean {
   return false;
 }
 
+// A new buffer for each of many small files keeps the garbage collector busy.
+const usualBuffer = Buffer.allocUnsafe(USUAL_HEAD_BYTES);
+
+/** The next call overwrites what it gives. */
 function readAt(path: string, position: number, size: number): Buffer {
-  const buffer = Buffer.allocUnsafe(size);
+  const buffer = size <= usualBuffer.length ? usualBuffer : Buffer.allocUnsafe(size);
   const descriptor = openSync(path, 'r');
   try {
     return buffer.subarray(0, readSync(descriptor, buffer, 0, size, position));

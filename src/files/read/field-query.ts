@@ -131,8 +131,9 @@ function learn(state: FieldState, states: readonly FieldState[], { options, sepa
   const tidy = (examples: string[]): string[] => (isTolerant ? examples.map(withoutPadding).filter(Boolean) : examples);
   const { family } = KINDS[field.kind];
   const kin = states.filter((other) => other !== state && KINDS[other.field.kind].family === family);
-  const neighbours = kin.flatMap((other) => (family === 'number' ? typedNumbers(other) : other.examples));
-  const column = { text: input, examples: tidy(state.examples), neighbours: tidy(neighbours), isTolerant };
+  const neighbours = (): string[] =>
+    tidy(kin.flatMap((other) => (family === 'number' ? typedNumbers(other) : other.examples)));
+  const column = { text: input, examples: tidy(state.examples), neighbours, isTolerant };
   switch (field.kind) {
     case 'time':
     case 'date': {

@@ -64,9 +64,11 @@ export class CsvSyntax implements Syntax {
 /** A cell as CSV with commas spells it. */
 export const csvCell = (text: string): string => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 
+export const isAscii = (bytes: string): boolean => !/[\x80-\uFFFF]/.test(bytes);
+
 export const textOf = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
-export const isText = (bytes: string): boolean => isUtf8(Buffer.from(bytes, 'latin1'));
+export const isText = (bytes: string): boolean => isAscii(bytes) || isUtf8(Buffer.from(bytes, 'latin1'));
 
 export interface Split {
   records: RawRecord[];

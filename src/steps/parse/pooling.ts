@@ -13,7 +13,7 @@ import { overFiles, type Pool, parsePool } from './pool.js';
 const SMALL_FILE_BYTES = 512 * 1024;
 // Fewer would not repay a pool, or starting DuckDB a second time, and may be large enough to use every core.
 export const FEWEST_FILES = 4;
-const MOST_FILES = 200;
+const MOST_FILES = 250;
 
 /** Any file that it leaves out is to be parsed alone. */
 export async function parseInPools<Facts>(

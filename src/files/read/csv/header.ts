@@ -5,7 +5,7 @@ import { type Head, withoutBom, wrongEncoding } from '../bytes.js';
 import { nameKey } from '../columns.js';
 import { checkColumnCount, lineTooLong, pastLimit } from '../limits.js';
 import type { TableRequest } from '../model.js';
-import { CsvSyntax, isText, type RawRecord, split, textOf, unclosedQuote } from '../records.js';
+import { CsvSyntax, isAscii, isText, type RawRecord, split, textOf, unclosedQuote } from '../records.js';
 import { headerAboveDatedRows } from './dated-rows.js';
 import type { Header, Row } from './model.js';
 
@@ -61,9 +61,9 @@ function possibleSyntaxes(bytes: string, strict: boolean | undefined): CsvSyntax
   return USUAL_SYNTAXES.filter(({ delimiter }) => delimiter === ',' || bytes.includes(delimiter));
 }
 
-export function toRow(record: RawRecord, syntax: CsvSyntax): Row {
-  const cells = syntax.cells(textOf(record.bytes));
-  return { ...record, cells, filled: cells.filter(isFilled).length };
+export function toRow({ bytes, lineEnd, line }: RawRecord, syntax: CsvSyntax): Row {
+  const cells = syntax.cells(isAscii(bytes) ? bytes : textOf(bytes));
+  return { bytes, lineEnd, line, cells, filled: cells.filter(isFilled).length };
 }
 
 function headerAmong(rows: Row[], syntax: CsvSyntax, expected: Set<string>, strict?: boolean): Header | undefined {

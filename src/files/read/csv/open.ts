@@ -88,7 +88,7 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
 function columnsOf({ row, below }: Header, strict: boolean | undefined): TableColumn[] {
   const columns = row.cells.map((name, index): TableColumn => {
     const value = identifier(`cell_${index}`);
-    const sample = below.flatMap(({ cells }) => cells[index] || []);
+    const sample = below.map(({ cells }) => cells[index] ?? '').filter(Boolean);
     const unnamed = !isFilled(name);
     return { name: unnamed ? `column ${index + 1}` : name, unnamed, type: 'VARCHAR', value, text: value, sample };
   });

@@ -11,7 +11,7 @@ export interface NumberColumn {
   text: Sql;
   examples: readonly string[];
   /** Examples from the file's other columns of numbers. */
-  neighbours: readonly string[];
+  neighbours(): readonly string[];
   kind: 'integer' | 'money' | 'number';
   isTolerant: boolean;
   mark: DecimalMark | undefined;
@@ -127,7 +127,7 @@ function learnFromExamples(column: NumberColumn): Inference {
   const ambiguous = untidy.find(isAmbiguous);
   let mark = column.mark ?? soleKey(proved);
   if (!mark && ambiguous !== undefined && proved.size === 0) {
-    mark = soleKey(proofs(column.neighbours, markProvedBy)) ?? markOfWholeNumbers(column, ambiguous);
+    mark = soleKey(proofs(column.neighbours(), markProvedBy)) ?? markOfWholeNumbers(column, ambiguous);
   }
   if (!mark && ambiguous !== undefined) return { question: markQuestion(ambiguous, evidenceOf(proved)) };
   if (column.kind === 'integer' && mark) return learnWholeNumbers(column, untidy, mark, integer);

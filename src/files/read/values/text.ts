@@ -8,7 +8,10 @@ const AS_FORMULA = /^="([^"]*)"$/;
 
 const trim = (text: string): string => text.replace(PADDED_ENDS, '');
 
-export const withoutPadding = (text: string): string => trim(trim(text).replace(AS_FORMULA, '$1'));
+const MAY_BE_PADDED = new RegExp(`[${PADDING}=]`);
+
+export const withoutPadding = (text: string): string =>
+  MAY_BE_PADDED.test(text) ? trim(trim(text).replace(AS_FORMULA, '$1')) : text;
 
 const trimmed = (text: Sql): Sql => sql`nullif(trim(${text}, ${PADDING}), '')`;
 

@@ -11,7 +11,7 @@ export interface TimeColumn {
   text: Sql;
   examples: readonly string[];
   /** Examples from the file's other columns of times. */
-  neighbours: readonly string[];
+  neighbours(): readonly string[];
   /** The examples cover the whole column. */
   isSurveyed: boolean;
   /** A date is the day as written, whatever time and zone follow it. */
@@ -63,8 +63,10 @@ export function learnTimes(column: TimeColumn): Inference {
 /** The digits of an ISO time teach nothing, so one of each shape is enough. */
 function withoutRepeatedShapes(examples: readonly string[]): Iterable<string> {
   const shapeOf = (example: string): string =>
-    ISO_SECONDS.test(example) ? [example.length, example[DATE_LENGTH], example.endsWith('Z')].join() : example;
-  return new Map(examples.map((example) => [shapeOf(example), example])).values();
+    ISO_SECONDS.test(example) ? `${example.length},${example[DATE_LENGTH]},${example.endsWith('Z')}` : example;
+  const lastOfShape = new Map<string, string>();
+  for (const example of examples) lastOfShape.set(shapeOf(example), example);
+  return lastOfShape.values();
 }
 
 /** The cast also takes `2024-3-1`, so the day must give its text back. */
@@ -112,7 +114,7 @@ function settleOrder(forms: Map<string, TimeForm>, { neighbours, isSurveyed }: T
   );
   const [one = '', other] = proved.values();
   if (other) return ask(other, `has its day and month in the opposite order to ${quoted(one)}`);
-  const order = soleKey(proved) ?? soleKey(proofs(neighbours, orderProvedBy));
+  const order = soleKey(proved) ?? soleKey(proofs(neighbours(), orderProvedBy));
   if (order) return order;
   // No country puts the month first between points, and in 01/01 the order makes no difference.
   const ambiguous = open.find(([, form]) => !form.format.includes('%1.') && form.open?.[0] !== form.open?.[1]);
