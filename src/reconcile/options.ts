@@ -75,6 +75,8 @@ export const RECONCILE_OPTIONS = {
     kind: bankRules,
     flag: '--bank-rule <text=label>',
     help: 'Explain the bank lines that contain a text with a label, as in Zinsen=interest.',
+    details:
+      'In a file or a program, write { Zinsen: interest }. The text may stand in any column and inside a longer word, whatever its capitals and accents. If several rules fit, the one with the longest text decides. A rule never takes a line away from a payout.',
   },
   from: {
     kind: date,

@@ -15,7 +15,7 @@ export interface Env {
 export const JSON_TYPE = 'application/json; charset=utf-8';
 const MAX_JSON_BYTES = 1024 * 1024;
 
-const STATUSES: Record<string, ContentfulStatusCode> = {
+export const STATUSES: Record<string, ContentfulStatusCode> = {
   token_needed: 401,
   read_only: 403,
   name_taken: 403,

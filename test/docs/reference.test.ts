@@ -36,14 +36,16 @@ function columnsOf(tables) {
   return Object.fromEntries(Object.keys(tables).map((name) => [fileOf(name), Object.keys(tables[name].columns)]));
 }
 
-test('the described tables and columns are those that a run and a close write', async () => {
+test('the described tables and columns are those that runs, a close and a sample write', async () => {
   const cwd = scratchFolder();
   const shop = ['--input', join(ROOT, 'examples/shop/downloads'), '--bank', join(ROOT, 'examples/shop/bank.csv')];
   await daybookJson(['reconcile', ...shop, '--cutoff', '2026-02-01', '--out', 'run'], { cwd });
   await daybookJson(['close', '2026-01', '--reason', 'being chased', '--out', 'closed'], { cwd });
+  await daybookJson(['sample', '--size', '1', '--seed', '1', '--out', 'drawn'], { cwd });
   await daybookJson(['demo', 'normalize', '--out', 'events'], { cwd });
 
   expect(headersIn(join(cwd, 'run'))).toEqual(columnsOf(TABLES.reconcile));
   expect(headersIn(join(cwd, 'closed'))).toEqual(columnsOf(TABLES['A closed month']));
+  expect(headersIn(join(cwd, 'drawn'))).toEqual(columnsOf(TABLES['A sample']));
   expect(headersIn(join(cwd, 'events'))).toEqual(columnsOf(TABLES.normalize));
 });

@@ -1,5 +1,6 @@
-// The table of breaks, and the standings and changes that a break can have.
+// The table of breaks, and the standings, changes and ids that a break can have.
 import { CURRENCY, ORDER_NUMBER, type TableDescription } from '../../core/descriptions.js';
+import type { BreakKind } from '../breaks/catalogue.js';
 import type { CHANGES, STANDINGS } from '../breaks/rules/model.js';
 import type { BreakRow } from '../rows.js';
 
@@ -48,4 +49,63 @@ export const BREAKS_TABLE: TableDescription<BreakRow> = {
     why: 'Why it is carried in, not due or waiting. For a download, it says what that lacks.',
     waits_for: 'The break under which it waits.',
   },
+};
+
+interface Identity {
+  /** The forms that its id takes. */
+  ids: string[];
+  /** It ends the sentence "Its age counts from …". */
+  since: string;
+}
+
+const OF_ORDER: Identity = { ids: ['order:ID'], since: 'the order' };
+const OF_REFUNDS: Identity = { ids: ['refunds:ORDER'], since: 'the cancellation, the refund or the order' };
+const OF_RECORD: Identity = { ids: ['order:ID', 'capture:ID', 'refund:ID'], since: "the record's own time" };
+const OF_PAYMENT_OR_REFUND: Identity = { ...OF_RECORD, ids: ['capture:ID', 'refund:ID'] };
+const OF_REFUND: Identity = { ...OF_RECORD, ids: ['refund:ID'] };
+const OF_PAYOUT: Identity = { ids: ['payout:PROCESSOR:ID:CURRENCY'], since: 'the day on which the payout was due' };
+const OF_DISPUTE: Identity = { ids: ['dispute:PROCESSOR:PAYMENT:CURRENCY'], since: 'the dispute' };
+const OF_BALANCE: Identity = { ids: ['balance:ACCOUNT:CURRENCY:DAYS'], since: 'the first of those days' };
+
+export const BREAK_IDENTITIES: Record<BreakKind, Identity> = {
+  unpaid: OF_ORDER,
+  under_captured: OF_ORDER,
+  over_captured: OF_ORDER,
+  over_refunded: { ids: ['order:ID', 'capture:ID'], since: "the order, or from the payment's last refund" },
+  cancelled_not_refunded: OF_REFUNDS,
+  refund_not_sent: OF_REFUNDS,
+  refund_unconfirmed: OF_REFUNDS,
+  refund_failed: OF_REFUNDS,
+  refund_owed: OF_REFUNDS,
+  refund_sent_twice: OF_REFUNDS,
+  refund_not_in_shop: OF_REFUNDS,
+  missing_order: { ...OF_RECORD, ids: ['capture:ID'] },
+  missing_capture: OF_REFUND,
+  currency_mismatch: OF_PAYMENT_OR_REFUND,
+  refund_before_capture: OF_REFUND,
+  conflicting_id: OF_RECORD,
+  unmatched_reversal: OF_PAYMENT_OR_REFUND,
+  unexplained_refund_total: OF_REFUND,
+  unknown_kind: OF_PAYMENT_OR_REFUND,
+  invalid_id: OF_RECORD,
+  invalid_currency: OF_RECORD,
+  invalid_amount: OF_RECORD,
+  invalid_timestamp: OF_RECORD,
+  batch_differs: { ids: ['batch:PROCESSOR:ID:CURRENCY'], since: "the batch's last row" },
+  payout_missing: OF_PAYOUT,
+  payout_waiting: OF_PAYOUT,
+  payout_ambiguous: OF_PAYOUT,
+  payout_failed: OF_PAYOUT,
+  payout_differs: OF_PAYOUT,
+  payout_credited_twice: OF_PAYOUT,
+  payout_reversed: OF_PAYOUT,
+  dispute_open: OF_DISPUTE,
+  dispute_lost: OF_DISPUTE,
+  likely_match: { ids: ['capture:ID', 'bank:LINE_ID'], since: 'the payment' },
+  unexplained_credit: { ids: ['bank:LINE_ID'], since: 'the day on which the credit was booked' },
+  statement_differs: OF_BALANCE,
+  statement_gap: OF_BALANCE,
+  balance_gap: OF_BALANCE,
+  download_incomplete: { ids: ['download:PROCESSOR', 'download:bank'], since: 'the end of the files' },
+  records_missing: { ids: ['file:FILE:CURRENCY'], since: 'the first cutoff that lacked the records' },
 };
