@@ -49,7 +49,7 @@ export function createApp(operator: Operator, { access, catchUps, metrics, reade
   app.route('/api', deciding(operator, readers, catchUps));
   app.route('/api', closing(operator, readers));
   app.route('/api', changing(operator, readers));
-  app.all('/api/*', () => refuse('unknown_path', 'the API has no such request', 'docs/api.md lists them.'));
+  app.all('/api/*', () => refuse('unknown_path', 'the API has no such request', 'docs/reference/api.md lists them.'));
   app.route('/', pages());
 
   app.onError((error, context) => {

@@ -53,7 +53,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.ou
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  return refuse('bad_request', problems.join('; '), 'Correct the request; docs/api.md describes it.');
+  return refuse('bad_request', problems.join('; '), 'Correct the request; docs/reference/api.md describes it.');
 }
 
 export const queryOf = <Schema extends z.ZodType>(context: Context, schema: Schema): z.output<Schema> =>

@@ -163,6 +163,6 @@ test('every request of the API is documented', () => {
   expect(routes.length).toBeGreaterThan(20);
   for (const [, method = '', path = ''] of routes) {
     const spelt = path.replace(/:(\w+)/g, (_all, name) => name.toUpperCase());
-    expect(read('docs/api.md')).toContain(`\`${method.toUpperCase()} /api${spelt}\``);
+    expect(read('docs/reference/api.md')).toContain(`\`${method.toUpperCase()} /api${spelt}\``);
   }
 });

@@ -71,7 +71,7 @@ export function checkMapping(value: unknown, at: Place | undefined): Mapping {
       code: 'bad_mapping',
       at,
       problem: faults.join('; '),
-      remedy: `A mapping's settings are ${Object.keys(schema.shape).join(', ')}; see docs/mappings.md.`,
+      remedy: `A mapping's settings are ${Object.keys(schema.shape).join(', ')}; see docs/reference/layouts.md.`,
     });
   }
   const mapping = checked.data as Mapping;

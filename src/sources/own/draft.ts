@@ -97,7 +97,7 @@ export async function draftLayout(table: Table, given: Rows | 'money' | undefine
   const { encoding, inputTimezone, dateOrder, decimalMark, sheet } = table.options;
   const reading = Object.entries({ encoding, timezone: inputTimezone, dateOrder, decimalMark, sheet });
   const lines = [
-    '# A draft. Check each line against the file; docs/layouts.md explains them.',
+    '# A draft. Check each line against the file; docs/reference/layouts.md explains them.',
     `name: ${scalar(nameOf(table))}`,
     `header: ${list(columns.slice(0, 200).map(({ name }) => name))}`,
     ...(isOrders

@@ -12,7 +12,7 @@ import { LAYOUT_FILE } from './schema.js';
 
 const MAX_LAYOUTS = 100;
 const MAX_LAYOUT_BYTES = 64 << 10;
-const SEE_THE_DOCS = 'See docs/layouts.md.';
+const SEE_THE_DOCS = 'See docs/reference/layouts.md.';
 
 const badLayout = (file: string, line: number | undefined, problem: string, remedy: string): InputError =>
   new InputError({ code: 'bad_layout', at: { file, line }, problem, remedy: `${remedy} ${SEE_THE_DOCS}` });
