@@ -68,6 +68,7 @@ const READING: RouteGroup = {
       takes: `\`order\`: \`unexplained\` (the default) or \`booked\`; ${PAGE}`,
       does: "Gives the statement's `lines`, each with its text and what it was for, and the number `matching`.",
     },
+    'GET /api/runs/:run/bank-line': { takes: '`id`', does: "Gives that bank line's text, as the bank wrote it." },
     'GET /api/runs/:run/bank-rules/effect': {
       takes: '`text`',
       does: 'Gives the `totals` of the lines that such a rule would cover, and the first of those `lines`.',
@@ -195,8 +196,11 @@ const CLOSING: RouteGroup = {
     'GET /api/jobs/:name/periods/:month/closes/:number': {
       does: "Gives that `ClosedPeriod`, with the first 200 `entries` of its corrections. A month's closes count from 1.",
     },
+    'GET /api/jobs/:name/periods/:month/closes/:number/xero': {
+      does: "Gives the accounts that need a code before Xero's files can be written.",
+    },
     'GET /api/jobs/:name/periods/:month/closes/:number/download': {
-      takes: `\`file\`: ${CLOSE_FILES.map((file) => `\`${file}\``).join(', ')}`,
+      takes: `\`file\`: ${CLOSE_FILES.map((file) => `\`${file}\``).join(', ')}. For Xero, also \`xeroTaxRate\`, and \`accountCodes\` as JSON`,
       does: 'Gives that file. The default is `pack.zip`, which holds them all.',
     },
     'POST /api/jobs/:name/periods/:month/run': { does: "Starts a run at the month's cutoff, and answers 202." },
