@@ -66,6 +66,8 @@ async function pullOnce(
   const stored = pulls.state();
   let startsOver = again === true || stored?.identity !== identity;
   let state: PullState = stored && !startsOver ? stored : { identity, rounds: 0 };
+  // Evidence in a home whose store tells of no run and no pull would look as if the store had been emptied.
+  if (!stored) pulls.advance(state, [], { replacing: false });
   // An earlier first day is pulled from the start. What was pulled before stays.
   const cursor = since < (state.since ?? 0) ? undefined : state.cursor;
   const journal = new Journal(journalPath, hashJson([source, since, identity, state.rounds, cursor]));

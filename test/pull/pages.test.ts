@@ -150,6 +150,12 @@ test('pages that no run has read survive a prune, are in a backup, and are misse
   expect((await job.run('2026-01-12')).report.summary.money).toEqual(report.summary.money);
 });
 
+test('a home that has pulled and never run verifies', async () => {
+  const { job } = await smallShop();
+  await job.pull();
+  expect(await verify({ home: job.home })).toMatchObject({ ok: true, checked: { evidence: 1 } });
+});
+
 test('a backfill pulls once, and an earlier first day is pulled from its start', async () => {
   const { job, stripe, settings } = await smallShop();
   await backfill('shop', { config: job.config, home: job.home, from: '2026-01-04', to: '2026-01-06' });

@@ -42,7 +42,8 @@ function missingEntries(from: number, to: number): Damage {
 /** SQLite takes an empty file for a new database, in which all would seem well. */
 export function* emptinessDamage(home: Home): Generator<Damage> {
   const hasEvidence = home.evidence.list().length > 0;
-  if (hasEvidence && !home.store.get("SELECT 1 FROM sqlite_sequence WHERE name = 'runs'")) {
+  const everUsed = "SELECT 1 FROM sqlite_sequence WHERE name = 'runs' UNION ALL SELECT 1 FROM pulls";
+  if (hasEvidence && !home.store.get(everUsed)) {
     yield unrepairable(
       'store',
       STORE_FILE,
