@@ -1,4 +1,5 @@
 import { type Relation, sql } from '../core/sql.js';
+import { together } from '../core/together.js';
 import type { OutputTable } from '../files/write/table.js';
 import type { JobResults } from '../steps/job.js';
 import { bytesIn } from './rules/pieces.js';
@@ -49,7 +50,7 @@ export const normalizeResults: JobResults<unknown, NormalizeSummary> = {
     const pieces = parsedPieces(home, run.id);
     const marks = await home.tables.withSession((session) => repeatMarks(home, session, pieces, quarantine));
     const whole = await markedFates(home, pieces, marks);
-    const slices = await Promise.all(sliced(pieces).map((slice) => markedFates(home, slice, marks)));
+    const slices = await together(sliced(pieces).map((slice) => markedFates(home, slice, marks)));
     const table = (name: keyof typeof counts, rowsOf: (fates: Fates) => Relation): OutputTable => ({
       name,
       count: counts[name],

@@ -2,6 +2,7 @@ import { type BigIntStats, chmodSync, constants, readdirSync, renameSync, rmSync
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError } from '../core/errors.js';
+import { together } from '../core/together.js';
 import type { Archives } from './archives.js';
 import { hashFile, syncToDisk } from './files.js';
 import { type Fingerprints, stampOf } from './fingerprints.js';
@@ -90,7 +91,7 @@ export class Evidence {
       await copyFile(path, copy, constants.COPYFILE_FICLONE);
       if (stampOf(statOf(path)) !== stampOf(before)) throw changedWhileRead(path);
       chmodSync(copy, 0o600);
-      const [sha256] = await Promise.all([hashFile(copy), syncToDisk(copy)]);
+      const [sha256] = await together([hashFile(copy), syncToDisk(copy)]);
       if (await this.holds(sha256)) {
         rmSync(copy);
       } else {

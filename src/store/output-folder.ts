@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, writeFileSync } from
 import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { InputError } from '../core/errors.js';
+import { together } from '../core/together.js';
 import { hashFile, syncToDisk } from './files.js';
 
 /** Lists what daybook wrote in a folder, in the form that `sha256sum -c` reads. */
@@ -22,9 +23,9 @@ async function filesUnder(folder: string): Promise<string[]> {
 export async function finishFolder(folder: string, job?: string): Promise<void> {
   if (job !== undefined) await writeFile(join(folder, OWNER), `${job}\n`);
   const names = await filesUnder(folder);
-  const lines = await Promise.all(
+  const lines = await together(
     names.map(async (name) => {
-      const [sha256] = await Promise.all([hashFile(join(folder, name)), syncToDisk(join(folder, name))]);
+      const [sha256] = await together([hashFile(join(folder, name)), syncToDisk(join(folder, name))]);
       return `${sha256}  ${name}\n`;
     }),
   );

@@ -1,4 +1,5 @@
 import { type Relation, sql, unionAll } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
 import { keyOf } from '../rules/links.js';
@@ -36,7 +37,7 @@ export async function keysMatchedDifferently(home: Home, one: Checkpoint[], othe
   const differing = async (table: string, columns: Relation): Promise<Relation | undefined> => {
     const having = [...one, ...other].filter(({ tables }) => table in tables);
     if (having.length === 0) return undefined;
-    const sides = await Promise.all(having.map((step) => home.checkpoints.read(step, table)));
+    const sides = await together(having.map((step) => home.checkpoints.read(step, table)));
     return sql`SELECT ${columns} FROM ${unionAll(sides)} GROUP BY ALL HAVING count(*) = 1`;
   };
   const matches = await differing('matches', sql`capture_id, payment_id, order_id, method = 'decision' AS is_decided`);
