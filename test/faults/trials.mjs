@@ -7,7 +7,7 @@ export const ALL_KINDS = { ...KINDS, ...TEMPORAL_KINDS };
 
 const MISSES_ALLOWED = 5;
 /** A scenario with fewer is quick, so each place in its code gets more than one turn. */
-const OPERATIONS_OF_A_RUN = 500;
+const OPERATIONS_OF_A_RUN = 1000;
 
 export function seeded(...seed) {
   let drawn = 0;
