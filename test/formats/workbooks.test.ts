@@ -119,3 +119,25 @@ test.each([
 ])('%s in the format %s is %s', (stored, format, text) => {
   expect(numberText(stored, displayOf(164, format), false)).toBe(text);
 });
+
+test('a large workbook gives the same rows, notices and errors as a small one', async () => {
+  const sheets = (padding: string) => ({
+    a: [HEADER.split(','), ['a', 'USD', 100, TIME, TIME]],
+    b: [
+      ['order_id', 'note'],
+      ['a', padding],
+    ],
+  });
+  const [small, large] = await Promise.all(
+    ['x', 'x'.repeat(1 << 20)].map((text) => workbookOf(sheets(text), { compress: false })),
+  );
+  const expected = await read(small);
+  expect([expected.ids, expected.notices]).toEqual([['a'], ['these sheets were not read: "b"']]);
+  expect(await read(large)).toMatchObject({ rows: expected.rows, notices: expected.notices, how: expected.how });
+
+  const [refusal, fromThread] = await Promise.all(
+    [small, large].map((file) => read(file, { sheet: 'c' }).catch((error) => error)),
+  );
+  expect(refusal.code).toBe('which_sheet');
+  expect([fromThread.name, fromThread.fault]).toEqual([refusal.name, refusal.fault]);
+});

@@ -10,16 +10,20 @@ export interface SourceFile {
   name: string;
 }
 
-export interface TableRequest {
-  session: Session;
+/** What it takes to find the table in a file. It is plain data, so it can go to another thread. */
+export interface TableSearch {
   file: SourceFile;
   options: ReadOptions;
   /** Column names that the caller knows. The row and the sheet with most of them hold the header. */
-  expects?: readonly string[];
+  expects?: readonly string[] | undefined;
   /** Column names that mark a workbook's sheet as some other table. */
-  foreign?: readonly string[];
+  foreign?: readonly string[] | undefined;
   /** Each record has a date and a number, by which the table is found. It may lack a header, and rows may be short. */
-  hasDatedRows?: boolean;
+  hasDatedRows?: boolean | undefined;
+}
+
+export interface TableRequest extends TableSearch {
+  session: Session;
   /** Set if the caller can read a file of pulled pages. */
   openPages?(request: TableRequest): Promise<Table>;
 }

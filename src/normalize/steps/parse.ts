@@ -1,6 +1,5 @@
-import { availableParallelism } from 'node:os';
-import type { Piscina } from 'piscina';
 import { InputError } from '../../core/errors.js';
+import { onThreads } from '../../core/threads.js';
 import type { Batch } from '../../steps/batches.js';
 import { eachItem } from '../../steps/each-item.js';
 import { runStep, type StepContext } from '../../steps/step.js';
@@ -10,26 +9,7 @@ import type { PieceFacts } from '../stored.js';
 import type { LineRange } from './line-range.js';
 import type { ParseOutcome, ParseTask } from './parse-thread.js';
 
-// Each thread holds a piece and a heap of its own, so their number bounds the memory.
-const MAX_THREADS = 6;
-// Longer than a slow disk takes to store a piece: a new thread must load and compile the validator again.
-const IDLE_MS = 1000;
-
-let threads: Promise<Piscina<ParseTask, ParseOutcome>> | undefined;
-
-/** One set of threads for the process. They start when there is work, and end when there is none. */
-async function startThreads(): Promise<Piscina<ParseTask, ParseOutcome>> {
-  const { Piscina } = await import('piscina');
-  return new Piscina({
-    filename: new URL('./parse-thread.js', import.meta.url).href,
-    minThreads: 0,
-    maxThreads: Math.min(availableParallelism(), MAX_THREADS),
-    idleTimeout: IDLE_MS,
-    // The caller's flags, such as --input-type, can keep a thread from starting.
-    execArgv: [],
-    recordTiming: false,
-  });
-}
+const parseOnThread = onThreads<ParseTask, ParseOutcome>(new URL('./parse-thread.js', import.meta.url));
 
 /** Judges each record on its own. A piece is a checkpoint, so a run that is killed resumes within a file. */
 export function parsePieces(context: StepContext, { from, to }: Batch): Promise<void> {
@@ -49,9 +29,8 @@ async function parsePiece(context: StepContext, piece: Piece, position: number):
     const ranges: LineRange[] = [];
     for (const { file, from, to } of piece) ranges.push({ path: await context.home.evidence.open(file), from, to });
     const task = { ranges, records: session.scratchFile('parquet'), items: session.scratchFile('parquet') };
-    threads ??= startThreads();
     // The next step needs DuckDB, which can load while this thread would only wait.
-    const [outcome] = await Promise.all([(await threads).run(task), session.connection()]);
+    const [outcome] = await Promise.all([parseOnThread(task), session.connection()]);
     if ('overlongLine' in outcome) throw overlong((piece[outcome.range] as FileRange).file.name, outcome.overlongLine);
 
     const { recordsByRange, items } = outcome;

@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import { type Head, withoutBom, wrongEncoding } from '../bytes.js';
 import { nameKey } from '../columns.js';
 import { checkColumnCount, lineTooLong, pastLimit } from '../limits.js';
-import type { TableRequest } from '../model.js';
+import type { TableSearch } from '../model.js';
 import { CsvSyntax, isAscii, isText, type RawRecord, split, textOf, unclosedQuote } from '../records.js';
 import { headerAboveDatedRows } from './dated-rows.js';
 import type { Header, Row } from './model.js';
@@ -18,7 +18,7 @@ export type { Header, Row };
 export const isFilled = (cell: string | undefined): cell is string => cell !== undefined && cell.trim() !== '';
 
 /** Finds the separator and the header's row together: the pair that shows most of the expected names. */
-export function findHeader(request: TableRequest, head: Head, only?: CsvSyntax): Header | undefined {
+export function findHeader(request: TableSearch, head: Head, only?: CsvSyntax): Header | undefined {
   const bytes = withoutBom(head.bytes);
   const syntaxes = only ? [only] : possibleSyntaxes(bytes, request.options.strict);
   const expected = new Set(request.expects?.map(nameKey));
@@ -84,7 +84,7 @@ function headerAmong(rows: Row[], syntax: CsvSyntax, expected: Set<string>, stri
 }
 
 /** Refuses a header that would lose data or cannot be trusted. */
-export function checkHeader({ row, above, below }: Header, { file, options }: TableRequest): void {
+export function checkHeader({ row, above, below }: Header, { file, options }: TableSearch): void {
   checkColumnCount(row.cells.findLastIndex(isFilled) + 1, { file: file.name, line: row.line });
   const garbled = [...above, row, ...below].find(({ bytes }) => !isText(bytes));
   // UTF-16 without a byte order mark is valid UTF-8, but full of NULs.
@@ -102,7 +102,7 @@ export function checkHeader({ row, above, below }: Header, { file, options }: Ta
 }
 
 /** A header below the rows that are searched would otherwise be reported as missing columns. */
-export function refuseLateHeader(head: Head, { file, expects = [] }: TableRequest): void {
+export function refuseLateHeader(head: Head, { file, expects = [] }: TableSearch): void {
   const expected = new Set(expects.map(nameKey));
   const isHeader = (line: string): boolean =>
     textOf(line)

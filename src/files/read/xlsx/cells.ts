@@ -8,6 +8,7 @@ const EPOCH_1904_MS = Date.UTC(1904, 0, 1);
 const LAST_SERIAL_DAY = 2_957_003;
 /** A spreadsheet keeps this many digits; any more in the file are noise of binary fractions. */
 const KEPT_DIGITS = 15;
+const PLAIN_INTEGER = new RegExp(`^[1-9][0-9]{0,${KEPT_DIGITS - 1}}$`);
 
 /** What a format shows or does whatever the number. In brackets, only `[h]` and `[s]` are part of a clock. */
 const LITERALS = /"[^"]*"|\[(?!h+\]|s+\])[^\]]*\]|[\\_*].|general/gi;
@@ -33,6 +34,7 @@ export function displayOf(formatId: number, formatCode: string | undefined): Dis
 
 /** A stored number as text that loses nothing: a date in ISO form, any other number in plain digits. */
 export function numberText(stored: string, display: Display, countsFrom1904: boolean): string {
+  if (display === 'number' && PLAIN_INTEGER.test(stored)) return stored;
   const value = Number(stored);
   if (stored.trim() === '' || !Number.isFinite(value)) return stored;
   if (typeof display === 'string' && display !== 'number' && value >= 0 && value <= LAST_SERIAL_DAY) {
@@ -68,12 +70,13 @@ function clockText(ms: number): string {
   return ms % 1000 === 0 ? clock : `${clock}.${padded(ms % 1000, 3)}`;
 }
 
+const LETTER_A = 'A'.charCodeAt(0);
+
 /** The zero-based column of a reference such as `AB12`. */
 export function columnIndex(reference: string): number {
   let column = 0;
-  for (const letter of reference) {
-    if (letter < 'A') break;
-    column = column * 26 + letter.charCodeAt(0) - 64;
+  for (let at = 0; reference.charCodeAt(at) >= LETTER_A; at++) {
+    column = column * 26 + reference.charCodeAt(at) - LETTER_A + 1;
   }
   return column - 1;
 }
