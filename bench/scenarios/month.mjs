@@ -14,19 +14,18 @@ const MONTH = '2026-01';
 
 const INTERFACES = {
   'Command, direct': ({ args, hasEngine }) => daybook(...args, ...(hasEngine ? ['--engine', 'direct'] : [])),
-  'Command, embedded Temporal': ({ args, hasEngine }) =>
-    daybook(...args, ...(hasEngine ? ['--engine', 'temporal'] : [])),
+  'Command, embedded Temporal': ({ args, hasEngine }) => hasEngine && daybook(...args, '--engine', 'temporal'),
   Library: ({ call }) => library(...call),
 };
 
 export const section = {
   title: "A shop's month",
   about: `January of a generated shop with 2,000 and 20,000 orders in two months, with the peak memory of the last. The close
-    has no run to make, so only reconciling uses Temporal. All three give the same tables, balances and sample.`,
+    has no run to make, so only reconciling uses Temporal. Every interface gives the same tables, balances and sample.`,
   columns: ['Step', ...Object.keys(INTERFACES)],
 };
 
-/** Each step as the command's arguments, and as a call of the library. */
+/** Each step as the command's arguments, as a call of the library, and with what it gives. */
 function stepsOn(input, folder) {
   const [home, opened, zip] = pathsIn(folder, 'home', 'opened', 'month.zip');
   const [tables, books, drawn] = pathsIn(folder, 'tables', 'books', 'sample');
@@ -41,33 +40,40 @@ function stepsOn(input, folder) {
       args: ['reconcile', ...flags({ ...run, ...output }), ...layouts.flatMap((layout) => ['--layout', layout])],
       call: ['reconcile', { ...run, ...output, layouts }],
       hasEngine: true,
+      result: () => tableHashes(tables),
     },
-    '`close`': { args: ['close', MONTH, ...flags(close)], call: ['closePeriod', MONTH, close], hasEngine: true },
+    '`close`': {
+      args: ['close', MONTH, ...flags(close)],
+      call: ['closePeriod', MONTH, close],
+      result: () => readFileSync(join(books, 'balances.csv'), 'utf8'),
+    },
     '`bundle`': {
       args: ['bundle', MONTH, ...flags({ home, out: zip })],
       call: ['bundle', MONTH, { home, out: zip }],
     },
     // It checks itself: a bundle that does not replay exactly is refused.
     '`open`': { args: ['open', zip, '--home', opened], call: ['open', zip, { home: opened }] },
-    '`sample`': { args: ['sample', ...flags(sample)], call: ['sample', sample] },
+    '`sample`': {
+      args: ['sample', ...flags(sample)],
+      call: ['sample', sample],
+      result: () => readFileSync(join(drawn, 'sample.csv'), 'utf8'),
+    },
   };
 }
 
-const resultsIn = (folder) => ({
-  tables: tableHashes(join(folder, 'tables')),
-  balances: readFileSync(join(folder, 'books/balances.csv'), 'utf8'),
-  sample: readFileSync(join(folder, 'sample/sample.csv'), 'utf8'),
-});
-
-/** For each interface and round, the time of each step. */
-function throughEach(input, folder, rounds) {
-  let expected;
+/** For each interface and round, the time of each step that it has. Each step's result must be the same through all. */
+function throughEach(steps, folder, rounds) {
+  const expected = {};
   const wholeMonth = (perform) => () => {
     remove(folder);
-    const times = Object.entries(stepsOn(input, folder)).map(([name, step]) => [name, perform(step)]);
-    expected ??= resultsIn(folder);
-    assert.deepEqual(resultsIn(folder), expected);
-    return Object.fromEntries(times);
+    const times = {};
+    for (const [name, step] of Object.entries(steps)) {
+      times[name] = perform(step);
+      if (!times[name] || !step.result) continue;
+      expected[name] ??= step.result();
+      assert.deepEqual(step.result(), expected[name], name);
+    }
+    return times;
   };
   const sides = Object.entries(INTERFACES).map(([name, perform]) => [name, wholeMonth(perform)]);
   return alternate(rounds, Object.fromEntries(sides));
@@ -75,14 +81,18 @@ function throughEach(input, folder, rounds) {
 
 export default async function* month({ folder, rounds, scaled, seed }) {
   const [shop, work] = pathsIn(folder, 'shop', 'work');
+  const steps = stepsOn(join(shop, 'jan'), work);
   const sizes = [];
-  for (const orders of ORDERS) {
+  for (const orders of new Set(ORDERS.map((size) => Math.max(scaled(size), FEWEST_ORDERS)))) {
     remove(shop);
-    makeShop(shop, { country: COUNTRY, seed, orders: Math.max(scaled(orders), FEWEST_ORDERS) });
-    sizes.push(await throughEach(join(shop, 'jan'), work, rounds));
+    makeShop(shop, { country: COUNTRY, seed, orders });
+    sizes.push(await throughEach(steps, work, rounds));
   }
-  for (const step of Object.keys(stepsOn(shop, work))) {
-    const cell = (through) => costBySize(sizes.map((runs) => runs[through].map((times) => times[step])));
-    yield [step, ...Object.keys(INTERFACES).map(cell)];
+  for (const name of Object.keys(steps)) {
+    const cells = Object.keys(INTERFACES).map((through) => {
+      const runs = sizes.map((size) => size[through].map((times) => times[name]));
+      return runs[0][0] ? costBySize(runs) : '';
+    });
+    yield [name, ...cells];
   }
 }
