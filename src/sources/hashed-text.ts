@@ -10,7 +10,7 @@ const MAX_LETTERS = 2000;
 /** A bank may write "Müller" as "Mueller" or as "Muller". */
 const SPELLED_OUT_UMLAUT = '([aou])e';
 
-const hashed = (text: Sql): Sql => sql`md5(${text})[:${HASH_LENGTH}]`;
+const hashed = (text: Sql): Sql => sql`substring(md5(${text}), 1, ${HASH_LENGTH})`;
 
 /** The hash that `hashedText` gives a word of plain lower-case letters, or a number without leading zeros. */
 export const hashOf = (plain: string): string =>
@@ -53,7 +53,9 @@ const SPACED_NUMBERS = sql`
 
 /** Each run of letters, of digits with single spaces among them, and of punctuation. */
 const PIECE = String.raw`\pL+|[0-9]+(?: [0-9]+)*|[^\pL0-9]+`;
-const SAYS_NOTHING = String.raw`[^\pL0-9./,:;#@+&-]+`;
+const SAYS_SOMETHING = String.raw`\pL0-9./,:;#@+&-`;
+/** Each run of other signs, except a lone space: every match costs time, and most texts then have none. */
+const SAYS_NOTHING = ` [^${SAYS_SOMETHING}]+|[^ ${SAYS_SOMETHING}][^${SAYS_SOMETHING}]*`;
 
 /**
  * A text's pieces, with `|` between them. A word is `w:LENGTH:HASH`. A number is `n:LENGTH:HASH:LENGTH WITHOUT LEADING

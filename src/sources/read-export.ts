@@ -66,7 +66,7 @@ export function readExport(
   save: (entries: Relation) => Promise<Relation>,
 ): Promise<FieldsReading> {
   const { entriesOf, ...wanted } = planOf(request);
-  return readFields({ ...wanted, mustBeReadable: false }, ({ rows }) => save(entriesOf(rows)));
+  return readFields({ ...wanted, mustBeReadable: false, isCostly: true }, ({ rows }) => save(entriesOf(rows)));
 }
 
 /** The entries that `readExport` saves first. If they flag no cell, they are final. */

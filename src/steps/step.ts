@@ -1,6 +1,6 @@
 import { parquetFiles, type Relation, sql } from '../core/sql.js';
 import type { Session, Threads } from '../duckdb/session.js';
-import { type Compression, writeParquet } from '../files/write/parquet.js';
+import { type Compression, writePart } from '../files/write/parquet.js';
 import type { Checkpoint, Revision, StoredTable } from '../store/checkpoints.js';
 import { hashJson } from '../store/files.js';
 import type { Home } from '../store/home.js';
@@ -162,7 +162,7 @@ async function produce<Facts>(
     session,
     async save(table, rows) {
       const path = session.scratchFile('parquet');
-      drafts.set(table, { path, rows: await writeParquet(session, rows, path, compression) });
+      drafts.set(table, { path, rows: await writePart(session, rows, path, compression) });
       return sql`FROM ${parquetFiles([path])}`;
     },
     adopt(table, path, rows, revises) {

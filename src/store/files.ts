@@ -1,22 +1,27 @@
 import { createHash, hash } from 'node:crypto';
-import { closeSync, fstatSync, fsync, fsyncSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { closeSync, fsync, fsyncSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 const CHUNK_BYTES = 1024 * 1024;
 
+// A new buffer for each file would make the garbage collector go over the whole heap again and again.
+const spareBuffers: Buffer[] = [];
+const MOST_SPARE_BUFFERS = 8;
+
 /** A file's bytes, in one buffer that each next chunk overwrites. */
 export async function* fileChunks(path: string): AsyncGenerator<Buffer> {
   // A trip to the thread pool costs more than reading a small file, and its threads are busy with DuckDB.
   const file = openSync(path, 'r');
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, fstatSync(file).size));
     for (let length = readSync(file, buffer); length > 0; length = readSync(file, buffer)) {
       yield buffer.subarray(0, length);
       if (length === CHUNK_BYTES) await setImmediate();
     }
   } finally {
+    if (spareBuffers.length < MOST_SPARE_BUFFERS) spareBuffers.push(buffer);
     closeSync(file);
   }
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { invariant } from '../../core/errors.js';
 import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
 import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
@@ -9,6 +10,7 @@ import { findTotals, mayEndInTotals, type Totals, withoutTotals } from './totals
 const SAMPLED_RECORDS = 100;
 const MAX_SHAPES = 5000;
 const MAX_VALUE_LENGTH = 100;
+const LARGE_SCAN_BYTES = 16 * 1024 * 1024;
 
 export interface FieldsRequest {
   table: Table;
@@ -18,6 +20,8 @@ export interface FieldsRequest {
   where?: Sql | undefined;
   /** Fail on a cell that cannot be read, in place of making it `NULL`. Default: in JSONL and Parquet. */
   mustBeReadable?: boolean;
+  /** Each row takes far longer to work on than to scan, so a large file is worth holding in memory for every core. */
+  isCostly?: boolean;
 }
 
 /** A query for a table's rows, with each field added. */
@@ -41,12 +45,13 @@ export interface FieldsReading extends Findings {
  * stored, or the rows themselves. Cells flagged there are surveyed, and if that teaches anything `save` is called again.
  */
 export async function readFields(
-  { table, fields, where, mustBeReadable = !isUntyped(table) }: FieldsRequest,
+  { table, fields, where, mustBeReadable = !isUntyped(table), isCostly }: FieldsRequest,
   save: (read: FieldRows) => Promise<Relation>,
 ): Promise<FieldsReading> {
   const states = statesOf({ table, fields });
-  const source = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
-  await sample(table, source, takeKnownExamples(states, where));
+  const wanted = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
+  await sample(table, wanted, takeKnownExamples(states, where));
+  const source = isCostly && isLargeScan(table) ? forEveryCore(wanted) : wanted;
 
   let query = await settled(table, source, states);
   // Looking ahead spares a second save.
@@ -69,6 +74,11 @@ export async function readFields(
   const { unreadable, notices } = await findingsOf(table, last.rows, flagged(), mustBeReadable);
   return { saved, unreadable, notices: totals ? [totals.notice, ...notices] : notices };
 }
+
+const isLargeScan = ({ scan }: Table): boolean => scan !== undefined && statSync(scan.path).size > LARGE_SCAN_BYTES;
+
+/** Numbering a file's records keeps all the work on them to one thread, unless they are gathered first. */
+const forEveryCore = (rows: Relation): Relation => sql`WITH scanned AS MATERIALIZED (${rows}) FROM scanned`;
 
 /** The query that `readFields` saves first, unless it looks for totals. Where that flags no cell, it is final. */
 export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>): Promise<FieldRows | undefined> {

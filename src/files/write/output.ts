@@ -43,15 +43,16 @@ type FileWriter = (
 function filePerTable(write: FileWriter): Writer {
   return async (session, { tables }, folder, { format, datasets }) => {
     const streaming: SlicedFile[] = [];
+    const sorted: SlicedFile[] = [];
     for (const table of tables) {
       const path = join(folder, `${datasets ? join(table.name, 'part-0') : table.name}.${format}`);
       await mkdir(dirname(path), { recursive: true });
       const maxGroupBytes = table.streams ? WIDE_GROUP_BYTES : undefined;
       const writeSlice: SlicedFile['write'] = (own, rows, file) => write(own, rows, file, table.names, maxGroupBytes);
       const file = { table, path, format, write: writeSlice };
-      if (table.streams) streaming.push(file);
-      else await writeSorted(session, file);
+      (table.streams ? streaming : sorted).push(file);
     }
+    await writeSorted(session, sorted);
     await writeStreamed(session, streaming);
   };
 }

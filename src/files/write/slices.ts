@@ -15,6 +15,8 @@ import { assertAllWritten, type OutputTable } from './table.js';
 
 // Node lends four threads to DuckDB's calls and to the file system together.
 const MAX_AT_ONCE = 4;
+/** DuckDB's row group, which is the least that it gives a thread. */
+const ROWS_FOR_ONE_THREAD = 122_880;
 const COPY_BYTES = 1024 * 1024;
 /** Their footers hold what `Footer` cannot join: the bounds of the whole file, and numbers of one byte. */
 const UNJOINABLE_TYPES = /GEOMETRY|VARIANT/;
@@ -29,11 +31,23 @@ export interface SlicedFile {
 
 type Write = (rows: Relation, path: string) => Promise<number>;
 
-/** One slice at a time, since a sort takes every core and much of the memory. */
-export async function writeSorted(session: Session, file: SlicedFile): Promise<void> {
+/**
+ * One large slice at a time, since its sort takes every core and much of the memory. A short table can use only one
+ * core, so the short ones are written meanwhile.
+ */
+export async function writeSorted(session: Session, files: readonly SlicedFile[]): Promise<void> {
+  const isLong = ({ table }: SlicedFile): boolean => table.count > ROWS_FOR_ONE_THREAD;
+  const short = files.some(isLong) ? files.filter((file) => !isLong(file) && file.table.standsAlone) : [];
+  const others = files.filter((file) => !short.includes(file));
+  await together([writeInTurn(session, others), session.alongside((own) => writeInTurn(own, short))]);
+}
+
+async function writeInTurn(session: Session, files: readonly SlicedFile[]): Promise<void> {
   const limit = pLimit(1);
-  const write: Write = (rows, path) => limit(() => file.write(session, rows, path));
-  await writeFile(file, file.table.slices ?? [file.table.rows], write);
+  for (const file of files) {
+    const write: Write = (rows, path) => limit(() => file.write(session, rows, path));
+    await writeFile(file, file.table.slices ?? [file.table.rows], write);
+  }
 }
 
 /** A thread to a slice: keeping rows in order on many would double DuckDB's work, and hold hundreds of megabytes back. */

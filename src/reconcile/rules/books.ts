@@ -45,10 +45,15 @@ export function exceptions(leftovers: Leftovers): Relation {
   ]);
 }
 
+const recordsOf = (books: Books, feed: Feed): Relation =>
+  acceptedRecords(eligible(books.deliveries[feed], books.cutoff), ofFeed(books.repeated, feed));
+
+const asActiveOrders = (records: Relation): Relation => sql`SELECT *, 'active_order' AS status FROM ${records}`;
+
 /** One feed's accepted records, each with its status. */
 export function ledgerOf(books: Books, feed: Feed): Relation {
-  const records = acceptedRecords(eligible(books.deliveries[feed], books.cutoff), ofFeed(books.repeated, feed));
-  if (feed === 'order') return sql`SELECT *, 'active_order' AS status FROM ${records}`;
+  const records = recordsOf(books, feed);
+  if (feed === 'order') return asActiveOrders(records);
   const unmatched = sql`SELECT record_id, reason AS status FROM ${ofFeed(books.exceptions, feed)} WHERE ${IS_UNMATCHED}`;
   return withStatus(records, unmatched);
 }
@@ -63,9 +68,16 @@ export const sortedLedger = (books: Books): Relation => sql`
     ORDER BY source, record_id
   )`;
 
-/** The same rows, a feed at a time. Three sorts take half the memory of one, and less time. */
+/**
+ * The same rows, a feed at a time. Three sorts take half the memory of one, and less time. What all the rows of a feed
+ * share is added after the sort, which would copy it twice.
+ */
 export const ledgerSlices = (books: Books): Relation[] =>
-  FEEDS.toSorted().map((feed) => sql`SELECT ${feed} AS source, * FROM ${ledgerOf(books, feed)} ORDER BY record_id`);
+  FEEDS.toSorted().map((feed) => {
+    const sorted = (rows: Relation): Relation => sql`FROM ${rows} ORDER BY record_id`;
+    const rows = feed === 'order' ? asActiveOrders(sorted(recordsOf(books, feed))) : sorted(ledgerOf(books, feed));
+    return sql`SELECT ${feed} AS source, * FROM ${rows}`;
+  });
 
 /** Whether an exception is a ledger record that found no parent. */
 export const IS_UNMATCHED = sql`reason IN (${joinSql(UNMATCHED_STATUSES)})`;

@@ -2,7 +2,7 @@ import { invariant } from '../../core/errors.js';
 import { parquetFiles, type Relation, Sql, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { MEMBER } from '../../files/read/model.js';
-import { writeParquet } from '../../files/write/parquet.js';
+import { writePart } from '../../files/write/parquet.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { ManifestFile } from '../../store/manifests.js';
 import { nowMicros } from '../../store/store.js';
@@ -70,7 +70,7 @@ async function storeTables(
   const stored = new Map<number, Checkpoint['tables']>();
   for (const [table, pooled] of Object.entries(tables)) {
     const path = session.scratchFile('parquet');
-    if ((await writeParquet(session, pooled, path, 'uncompressed')) === 0) continue;
+    if ((await writePart(session, pooled, path, 'uncompressed')) === 0) continue;
     const counts = await session.all<{ member: number; rows: number }>(
       sql`SELECT member, count(*)::INTEGER AS rows FROM ${parquetFiles([path])} GROUP BY member`,
     );

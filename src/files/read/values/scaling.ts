@@ -16,7 +16,10 @@ export function isFloatNoise(decimal: Sql, decimals: Sql | number): Sql {
 
 /** A plain decimal times ten to the `exponent`, which is at most 4. It is `NULL` unless that is a 64-bit integer. */
 export function scaled(decimal: Sql, exponent: Sql, dropsNoise: boolean): Sql {
-  const isExact = sql`strlen(rtrim(split_part(${decimal}, '.', 2), '0')) <= ${exponent}`;
+  // Splitting and trimming are slow, and few amounts have zeros to spare.
+  const isExact = sql`
+    CASE WHEN strlen(${decimal}) - instr(${decimal}, '.') <= ${exponent} THEN true
+      ELSE strlen(rtrim(split_part(${decimal}, '.', 2), '0')) <= ${exponent} END`;
   const fits = dropsNoise ? sql`CASE WHEN ${isExact} THEN true ELSE ${isFloatNoise(decimal, exponent)} END` : isExact;
   return sql`
     CASE WHEN ${fits}

@@ -97,7 +97,11 @@ async function readLines(opened: Table, { mapping, currency }: BankRequest): Pro
   const goesBothWays =
     amount && debit && sql`regexp_matches(${amount.text}, '[1-9]') AND regexp_matches(${debit.text}, '[1-9]')`;
   const label = sql`CASE WHEN ${hasNoPayer} THEN ${balanceLabel(opened, goesBothWays)} END`;
-  const table = { ...opened, rows: sql`SELECT *, ${label} AS label FROM ${opened.rows}` };
+  // Many queries read the rows, and finding the labels takes longer than most of them.
+  const table = {
+    ...opened,
+    rows: await opened.session.materialize(sql`SELECT *, ${label} AS label FROM ${opened.rows}`),
+  };
   const chosen = filtersOf(table, mapping).map(({ holds }) => holds);
   const isKept = joinSql(
     [true, ...chosen, ...columns.states.map((cell) => meets(cell, { not: UNBOOKED_WORDS }))],
