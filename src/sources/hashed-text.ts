@@ -38,7 +38,8 @@ function folded(text: Sql): Sql {
   return sql`regexp_replace(${plain}, ${SPELLED_OUT_UMLAUT}, ${String.raw`\1`}, 'g')`;
 }
 
-const joined = (pieces: Sql): Sql => sql`nullif(array_to_string(${pieces}, '|'), '')`;
+/** Null if there are none. `array_to_string` and `nullif` are macros, each of which would repeat the expression. */
+export const joined = (pieces: Sql, separator = '|'): Sql => sql`list_aggregate(${pieces}, 'string_agg', ${separator})`;
 
 const WORD = sql`concat('w:', length(piece), ':', ${hashed(sql`piece`)})`;
 
@@ -46,10 +47,11 @@ const number = (digits: Sql): Sql =>
   sql`concat('n:', length(${digits}), ':', ${hashedNumber(digits)}, ':', length(ltrim(${digits}, '0')))`;
 
 /** Numbers with spaces between them. A line may have ended there, so each also has its hash as one with the next. */
-const SPACED_NUMBERS = sql`
-  array_to_string(list_transform(string_split(piece, ' '), lambda digits, place:
-    concat(${number(sql`digits`)}, ':' || ${hashedNumber(sql`digits || string_split(piece, ' ')[place + 1]`)})
-  ), '| |')`;
+const SPACED_NUMBERS = joined(
+  sql`list_transform(string_split(piece, ' '), lambda digits, place:
+    concat(${number(sql`digits`)}, ':' || ${hashedNumber(sql`digits || string_split(piece, ' ')[place + 1]`)}))`,
+  '| |',
+);
 
 /** Each run of letters, of digits with single spaces among them, and of punctuation. */
 const PIECE = String.raw`\pL+|[0-9]+(?: [0-9]+)*|[^\pL0-9]+`;

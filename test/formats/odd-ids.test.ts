@@ -20,3 +20,17 @@ test.each([
   expect([first.saves, last.saves]).toEqual([1, 2]);
   expect(last.notices).toEqual(first.notices.map((notice) => notice.replace('line 2', 'line 302')));
 });
+
+test.each([
+  ['usd', 'USD'],
+  [' EUR\t', 'EUR'],
+  ['="GBP"', 'GBP'],
+  ['US', 'US'],
+  [' ', null],
+])('the currency %j is read far down as it is in the first row', async (cell, currency) => {
+  const odd = order('odd').replace('USD', () => cell);
+  const first = await read(csv(odd, ...manyOrders(300)));
+  const last = await read(csv(...manyOrders(300), odd));
+  expect([first.rows[0]?.[2], last.rows.at(-1)?.[2]]).toEqual([currency, currency]);
+  expect([last.unreadable, last.notices]).toEqual([[], []]);
+});

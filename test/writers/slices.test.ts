@@ -54,3 +54,16 @@ test.each([
   });
   await expect(writing).rejects.toThrow(message);
 });
+
+test('a short table is written beside a long one, with the bytes that it has alone', async () => {
+  const session = scratchSession();
+  const numbers = (name, count) => ({ name, count, rows: sql`FROM range(${count}) ORDER BY ALL DESC` });
+  const short = { ...numbers('short', 10), standsAlone: true };
+  const held = { name: 'held', count: 3, rows: await session.materialize(sql`FROM range(3)`) };
+  const [alone, together] = [scratchFolder(), scratchFolder()];
+  await writeOutput(session, { tables: [short], attachments: [] }, alone, { format: 'parquet' });
+  const tables = [short, numbers('long', 130_000), held];
+  await writeOutput(session, { tables, attachments: [] }, together, { format: 'parquet' });
+  expect(readdirSync(together).sort()).toEqual(['held.parquet', 'long.parquet', 'short.parquet']);
+  expect(readFileSync(join(together, 'short.parquet'))).toEqual(readFileSync(join(alone, 'short.parquet')));
+});

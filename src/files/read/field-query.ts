@@ -8,7 +8,7 @@ import { mayBeDamagedId, plainIdOrNull, tidyId } from './values/ids.js';
 import { isPlainFraction, learnNumbers } from './values/numbers.js';
 import { rounded, scaled } from './values/scaling.js';
 import { type Inference, type Question, readAs } from './values/spelling.js';
-import { currencyCode, unpadded, withoutPadding } from './values/text.js';
+import { currencyCode, plainCodeOrNull, unpadded, withoutPadding } from './values/text.js';
 import { learnTimes } from './values/times.js';
 import { fromZone, inUtc, isInClockChange } from './values/zones.js';
 
@@ -80,7 +80,7 @@ function withInputs(states: readonly FieldState[], source: Relation): Relation {
 function inputOf(state: FieldState): Sql {
   const { cell, when } = state.field;
   let input = state.isNative ? cell.value : cell.text;
-  if (state.isTolerant && !state.isNative && !state.isPlainId) {
+  if (state.isTolerant && !state.isNative && !state.isPlain) {
     const isPadded = !hasSpelling(state) || state.examples.some((example) => example !== withoutPadding(example));
     if (isPadded) input = unpadded(input);
   }
@@ -103,7 +103,7 @@ function nativeTime(state: FieldState): Sql {
 
 function unspelled(state: FieldState, table: Table): Sql {
   const { field, input, isTolerant } = state;
-  if (state.isPlainId) return plainIdOrNull(input);
+  if (state.isPlain) return field.kind === 'id' ? plainIdOrNull(input) : plainCodeOrNull(input);
   if (field.kind === 'currency' && isTolerant) return currencyCode(input);
   // pandas stores a column of integers as doubles once one is missing.
   if (field.kind === 'id' && field.cell.type === 'DOUBLE') return sql`regexp_replace(${input}, '\\.0$', '')`;
@@ -181,7 +181,7 @@ export function isUndated(table: Table, states: readonly FieldState[]): Sql | un
 function flaggedFields(table: Table, states: readonly FieldState[]): Sql {
   const flag = (condition: Sql, bit: bigint): Sql => sql`CASE WHEN ${condition} THEN ${bit} ELSE 0 END`;
   const flags = states.flatMap((state) => {
-    if (state.isPlainId) return flag(isUnread(state), state.bit);
+    if (state.isPlain) return flag(isUnread(state), state.bit);
     if (watchesRounding(state)) return state.isTolerant ? flag(mayBeDamagedId(state.output), state.bit) : [];
     const zone = localZone(state, table);
     if (zone) return flag(sql`${isUnread(state)} OR ${isInClockChange(state.interim, state.output, zone)}`, state.bit);

@@ -3,6 +3,7 @@ import { identifier, type Sql, sql } from '../../core/sql.js';
 import { quoted } from '../../core/words.js';
 import { type Cell, isTolerant, isUntyped, type Table } from './model.js';
 import { isPlainId } from './values/ids.js';
+import { isPlainCode } from './values/text.js';
 
 /** One value to read from each record. */
 export type Field = {
@@ -11,7 +12,7 @@ export type Field = {
   tolerant?: boolean;
   /** Where this does not hold the cell is not looked at, and the value is `NULL`. */
   when?: Sql;
-  /** For an `id` that a system made, so that the first records show how all are spelled. An odd one costs a second scan. */
+  /** For an `id` or `currency` that a system wrote, so the first records show how all are. An odd one costs a second scan. */
   isUniform?: boolean;
 } & (
   | /** `VARCHAR`. An `id` is watched for a spreadsheet's rounding; a `key` may also be an integer or a boolean. */
@@ -91,8 +92,8 @@ export interface FieldState {
   isNative: boolean;
   examples: string[];
   isSurveyed: boolean;
-  /** It is an id, and every cell seen so far is plain. Any other is flagged, as a time in a new spelling is. */
-  isPlainId: boolean;
+  /** It is uniform, and every cell seen so far is plain. Any other is flagged, as a time in a new spelling is. */
+  isPlain: boolean;
   /** The cell, without padding where that is allowed. */
   input: Sql;
   /** Half-way to the output: an amount before it is scaled, or a time before it is moved to UTC. */
@@ -119,7 +120,7 @@ export function stateOf(table: Table, name: string, field: Field, index: number)
     isNative: cell.type !== '"NULL"' && (NATIVE_TYPES[kind]?.test(cell.type) ?? false),
     examples: [],
     isSurveyed: false,
-    isPlainId: kind === 'id' && field.isUniform === true && cell.sample?.every(isPlainId) === true,
+    isPlain: field.isUniform === true && cell.sample?.every(kind === 'id' ? isPlainId : isPlainCode) === true,
     input: identifier(`input_${index}`),
     interim: identifier(`interim_${index}`),
     output: identifier(name),

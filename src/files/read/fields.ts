@@ -63,7 +63,7 @@ export async function readFields(
 
   const flagged = (): FieldState[] => states.filter(({ bit }) => flags & bit);
   for (const state of flagged().filter(hasSpelling)) await survey(table, query, state);
-  for (const state of flagged()) state.isPlainId = false;
+  for (const state of flagged()) state.isPlain = false;
   query = await settled(table, source, states);
   if (flags & UNDATED) totals = await findTotals(table, query.rows, states);
   const last = fieldRows(query, states, totals);
@@ -91,13 +91,13 @@ export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>
 const fieldRows = (query: FieldQuery, states: readonly FieldState[], totals?: Totals): FieldRows => ({
   rows: withoutTotals(query.rows, totals),
   hasGaps: totals !== undefined,
-  hasPlainIds: states.every(({ field, isPlainId }) => field.kind !== 'id' || isPlainId),
+  hasPlainIds: states.every(({ field, isPlain }) => field.kind !== 'id' || isPlain),
 });
 
 function statesOf({ table, fields }: FieldsRequest): FieldState[] {
   const states = Object.entries(fields).map(([name, field], index) => stateOf(table, name, field, index));
   // A totals row has a label in place of an id.
-  if (mayEndInTotals(table)) for (const state of states) state.isPlainId = false;
+  if (mayEndInTotals(table)) for (const state of states) state.isPlain = false;
   invariant(
     states.every(({ bit }) => bit < UNDATED),
     'each field has a bit of its own',

@@ -3,11 +3,11 @@ import { PAYLOAD } from './deliveries.js';
 
 /**
  * The deliveries of the ids that were delivered more than once.
- * Grouping only the ids whose hash repeats is several times cheaper than grouping all, and a collision is harmless.
+ * Sorting their hashes to find those that repeat is several times cheaper than grouping all ids, and a collision is harmless.
  */
 export const withRepeatedId = (eligible: Relation): Relation => sql`
   WITH repeated_hash AS (
-    SELECT hash(record_id) AS id_hash FROM ${eligible} GROUP BY id_hash HAVING count(*) > 1
+    FROM (SELECT hash(record_id) AS id_hash FROM ${eligible}) QUALIFY id_hash = lag(id_hash) OVER (ORDER BY id_hash)
   )
   FROM ${eligible} SEMI JOIN repeated_hash ON hash(record_id) = id_hash`;
 

@@ -110,7 +110,7 @@ function fieldOf(name: string, cell: FoundCell, mapping: Mapping | undefined): F
   if (name === 'amount') return { ...common, kind: 'money', currency: 'currency' };
   if (name === 'amount_minor') return { ...common, kind: 'integer' };
   if (name.endsWith('_at')) return { ...common, kind: 'time', epoch: mapping?.epoch };
-  return name === 'currency' ? { ...common, kind: 'currency' } : { ...common, kind: 'id', isUniform: true };
+  return { ...common, kind: name === 'currency' ? 'currency' : 'id', isUniform: true };
 }
 
 function unknownColumns(table: Table, used: TableColumn[], mapping: Mapping | undefined): TableColumn[] {

@@ -17,10 +17,15 @@ const trimmed = (text: Sql): Sql => sql`nullif(trim(${text}, ${PADDING}), '')`;
 
 /** Text without its padding, or `NULL` if it is nothing else. Trimming is slow, so most cells are let past it. */
 export const unpadded = (text: Sql): Sql => sql`
-  CASE WHEN contains(${text}, '"') THEN ${trimmed(sql`regexp_replace(${trimmed(text)}, ${AS_FORMULA.source}, '\\1')`)}
+  CASE WHEN contains(${text}, '"') THEN ${trimmed(sql`regexp_replace(trim(${text}, ${PADDING}), ${AS_FORMULA.source}, '\\1')`)}
     WHEN strlen(${text}) <> length(${text}) OR contains(${text}, ${'\t'}) THEN ${trimmed(text)}
     WHEN NOT contains(${text}, ' ') THEN ${text}
     WHEN ${text} >= '!' OR ${text} GLOB '*[! ]*' THEN trim(${text}) END`;
 
 /** Only what can be a code is put in capitals, so that any other text is reported as it was written. */
 export const currencyCode = (text: Sql): Sql => sql`CASE WHEN strlen(${text}) = 3 THEN upper(${text}) ELSE ${text} END`;
+
+/** A currency's code that needs no tidying. */
+export const isPlainCode = (text: string): boolean => /^[A-Z]{3}$/.test(text);
+
+export const plainCodeOrNull = (text: Sql): Sql => sql`CASE WHEN ${text} GLOB '[A-Z][A-Z][A-Z]' THEN ${text} END`;

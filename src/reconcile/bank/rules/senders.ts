@@ -1,4 +1,5 @@
 import { joinSql, type Sql, sql } from '../../../core/sql.js';
+import { joined } from '../../../sources/hashed-text.js';
 import type { KnownSources } from '../../../sources/layouts/source.js';
 
 /** Banks run a name into the word after it, but "Stripes Ltd" is someone else. */
@@ -28,5 +29,5 @@ export function senderHash(text: Sql): Sql {
   const words = sql`regexp_extract_all(strip_accents(lower(${text})), '[\\pL\\pM\\pN_]+')`;
   const telling = sql`list_filter(${words}, lambda word:
     strlen(word) > 2 AND NOT regexp_matches(word, '[0-9_]') AND NOT list_contains(${NEUTRAL_WORDS}, word))`;
-  return sql`md5(nullif(array_to_string(list_sort(list_distinct(${telling})), ' '), ''))`;
+  return sql`md5(${joined(sql`list_sort(list_distinct(${telling}))`, ' ')})`;
 }
