@@ -55,12 +55,14 @@ const narration = ({ id, description, currency }: Entry): string => `${id} ${onO
 const forXero = ({ entries }: Journal): Entry[] =>
   entries.filter(({ lines }) => lines.every(({ account }) => !account.isBank));
 
-/** The accounts that need a code, each once. */
+/** The accounts that need a code, each once. One that has a name for each currency has a key for each, too. */
 export function xeroAccounts(journal: Journal): Account[] {
-  const all = forXero(journal).flatMap(({ lines }) => lines.map(({ account }) => account));
-  // One key can have a code in one currency and none in another.
-  const byKey = [...groupedBy(all, ({ key }) => [key]).values()];
-  return byKey.flatMap((same) => same.find(({ code }) => code === undefined) ?? same[0] ?? []);
+  const uses = forXero(journal).flatMap(({ currency, lines }) => lines.map(({ account }) => ({ account, currency })));
+  const accounts = [...groupedBy(uses, ({ account }) => [account.key]).values()].flatMap((same) => {
+    const isOne = new Set(same.map(({ account }) => `${account.name} ${account.code}`)).size === 1;
+    return same.map(({ account, currency }) => (isOne ? account : { ...account, key: `${account.key}.${currency}` }));
+  });
+  return [...new Map(accounts.map((account) => [account.key, account])).values()];
 }
 
 function checkCodes(journal: Journal): void {

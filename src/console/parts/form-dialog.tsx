@@ -31,15 +31,15 @@ export function FormDialog({ title, about, button, children, submit, onClose }: 
         <h2>{title}</h2>
         <p class="quiet">{about}</p>
         {children}
-        <Problem error={action.error} />
-        <div class="row end">
+        <footer class="row">
+          <Problem error={action.error} />
           <button type="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
           <button type="submit" class="primary" aria-busy={action.isBusy} disabled={action.isBusy}>
             {button}
           </button>
-        </div>
+        </footer>
       </form>
     </dialog>
   );

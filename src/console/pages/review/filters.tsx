@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import type { BreakList, BreakSort } from '../../../library/breaks/list.js';
 import { STANDING_TITLES, wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
-import { ofRun, type Wire } from '../../api.js';
-import { anyOf, DownloadButton, Filter, SearchBox } from '../../parts/controls.js';
+import type { Wire } from '../../api.js';
+import { anyOf, Filter, SearchBox } from '../../parts/controls.js';
 import { currentParams, type Params, sameRun, withQuery } from '../../route.js';
 import { count } from '../../words.js';
 
@@ -55,7 +55,7 @@ export function Views({ run, tally }: { run: string; tally: BreakList['tally'] |
 }
 
 export function Filters({ list, hasEstimate }: { list: Wire<BreakList>; hasEstimate: boolean }): JSX.Element {
-  const { run, tally, breaks, assignees, comparedWith } = list;
+  const { tally, breaks, assignees, comparedWith } = list;
   const params = currentParams();
   const currencies = [...new Set(Object.values(tally.money).flatMap(Object.keys))].sort();
   const kinds = [...new Set([...tally.kinds, ...breaks].map(({ kind }) => kind))];
@@ -78,9 +78,6 @@ export function Filters({ list, hasEstimate }: { list: Wire<BreakList>; hasEstim
       )}
       {hasEstimate && <Filter label="Outlook" param="outlook" options={anyOf('outlook', ['expected', 'overdue'])} />}
       <Filter label="Order" param="sort" options={ORDERS} />
-      <span class="end">
-        <DownloadButton path={ofRun(run, '/breaks/download', chosenBreaks())}>Download CSV</DownloadButton>
-      </span>
     </div>
   );
 }

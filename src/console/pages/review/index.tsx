@@ -117,7 +117,7 @@ function Review({ shownRun }: { shownRun: TitledRun }): JSX.Element {
         <div class="panes" aria-busy={answer.isLoading}>
           {breaks.length > 0 && (
             <BreakRows
-              {...{ breaks, matching, selected: selected?.id, assignees: shown.assignees }}
+              {...{ run, breaks, matching, selected: selected?.id, assignees: shown.assignees }}
               ticks={isOperator ? ticks : undefined}
               decide={(form) => desk.decide(form, { afterwards: afterBulk })}
             />

@@ -2,12 +2,14 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
-import { Pager } from '../../parts/controls.js';
+import { ofRun } from '../../api.js';
+import { DownloadButton, Pager } from '../../parts/controls.js';
 import { accepting, assigning, type DecisionForm, noting, undoing } from '../../parts/deciding/forms.js';
 import { countAndTotal, nameOf, type Row } from '../../parts/deciding/naming.js';
 import { KeyButton } from '../../parts/keys.js';
 import { currentParams, withQuery } from '../../route.js';
 import { amountOf, plural } from '../../words.js';
+import { chosenBreaks } from './filters.js';
 
 export interface Ticks {
   ids: readonly string[];
@@ -15,6 +17,7 @@ export interface Ticks {
 }
 
 interface ListProps {
+  run: string;
   breaks: Row[];
   matching: number;
   selected: string | undefined;
@@ -70,7 +73,7 @@ function BulkActions({
   );
 }
 
-export function BreakRows({ breaks, matching, selected, ticks, ...bulk }: ListProps): JSX.Element {
+export function BreakRows({ run, breaks, matching, selected, ticks, ...bulk }: ListProps): JSX.Element {
   const frame = useRef<HTMLUListElement>(null);
   const ticked = breaks.filter(({ id }) => ticks?.ids.includes(id));
   const standing = breaks.filter(({ change }) => !hasEnded(change)).map(({ id }) => id);
@@ -88,7 +91,11 @@ export function BreakRows({ breaks, matching, selected, ticks, ...bulk }: ListPr
       <header>
         {ticks && standing.length > 0 && <Tick label="Select all on this page" ids={standing} ticks={ticks} />}
         <strong role="status">{ticked.length > 0 ? countAndTotal(ticked) : plural(matching, 'break')}</strong>
-        {ticked.length > 0 && <BulkActions ticked={ticked} {...bulk} />}
+        {ticked.length > 0 ? (
+          <BulkActions ticked={ticked} {...bulk} />
+        ) : (
+          <DownloadButton path={ofRun(run, '/breaks/download', chosenBreaks())}>Download CSV</DownloadButton>
+        )}
       </header>
       <ul ref={frame}>
         {breaks.map((each) => (
