@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { alternate } from '../compare.mjs';
 import { command, firstRun, withConsole } from '../interfaces.mjs';
 import { pathsIn } from '../processes.mjs';
@@ -12,6 +13,7 @@ export const section = {
 
 const DAY_MS = 86_400_000;
 const PAGE_ROWS = 50;
+const POLL_MS = 200;
 
 /** Requests that a page makes one after another, as one measurement. */
 async function inTurn(...requests) {
@@ -38,7 +40,9 @@ async function everydayRequests(api, id) {
   const page = (table, query) => api(`/runs/${id}/tables/${table}?${query}`);
   for (const table of Object.keys(counts)) await api(`/runs/${id}/tables/${table}/choices`);
   const orders = (await page('orders', `offset=${Math.floor(counts.orders / 2)}`)).answer.rows.map(([order]) => order);
-  const breaks = (await api(`/runs/${id}/breaks`)).answer.breaks.map((each) => each.id);
+  const breaksOf = async (kind) => (await api(`/runs/${id}/breaks?kind=${kind}&currency=USD`)).answer.breaks;
+  const [unpaid, payments] = [await breaksOf('unpaid'), await breaksOf('missing_order')];
+  const decide = (what, request) => api(`/runs/${id}/${what}`, { ...request, by: 'bench' });
   let asked = 0;
   const next = (list) => list[asked++ % list.length];
   const nextOrder = () => encodeURIComponent(next(orders));
@@ -50,7 +54,15 @@ async function everydayRequests(api, id) {
       ),
     'How complete the last days are': () => api(`/runs/${id}/arrivals`),
     'A page of breaks': () => api(`/runs/${id}/breaks?offset=${asked++}`),
-    'Accepting a break': () => api(`/runs/${id}/acceptances`, { ids: [breaks.pop()], reason: 'Known', by: 'bench' }),
+    "A break's story": () => api(`/runs/${id}/explain?id=${encodeURIComponent(next(payments).subject)}`),
+    'Accepting a break': () => decide('acceptances', { ids: [unpaid.pop().id], reason: 'Known' }),
+    'A note on a break': () => decide('notes', { ids: [unpaid.pop().id], text: 'Asked' }),
+    'Matching a payment, and undoing that': async () => {
+      const { answer, seconds } = await decide('matches', { payment: payments.pop().id, orders: [unpaid.pop().id] });
+      // At once, so that no run starts in order to take the match in.
+      const undo = await decide('undos', { ids: [`decision:${answer.decision.decision}`], reason: 'Wrong' });
+      return { seconds: seconds + undo.seconds };
+    },
     'A page in the middle of the ledger': () => page('ledger', `offset=${Math.floor(counts.ledger / 2) + asked++}`),
     'The ledger, searched for an id': () => page('ledger', `search=${nextOrder()}`),
     'The ledger, searched for an amount': () => page('ledger', `search=${40 + asked++}.71`),
@@ -62,6 +74,19 @@ async function everydayRequests(api, id) {
   };
 }
 
+/** The months, and then the check of the first, once that has a run at its end. */
+async function closePage(api, job) {
+  const periods = `/jobs/${job}/periods`;
+  const months = await api(periods);
+  const month = months.answer.next ?? months.answer.periods[0]?.period;
+  const { run } = (await api(`${periods}/${month}/run`, {})).answer;
+  const isGoing = async () => (await api('/runs?status=running')).answer.matching > 0;
+  while (await isGoing()) await setTimeout(POLL_MS);
+  const check = await api(`${periods}/${month}/check`, {});
+  if (check.answer.preview?.run !== run) throw new Error(`${month} was not checked on run ${run}`);
+  return { 'Close: the months': [months], "Close: a month's check, with its balances": [check] };
+}
+
 export default async function* webConsole({ folder, rounds, workloads }) {
   const first = firstRun(folder, workloads.orders());
   const { cutoff, ...job } = workloads.orders();
@@ -70,7 +95,8 @@ export default async function* webConsole({ folder, rounds, workloads }) {
 
   yield ['A first run, for comparison', cost([first]), '', ''];
   yield* await withConsole(folder, { again: { ...job, full: true } }, async (api) => {
-    const [{ id }, { id: earlier }] = (await api('/results')).answer.jobs[0].runs;
+    const [{ key, runs }] = (await api('/results')).answer.jobs;
+    const [{ id }, { id: earlier }] = runs;
     // The server's readers are still starting when it says that it is ready.
     await api('/today');
     const visits = await firstVisits(api, earlier);
@@ -86,7 +112,8 @@ export default async function* webConsole({ folder, rounds, workloads }) {
     const { run } = (await api('/jobs/again/run', { cutoff })).answer;
     const meanwhile = await alternate(1, requests);
     const caveat = (await api(`/runs/${run}`)).answer.status === 'running' ? '' : ' (it ended early)';
-    return Object.entries(alone).map(([name, times]) => [
+    const closing = await closePage(api, key);
+    return Object.entries({ ...alone, ...closing }).map(([name, times]) => [
       name,
       cost(times),
       `${Math.round((100 * median(times.map(({ seconds }) => seconds))) / first.seconds)}%`,

@@ -33,8 +33,8 @@ export interface Draft {
   silentAfter: string | null;
   /** The table `breaks`, with the decisions in force. */
   breaks: Relation;
-  /** Finding each posting's line reads the files again, so it waits until the month can be closed. */
-  postings(): Promise<Relation>;
+  /** Finding each posting's line reads the files again, so whoever only sums them can do `withoutLines`. */
+  postings(options?: { withoutLines?: boolean }): Promise<Relation>;
 }
 
 function newsSince(home: Home, last: Close | undefined, { run, lastDecision }: DraftRequest): News {
@@ -73,7 +73,7 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
   const openings = await findOpenings(session, { facts, statements, recorded, last, given: request.opening });
   const [silence] = await session.all<{ day: string }>(silentAfter(recorded, period));
 
-  async function postings(): Promise<Relation> {
+  async function postings({ withoutLines = false } = {}): Promise<Relation> {
     const toDate = await booksToDate(session, facts, recorded, openings.initials);
     const held = await postingsOf(home, earlier);
     const month = await session.materialize(monthOf(toDate, held, period, newsSince(home, last, request)));
@@ -81,6 +81,7 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
     const known = new Set(last?.details.cashAccounts.map(openingRecord));
     const entering = openings.accounts.map(openingRecord).filter((record) => !known.has(record));
     const isOpening = sql`event = 'opening' AND (${!last} OR list_contains(${entering}::VARCHAR[], record))`;
+    const places = await linesOfPlaces(home, session, request, sql`FROM ${month} WHERE NOT ${withoutLines}`);
     const located = await session.materialize(sql`
       SELECT ${columnsOf(POSTING)} FROM (
         SELECT month.* REPLACE (if(${isOpening}, NULL, cause) AS cause),
@@ -88,7 +89,7 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
           coalesce(place.file, held_place.file) AS file, if(place.file IS NULL, held_place.line, place.line) AS line
         FROM ${month} AS month
         LEFT JOIN ${orderNumbers(facts.orderRows)} USING (order_id)
-        LEFT JOIN ${await linesOfPlaces(home, session, request, month)} AS place USING (file_position, record_number)
+        LEFT JOIN ${places} AS place USING (file_position, record_number)
       )`);
     const [faulty] = await session.all<{ record: string }>(sql`FROM ${unbalanced(located)} LIMIT 1`);
     invariant(!faulty, `the entry of ${faulty?.record} balances`);

@@ -2,7 +2,7 @@ import { type Fault, spelledFault } from '../core/errors.js';
 import type { Spelling } from '../core/phrases.js';
 import { words } from './words.js';
 
-/** What the form for a new run calls the options that it has a field for. */
+/** What the forms call the options that they have a field for. */
 export const LABELS = {
   'reading.dateOrder': 'Date order',
   'reading.decimalMark': 'Decimal mark',
@@ -14,6 +14,7 @@ export const LABELS = {
   cutoff: 'Cutoff',
   timezone: 'Zone of the cutoff',
   from: 'The books begin on',
+  first: 'Begin the books',
 } as const;
 
 /** An option that has no field goes by the words of its key: `bankWindow` is "Bank window". */

@@ -3,6 +3,8 @@ import { option } from '../core/phrases.js';
 import { LABELS, labelOf } from './labels.js';
 
 const REPAIR = /"daybook verify --repair"/g;
+/** The console has a button for each decision. */
+const COMMAND_TO_DECIDE = / with "daybook (accept|match|reject|choose|note|undo)[^"]*"/g;
 const FLAGS_OF_A_COMMAND = /(\bdaybook [a-z]+(?: [A-Z]+| \S+\.\w+)?)(?: --[a-z-]+(?: (?!--)[^\s"]+)?)+/g;
 const WHERE_IN_YAML = / \(in daybook\.yaml, "\w+"\)/g;
 const FLAG = /(?<=^|[\s(])--[a-z]{2}[a-z-]*/g;
@@ -27,6 +29,7 @@ function settingOf(flag: string): string {
 export const inPlainWords = (message: string): string =>
   message
     .replace(REPAIR, 'a repair (docs/guides/backups.md says how)')
+    .replace(COMMAND_TO_DECIDE, '')
     .replace(FLAGS_OF_A_COMMAND, '$1')
     .replace(WHERE_IN_YAML, '')
     .replace(FLAG, settingOf)

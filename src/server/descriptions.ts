@@ -190,7 +190,7 @@ const CLOSING: RouteGroup = {
   routes: {
     'GET /api/jobs/:name/periods': { does: 'Gives the `PeriodList`.' },
     'POST /api/jobs/:name/periods/:month/check': {
-      takes: 'Optionally `opening`, such as `{"paypal": "120.50"}`, and `first`',
+      takes: 'Optionally `opening`, such as `{"paypal": "120.50"}`, `first` and `complete`',
       does: 'Gives a `PeriodCheck`, which says what stands in the way.',
     },
     'GET /api/jobs/:name/periods/:month/closes/:number': {

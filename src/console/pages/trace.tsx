@@ -3,17 +3,17 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Explanation } from '../../audit/index.js';
 import { hasCode } from '../../core/errors.js';
 import type { TitledRun } from '../../server/results.js';
-import { ofRun, useApi, type Wire } from '../api.js';
+import type { Wire } from '../api.js';
 import { CatchUpStatus, useCatchUp } from '../parts/catch-up.js';
 import { BreakCard } from '../parts/deciding/break-card.js';
 import { useDesk } from '../parts/deciding/desk.js';
 import type { Row } from '../parts/deciding/naming.js';
-import { parentSource } from '../parts/ids.js';
 import { useKeys } from '../parts/keys.js';
 import { Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { Story } from '../parts/story/index.js';
+import { namesakes, useStory } from '../parts/story/use-story.js';
 import { currentParams, sameRun, tracePath, withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
 import { words } from '../words.js';
@@ -51,20 +51,6 @@ function Breaks({ run, breaks, onDecided }: BreaksProps): JSX.Element {
   );
 }
 
-/** The kinds of record that have the id and nothing else in common. A payment may also bear its own order's id. */
-function namesakes(story: Told): string[] {
-  if (story.kind !== 'record') return [];
-  const named = story.timeline.filter(({ record_id, parent_id }) => record_id === story.id && parent_id !== story.id);
-  return [...new Set(named.flatMap(({ source }) => source ?? []))];
-}
-
-/** Whether the story tells of more than the record that a link meant, or of another. */
-function isOfOthers(story: Told, source: string | undefined): boolean {
-  if (source === 'bank') return story.kind !== 'bank';
-  if (source !== 'order' && !parentSource(source)) return false;
-  return story.kind === 'payout' || namesakes(story).length > 1;
-}
-
 /** An order goes by its number where it has one. */
 function titleOf(story: Told, id: string): string {
   if (story.kind === 'payout' || story.kind === 'bank') {
@@ -98,11 +84,7 @@ interface TraceProps {
 }
 
 function Trace({ run, id, source, onTitle }: TraceProps): JSX.Element {
-  // An id alone is quicker to trace, and nearly always means one record.
-  const whole = useApi<Explanation>(ofRun(run.id, '/explain', { id }));
-  const needsSource = whole.data !== undefined && isOfOthers(whole.data, source);
-  const narrowed = useApi<Explanation>(needsSource ? ofRun(run.id, '/explain', { id: `${source}:${id}` }) : null);
-  const answer = needsSource ? narrowed : whole;
+  const answer = useStory(run.id, id, source);
   const sources = answer.data ? namesakes(answer.data) : [];
   const title = answer.data && sources.length < 2 ? titleOf(answer.data, id) : undefined;
   useEffect(() => {

@@ -15,7 +15,11 @@ import { deciderOf } from '../people.js';
 import type { Readers } from '../readers/index.js';
 import { apiFault } from '../wording.js';
 
-const CHECK = z.strictObject({ opening: z.record(shortText, shortText).optional(), first: z.boolean().optional() });
+const CHECK = z.strictObject({
+  opening: z.record(shortText, shortText).optional(),
+  first: z.boolean().optional(),
+  complete: z.boolean().optional(),
+});
 const SIGNED = { by: z.string().optional(), reason: z.string().optional() };
 const CLOSE = CHECK.extend({ ...SIGNED, lastDecision: z.number().optional() });
 const REOPEN = z.strictObject({ ...SIGNED, reason: z.string() });

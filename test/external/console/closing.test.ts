@@ -4,6 +4,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { listPeriods } from '../../../dist/index.js';
 import { send } from '../../console/support.js';
+import { feed } from '../../serve/support.js';
 import { daybookJson } from '../../support/daybook.js';
 import { writeFiles } from '../../support/scratch.js';
 import { downloaded, expectOnScreen, expectSound, follow, PHONE, press, sees, settled, visit } from './browser.js';
@@ -149,4 +150,34 @@ test('months close in order, from a run of their own, with the balances that no 
   expect(await downloaded(reading, 'CSV')).toContain('12.50');
   await settled(reading);
   expect(await reading.getByText('Reopen this month').count()).toBe(0);
+});
+
+test('downloads that end early stop the close, until somebody says that they are complete', async () => {
+  const days = Array.from({ length: 10 }, (_, n) => `2026-01-${String(n + 1).padStart(2, '0')}`);
+  writeFiles(site.cwd, { 'stale/orders.csv': feed('order', days), 'stale/captures.csv': feed('capture', days) });
+  await site.reconcile({ name: 'stale', input: 'stale', cutoff: '2026-02-01' });
+
+  const page = await site.open('/close?job=stale');
+  await sees(page, 'no file has an order or a payment after 10 January 2026');
+  expect(await page.getByRole('button', { name: 'Close January 2026' }).isDisabled()).toBe(true);
+  await expectSound(page);
+  await page.getByLabel('The downloads are complete').check();
+  await page.getByLabel('Your name').fill('finance');
+  await press(page, 'Close January 2026');
+  await sees(page, 'January 2026 is closed');
+});
+
+test('records that have left the files stop the close, which says where to deal with that', async () => {
+  const days = ['2026-01-29', '2026-01-30', '2026-01-31'];
+  const job = { name: 'lossy', orders: 'lossy.csv', cutoff: '2026-02-01' };
+  for (const kept of [days, days.slice(1)]) {
+    writeFiles(site.cwd, { 'lossy.csv': feed('order', kept) });
+    await site.reconcile(job);
+  }
+  const page = await site.open('/close?job=lossy');
+  await sees(page, 'records that an earlier run counted are missing from lossy.csv');
+  await sees(page, 'accept the break of each file.');
+  await expectSound(page);
+  await follow(page, 'See the breaks');
+  await page.getByRole('region', { name: 'Breaks' }).getByText('lossy.csv').waitFor();
 });

@@ -11,6 +11,8 @@ export interface Given {
   opening: Record<string, string>;
   /** The books begin with this month, although the files are older. */
   first?: boolean;
+  /** The downloads are complete, although they fall silent long before the month ends. */
+  complete?: boolean;
 }
 
 /** The last check stays after a refusal, so that a mistyped balance can be put right. */

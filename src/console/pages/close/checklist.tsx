@@ -1,12 +1,15 @@
 // What stands between a month and its close. Each item leads to where it is dealt with.
 import type { ComponentChildren, JSX } from 'preact';
+import type { Obstacle } from '../../../close/obstacles.js';
 import { dayInWords, monthInWords } from '../../../core/plain-time.js';
 import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import type { LiveRun } from '../../../server/run-view.js';
 import { call, ofRun, post } from '../../api.js';
+import { withLabels } from '../../labels.js';
 import { AddFilesLink, lacksFiles } from '../../parts/add-files.js';
 import { ActionButton } from '../../parts/controls.js';
 import { TextField } from '../../parts/text-field.js';
+import { inPlainWords } from '../../plain-words.js';
 import { go, withQuery } from '../../route.js';
 import { useIsOperator } from '../../session.js';
 import { amountOf, plural, words } from '../../words.js';
@@ -16,6 +19,9 @@ import { correctionsInWords } from './corrections.js';
 
 const BREAKS_SHOWN = 5;
 const LOOK_AGAIN_MS = 500;
+
+const OF_CALENDAR: Obstacle['code'][] = ['month_not_over', 'out_of_order'];
+const WITH_OWN_ITEM: Obstacle['code'][] = [...OF_CALENDAR, 'files_end_early', 'opening_unknown', 'open_breaks'];
 
 interface ListProps extends Checking {
   check: Check;
@@ -33,22 +39,68 @@ const Item = ({ tone, title, children }: { tone: string; title: ComponentChildre
   </li>
 );
 
+const Confirmation = (
+  props: Pick<Checking, 'given' | 'give'> & { of: 'first' | 'complete'; children: ComponentChildren },
+): JSX.Element => (
+  <label class="row">
+    <input
+      type="checkbox"
+      checked={props.given[props.of]}
+      onChange={() => props.give({ [props.of]: !props.given[props.of] })}
+    />
+    {props.children}
+  </label>
+);
+
+const remedyOf = (obstacle: Check['obstacles'][number]): string =>
+  inPlainWords(withLabels(obstacle as Obstacle).remedy);
+
 function CalendarItem({ check, job, next, given, give }: ListProps): JSX.Element | null {
-  const obstacle = check.obstacles.find(({ code }) => code === 'month_not_over' || code === 'out_of_order');
+  const obstacle = check.obstacles.find(({ code }) => OF_CALENDAR.includes(code));
   const month = monthInWords(check.period);
   const mayBeFirst = obstacle?.option === 'first' || given.first;
   if (!obstacle && !mayBeFirst) return null;
   const isLater = obstacle?.code === 'out_of_order' && next !== null && next < check.period;
   return (
     <Item tone={obstacle ? 'bad' : 'good'} title={obstacle?.problem ?? `The books begin with ${month}`}>
-      {isLater ? <a href={monthPath(job, next)}>Close {monthInWords(next)} first</a> : obstacle?.remedy}
+      {isLater ? <a href={monthPath(job, next)}>Close {monthInWords(next)} first</a> : obstacle && remedyOf(obstacle)}
       {mayBeFirst && (
-        <label class="row">
-          <input type="checkbox" checked={given.first} onChange={() => give({ first: !given.first })} />
+        <Confirmation of="first" given={given} give={give}>
           Begin the books with {month}. All before it goes into the opening balances.
-        </label>
+        </Confirmation>
       )}
     </Item>
+  );
+}
+
+function SilenceItem({ check: { obstacles, period }, name, given, give }: ListProps): JSX.Element | null {
+  const obstacle = obstacles.find(({ code }) => code === 'files_end_early');
+  if (!obstacle && !given.complete) return null;
+  return (
+    <Item tone={obstacle ? 'bad' : 'good'} title={obstacle?.problem ?? 'You have said that the downloads are complete'}>
+      {obstacle && <p>Add downloads that reach the end of {monthInWords(period)}.</p>}
+      {obstacle && <AddFilesLink name={name} />}
+      <Confirmation of="complete" given={given} give={give}>
+        The downloads are complete. There really was nothing later in the month.
+      </Confirmation>
+    </Item>
+  );
+}
+
+/** Whatever else the check has found, so that no month is refused without a reason on the page. */
+function OtherItems({ check: { obstacles, preview } }: ListProps): JSX.Element {
+  const others = obstacles.filter(({ code }) => !WITH_OWN_ITEM.includes(code));
+  return (
+    <>
+      {others.map((obstacle) => (
+        <Item key={obstacle.code} tone="bad" title={obstacle.problem}>
+          <p class="remedy">{remedyOf(obstacle)}</p>
+          {obstacle.code === 'records_missing' && (
+            <a href={withQuery('/breaks', { run: preview?.run })}>See the breaks</a>
+          )}
+        </Item>
+      ))}
+    </>
   );
 }
 
@@ -85,7 +137,6 @@ function OpeningItem({ check: { preview, obstacles, period }, given, give }: Lis
   const asked = preview?.openings.filter(({ key, basis }) => basis === 'unknown' || key in given.opening) ?? [];
   if (!preview) return null;
   if (asked.length === 0) return <Item tone="good" title="Every opening balance is known" />;
-  const isProcessor = (key: string): boolean => preview.balances.some(({ account }) => key.split('.')[0] === account);
   function set(key: string, amount: string): void {
     const { [key]: _replaced, ...others } = given.opening;
     give({ opening: amount ? { ...others, [key]: amount } : others });
@@ -98,12 +149,12 @@ function OpeningItem({ check: { preview, obstacles, period }, given, give }: Lis
       title={`${isLacking ? 'No file shows' : 'You have given'} ${asked.length === 1 ? 'this balance' : 'these balances'} at the start of ${dayInWords(`${period}-01`)}`}
     >
       <div class="fields">
-        {asked.map(({ key, currency }) => (
+        {asked.map(({ key, role, currency }) => (
           <TextField
             key={key}
             label={`${words(key.replace(`.${currency}`, ''))}, in ${currency}`}
             hint={
-              isProcessor(key)
+              role === 'clearing'
                 ? 'Look it up, and give it even if it is 0.'
                 : 'Optional. Without it, the bank counts from zero.'
             }
@@ -145,6 +196,8 @@ export function Checklist(props: ListProps): JSX.Element {
     <ol class="checklist">
       <CalendarItem {...props} />
       <RunItem {...props} />
+      <SilenceItem {...props} />
+      <OtherItems {...props} />
       <OpeningItem {...props} />
       <BreaksItem {...props} />
       {corrections.length > 0 && (

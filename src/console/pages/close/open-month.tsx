@@ -24,7 +24,9 @@ function whatStops({ obstacles }: Check, { isLoading, error }: Checking): string
   if (error) return 'The month could not be checked.';
   const stopping = obstacles.find(({ code }) => code !== 'open_breaks');
   if (!stopping) return false;
-  return stopping.code === 'opening_unknown' ? 'Give the opening balances first.' : 'Months close in order.';
+  return stopping.code === 'opening_unknown'
+    ? 'Give the opening balances first.'
+    : 'Deal with what is marked red above.';
 }
 
 export function OpenMonth({ job, name, period, next, latestRun, onChange }: OpenProps): JSX.Element {

@@ -34,9 +34,6 @@ interface CardProps extends BreakProps {
 export const isSettled = ({ standing, change }: Row): boolean =>
   standing === 'accepted' || standing === 'decided' || hasEnded(change);
 
-/** The buttons stand beside the advice, so it need not name the commands that do the same. */
-const remedyOf = ({ kind }: Row): string => inPlainWords(wordsOf(kind).remedy.replace(/ with "daybook \w+"/g, ''));
-
 const canBeMatched = ({ source, kind }: Row): boolean =>
   source === 'order' ? LACKING_KINDS.includes(kind) : UNPLACED_KINDS.includes(kind);
 
@@ -67,7 +64,7 @@ function Facts({ run, each, line }: BreakProps & { line: LineText | undefined })
         {outlook && <Badge label={outlook} />}
       </p>
       <p>
-        {wordsOf(kind).meaning} {why} {isOpen && remedyOf(each)}{' '}
+        {wordsOf(kind).meaning} {why} {isOpen && inPlainWords(wordsOf(kind).remedy)}{' '}
         {waitsFor && <a href={inReview({ break: waitsFor })}>See what it waits for.</a>}
         {isOpen && source === 'download' && <a href={inReview({ view: 'waiting', search: id })}>See what waits.</a>}
       </p>
