@@ -82,7 +82,9 @@ export function BreakRows({ run, breaks, matching, selected, ticks, ...bulk }: L
   useLayoutEffect(() => {
     const [list, row] = [frame.current, frame.current?.querySelector<HTMLElement>('.selected')];
     if (!list || !row) return;
-    const least = row.offsetTop + row.offsetHeight - list.clientHeight;
+    // The break that comes next stays in sight too.
+    const last = (row.nextElementSibling as HTMLElement | null) ?? row;
+    const least = last.offsetTop + last.offsetHeight - list.clientHeight;
     list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
   }, [selected]);
 

@@ -18,7 +18,9 @@ const NOUNS: Record<string, string> = {
   rule: 'labelled line',
 };
 
-export const sayingOf = ({ payer, text }: LineText): string => [payer, text].filter(Boolean).join(' · ');
+/** Some banks' texts have the payer in them already. */
+export const sayingOf = ({ payer, text }: LineText): string =>
+  !payer || text.includes(payer) ? text : [payer, text].filter(Boolean).join(' · ');
 
 /** Numbers and dates differ from month to month, so a rule starts with the longest stretch that has no digit. */
 function lastingPart({ payer, text }: LineText): string {

@@ -13,6 +13,7 @@ type OfRecords = StoryOf<'record'>['story'];
 
 function Order({ story, order }: { story: OfRecords; order: Wire<OrderSums> }): JSX.Element {
   const { order_id, order_number, currency, status, rule } = order;
+  const name = order_number ?? order_id;
   const terms = (['capture', 'refund'] as const).flatMap((source) => {
     const [sign, records] = [source === 'capture' ? '+' : '−', order[`${source}s`]];
     const unlisted = Number(order[`${source}_count`]) - records.length;
@@ -35,11 +36,7 @@ function Order({ story, order }: { story: OfRecords; order: Wire<OrderSums> }): 
     </>
   );
   return (
-    <Card
-      title={order_number ? `Order ${order_number} (${order_id})` : `Order ${order_id}`}
-      about={rule}
-      actions={badges}
-    >
+    <Card title={`Order ${name}${name.includes(order_id) ? '' : ` (${order_id})`}`} about={rule} actions={badges}>
       <Figures figures={amounts(order, ['expected', 'captured', 'refunded', 'net', 'balance'])} />
       {terms.length > 0 && <p class="quiet sum">Net = {terms}</p>}
     </Card>
