@@ -58,7 +58,7 @@ export function checkPeriod(month: string, options: CheckPeriodOptions = {}): Pr
     return home.tables.withSession(async (session) => {
       const { request, draft, openBreaks, obstacles } = await examine(home, session, { run, period, earlier }, options);
       const { cashAccounts } = draft;
-      const postings = await draft.postings({ withoutLines: true });
+      const postings = await draft.preview();
       const preview = {
         run: run.id,
         balances: await session.all<BalanceRow>(processorBalances(await postingsOf(home, earlier), postings)),

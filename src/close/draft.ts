@@ -2,7 +2,7 @@
 import { POSTING } from '../books/postings.js';
 import { invariant } from '../core/errors.js';
 import { groupedBy } from '../core/groups.js';
-import { emptyRelation, integers, type Relation, sql, unionAll } from '../core/sql.js';
+import { emptyRelation, integers, type Relation, type Sql, sql, unionAll } from '../core/sql.js';
 import type { Session } from '../duckdb/session.js';
 import { breaksTouchedBy, inputsInForce } from '../reconcile/breaks/decisions/inputs.js';
 import { Sources } from '../reconcile/explain/origins.js';
@@ -33,8 +33,10 @@ export interface Draft {
   silentAfter: string | null;
   /** The table `breaks`, with the decisions in force. */
   breaks: Relation;
-  /** Finding each posting's line reads the files again, so whoever only sums them can do `withoutLines`. */
-  postings(options?: { withoutLines?: boolean }): Promise<Relation>;
+  /** The corrections, and the postings to the processors' balances, without their lines. A check needs no more. */
+  preview(): Promise<Relation>;
+  /** Finding each posting's line reads the files again, so it waits until the month can be closed. */
+  postings(): Promise<Relation>;
 }
 
 function newsSince(home: Home, last: Close | undefined, { run, lastDecision }: DraftRequest): News {
@@ -73,27 +75,37 @@ export async function draftMonth(home: Home, session: Session, request: DraftReq
   const openings = await findOpenings(session, { facts, statements, recorded, last, given: request.opening });
   const [silence] = await session.all<{ day: string }>(silentAfter(recorded, period));
 
-  async function postings({ withoutLines = false } = {}): Promise<Relation> {
+  async function postedTo(roles: Sql): Promise<Relation> {
     const toDate = await booksToDate(session, facts, recorded, openings.initials);
     const held = await postingsOf(home, earlier);
-    const month = await session.materialize(monthOf(toDate, held, period, newsSince(home, last, request)));
+    const month = await session.materialize(monthOf(toDate, held, period, newsSince(home, last, request), roles));
     // The balance with which an account enters the books is its opening, and no correction.
     const known = new Set(last?.details.cashAccounts.map(openingRecord));
     const entering = openings.accounts.map(openingRecord).filter((record) => !known.has(record));
     const isOpening = sql`event = 'opening' AND (${!last} OR list_contains(${entering}::VARCHAR[], record))`;
-    const places = await linesOfPlaces(home, session, request, sql`FROM ${month} WHERE NOT ${withoutLines}`);
+    return sql`SELECT * REPLACE (if(${isOpening}, NULL, cause) AS cause) FROM ${month}`;
+  }
+
+  async function postings(): Promise<Relation> {
+    const month = await postedTo(sql`true`);
     const located = await session.materialize(sql`
       SELECT ${columnsOf(POSTING)} FROM (
-        SELECT month.* REPLACE (if(${isOpening}, NULL, cause) AS cause),
-          coalesce(order_number, held_number, order_id) AS order_number,
+        SELECT month.*, coalesce(order_number, held_number, order_id) AS order_number,
           coalesce(place.file, held_place.file) AS file, if(place.file IS NULL, held_place.line, place.line) AS line
         FROM ${month} AS month
         LEFT JOIN ${orderNumbers(facts.orderRows)} USING (order_id)
-        LEFT JOIN ${places} AS place USING (file_position, record_number)
+        LEFT JOIN ${await linesOfPlaces(home, session, request, month)} AS place USING (file_position, record_number)
       )`);
     const [faulty] = await session.all<{ record: string }>(sql`FROM ${unbalanced(located)} LIMIT 1`);
     invariant(!faulty, `the entry of ${faulty?.record} balances`);
     return located;
   }
-  return { cashAccounts: openings.accounts, silentAfter: silence?.day ?? null, breaks: facts.breaks, postings };
+  const preview = (): Promise<Relation> => postedTo(sql`role = 'clearing'`);
+  return {
+    cashAccounts: openings.accounts,
+    silentAfter: silence?.day ?? null,
+    breaks: facts.breaks,
+    preview,
+    postings,
+  };
 }

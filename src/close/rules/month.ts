@@ -1,5 +1,5 @@
 // A month is all that is known at its cutoff, less what the earlier closes hold.
-import { type Relation, sql } from '../../core/sql.js';
+import { type Relation, type Sql, sql } from '../../core/sql.js';
 import type { Period } from '../period.js';
 import { date } from './transfers.js';
 
@@ -56,10 +56,14 @@ const causes = ({ newFiles, decided }: News): Relation => sql`
     END AS cause
   FROM account GROUP BY record`;
 
-/** The month's postings, before their rows are looked up. Those that belong to an earlier month are its corrections. */
-export const monthOf = (lines: Relation, held: Relation, period: Period, news: News): Relation => sql`
+/**
+ * The month's postings, before their rows are looked up. Those that belong to an earlier month are its corrections.
+ * `wanted` may leave out some of the month's own, by their `role`.
+ */
+export const monthOf = (lines: Relation, held: Relation, period: Period, news: News, wanted: Sql): Relation => sql`
   WITH difference AS MATERIALIZED (
     SELECT *, belongs_to < ${date(period.firstDay)} AS is_past FROM ${differences(lines, held, period)}
+    WHERE is_past OR ${wanted}
   ),
   correction AS (FROM difference WHERE is_past AND amount_minor <> 0)
   SELECT if(is_past, ${date(period.firstDay)}, belongs_to) AS day, difference.* EXCLUDE (was_held, is_known, is_past),
