@@ -2,6 +2,10 @@ FROM node:22-bookworm AS build
 WORKDIR /app
 COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
+# Temporal ships its native part for five platforms, and both it and the SQLite driver keep their sources.
+RUN cd node_modules \
+  && find @temporalio/core-bridge/releases -mindepth 1 -maxdepth 1 ! -name "$(uname -m)-unknown-linux-gnu" -exec rm -r {} + \
+  && rm -rf @temporalio/core-bridge/sdk-core better-sqlite3/deps better-sqlite3/build/Release/obj*
 
 FROM node:22-bookworm-slim
 # The Temporal worker checks TLS certificates against the system's roots.

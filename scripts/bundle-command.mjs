@@ -39,7 +39,7 @@ const duckDbInside = {
 };
 
 /** These have no CommonJS form, and not every supported Node can `require` a module, so the bundle holds them. */
-const MODULES_ONLY = ['age-encryption', 'hyparquet', 'hyparquet-writer', 'ky', 'log-update', 'p-limit'];
+const MODULES_ONLY = ['age-encryption', 'hyparquet', 'hyparquet-writer', 'ky', 'p-limit'];
 
 /**
  * Adds the command to a folder of compiled code, as one CommonJS file and its launcher. Node spends a millisecond on each
