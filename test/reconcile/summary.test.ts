@@ -29,6 +29,10 @@ test('each summary opens with its verdict, and its last line leads on to a close
   expect(paid[2]).toBe('Since the end of 19 January 2026 (Asia/Tokyo), 0 breaks are new and 1 was resolved.');
   expect(paid.at(-1)).toBe('Next, close the month: daybook close 2026-01 --job shop --out 2026-01');
 
+  const checked = await linesOf('close 2026-01 --check');
+  expect(checked[0]).toBe('January 2026 can be closed.');
+
   const closed = await linesOf(paid.at(-1).split(': daybook ')[1]);
   expect(closed[0]).toMatch(/^January 2026 is now closed/);
+  expect(closed.at(-1)).toMatch(/^Next, send the folder 2026-01 to your accountant/);
 });

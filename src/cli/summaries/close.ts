@@ -39,32 +39,42 @@ const describeNotes = (notes: readonly string[]): string => notes.map((note) => 
 const howToGive = (accounts: readonly string[], when: string): string[] =>
   accounts.map((key) => `To set that right, give ${when} the balance at its month's start: --opening ${key}=AMOUNT`);
 
+const closeCommand = ({ period, job }: { period: string; job: string }, flags: CommonFlags): string =>
+  commandLine(flags, 'close', period, '--job', job, '--out', period);
+
 export function describeClose(closed: ClosedPeriod, flags: CommonFlags): string[] {
   const { period, by, at, timezone, openBreaks, reopened, out } = closed;
   const signed = `by ${printable(by)} on ${momentInWords(at, timezone)}`;
   const state = reopened ? `, and reopened by ${printable(reopened.by)}` : '';
-  const files = out
-    ? `Files: ${printable(shortPath(out))}`
-    : `To write its files: ${commandLine(flags, 'close', period, '--job', closed.job, '--out', period)}`;
+  const next = out
+    ? `Next, send the folder ${shortPath(out)} to your accountant. It has the pack and the journal.`
+    : `Next, write the pack and the journal for your accountant: ${closeCommand(closed, flags)}`;
   return [
     `${monthInWords(period)} ${closed.isNew ? 'is now' : 'was'} closed ${signed}${state}.`,
     describeBalances(closed.balances),
     describeCorrections(closed.corrections),
     openBreaks.count > 0
-      ? `Carried forward: ${plural(openBreaks.count, 'open break')}. Reason: ${printable(closed.reason)}`
+      ? `It carries ${plural(openBreaks.count, 'open break')} forward, for this reason: ${printable(closed.reason)}`
       : '',
     openBreaks.count > 0 ? listOpenBreaks(openBreaks) : '',
     describeNotes([...closed.notes, ...howToGive(closed.unknownBalances, 'the next close')]),
-    [`Job: ${printable(closed.job)}, from run ${closed.run}.`, files, `Seal: ${closed.seal}`].join('\n'),
+    `Job: ${printable(closed.job)}, from run ${closed.run}.\nSeal: ${closed.seal}`,
+    reopened ? 'These are the figures of a close that no longer stands.' : printable(next),
   ];
 }
 
-export function describeCheck({ period, status, obstacles, needsRun, preview }: PeriodCheck): string[] {
+function checkVerdict({ period, obstacles, needsRun }: PeriodCheck): string {
+  const month = monthInWords(period);
+  if (obstacles.length > 0) return `${month} cannot be closed as it is.`;
+  return needsRun ? `Nothing is known to stand in the way of closing ${month}.` : `${month} can be closed.`;
+}
+
+export function describeCheck(check: PeriodCheck): string[] {
+  const { period, status, obstacles, needsRun, preview } = check;
   if (status === 'closed') return [`${monthInWords(period)} is closed.`];
   const unknown = preview?.openings.filter(({ role, basis }) => role === 'bank' && basis === 'unknown') ?? [];
-  const verdict = needsRun ? 'nothing is known to stand in its way' : 'it can be closed';
   return [
-    `${monthInWords(period)} is open${obstacles.length === 0 ? `, and ${verdict}` : ''}.`,
+    checkVerdict(check),
     needsRun ? `${needsRun} Closing will run the job first.` : '',
     describeBalances(preview?.balances ?? []),
     describeCorrections(preview?.corrections ?? []),
@@ -77,6 +87,7 @@ export function describeCheck({ period, status, obstacles, needsRun, preview }: 
       ),
     ]),
     ...obstacles.map(({ problem, remedy }) => printableLines(`In the way: ${problem}.\n${remedy}`)),
+    obstacles.length === 0 ? 'Next, close it: repeat this command without --check.' : '',
   ];
 }
 
@@ -100,11 +111,12 @@ export function describePeriods({ job, timezone, periods, next }: PeriodList): s
   return [
     `The months of job ${printable(job)}, in ${timezone}:`,
     table(['Month', 'Status', 'By', 'When', 'Open breaks', 'Reason'], rows),
-    next ? `Next to close: ${next}.` : '',
+    next ? `The next month to close is ${monthInWords(next)}.` : '',
   ];
 }
 
 export const describeReopening = ({ period, closes }: PeriodStatus): string[] => [
   `${monthInWords(period)} is open again. Its close is kept, and "--earlier ${closes.length}" writes those files.`,
   `Seal: ${closes.at(-1)?.reopened?.seal}`,
+  'Next, put right what was wrong, and close the month again.',
 ];

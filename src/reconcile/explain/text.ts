@@ -78,7 +78,8 @@ function describeRecord(story: RecordStory, isBreak: boolean): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
-    kinds.length > 0 || isBreak ? '' : 'No record has this id, but these rows name it:',
+    // An order that was asked for by its number has another id.
+    kinds.length > 0 || orders.length > 0 || isBreak ? '' : 'No record has this id, but these rows name it:',
     timeline.map(describeEntry).join('\n'),
     truncated ? MORE : '',
     describeMatches(story.matches),
