@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reconcile, sample } from '../../dist/index.js';
+import { makeShop } from '../../bench/shop/shop.mjs';
+import { explain, reconcile, sample } from '../../dist/index.js';
 import { bank, itemized, orders } from '../exports/support.js';
 import { scratchFolder } from '../support/scratch.js';
 import { sha256 } from './zips.js';
@@ -91,3 +92,18 @@ test('each item is traced to its files and lines, as far as the bank', async () 
   expect(read('population.csv').trim().split('\n').at(-1)).toMatch(/,51299$/);
   expect(read('method.txt')).toContain('3 in EUR (-487.01, or 512.99 without signs)');
 }, 120_000);
+
+test('the items of a large sample, which are traced together, each have the rows that explain lists', async () => {
+  const cwd = scratchFolder();
+  const home = join(cwd, 'home');
+  makeShop(cwd, { country: 'uk', seed: 5, orders: 600 });
+  await reconcile({ cwd, home, input: ['jan', 'feb'], cutoff: '2026-03-01', timezone: 'Europe/London' });
+  const { items } = await sample({ home, size: 400, seed: 1 });
+  const ofEachLength = new Map(items.map((item) => [item.trace.length, item]));
+  expect(ofEachLength.size).toBeGreaterThan(4);
+  const placesIn = (rows) => rows.map(({ file, line }) => `${file}:${line}`);
+  for (const { id, trace } of ofEachLength.values()) {
+    const { timeline } = await explain(id, { home });
+    expect(placesIn(trace.filter(({ kind }) => kind !== 'bank_line')), id).toEqual(placesIn(timeline));
+  }
+}, 240_000);

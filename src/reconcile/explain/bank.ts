@@ -9,6 +9,7 @@ import type { BankRow } from '../rows.js';
 import type { ReconcileSettings } from '../settings.js';
 import { settlementTable } from '../settlement/stored.js';
 import { parsedFiles } from '../stored/deliveries.js';
+import { isAmong } from './family.js';
 import { type Place, readRows, Sources } from './origins.js';
 import { lineRuleOf } from './wording.js';
 
@@ -31,29 +32,40 @@ export interface BankStory {
   gaps: BalanceGap[];
 }
 
-/** The story of a bank line: where it is listed, and what it was taken for. */
-export async function lineStoryOf(
+/** The story of each bank line that has one of the ids: where it is listed, and what it was taken for. */
+export async function lineStoriesOf(
+  home: Home,
+  run: Run<ReconcileSettings>,
+  session: Session,
+  ids: readonly string[],
+): Promise<Map<string, BankStory>> {
+  const theirs = (rows: Relation): Relation => sql`FROM ${rows} WHERE ${isAmong(sql`line_id`, ids)}`;
+  const bank = await settlementTable(home, run.id, 'bank');
+  const lines = bank ? await readRows<BankRow>(session, theirs(bank)) : [];
+  const payoutLines = lines.length > 0 && (await settlementTable(home, run.id, 'payout_lines'));
+  if (!payoutLines) return new Map();
+
+  const claims = await session.all<{ line_id: string; payout_ids: string[] }>(theirs(payoutLines));
+  const { listings } = await bankOf(home, session, parsedFiles(home, run.id));
+  const places = await session.all<Place & { line_id: string }>(
+    sql`SELECT line_id, file_position, record_number FROM ${theirs(listings)} ORDER BY ALL`,
+  );
+  const origins = await new Sources(home, run).withOrigins(places, session.signal);
+  const storyOf = (id: string): BankStory => ({
+    lines: lines.filter(({ line_id }) => line_id === id).map((line) => ({ ...line, rule: lineRuleOf(line) })),
+    listings: origins.flatMap(({ line_id, ...origin }) => (line_id === id ? origin : [])),
+    payouts: claims.find(({ line_id }) => line_id === id)?.payout_ids ?? [],
+    gaps: [],
+  });
+  return new Map(lines.map(({ line_id }) => [line_id, storyOf(line_id)]));
+}
+
+export const lineStoryOf = async (
   home: Home,
   run: Run<ReconcileSettings>,
   session: Session,
   id: string,
-): Promise<BankStory | undefined> {
-  const its = (rows: Relation): Relation => sql`FROM ${rows} WHERE line_id = ${id}`;
-  const bank = await settlementTable(home, run.id, 'bank');
-  const lines = bank ? await readRows<BankRow>(session, its(bank)) : [];
-  const payoutLines = lines.length > 0 && (await settlementTable(home, run.id, 'payout_lines'));
-  if (!payoutLines) return undefined;
-
-  const [claim] = await session.all<{ payout_ids: string[] }>(its(payoutLines));
-  const { listings } = await bankOf(home, session, parsedFiles(home, run.id));
-  const places = await session.all<Place>(sql`SELECT file_position, record_number FROM ${its(listings)} ORDER BY ALL`);
-  return {
-    lines: lines.map((line) => ({ ...line, rule: lineRuleOf(line) })),
-    listings: await new Sources(home, run).withOrigins(places, session.signal),
-    payouts: claim?.payout_ids ?? [],
-    gaps: [],
-  };
-}
+): Promise<BankStory | undefined> => (await lineStoriesOf(home, run, session, [id])).get(id);
 
 export async function gapStoryOf(
   home: Home,

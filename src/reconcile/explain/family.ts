@@ -1,4 +1,4 @@
-import { joinSql, type Relation, type Sql, sql, unionAll } from '../../core/sql.js';
+import { joinSql, type Relation, relationOf, type Sql, sql, unionAll } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { type ByFeed, byFeed, FEEDS, type Feed } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
@@ -10,6 +10,8 @@ export interface Family {
   deliveries: Relation;
   /** The ids and other names that they have or give. */
   names: ByFeed<Set<string>>;
+  /** The links among its records. */
+  links: Relation;
   /** Whether some of the family is left out. */
   truncated: boolean;
 }
@@ -54,7 +56,31 @@ export async function familyOf(
   const given = await session.all<{ feed: Feed; name: string }>(namesOf(deliveries));
   const names = byFeed((feed) => new Set(start[feed]));
   for (const { feed, name } of given) names[feed].add(name);
-  return { deliveries, names, truncated: !areWhole || given.length === MAX_NAMES };
+  const own = sql`FROM ${links} SEMI JOIN ${keys} ON child = key WHERE parent IS NOT NULL`;
+  return { deliveries, names, links: own, truncated: !areWhole || given.length === MAX_NAMES };
+}
+
+/** Divides the names of families that were found together: each start gets those that links connect to it. */
+export async function namesApart(
+  session: Session,
+  { names, links }: Family,
+  starts: readonly ByFeed<string[]>[],
+): Promise<ByFeed<Set<string>>[]> {
+  const seeds = FEEDS.map((feed) => {
+    const rows = starts.flatMap((start, position) => start[feed].map((name) => ({ position, name })));
+    return sql`SELECT position, ${keyOf(feed, sql`name`)} FROM ${relationOf({ position: 'INTEGER', name: 'VARCHAR' }, rows)}`;
+  });
+  const known = FEEDS.map(
+    (feed) => sql`
+      SELECT ${feed} AS feed, name, ${keyOf(feed, sql`name`)} AS key FROM unnest(${[...names[feed]]}::VARCHAR[]) AS known(name)`,
+  );
+  const found = await session.all<{ position: number; feed: Feed; name: string }>(sql`
+    WITH RECURSIVE step AS MATERIALIZED (SELECT unnest([child, parent]) AS key, unnest([parent, child]) AS next FROM ${links}),
+    reached(position, key) AS (FROM ${unionAll(seeds)} UNION SELECT position, next FROM reached JOIN step USING (key))
+    SELECT position, feed, name FROM reached JOIN ${unionAll(known)} USING (key)`);
+  const apart = starts.map(() => byFeed(() => new Set<string>()));
+  for (const { position, feed, name } of found) apart[position]?.[feed].add(name);
+  return apart;
 }
 
 /** Orders come first, so that the limit never costs a story its order. */

@@ -7,7 +7,7 @@ import { numbersAmong } from '../breaks/list/order-numbers.js';
 import type { ExceptionRow, LedgerRow, MatchRow, OrderRow } from '../rows.js';
 import { ledger } from '../rules/books.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
-import { byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, eligible, FEEDS, type Feed, PAYLOAD } from '../rules/deliveries.js';
 import type { ReconcileSettings } from '../settings.js';
 import { DELIVERY_COLUMNS } from '../stored/deliveries.js';
 import { findingsOf, layerOf } from '../stored/layers.js';
@@ -69,22 +69,46 @@ export async function storyOf(
   run: Run<ReconcileSettings>,
   session: Session,
   id: string,
-  { feed: only, nameless }: Narrowing = {},
+  narrowing: Narrowing = {},
 ): Promise<RecordStory | undefined> {
+  return (await jointStoryOf(home, run, session, [id], narrowing))?.story;
+}
+
+export interface JointStory {
+  story: RecordStory;
+  family: Family;
+  /** For each id, the names from which its family was found. */
+  starts: ByFeed<string[]>[];
+  /** For each entry of the timeline, the names that brought it there. */
+  broughtBy: (string | null)[][];
+}
+
+/** One story for several ids. It takes no more queries than one id's, and has the same limits. */
+export async function jointStoryOf(
+  home: Home,
+  run: Run<ReconcileSettings>,
+  session: Session,
+  ids: readonly string[],
+  { feed: only, nameless }: Narrowing = {},
+): Promise<JointStory | undefined> {
   const sources = new Sources(home, run);
-  const named = only ? [] : await asideNaming(session, sources, ['record_id'], [id]);
-  const asIdOf = (feed: Feed): string[] => ((only ?? feed) === feed ? [id] : []);
+  const named = only ? [] : await asideNaming(session, sources, ['record_id'], ids);
+  const starts = ids.map((id) => {
+    const asIdOf = (feed: Feed): string[] => ((only ?? feed) === feed ? [id] : []);
+    const own = named.filter((row) => row.record_id === id);
+    return {
+      order: [...asIdOf('order'), ...own.flatMap((row) => row.order_ref ?? [])],
+      capture: [...asIdOf('capture'), ...own.flatMap((row) => row.payment_id ?? [])],
+      refund: asIdOf('refund'),
+    };
+  });
   const family = await familyOf(
     session,
     {
       deliveries: await withMatchedCaptures(home, run, session, await sources.deliveries()),
       links: await linksOf(home, session, deliverersOf(home, run.id)),
     },
-    {
-      order: [...asIdOf('order'), ...named.flatMap((row) => row.order_ref ?? [])],
-      capture: [...asIdOf('capture'), ...named.flatMap((row) => row.payment_id ?? [])],
-      refund: asIdOf('refund'),
-    },
+    byFeed((feed) => starts.flatMap((start) => start[feed])),
     nameless,
   );
   const deliveries = await nearest(session, family, run.request.settings);
@@ -101,18 +125,27 @@ export async function storyOf(
   const entries = [
     ...listed.map((row) => {
       const { is_eligible: _eligible, is_overruled: _overruled, precedence: _precedence, ...delivery } = row;
-      return { ...delivery, ...fateOf(row, listed, accounts) };
+      return { ...delivery, ...fateOf(row, listed, accounts), names: [row.record_id || row.parent_id] };
     }),
     ...aside.map(({ payment_id, order_ref, ...row }) => ({
       ...row,
       parent_id: row.parent_id ?? payment_id ?? order_ref,
       ...fate('set_aside', row.state ?? 'not_a_sale'),
+      names: [row.record_id, payment_id, order_ref],
     })),
-    ...filtered.map((row) => ({ ...UNREAD, ...row, kind: row.source, ...fate('set_aside', 'filtered') })),
+    ...filtered.map((row) => ({
+      ...UNREAD,
+      ...row,
+      kind: row.source,
+      ...fate('set_aside', 'filtered'),
+      names: [row.record_id, row.parent_id],
+    })),
   ];
-  const timeline = await sources.withOrigins(entries.sort(byTime), session.signal);
-  return {
-    kinds: [...new Set(timeline.filter((entry) => entry.record_id === id).map((entry) => entry.kind))],
+  const located = await sources.withOrigins(entries.sort(byTime), session.signal);
+  const timeline = located.map(({ names: _names, ...entry }) => entry);
+  const asked = timeline.filter((entry) => ids.some((id) => id === entry.record_id));
+  const story = {
+    kinds: [...new Set(asked.map((entry) => entry.kind))],
     timeline,
     orders: accounts.orders.map((order) => ({ ...sumsOf(order, accounts.ledger), order_number: numberOf(order) })),
     ledger: accounts.ledger,
@@ -123,6 +156,7 @@ export async function storyOf(
       deliveries.length > MAX_DELIVERIES ||
       Math.max(aside.length, filtered.length) === MAX_DELIVERIES,
   };
+  return { story, family, starts, broughtBy: located.map((entry) => entry.names) };
 }
 
 type Timed = Pick<Delivery, 'received_at'> & Place;
@@ -151,7 +185,12 @@ function nearest(session: Session, { deliveries }: Family, settings: ReconcileSe
 }
 
 /** The exports' disputes, fees and other rows that have one of the names in one of the columns. */
-async function asideNaming(session: Session, sources: Sources, columns: string[], names: string[]): Promise<Aside[]> {
+async function asideNaming(
+  session: Session,
+  sources: Sources,
+  columns: string[],
+  names: readonly string[],
+): Promise<Aside[]> {
   if (!sources.hasExports) return [];
   const isNamed = joinSql(
     columns.map((column) => isAmong(identifier(column), names)),

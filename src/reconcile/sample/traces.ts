@@ -1,17 +1,17 @@
 // A trace is the story that `explain` tells, as rows. A payment's goes on to the bank line that its payout arrived in.
 import { sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
-import type { JobSampling, PopulationItem, PopulationName, Trace, TraceRow } from '../../steps/job-sampling.js';
+import type { JobSampling, PopulationName, Trace, TraceRow } from '../../steps/job-sampling.js';
 import type { Origin } from '../../steps/origin.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { withOrderNumbers } from '../breaks/list/order-numbers.js';
-import { type BankStory, lineStoryOf } from '../explain/bank.js';
+import { type BankStory, lineStoriesOf } from '../explain/bank.js';
 import { isAmong } from '../explain/family.js';
 import { Sources } from '../explain/origins.js';
 import { type PayoutStory, payoutStoryOf } from '../explain/payout.js';
 import { reconciliationStoryOf } from '../explain/reconciliation.js';
-import { type RecordStory, storyOf } from '../explain/story.js';
+import { type Outline, outlinesOf } from '../explain/together.js';
 import { matchTable } from '../matching/stored.js';
 import type { ReconcileSettings } from '../settings.js';
 import { settlementTable } from '../settlement/stored.js';
@@ -27,7 +27,7 @@ const NOTHING: Told = { trace: [], truncated: false };
 
 const placeOf = ({ file, line, sha256 }: Origin): Omit<Origin, 'text'> => ({ file, line, sha256 });
 
-const ofRecords = ({ timeline, orders, truncated }: RecordStory): Told => ({
+const ofRecords = ({ timeline, orders, truncated }: Outline): Told => ({
   order: orders.length === 1 ? orders[0]?.order_id : undefined,
   truncated,
   trace: timeline.map((entry) => {
@@ -72,45 +72,72 @@ const ofLine = ({ lines, listings }: BankStory): Told => ({
   ),
 });
 
-/** A bank's line, followed by the rows of the payouts or the orders that it was matched to. */
-async function withWhatItPaid(context: Context, story: BankStory): Promise<Told> {
-  const [line] = story.lines;
-  const told = [ofLine(story)];
-  for (const id of line?.status === 'payout' ? story.payouts : []) {
-    const payout = await payoutStoryOf(...context, id);
-    if (payout) told.push(ofPayout({ ...payout, bank: [] }));
-  }
-  for (const id of line?.status === 'customer_payment' ? await ordersPaidBy(context, line.line_id) : []) {
-    const order = await storyOf(...context, id);
-    if (order) told.push(ofRecords(order));
-  }
-  return { trace: told.flatMap(({ trace }) => trace), truncated: told.some(({ truncated }) => truncated) };
+/** A story's working tables last as long as its session, so each gets its own. */
+async function oneByOne(
+  [home, run, { signal }]: Context,
+  ids: readonly string[],
+  tell: (context: Context, id: string) => Promise<Told>,
+): Promise<Told[]> {
+  const told: Told[] = [];
+  for (const id of ids) told.push(await home.tables.withSession((own) => tell([home, run, own], id), signal));
+  return told;
 }
 
-async function ordersPaidBy([home, run, session]: Context, line: string): Promise<string[]> {
+async function tellPayout(context: Context, id: string, changes: Partial<PayoutStory> = {}): Promise<Told> {
+  const story = await payoutStoryOf(...context, id);
+  return story ? ofPayout({ ...story, ...changes }) : NOTHING;
+}
+
+async function tellBreak(context: Context, id: string): Promise<Told> {
+  const story = await reconciliationStoryOf(context, id);
+  if (story?.kind === 'record') return ofRecords(story);
+  if (story?.kind === 'payout') return ofPayout(story);
+  return story?.kind === 'bank' ? ofLine(story) : NOTHING;
+}
+
+const tellRecords = async ([home, run, { signal }]: Context, ids: readonly string[]): Promise<Told[]> =>
+  (await outlinesOf(home, run, ids, signal)).map(ofRecords);
+
+/** The rows of each order that one of the bank's lines paid. */
+async function ordersPaidBy(context: Context, lines: readonly string[]): Promise<(Told & { line: string })[]> {
+  const [home, run, session] = context;
   const matches = await matchTable(home, run.id, 'matches');
   if (!matches) return [];
-  const query = sql`SELECT order_id FROM ${matches} WHERE source = 'bank' AND payment_id = ${line} ORDER BY order_id`;
-  return (await session.all<{ order_id: string }>(query)).map(({ order_id }) => order_id);
+  const paid = await session.all<{ payment_id: string; order_id: string }>(sql`
+    SELECT payment_id, order_id FROM ${matches} WHERE source = 'bank' AND ${isAmong(sql`payment_id`, lines)} ORDER BY ALL`);
+  const told = await tellRecords(
+    context,
+    paid.map(({ order_id }) => order_id),
+  );
+  return paid.map(({ payment_id }, at) => ({ ...(told[at] as Told), line: payment_id }));
 }
 
-async function tell(context: Context, of: PopulationName, { record }: PopulationItem): Promise<Told> {
-  if (of === 'breaks') {
-    const story = await reconciliationStoryOf(context, record);
-    if (story?.kind === 'record') return ofRecords(story);
-    if (story?.kind === 'payout') return ofPayout(story);
-    return story?.kind === 'bank' ? ofLine(story) : NOTHING;
+/** Each bank line, followed by the rows of the payouts or the orders that it was matched to. */
+async function tellLines(context: Context, ids: readonly string[]): Promise<Told[]> {
+  const stories = await lineStoriesOf(...context, ids);
+  const statusOf = (id: string): string | undefined => stories.get(id)?.lines[0]?.status;
+  const orders = await ordersPaidBy(
+    context,
+    ids.filter((id) => statusOf(id) === 'customer_payment'),
+  );
+  const told: Told[] = [];
+  for (const id of ids) {
+    const story = stories.get(id);
+    const payouts = story && statusOf(id) === 'payout' ? story.payouts : [];
+    const parts = [
+      story ? ofLine(story) : NOTHING,
+      ...(await oneByOne(context, payouts, (own, payout) => tellPayout(own, payout, { bank: [] }))),
+      ...orders.filter(({ line }) => line === id),
+    ];
+    told.push({ trace: parts.flatMap(({ trace }) => trace), truncated: parts.some(({ truncated }) => truncated) });
   }
-  if (of === 'payouts') {
-    const story = await payoutStoryOf(...context, record);
-    return story ? ofPayout(story) : NOTHING;
-  }
-  if (of === 'bank') {
-    const story = await lineStoryOf(...context, record);
-    return story ? withWhatItPaid(context, story) : NOTHING;
-  }
-  const story = await storyOf(...context, record);
-  return story ? ofRecords(story) : NOTHING;
+  return told;
+}
+
+function tell(context: Context, of: PopulationName, ids: readonly string[]): Promise<Told[]> {
+  if (of === 'breaks') return oneByOne(context, ids, tellBreak);
+  if (of === 'payouts') return oneByOne(context, ids, tellPayout);
+  return of === 'bank' ? tellLines(context, ids) : tellRecords(context, ids);
 }
 
 const movedMoney = ({ trace }: Told): string[] =>
@@ -128,10 +155,9 @@ async function bankLinesOf(context: Context, ids: readonly string[]): Promise<Ma
     JOIN ${deposits} AS deposit ON deposit.processor = entry.processor AND payout_id = batch
     WHERE ${isAmong(sql`record_id`, ids)} AND credit_id IS NOT NULL ORDER BY ALL`);
 
-  const stories = new Map<string, BankStory | undefined>();
+  const stories = await lineStoriesOf(...context, [...new Set(settled.map(({ credit_id }) => credit_id))]);
   const lines = new Map<string, TraceRow[]>();
   for (const { record_id, payout_id, credit_id } of settled) {
-    if (!stories.has(credit_id)) stories.set(credit_id, await lineStoryOf(...context, credit_id));
     const story = stories.get(credit_id);
     const rows = (story ? ofLine(story).trace : []).map((row) => ({ ...row, outcome: `payout ${payout_id}` }));
     lines.set(record_id, [...(lines.get(record_id) ?? []), ...rows]);
@@ -149,12 +175,12 @@ async function orderNumbersOf([home, run, session]: Context, orders: string[]): 
 }
 
 export const tracesOf: JobSampling<ReconcileSettings>['traces'] = async (home, run, session, { of, items }) => {
-  const told: Told[] = [];
-  // A session for each, since a story's working tables last as long as its session.
-  for (const item of items) {
-    told.push(await home.tables.withSession((own) => tell([home, run, own], of, item), session.signal));
-  }
   const context = [home, run, session] as const;
+  const told = await tell(
+    context,
+    of,
+    items.map(({ record }) => record),
+  );
   const lines = await bankLinesOf(context, of === 'payouts' || of === 'bank' ? [] : told.flatMap(movedMoney));
   const numbers = await orderNumbersOf(
     context,
