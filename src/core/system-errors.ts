@@ -2,7 +2,7 @@ import { DaybookError, type Fault, messageOf } from './errors.js';
 
 interface Cause extends Omit<Fault, 'at'> {
   /** Matches the error codes of Node and SQLite. */
-  codes: RegExp;
+  codes?: RegExp;
   /** DuckDB gives no code, only the system's own words. */
   words?: RegExp;
 }
@@ -37,13 +37,19 @@ const CAUSES: readonly Cause[] = [
     problem: 'the system allows no more open files',
     remedy: 'Raise the limit with "ulimit -n", then try again.',
   },
+  {
+    code: 'cache_deleted',
+    words: /^(IO Error: (No files found|Cannot open file)|ENOENT).*[\\/]cache[\\/][0-9a-f]{64}/,
+    problem: 'a file of the cache was deleted while it was in use',
+    remedy: 'Try again. Nothing stored was lost.',
+  },
 ];
 
 /** Puts a failure of the machine into words, whichever library met it, and leaves any other error as it is. */
 export function explainSystemError(error: unknown): unknown {
   if (!(error instanceof Error) || error instanceof DaybookError) return error;
   const given = 'code' in error ? String(error.code) : '';
-  const cause = CAUSES.find(({ codes, words }) => codes.test(given) || words?.test(error.message));
+  const cause = CAUSES.find(({ codes, words }) => codes?.test(given) || words?.test(error.message));
   if (!cause) return error;
   const { code, problem, remedy } = cause;
   return new DaybookError({ code, problem: `${problem} (${messageOf(error)})`, remedy }, { cause: error });

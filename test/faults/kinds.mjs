@@ -99,7 +99,9 @@ async function changeInput(stage, moment, random) {
 async function deleteCache(stage, moment) {
   const cache = join(stage.home, 'cache');
   const outcome = await runWith(stage, moment, () => rmSync(cache, { recursive: true, force: true, maxRetries: 3 }));
-  return outcome && assertSucceeded(outcome);
+  // Only a job's steps are tried again by themselves.
+  const mayEnd = !stage.scenario.isJob && outcome?.error?.code === 'cache_deleted';
+  return mayEnd ? outcome : outcome && assertSucceeded(outcome);
 }
 
 /** Another call starts at the moment: the same work, a verification, or a prune that keeps every run. */

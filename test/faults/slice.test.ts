@@ -21,7 +21,7 @@ const SLICE = {
   note: { 'store write fails': 1 },
   undo: { 'store write fails': 1, 'commands at once': 1 },
   'run after decisions': { 'store write fails': 1 },
-  close: { ...FAILURES, 'command killed': 1 },
+  close: { ...FAILURES, 'command killed': 1, 'cache deleted': 2 },
   'close with a run': { 'file operation fails': 1 },
   reopen: { 'store write fails': 1, 'calls at once': 1 },
   'prune after a close': { 'store write fails': 1, 'command killed': 1 },
