@@ -92,10 +92,10 @@ export class Checkpoints {
     return checkpoint;
   }
 
-  /** Like `get` for each id, in one query. */
+  /** Like `get` for each id, in one query. A checkpoint never changes, so one that was read before is not read again. */
   getAll<Facts>(ids: readonly number[]): Checkpoint<Facts>[] {
-    const found = this.#lookUpAll<Facts>(ids);
-    return ids.map((id) => found.get(id) ?? this.get(id));
+    this.#lookUpAll(ids.filter((id) => !this.#remembered.has(id)));
+    return ids.map((id) => (this.#remembered.get(id)?.checkpoint as Checkpoint<Facts> | undefined) ?? this.get(id));
   }
 
   /** Nothing, if its row is missing or does not match its digest. */
@@ -120,6 +120,7 @@ export class Checkpoints {
   /** Its parts stay until a prune finds them unused. */
   remove(id: number): void {
     this.#store.run('DELETE FROM checkpoints WHERE id = ?', id);
+    this.#remembered.delete(id);
   }
 
   /** The newest checkpoint under each key, if it is intact. With `madeBy`, only one of that run's. */
@@ -194,6 +195,7 @@ export class Checkpoints {
   }
 
   #lookUpAll<Facts>(ids: readonly number[]): Map<number, Checkpoint<Facts>> {
+    if (ids.length === 0) return new Map();
     const query = `${SELECT} WHERE id IN (SELECT value FROM json_each(?))`;
     const rows = this.#store.all<CheckpointRow>(query, JSON.stringify(ids));
     return new Map(rows.flatMap((row) => this.#checked<Facts>(row) ?? []).map((found) => [found.id, found]));
@@ -203,6 +205,7 @@ export class Checkpoints {
   #checked<Facts>(row: CheckpointRow): Checkpoint<Facts> | undefined {
     const known = this.#remembered.get(row.id);
     if (known && FIELDS.every((field) => known.row[field] === row[field])) return known.checkpoint as Checkpoint<Facts>;
+    this.#remembered.delete(row.id);
     if (digestOf(row) !== row.digest) return undefined;
     if (this.#remembered.size >= MOST_REMEMBERED) this.#remembered.clear();
     const checkpoint = fromRow<Facts>(row);

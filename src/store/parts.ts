@@ -16,7 +16,7 @@ const COMPRESSED_UP_TO_BYTES = 128 * 1024;
 const GZIP_FIRST_BYTE = 0x1f;
 
 const packed = (chunk: Buffer, position: number): Buffer =>
-  position === 0 && chunk.length <= COMPRESSED_UP_TO_BYTES ? gzipSync(chunk, { level: 1 }) : chunk;
+  position === 0 && chunk.length <= COMPRESSED_UP_TO_BYTES ? gzipSync(chunk) : chunk;
 
 function unpacked(data: Buffer, position: number): Buffer {
   if (position > 0 || data[0] !== GZIP_FIRST_BYTE) return data;

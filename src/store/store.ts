@@ -9,11 +9,13 @@ import { guardIfOpened, type Opened, recordOpened } from './opened.js';
 import { type Database, isCorruption, openSqlite } from './sqlite.js';
 
 const BUSY_TIMEOUT_MS = 60_000;
-// Large pages suit Parquet chunks; larger still would make each small commit costly.
-const PAGE_BYTES = 32_768;
+// Large pages suit large parts, but a day's small parts leave a seventh of 32 KiB pages empty.
+const PAGE_BYTES = 8192;
 // Without a limit, the log of a home that is always open stays as large as it ever was.
 const LOG_BYTES_KEPT = 64 * 1024 * 1024;
-const PAGES_FREED_AT_ONCE = 2048;
+const PAGES_FREED_AT_ONCE = 8192;
+// Each time that SQLite copies the log into the store, it waits for the disk.
+const LOG_BYTES_BEFORE_COPYING = 32 * 1024 * 1024;
 
 let latestMicros = 0;
 
@@ -133,6 +135,9 @@ function connect(path: string): Database {
     database.pragma('fullfsync = ON');
     // Otherwise a pruned run's rows stay readable in the free space of pages that are still in use.
     database.pragma('secure_delete = FAST');
+    database.pragma(
+      `wal_autocheckpoint = ${LOG_BYTES_BEFORE_COPYING / Number(database.pragma('page_size', { simple: true }))}`,
+    );
     database.pragma(`journal_size_limit = ${LOG_BYTES_KEPT}`);
     return database;
   } catch (error) {

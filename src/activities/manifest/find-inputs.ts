@@ -54,7 +54,7 @@ export async function findInputs(
         ? await expandObjects(input, isCandidate, signal)
         : (await expand(input, cwd, isCandidate)).map((path) => ({ path }));
       for (const file of found) {
-        const identity = `${input.role}:${'object' in file ? file.path : realpathSync(file.path)}`;
+        const identity = `${input.role}:${'object' in file ? file.path : realpathSync.native(file.path)}`;
         const name = input.name ?? displayName(cwd, file.path);
         if (!files.has(identity)) files.set(identity, { role: input.role, name, ...file });
       }

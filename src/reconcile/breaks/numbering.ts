@@ -43,19 +43,35 @@ async function readSequences(
   return among(ids);
 }
 
-/** The sequences of a run's order numbers. A daily run reads only the files that the earlier cutoff lacked. */
-export async function findSequences(home: Home, session: Session, run: string, earlier?: Earlier): Promise<Sequence[]> {
+/** The sequences of a run's order numbers. Null if they are too many for the ids to be numbers. */
+export async function findSequences(
+  home: Home,
+  session: Session,
+  run: string,
+  earlier?: Earlier,
+): Promise<Sequence[] | null> {
+  const found = await sequencesSince(home, session, run, earlier);
+  return found && found.length <= MOST_SEQUENCES ? found : null;
+}
+
+/** A daily run reads only the files that the earlier cutoff lacked. */
+async function sequencesSince(
+  home: Home,
+  session: Session,
+  run: string,
+  earlier?: Earlier,
+): Promise<Sequence[] | null> {
   const files = withOrders(home, run);
   if (files.length === 0) return [];
   const read = (some: readonly ParsedFile[], known?: Relation): Promise<Sequence[]> =>
     readSequences(home, session, some, known);
 
   const before = earlier?.breaks?.facts.sequences;
-  if (!earlier || !before) return read(files);
+  if (!earlier || before === undefined) return read(files);
   const oldKeys = new Set(withOrders(home, earlier.run.id).map(({ key }) => key));
   const added = files.filter(({ key }) => !oldKeys.has(key));
   if (new Set(files.map(({ key }) => key).filter((key) => oldKeys.has(key))).size < oldKeys.size) return read(files);
-  if (added.length === 0 || before.length > MOST_SEQUENCES) return before;
+  if (added.length === 0 || before === null) return before;
 
   // A new number joins two ranges at most, so scattered numbers mostly stay scattered, and need not be read again.
   const newRows = rowsIn(added);

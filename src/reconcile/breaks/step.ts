@@ -91,7 +91,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       lostFiles,
       restatement,
       sequences,
-      notices: [...notices, ...describeNumberGaps(sequences)],
+      notices: [...notices, ...describeNumberGaps(sequences ?? [])],
     };
   });
 }

@@ -45,7 +45,7 @@ export interface BreakFacts {
   /** What the run changed in the figures that its job had reported for the same cutoff, in a sentence. */
   restatement?: string | undefined;
   /** The order numbers, in which the next cutoff looks for gaps without reading them again. */
-  sequences?: Sequence[];
+  sequences?: Sequence[] | null;
   /** The gaps in them, and what bears on the books' first day, in sentences. */
   notices?: string[];
 }

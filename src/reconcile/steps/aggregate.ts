@@ -1,6 +1,6 @@
 import { emptyRelation, type Relation, sql } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
-import { allFeeds, type Books, exceptions } from '../rules/books.js';
+import { allFeeds, type Books, exceptions, type Findings } from '../rules/books.js';
 import { checkTotals } from '../rules/checks.js';
 import { unmatched, withStatus } from '../rules/classify.js';
 import { byFeed } from '../rules/deliveries.js';
@@ -110,6 +110,12 @@ async function saveWhole({ save }: StepWork, books: Books): Promise<Relation> {
   return save('totals', totalsOf(books));
 }
 
+/** Those of some records that have findings. An order has its balance, and most other records have none. */
+const withFindings = (records: Relation, found: Omit<Findings, 'orders'>): Relation => sql`
+  FROM ${records} WHERE source = 'order'
+  UNION SELECT source, record_id FROM ${found.exceptions}
+  UNION SELECT source, record_id FROM ${found.repeated}`;
+
 /** Takes the recomputed families' old totals out of the base's, and puts their new ones in. */
 async function saveCorrection(
   context: Context,
@@ -120,11 +126,11 @@ async function saveCorrection(
 ): Promise<Relation> {
   const { home } = context;
   const deliveries = await deliveriesBefore(home, scope);
-  const superseded = await work.save(
-    'superseded',
+  const recomputed = await work.session.materialize(
     allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
   );
-  const found = await fewFindingsOf(home, work.session, base, superseded);
+  const found = await fewFindingsOf(home, work.session, base, recomputed);
+  await work.save('superseded', withFindings(recomputed, found));
   const before = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
   const whole = await home.checkpoints.read(base, 'totals');
   return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));

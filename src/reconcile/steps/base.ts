@@ -33,10 +33,12 @@ export async function chooseBase({ home, run }: StepContext, files: readonly Che
   const recent = (series?: string): string[] =>
     home.runs.list({ job: run.job, series, status: 'completed', limit: RUNS_CONSIDERED }).map(({ id }) => id);
 
+  // Parsing has just found these whole.
+  const unpacked = new Set(files.flatMap(({ tables }) => Object.values(tables).map(({ sha256 }) => sha256)));
   for (const earlier of new Set([...recent(run.series), ...recent()])) {
     const layer: Layer | undefined = home.steps.lookUp(earlier, 'aggregate');
     if (layer?.version !== versionOf('aggregate') || home.runSeals.condition(earlier) !== 'intact') continue;
-    if (!(await home.checkpoints.isIntact(layer))) continue;
+    if (!(await home.checkpoints.isIntact(layer, unpacked))) continue;
     const base = { layer, ...compareFiles(filesOf(home, layer), files) };
     if (sharesMost(base)) return base;
   }

@@ -1,6 +1,7 @@
 import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { StepContext, StepWork } from '../../../steps/step.js';
+import type { Checkpoint } from '../../../store/checkpoints.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
 import type { Books } from '../../rules/books.js';
@@ -17,7 +18,7 @@ import type { Earlier } from './earlier.js';
 type Context = StepContext<ReconcileSettings>;
 
 // Each checkpoint in a stack makes the next day a little slower, and writing every break again makes the store larger.
-const MAX_STACK = 30;
+const STACK = { least: 30, most: 100, rowsForEachBreak: 3 };
 
 export interface Comparison extends Pick<History, 'kept' | 'opened' | 'closed'> {
   below: number[];
@@ -68,6 +69,14 @@ async function recomputedBooks(context: Context, between: number[]): Promise<Boo
   return { cutoff: BigInt(layer.facts.cutoff), deliveries, ...(await findingsOf(home, upper)) };
 }
 
+/** A stack is written again as one table once most of its rows are of breaks that have closed since. */
+function isWorthFlattening(stack: readonly Checkpoint[]): boolean {
+  if (stack.length < STACK.least) return false;
+  const rowsOf = (table: string): number => stack.reduce((sum, { tables }) => sum + (tables[table]?.rows ?? 0), 0);
+  const [listed, closed] = [rowsOf('kept') + rowsOf('opened'), rowsOf('closed')];
+  return stack.length >= STACK.most || listed + closed >= STACK.rowsForEachBreak * (listed - closed);
+}
+
 /** The run's result is built on the earlier one, so only the records that were recomputed since can differ. */
 async function saveThroughLayers(
   context: Context,
@@ -87,7 +96,8 @@ async function saveThroughLayers(
   const opened = await save('opened', without(now, before));
   const kept = sql`FROM ${all} ANTI JOIN ${closed} USING (source, subject)`;
   const below = [...earlier.facts.below, earlier.id];
-  if (below.length >= MAX_STACK) return { kept: await save('kept', kept), opened, closed, below: [] };
+  if (isWorthFlattening(home.checkpoints.getAll(below)))
+    return { kept: await save('kept', kept), opened, closed, below: [] };
   await save('kept', emptyRelation(BREAK));
   return { kept, opened, closed, below };
 }

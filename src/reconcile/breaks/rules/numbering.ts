@@ -85,7 +85,6 @@ function gapsIn({ ranges }: Sequence): Range[] {
 const GAPS_SHOWN = 5;
 
 export function describeNumberGaps(found: readonly Sequence[]): string[] {
-  if (found.length > MOST_SEQUENCES) return [];
   return found.flatMap((sequence) => {
     const gaps = gapsIn(sequence);
     if (gaps.length === 0) return [];
