@@ -66,12 +66,15 @@ const workers = [];
 try {
   const cutoff = generate('generate', within('input'), { orders: values.orders });
   const job = argsOf(reconciliationOf(within('input'), cutoff));
-  const args = (name, engine) => [...job, '--home', within(name), '--out', within(`${name}-out`), '--engine', engine];
+  const args = (name, engine) => [...job, '--home', within(name), '--engine', engine];
   for (let index = 0; index < Number(values.workers); index++) {
     workers.push(await startWorker(within(`worker-${index}`), steps));
   }
   const shared = await cpuOf(() => promisify(execFile)(process.execPath, [MAIN, ...args('shared', 'temporal')]));
   const alone = await cpuOf(() => daybook(...args('alone', 'direct')));
+  for (const name of ['shared', 'alone']) {
+    daybook('export', 'latest', '--home', within(name), '--out', within(`${name}-out`));
+  }
   for (const table of readdirSync(within('alone-out')).filter((name) => name.endsWith('.csv'))) {
     const [one, other] = ['shared', 'alone'].map((name) => readFileSync(within(`${name}-out/${table}`)));
     assert(one.equals(other), `${table} differs`);
@@ -90,6 +93,7 @@ try {
   console.log(`\n${deliveries} deliveries. The largest worker peaked at ${peak} MB.`);
   console.log(`The home: ${shared.cpu.toFixed(1)} CPU seconds, and a store of ${stored('shared')} MB.`);
   console.log(`One machine: ${alone.cpu.toFixed(1)} CPU seconds, and a store of ${stored('alone')} MB.`);
+  console.log(`With results left in the store, the home's share is ${(shared.cpu / alone.cpu).toFixed(2)}.`);
 } finally {
   for (const worker of workers) worker.kill();
   await Promise.all(workers.map((worker) => worker.exitCode ?? once(worker, 'exit')));

@@ -9,7 +9,7 @@ import { DaybookError, invariant } from '../core/errors.js';
 import { together } from '../core/together.js';
 import { damaged } from '../store/damaged.js';
 import type { Home } from '../store/home.js';
-import { hasObject, readObject, writeObject } from '../store/s3.js';
+import { copyObject, hasObject, type ObjectVersion, readObject, writeObject } from '../store/s3.js';
 
 /** Files under their SHA-256: a home's evidence, a home's parts, or a folder in the object store. */
 export interface Blobs {
@@ -21,12 +21,16 @@ export interface Blobs {
 
 const COPIES_AT_ONCE = 8;
 
-export async function copyMissing(hashes: Iterable<string>, from: Blobs, to: Blobs): Promise<void> {
+/** Puts a blob in place without its bytes passing through this machine. False if it cannot. */
+export type Shortcut = (sha256: string) => Promise<boolean>;
+
+export async function copyMissing(hashes: Iterable<string>, from: Blobs, to: Blobs, shortcut?: Shortcut): Promise<void> {
   const limit = pLimit(COPIES_AT_ONCE);
   let hasFailed = false;
   async function copy(sha256: string): Promise<void> {
     try {
-      if (!hasFailed && !(await to.has(sha256))) await to.write(sha256, await from.read(sha256));
+      if (hasFailed || (await to.has(sha256)) || (await shortcut?.(sha256))) return;
+      await to.write(sha256, await from.read(sha256));
     } catch (error) {
       hasFailed = true;
       throw error;
@@ -99,6 +103,10 @@ export class ObjectFolder implements Blobs {
   write(sha256: string, bytes: Readable): Promise<void> {
     const body = Readable.from(this.#counted(bytes, 'written'));
     return writeObject(this.#urlOf(sha256), body, this.#signal).finally(() => bytes.destroy());
+  }
+
+  copyIn(sha256: string, source: ObjectVersion): Promise<boolean> {
+    return copyObject(source, this.#urlOf(sha256), this.#signal);
   }
 
   async *#counted(bytes: Readable, direction: 'read' | 'written'): AsyncGenerator<Buffer> {

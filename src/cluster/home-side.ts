@@ -1,7 +1,12 @@
 import { callActivity } from '../activities/index.js';
+import { etagWhenRead } from '../activities/manifest/object-inputs.js';
 import { reviveFailure } from '../core/failure.js';
 import { keyOf, reuseEarlier, type StepContext, type StepDefinition, storeResult } from '../steps/step.js';
-import { copyMissing, evidenceOf, partsOf, readJson, writeJson } from './blobs.js';
+import { asKeptAtHome } from '../steps/transit.js';
+import type { Home } from '../store/home.js';
+import type { ManifestFile } from '../store/manifests.js';
+import { isObjectUrl } from '../store/request.js';
+import { copyMissing, evidenceOf, type ObjectFolder, partsOf, readJson, type Shortcut, writeJson } from './blobs.js';
 import { type Call, type HomeSteps, partsIn, type Receipt, type Ticket, type WorkOrder } from './messages.js';
 import { runFolder } from './run-folder.js';
 
@@ -34,9 +39,21 @@ export async function placeOrder(
     finished,
   };
   const shared = runFolder(folder, signal);
-  await copyMissing(order.evidence, evidenceOf(home), shared);
-  await copyMissing(partsIn(order.reads), partsOf(home), shared);
+  await copyMissing(order.evidence, evidenceOf(home), shared, copierWithinStore(home, order.files, shared));
+  // The others are in transit from one worker to the next.
+  const atHome = partsIn(order.reads).filter((sha256) => home.parts.has(sha256));
+  await copyMissing(atHome, partsOf(home), shared);
   return { order: { folder, sha256: await writeJson(shared, order) } };
+}
+
+/** Has the object store copy an input that was read from it, if it still has that version. */
+function copierWithinStore(home: Home, files: readonly ManifestFile[], shared: ObjectFolder): Shortcut {
+  const urls = new Map(files.filter(({ path }) => isObjectUrl(path)).map(({ sha256, path }) => [sha256, path]));
+  return async (sha256) => {
+    const url = urls.get(sha256);
+    const etag = url && etagWhenRead(home, url, sha256);
+    return url && etag ? shared.copyIn(sha256, { url, etag }) : false;
+  };
 }
 
 /** Learns which steps a call consists of, by making it with a runner that declines each one. */
@@ -58,8 +75,9 @@ export async function takeReceipt(context: StepContext, ticket: Ticket): Promise
   const { home, signal } = context;
   const shared = runFolder(ticket.folder, signal);
   const { answer, failure, results } = await readJson<Receipt>(shared, ticket.sha256);
-  await copyMissing(partsIn(results), shared, partsOf(home));
-  for (const { attempt, checkpoint } of results) {
+  const kept = results.map(({ attempt, checkpoint }) => ({ attempt, checkpoint: asKeptAtHome(checkpoint) }));
+  await copyMissing(partsIn(kept), shared, partsOf(home));
+  for (const { attempt, checkpoint } of kept) {
     // This activity may run twice, and two files may have the same bytes.
     if (!(await reuseEarlier(context, attempt, checkpoint.key))) storeResult(home, attempt, checkpoint);
   }

@@ -29,6 +29,11 @@ export class Fingerprints {
     return this.#store.get<{ sha256: string }>(query, path, stamp, this.#bootedAt)?.sha256;
   }
 
+  /** The stamp that the file had when it was last found to have this hash. */
+  stampWith(path: string, sha256: string): string | undefined {
+    return this.#store.column<string>('SELECT stamp FROM fingerprints WHERE path = ? AND sha256 = ?', path, sha256)[0];
+  }
+
   remember(path: string, sha256: string, stamp = currentStamp(path)): void {
     if (stamp === undefined) return;
     this.#store.run('INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?, ?)', path, stamp, sha256, nowMicros());

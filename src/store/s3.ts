@@ -2,6 +2,7 @@
 import { Readable } from 'node:stream';
 import {
   AbortMultipartUploadCommand,
+  CopyObjectCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
@@ -13,11 +14,14 @@ import {
 import { Upload } from '@aws-sdk/lib-storage';
 import { DaybookError, InputError, messageOf } from '../core/errors.js';
 
-export interface ListedObject {
+export interface ObjectVersion {
   url: string;
-  bytes: number;
   /** Changes with the object's content. */
   etag: string;
+}
+
+export interface ListedObject extends ObjectVersion {
+  bytes: number;
   modifiedMs: number;
 }
 
@@ -142,6 +146,20 @@ export async function writeObject(url: string, Body: Readable, signal: AbortSign
     throw explained(url, error);
   } finally {
     signal.removeEventListener('abort', abort);
+  }
+}
+
+/** Has the store make the copy. False if it will not, as when that version is gone, or is over Amazon's limit of 5 GB. */
+export async function copyObject(source: ObjectVersion, url: string, abortSignal: AbortSignal): Promise<boolean> {
+  const { Bucket, Key } = locate(source.url);
+  const CopySource = [Bucket, ...Key.split('/')].map(encodeURIComponent).join('/');
+  try {
+    const copy = new CopyObjectCommand({ ...locate(url), CopySource, CopySourceIfMatch: source.etag });
+    await client.send(copy, { abortSignal });
+    return true;
+  } catch (error) {
+    if (error instanceof S3ServiceException) return false;
+    throw explained(url, error);
   }
 }
 

@@ -99,12 +99,13 @@ export async function startObjectStore() {
     return Uploads.map(({ Key }) => Key);
   }
 
-  /** Settings under which each download of an object first waits for `onDownload`. */
-  async function watched(onDownload: (key: string) => unknown) {
+  /** Settings under which each download of an object first waits for `onDownload`, and each upload for `onUpload`. */
+  async function watched(onDownload: (key: string) => unknown, onUpload?) {
     const relay = createServer(async (incoming, outgoing) => {
       const url = new URL(incoming.url, seaweed.env.AWS_ENDPOINT_URL);
       const key = decodeURIComponent(url.pathname).slice(`/${BUCKET}/`.length);
       if (incoming.method === 'GET' && key !== '') await onDownload(key);
+      if (incoming.method === 'PUT') await onUpload?.(key, { copiedFrom: incoming.headers['x-amz-copy-source'] });
       const onward = request(url, { method: incoming.method, headers: incoming.headers }, (answer) =>
         answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
       );

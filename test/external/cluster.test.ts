@@ -85,7 +85,7 @@ test('three workers with separate folders, one killed mid-run, give the bytes of
       worker.child.kill('SIGKILL');
     });
   }
-  const { steps } = await expectSingleMachineBytes(reconcileJob(cutoff), { cwd, env });
+  const { id, steps } = await expectSingleMachineBytes(reconcileJob(cutoff), { cwd, env });
 
   // The kill cost the victim's unfinished orders, and nothing that had been stored.
   const started = workers.flatMap((worker) => worker.logged('Started'));
@@ -96,12 +96,56 @@ test('three workers with separate folders, one killed mid-run, give the bytes of
   for (const worker of workers) expect(worker.logged('Finished')).not.toEqual([]);
   expect(steps.filter((step) => step.name === 'partition').length).toBeGreaterThan(3);
 
+  const shuffled = await withHome({ home: join(cwd, '.daybook') }, async ({ steps: log }) =>
+    ['deal', 'regroup'].flatMap((step) => log.checkpoints(id, step)),
+  );
+  expect(shuffled.length).toBeGreaterThan(6);
+  expect(shuffled.flatMap(({ tables }) => Object.keys(tables))).toEqual([]);
+
   expect(await store.keys('three/')).toEqual([]);
   expect((await daybook(['verify'], { cwd })).status).toBe(0);
   const survivor = workers.find((worker) => worker !== victim);
   survivor.child.kill('SIGTERM');
   expect((await survivor.done).status).toBe(0);
   expect(readdirSync(join(survivor.cwd, '.daybook/work'))).toEqual([]);
+});
+
+test('a split run that was stopped shuffles its rows again, since they went with it', async () => {
+  const cwd = scratchFolder();
+  const job = reconcileJob(generate('generate', cwd, ['.', '--orders', '500', '--days', '2']));
+  const env = { ...clusterEnv('again'), DAYBOOK_PARTITION_DELIVERIES: '700' };
+  const worker = await startWorker(env);
+  const command = startDaybook(job, { cwd, env });
+  worker.child.stderr.on('data', () => worker.output.stderr.includes('Started regroup') && command.child.kill('SIGTERM'));
+  expect((await command.done).status).not.toBe(0);
+
+  const { steps } = await expectSingleMachineBytes(job, { cwd, env });
+  expect(steps.filter(({ name }) => name === 'partition')).toHaveLength(2);
+  expect(worker.logged('Finished').filter((order) => order.startsWith('deal'))).toHaveLength(2);
+});
+
+test('an input in the object store is copied there, and is sent only if it has been replaced since', async () => {
+  const header = 'order_id,currency,amount_minor,posted_at,received_at';
+  const order = (id) => `${header}\n${id},USD,100,2026-01-01T00:00:00Z,2026-01-01T00:00:00Z\n`;
+  await store.put({ 'inbox/a #1+é.csv': order('a'), 'inbox/b.csv': order('b') });
+  const hashOf = (id) => createHash('sha256').update(order(id)).digest('hex');
+  const sent = [];
+  const watched = await store.watched(
+    () => {},
+    async (key, { copiedFrom }) => {
+      if (copiedFrom?.endsWith('b.csv')) await store.put({ 'inbox/b.csv': order('replaced') });
+      if (!copiedFrom) sent.push(key.split('/').at(-1));
+    },
+  );
+  const env = clusterEnv('copied');
+  await startWorker(env);
+  const cwd = scratchFolder();
+  const job = ['reconcile', '--orders', `s3://${BUCKET}/inbox`, '--cutoff', '2026-02-01', '--out', 'out'];
+  await daybookJson(job, { cwd, env: { ...env, ...watched } });
+
+  expect(tableBytes(join(cwd, 'out'))['orders.csv']).toMatch(/^a,USD.*\nb,USD/m);
+  expect(sent).toContain(hashOf('b'));
+  expect(sent).not.toContain(hashOf('a'));
 });
 
 test('a daily run sends only its new files', async () => {

@@ -6,6 +6,7 @@ import { DaybookError } from '../../core/errors.js';
 import type { StepContext } from '../../steps/step.js';
 import type { Content } from '../../store/evidence.js';
 import { Fingerprints } from '../../store/fingerprints.js';
+import type { Home } from '../../store/home.js';
 import { type ListedObject, listObjects, readObject } from '../../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
 
@@ -31,11 +32,18 @@ export async function findObjects(path: string, signal?: AbortSignal): Promise<L
   return (inFolder.length > 0 ? inFolder : fitting).sort((left, right) => (left.url < right.url ? -1 : 1));
 }
 
+// No ETag has a space.
+const STAMP_SEPARATOR = ' ';
+
+/** The version of an object that was copied into the evidence under this hash, unless a later one has been since. */
+export const etagWhenRead = (home: Home, url: string, sha256: string): string | undefined =>
+  new Fingerprints(home.store).stampWith(url, sha256)?.split(STAMP_SEPARATOR)[0];
+
 /** Copies an object into the evidence, exactly as it was listed. One that an earlier run copied is not fetched again. */
 export async function keepObject({ home, run, signal }: StepContext, object: ListedObject): Promise<Content> {
   const { url, bytes, etag, modifiedMs } = object;
   const fingerprints = new Fingerprints(home.store);
-  const stamp = [etag, bytes, modifiedMs].join(':');
+  const stamp = [etag, bytes, modifiedMs].join(STAMP_SEPARATOR);
   const known = run.request.full ? undefined : fingerprints.recall(url, stamp);
   if (known && (await home.evidence.holds(known))) return { sha256: known, bytes };
 

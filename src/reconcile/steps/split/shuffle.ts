@@ -1,7 +1,8 @@
 import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
 import type { Batch } from '../../../steps/batches.js';
 import { runStep, type StepContext, type StepInput, type StepWork } from '../../../steps/step.js';
-import type { Checkpoint, StoredTable } from '../../../store/checkpoints.js';
+import { FOR_WORKERS_ONLY, withOnlyTable } from '../../../steps/transit.js';
+import type { Checkpoint } from '../../../store/checkpoints.js';
 import { FEEDS, type Feed } from '../../rules/deliveries.js';
 import { ofSource, ROUTED_DELIVERY, routedByOwnId, routedByParent, withDestination } from '../../rules/partitions.js';
 import { versionOf } from '../../rules/versions.js';
@@ -36,7 +37,7 @@ export async function deal(context: Context, input: { batch: Batch; partitions: 
   await runStep(context, step, async (work) => {
     const routed = routedByOwnId(await allDeliveries(home, files));
     for (const feed of FEEDS) await send(work, ofSource(routed, feed), feed, partitions);
-    return {};
+    return FOR_WORKERS_ONLY;
   });
 }
 
@@ -58,7 +59,7 @@ export async function regroup(context: Context, feed: keyof typeof PARENT, parti
   await runStep(context, step, async (work) => {
     const routed = routedByParent(await routedDeliveriesIn(context, reads), feed, BigInt(cutoff));
     await send(work, routed, PARENT[feed], partition.of);
-    return {};
+    return FOR_WORKERS_ONLY;
   });
 }
 
@@ -83,8 +84,7 @@ export function sentTo({ home, run }: Context, feed: Feed, partition: Partition)
   const address = addressOf(feed, partition.index);
   const addressed = (senders: readonly Checkpoint[], firstPosition: number): StepInput[] =>
     senders
-      .filter(({ tables }) => address in tables)
-      .map((sender) => ({ ...sender, tables: { [address]: sender.tables[address] as StoredTable } }))
+      .flatMap((sender) => withOnlyTable(sender, address) ?? [])
       .map((checkpoint, index) => ({ position: firstPosition + index, checkpoint }));
 
   const own = addressed(home.steps.checkpoints(run.id, 'deal'), 0);
