@@ -24,7 +24,12 @@ const COPIES_AT_ONCE = 8;
 /** Puts a blob in place without its bytes passing through this machine. False if it cannot. */
 export type Shortcut = (sha256: string) => Promise<boolean>;
 
-export async function copyMissing(hashes: Iterable<string>, from: Blobs, to: Blobs, shortcut?: Shortcut): Promise<void> {
+export async function copyMissing(
+  hashes: Iterable<string>,
+  from: Blobs,
+  to: Blobs,
+  shortcut?: Shortcut,
+): Promise<void> {
   const limit = pLimit(COPIES_AT_ONCE);
   let hasFailed = false;
   async function copy(sha256: string): Promise<void> {

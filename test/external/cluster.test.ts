@@ -116,7 +116,10 @@ test('a split run that was stopped shuffles its rows again, since they went with
   const env = { ...clusterEnv('again'), DAYBOOK_PARTITION_DELIVERIES: '700' };
   const worker = await startWorker(env);
   const command = startDaybook(job, { cwd, env });
-  worker.child.stderr.on('data', () => worker.output.stderr.includes('Started regroup') && command.child.kill('SIGTERM'));
+  worker.child.stderr.on(
+    'data',
+    () => worker.output.stderr.includes('Started regroup') && command.child.kill('SIGTERM'),
+  );
   expect((await command.done).status).not.toBe(0);
 
   const { steps } = await expectSingleMachineBytes(job, { cwd, env });

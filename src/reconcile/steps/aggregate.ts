@@ -1,5 +1,9 @@
 import { emptyRelation, type Relation, sql } from '../../core/sql.js';
+import { together } from '../../core/together.js';
+import type { Session } from '../../duckdb/session.js';
+import { alongside } from '../../steps/alongside.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
+import type { Home } from '../../store/home.js';
 import { allFeeds, type Books, exceptions, type Findings } from '../rules/books.js';
 import { checkTotals } from '../rules/checks.js';
 import { unmatched, withStatus } from '../rules/classify.js';
@@ -26,8 +30,8 @@ type Context = StepContext<ReconcileSettings>;
 /** Totals each order, gathers the exceptions, and checks that the books balance. Its checkpoint is a `Layer`. */
 export function aggregate(context: Context, input: Classified): Promise<void> {
   return saveLayer(context, input.scope, async (work, scope, base) => {
-    const books = await saveFindings(context, work, input);
-    return base ? saveCorrection(context, work, books, scope, base) : saveWhole(work, books);
+    if (base) return saveCorrection(context, work, input, scope, base);
+    return saveWhole(work, await saveFindings(context, work, input));
   });
 }
 
@@ -116,22 +120,37 @@ const withFindings = (records: Relation, found: Omit<Findings, 'orders'>): Relat
   UNION SELECT source, record_id FROM ${found.exceptions}
   UNION SELECT source, record_id FROM ${found.repeated}`;
 
+/** What the recomputed families were in the base: their totals, and those of their records that had findings. */
+function asInBase(
+  home: Home,
+  session: Session,
+  scope: Scope,
+  base: Layer,
+): Promise<Record<'superseded' | 'totals', Relation>> {
+  return alongside(home, session, async (own, handOver) => {
+    const deliveries = await deliveriesBefore(home, scope);
+    const recomputed = await own.materialize(
+      allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
+    );
+    const found = await fewFindingsOf(home, own, base, recomputed);
+    const books = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
+    return { superseded: await handOver(withFindings(recomputed, found)), totals: await handOver(totalsOf(books)) };
+  });
+}
+
 /** Takes the recomputed families' old totals out of the base's, and puts their new ones in. */
 async function saveCorrection(
   context: Context,
   work: StepWork,
-  after: Books,
+  input: Classified,
   scope: Scope,
   base: Layer,
 ): Promise<Relation> {
   const { home } = context;
-  const deliveries = await deliveriesBefore(home, scope);
-  const recomputed = await work.session.materialize(
-    allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
-  );
-  const found = await fewFindingsOf(home, work.session, base, recomputed);
-  await work.save('superseded', withFindings(recomputed, found));
-  const before = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
+  const saveOwn = async (): Promise<Relation> =>
+    work.session.materialize(totalsOf(await saveFindings(context, work, input)));
+  const [before, totalsNow] = await together([asInBase(home, work.session, scope, base), saveOwn()]);
+  await work.save('superseded', before.superseded);
   const whole = await home.checkpoints.read(base, 'totals');
-  return work.save('totals', correctedTotals(whole, totalsOf(before), totalsOf(after)));
+  return work.save('totals', correctedTotals(whole, before.totals, totalsNow));
 }

@@ -1,5 +1,7 @@
 import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
+import { together } from '../../../core/together.js';
 import type { Session } from '../../../duckdb/session.js';
+import { alongside } from '../../../steps/alongside.js';
 import type { StepContext, StepWork } from '../../../steps/step.js';
 import type { Checkpoint } from '../../../store/checkpoints.js';
 import type { Home } from '../../../store/home.js';
@@ -77,6 +79,18 @@ function isWorthFlattening(stack: readonly Checkpoint[]): boolean {
   return stack.length >= STACK.most || listed + closed >= STACK.rowsForEachBreak * (listed - closed);
 }
 
+/** All the earlier cutoff's breaks, and those of them that these layers make the run look for again. */
+async function holdEarlier(
+  home: Home,
+  session: Session,
+  earlier: StoredBreaks,
+  layers: readonly Checkpoint[],
+): Promise<Record<'all' | 'before', Relation>> {
+  const all = await session.materialize(await breaksIn(home, earlier));
+  const superseded = await home.checkpoints.read(layers, 'superseded');
+  return { all, before: await session.materialize(lookedForAgain(all, superseded)) };
+}
+
 /** The run's result is built on the earlier one, so only the records that were recomputed since can differ. */
 async function saveThroughLayers(
   context: Context,
@@ -85,12 +99,12 @@ async function saveThroughLayers(
   earlier: StoredBreaks,
 ): Promise<Comparison> {
   const { home, run } = context;
-  const now = await session.materialize(await foundIn(home, session, run, await recomputedBooks(context, between)));
-
+  const books = await recomputedBooks(context, between);
   const layers = [...home.checkpoints.getAll(between), layerOf(home, run.id)];
-  const superseded = await home.checkpoints.read(layers, 'superseded');
-  const all = await session.materialize(await breaksIn(home, earlier));
-  const before = await session.materialize(lookedForAgain(all, superseded));
+  const [now, { all, before }] = await together([
+    alongside(home, session, async (own, handOver) => handOver(await foundIn(home, own, run, books))),
+    holdEarlier(home, session, earlier, layers),
+  ]);
 
   const closed = await save('closed', without(before, now));
   const opened = await save('opened', without(now, before));
