@@ -4,11 +4,12 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs, promisify } from 'node:util';
+import { tableHashes } from './compare.mjs';
 import { argsOf } from './interfaces.mjs';
 import { bytesIn, daybook, generate, MAIN, remove } from './processes.mjs';
 import { printRow } from './report.mjs';
@@ -72,13 +73,11 @@ try {
   }
   const shared = await cpuOf(() => promisify(execFile)(process.execPath, [MAIN, ...args('shared', 'temporal')]));
   const alone = await cpuOf(() => daybook(...args('alone', 'direct')));
-  for (const name of ['shared', 'alone']) {
-    daybook('export', 'latest', '--home', within(name), '--out', within(`${name}-out`));
-  }
-  for (const table of readdirSync(within('alone-out')).filter((name) => name.endsWith('.csv'))) {
-    const [one, other] = ['shared', 'alone'].map((name) => readFileSync(within(`${name}-out/${table}`)));
-    assert(one.equals(other), `${table} differs`);
-  }
+  const tablesOf = (name) => {
+    daybook('export', 'latest', '--home', within(name), '--out', within(`${name}-out`), '--format', 'parquet');
+    return tableHashes(within(`${name}-out`));
+  };
+  assert.deepEqual(tablesOf('shared'), tablesOf('alone'));
 
   printRow(['Step', 'Orders', 'CPU seconds', 'MB in', 'MB out']);
   printRow(['---', '---', '---', '---', '---']);

@@ -41,11 +41,12 @@ export interface NamedBreak {
   change: BreakChange;
 }
 
-/** These take breaks that have an `order_number`. */
+/** These take breaks that have an `order_number`. The largest are picked first, so that only they are put into words. */
 export const largestOpen = (triaged: Relation, cutoff: bigint, limit: number): Relation => sql`
   SELECT ${BREAK_ID} AS id, kind, subject, order_number AS "orderNumber", currency, amount_minor::VARCHAR AS amount,
     ${MISSING_RECORDS} AS records, ${ageInDays(cutoff)} AS "ageDays", change, why
-  FROM ${withSize(triaged)} WHERE standing = 'open' AND NOT ${HAS_ENDED} ORDER BY ${LARGEST_FIRST} LIMIT ${limit}`;
+  FROM (FROM ${withSize(triaged)} WHERE standing = 'open' AND NOT ${HAS_ENDED} ORDER BY ${LARGEST_FIRST} LIMIT ${limit})
+  ORDER BY ${LARGEST_FIRST}`;
 
 /** The open breaks of files whose records are missing. */
 export const openLosses = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
