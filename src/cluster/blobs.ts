@@ -20,6 +20,8 @@ export interface Blobs {
 }
 
 const COPIES_AT_ONCE = 8;
+// Node's usual 64 KiB make sixteen times as many trips through the thread pool and the streams.
+const LARGE_CHUNKS = { highWaterMark: 1024 * 1024 };
 
 /** Puts a blob in place without its bytes passing through this machine. False if it cannot. */
 export type Shortcut = (sha256: string) => Promise<boolean>;
@@ -57,7 +59,7 @@ export async function readJson<Value>(blobs: Blobs, sha256: string): Promise<Val
 
 export const evidenceOf = (home: Home): Blobs => ({
   has: (sha256) => home.evidence.holds(sha256),
-  read: async (sha256) => createReadStream(await home.evidence.open({ name: 'an input', sha256 })),
+  read: async (sha256) => createReadStream(await home.evidence.open({ name: 'an input', sha256 }), LARGE_CHUNKS),
   write: (_sha256, bytes) =>
     viaFile(home, bytes, async (path) => {
       await home.evidence.keep(path, { reread: true });
@@ -69,7 +71,7 @@ export const partsOf = (home: Home): Blobs => ({
   has: (sha256) => home.parts.unpack(sha256),
   async read(sha256) {
     if (!(await home.parts.unpack(sha256))) throw damaged(`part ${sha256} is damaged`);
-    return createReadStream(home.parts.pathOf(sha256));
+    return createReadStream(home.parts.pathOf(sha256), LARGE_CHUNKS);
   },
   write: (_sha256, bytes) => viaFile(home, bytes, (path) => home.parts.put(path)),
 });
@@ -77,7 +79,7 @@ export const partsOf = (home: Home): Blobs => ({
 async function viaFile(home: Home, bytes: Readable, keep: (path: string) => Promise<unknown>): Promise<void> {
   const path = home.workspaces.scratchFile();
   try {
-    await pipeline(bytes, createWriteStream(path));
+    await pipeline(bytes, createWriteStream(path, LARGE_CHUNKS));
     await keep(path);
   } finally {
     await rm(path, { force: true });
