@@ -1,6 +1,6 @@
 // Measures each step of a split reconciliation: the workers' CPU time, and the bytes that they move.
 // Usage: node bench/cluster.mjs [--orders 1000000] [--partition-deliveries 500000] [--workers 3]
-// It needs Linux, and the settings of docs/cluster.md with a DAYBOOK_OBJECT_STORE that no other worker serves.
+// It needs Linux, and the settings of docs/guides/cluster.md with a DAYBOOK_OBJECT_STORE that no other worker serves.
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -22,7 +22,7 @@ const { values } = parseArgs({
     workers: { type: 'string', default: '3' },
   },
 });
-assert(process.env.DAYBOOK_OBJECT_STORE, 'Set DAYBOOK_OBJECT_STORE, as docs/cluster.md describes.');
+assert(process.env.DAYBOOK_OBJECT_STORE, 'Set DAYBOOK_OBJECT_STORE, as docs/guides/cluster.md describes.');
 process.env.DAYBOOK_PARTITION_DELIVERIES = values['partition-deliveries'];
 
 const TICKS_PER_SECOND = 100;

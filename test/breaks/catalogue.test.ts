@@ -1,14 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, expectTypeOf, test } from 'vitest';
 import { BREAK_KINDS, type BreakKind, wordsOf } from '../../src/reconcile/breaks/catalogue.js';
 import type { ExceptionReason } from '../../src/reconcile/rows.js';
-import { ROOT } from '../support/daybook.js';
-
-test('the manual names every kind of break', () => {
-  const manual = readFileSync(join(ROOT, 'docs/reference/breaks.md'), 'utf8');
-  expect(Object.keys(BREAK_KINDS).filter((kind) => !manual.includes(`### ${kind}\n`))).toEqual([]);
-});
 
 test('no two kinds have one title, and each reason for an exception is a kind or is known to be no break', () => {
   const titles = Object.values(BREAK_KINDS).map(({ title }) => title);

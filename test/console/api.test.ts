@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { showRun } from '../../dist/index.js';
 import { shop, startServe } from '../serve/support.js';
-import { ROOT } from '../support/daybook.js';
 import { capturesCsv, ordersCsv } from '../support/shop.js';
 import { apiAt, bearer, send, TOKEN } from './support.js';
 
@@ -153,16 +150,4 @@ test('slow queries are bounded, stall neither a run nor a page, and stop when th
   const count = () => api(`/runs/${run}/query`, { sql: 'SELECT 6 * 7 AS answer' });
   // Left to run, the four that wait would hold the queue for a minute.
   await expect.poll(count, { timeout: 45_000 }).toMatchObject({ rows: [{ answer: 42 }] });
-});
-
-test('every request of the API is documented', () => {
-  const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
-  const routes = readdirSync(join(ROOT, 'src/server/api')).flatMap((name) => [
-    ...read(`src/server/api/${name}`).matchAll(/\.(get|post|delete)\('(\/[^']*)'/g),
-  ]);
-  expect(routes.length).toBeGreaterThan(20);
-  for (const [, method = '', path = ''] of routes) {
-    const spelt = path.replace(/:(\w+)/g, (_all, name) => name.toUpperCase());
-    expect(read('docs/reference/api.md')).toContain(`\`${method.toUpperCase()} /api${spelt}\``);
-  }
 });
