@@ -10,7 +10,7 @@ import { commandLine, print, printNote } from './text.js';
 
 // Not "retry", which would read the run's own copy of the bad file again.
 const AFTER_BAD_INPUT =
-  'Nothing was published. Once it is fixed, repeat the original command; finished steps are reused.';
+  'Nothing was published. Once it is fixed, repeat the original command. Finished steps are reused.';
 
 export function howToContinue(flags: CommonFlags, run: string, isBadInput: boolean): string {
   if (isBadInput) return AFTER_BAD_INPUT;

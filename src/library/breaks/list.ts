@@ -49,7 +49,7 @@ function defaultRun(home: Home, job: string | undefined): string {
   const [latest] = home.runs.list({ job: kind, series, status: 'completed', limit: 1 });
   if (!latest) {
     const problem = `no reconciliation ${job === undefined ? '' : `named "${job}" `}has completed in this home`;
-    throw noResult(problem, 'Run one first; "daybook runs" lists what has been run.');
+    throw noResult(problem, 'Run "daybook reconcile" first. "daybook runs" lists what has been run.');
   }
   if (job === undefined) return home.runs.unlessFuture(latest).id;
 

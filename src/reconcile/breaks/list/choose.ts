@@ -20,7 +20,7 @@ function chosen(id: string, found: readonly Break[], run: string): Break[] {
   throw new InputError({
     code: 'unknown_break',
     problem: matches[0] ? `"${id}" is ${matches[0].change} in run ${run}` : `run ${run} has no break "${id}"`,
-    remedy: words`Nothing was recorded. "daybook breaks" lists the breaks; ${option('job')} or ${option('run')} chooses whose.`,
+    remedy: words`Nothing was recorded. "daybook breaks" lists the breaks. To look elsewhere, give ${option('job')} or ${option('run')}.`,
     remedyInApi: 'Nothing was recorded. Give the id of an open break of this run, as its list of breaks has it.',
   });
 }
