@@ -150,6 +150,9 @@ function outcomeOf({ id, tables, facts }: Checkpoint): { checkpoint: number; row
   return { checkpoint: id, rows: Object.values(tables).reduce((rows, table) => rows + table.rows, elsewhere) };
 }
 
+/** Storing fewer rows than this is too quick to be worth doing beside a query. */
+const ROWS_STORED_EARLY = 100_000;
+
 async function produce<Facts>(
   home: Home,
   session: Session,
@@ -158,9 +161,21 @@ async function produce<Facts>(
 ): Promise<Pick<Checkpoint<Facts>, 'tables' | 'facts' | 'needs'>> {
   const drafts = new Map<string, Omit<StoredTable, 'sha256'> & { path: string }>();
   const needs = new Set<number>();
+  const storing = new Map<string, Promise<string>>();
+  // Storing takes one core, so a large table is stored while the next is computed.
+  const storeAllBut = (next: string): void => {
+    for (const [table, { path, rows }] of drafts) {
+      if (table === next || rows < ROWS_STORED_EARLY || storing.has(path)) continue;
+      const stored = home.parts.store(path);
+      // `put` reports the failure.
+      stored.catch(() => {});
+      storing.set(path, stored);
+    }
+  };
   const facts = await compute({
     session,
     async save(table, rows) {
+      storeAllBut(table);
       const path = session.scratchFile('parquet');
       drafts.set(table, { path, rows: await writePart(session, rows, path, compression) });
       return sql`FROM ${parquetFiles([path])}`;
@@ -171,12 +186,12 @@ async function produce<Facts>(
     needs(checkpoints) {
       for (const id of checkpoints) needs.add(id);
     },
-  });
+  }).finally(() => Promise.allSettled(storing.values()));
 
   const tables: Record<string, StoredTable> = {};
   for (const [table, { path, ...draft }] of drafts) {
     session.signal.throwIfAborted();
-    tables[table] = { sha256: await home.parts.put(path), ...draft };
+    tables[table] = { sha256: await home.parts.put(path, storing.get(path)), ...draft };
   }
   return { tables, facts, needs: [...needs] };
 }

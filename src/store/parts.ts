@@ -42,10 +42,16 @@ export class Parts {
     this.#workspaces = workspaces;
   }
 
-  /** Stores a scratch file and moves it into the cache. */
-  async put(path: string): Promise<string> {
+  /** Stores a scratch file, and leaves it where it is. */
+  async store(path: string): Promise<string> {
     const sha256 = await hashFile(path);
     if (!this.has(sha256)) await this.#storeChunks(path, sha256);
+    return sha256;
+  }
+
+  /** Stores a scratch file, unless `storing` does so, and moves it into the cache. */
+  async put(path: string, storing = this.store(path)): Promise<string> {
+    const sha256 = await storing;
     if (!(await this.isCached(sha256))) await this.#moveToCache(path, sha256);
     return sha256;
   }

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { isFinal } from '../../dist/core/failure.js';
+import { sql } from '../../dist/core/sql.js';
 import { CancelledError, prune, reconcile } from '../../dist/index.js';
 import { batchesOf } from '../../dist/steps/batches.js';
 import { runStep } from '../../dist/steps/step.js';
@@ -63,6 +64,23 @@ test('an attempt that wakes after its replacement has finished stores nothing', 
   // It may be tried again, since a woken worker can as well shut out its own replacement.
   await expect(stale).rejects.toSatisfy((error) => error.code === 'superseded' && !isFinal(error));
   expect((await runStep(context, step, async () => 'third')).facts).toBe('replacement');
+});
+
+test('a large table that is stored while the next is computed is whole, and can still be replaced', async () => {
+  const home = await openHome();
+  const run = home.runs.get(home.runs.start(REQUEST, 'direct'));
+  const context = { home, run, signal: new AbortController().signal };
+  const checkpoint = await runStep(context, { name: 'large', version: '1', dependsOn: null }, async ({ save }) => {
+    await save('replaced', sql`FROM range(100_000)`);
+    const kept = await save('kept', sql`FROM range(100_001)`);
+    await save('replaced', sql`SELECT count(*) AS rows FROM ${kept}`);
+    return {};
+  });
+
+  rmSync(join(home.path, 'cache'), { recursive: true });
+  const read = (table) => home.checkpoints.read(checkpoint, table);
+  const query = sql`SELECT max(range) AS last, max(rows) AS rows FROM ${await read('kept')}, ${await read('replaced')}`;
+  expect(await home.tables.withSession((session) => session.one(query))).toEqual({ last: 100_000n, rows: 100_001n });
 });
 
 test('a run whose owner has gone shows as failed, and takes no more steps', async () => {
