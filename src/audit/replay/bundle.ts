@@ -76,7 +76,7 @@ export async function replayUnpacked(bundle: OpenBundle, limit: number, options:
       if (!closing || !sealed) return differences;
       const again = await closing.replayClose(home, session, { bundle, close: sealed, limit });
       alterations.push(...again.alterations);
-      close = closing.describeClose(home, sealed);
+      close = closing.describeClose(home, bundle, sealed);
       for (const id of outdated) home.runs.remove(id);
       return [...differences, ...again.tables];
     },

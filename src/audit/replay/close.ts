@@ -7,6 +7,7 @@ import { type CloseRecord, statusOf } from '../../close/periods.js';
 import { postingsOf } from '../../close/stored.js';
 import { hasCode } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
+import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
 import { compareTables, isSame, type NamedRows, type TableDifference } from '../../files/compare.js';
 import type { ReconcileSettings } from '../../reconcile/settings.js';
@@ -23,7 +24,12 @@ export interface BundledClose extends CloseRecord {
   period: string;
   /** The earlier months. Their postings are taken as they were sealed: each month's own bundle checks them. */
   restsOn: string[];
+  /** False if another release made the run. Only the postings and `balances.csv` are then compared. */
+  areAllFilesCompared: boolean;
 }
+
+/** Another release may word or lay out the pack otherwise, which must not make a true bundle look changed. */
+const isOfThisRelease = ({ run }: OpenBundle): boolean => run.version === VERSION;
 
 export function closeIn(home: Home, { close, run }: OpenBundle): Close | undefined {
   return home.decisions
@@ -31,10 +37,10 @@ export function closeIn(home: Home, { close, run }: OpenBundle): Close | undefin
     .find((each) => each.position === close?.decision && each.run === run.id);
 }
 
-export function describeClose(home: Home, close: Close): BundledClose {
+export function describeClose(home: Home, bundle: OpenBundle, close: Close): BundledClose {
   const record = statusOf(home, close.series, close.subject).closes.find(({ seal }) => seal === close.seal);
   const restsOn = closesBefore(home.decisions, close).map(({ subject }) => subject);
-  return { period: close.subject, ...(record as CloseRecord), restsOn };
+  return { period: close.subject, ...(record as CloseRecord), restsOn, areAllFilesCompared: isOfThisRelease(bundle) };
 }
 
 /** Stores the postings of the close and of those before it, and says what does not match the seals. */
@@ -79,7 +85,8 @@ async function otherFiles(home: Home, bundle: OpenBundle, close: Close, signal: 
   );
   const bundled = [...bundle.entries.keys()].filter((name) => name.startsWith(CLOSE_FOLDER));
   const differing: string[] = [];
-  for (const name of new Set([...written.keys(), ...bundled])) {
+  const compared = isOfThisRelease(bundle) ? [...written.keys(), ...bundled] : [`${CLOSE_FOLDER}balances.csv`];
+  for (const name of new Set(compared)) {
     const [own, theirs] = [written.get(name), bundle.entries.get(name)?.path];
     const isAlike =
       own && theirs && isDeepStrictEqual(await contentsOf(home, name, own), await contentsOf(home, name, theirs));

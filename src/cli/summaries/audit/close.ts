@@ -10,7 +10,9 @@ export function describeBundledClose(close: BundledClose, timezone: string | nul
   const last = restsOn.at(-1);
   return [
     printable(`${monthInWords(period)} was closed by ${by} on ${when(at)}${over}${reason ? `: ${reason}` : '.'}`),
-    'Its postings, its journal and its pack were made again, and are the same.',
+    close.areAllFilesCompared
+      ? 'Its postings, its journal and its pack were made again, and are the same.'
+      : 'Its postings and balances were made again, and are the same. Another release made its run, so its other files were not compared.',
     ...(last
       ? [`It opens with the books as they were sealed for ${monthInWords(last)}, which that month's bundle checks.`]
       : []),
