@@ -74,11 +74,10 @@ async function everydayRequests(api, id) {
   };
 }
 
-/** The months, and then the check of the first, once that has a run at its end. */
-async function closePage(api, job) {
+/** The months, and then the check of one, once that has a run at its end. */
+async function closePage(api, job, month) {
   const periods = `/jobs/${job}/periods`;
   const months = await api(periods);
-  const month = months.answer.next ?? months.answer.periods[0]?.period;
   const { run } = (await api(`${periods}/${month}/run`, {})).answer;
   const isGoing = async () => (await api('/runs?status=running')).answer.matching > 0;
   while (await isGoing()) await setTimeout(POLL_MS);
@@ -112,7 +111,7 @@ export default async function* webConsole({ folder, rounds, workloads }) {
     const { run } = (await api('/jobs/again/run', { cutoff })).answer;
     const meanwhile = await alternate(1, requests);
     const caveat = (await api(`/runs/${run}`)).answer.status === 'running' ? '' : ' (it ended early)';
-    const closing = await closePage(api, key);
+    const closing = await closePage(api, key, cutoff.slice(0, 7));
     return Object.entries({ ...alone, ...closing }).map(([name, times]) => [
       name,
       cost(times),
