@@ -88,4 +88,6 @@ test("Xero's files are refused until each account has its code", async () => {
   await expect(journalOf(DAY, [], { journal: ['xero'], accountCodes: { clearing: '610' } })).rejects.toThrow(
     /these have none: fees.paypal, receivable\n.*--account-code fees.paypal=610/,
   );
+  // One code for both would put yen and euros into one account.
+  await expect(journalOf(DAY, [], { journal: ['xero'] })).rejects.toThrow('clearing.paypal.EUR, clearing.paypal.JPY,');
 });

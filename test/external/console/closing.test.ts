@@ -56,6 +56,7 @@ test("a shop's two months are closed in the browser alone, each from one drop, u
   await dropAndRun(page, 'feb');
   await follow(page, 'Close');
   await sees(page, 'It will correct earlier months');
+  const { preview } = await site.api('/jobs/shop/periods/2026-02/check', {});
   await page.getByLabel(/Why can it be closed/).fill('Each is being followed up');
   await press(page, 'Close February 2026');
   await sees(page, 'Corrections of earlier months');
@@ -70,7 +71,8 @@ test("a shop's two months are closed in the browser alone, each from one drop, u
   expect(await downloaded(page, 'Download corrections')).toContain('late_file');
 
   const truth = JSON.parse(readFileSync(join(site.cwd, 'truth/totals.json'), 'utf8'));
-  const { balances } = await site.api('/jobs/shop/periods/2026-02/closes/1');
+  const { balances, corrections } = await site.api('/jobs/shop/periods/2026-02/closes/1');
+  expect(preview).toMatchObject({ balances, corrections });
   const closings = Object.fromEntries(balances.map((row) => [row.account, Number(row.closing_minor)]));
   expect(closings).toEqual({
     paypal: truth.feb.paypal.closing_balance_minor,
