@@ -24,9 +24,9 @@ type Dated = StripeSource & { created: number };
 
 interface Cursor {
   through: number;
-  /** The payouts of the last pull whose transactions have been listed. */
+  /** The payouts of the last pull whose transactions have been listed, each with the state that it was in. */
   listedPayouts: string[];
-  /** When the oldest payout was made of those that Stripe could not yet list. */
+  /** When the oldest payout was made of those that Stripe could not yet list, or that had yet to arrive. */
   waitingSince?: number | undefined;
   /** When each undecided dispute was opened, by its id. */
   openDisputes: Record<string, number>;
@@ -60,10 +60,13 @@ export class Stripe implements Connector<Cursor> {
     const through = await listTransactions(createdSince(start));
 
     // A transaction does not name its payout, so each new payout's transactions are listed once more under it.
+    // Its day can still move until it has arrived, so it is listed again then.
+    const isDue = ({ arrival_date: arrival = 0 }: Dated): boolean => arrival * 1000 > through;
+    const stateOf = (payout: Dated): string => (isDue(payout) ? `${payout.id} due` : payout.id);
     const payouts = await this.#all(journal, 'payouts', Math.min(start, cursor?.waitingSince ?? start));
     const listable = payouts.filter((payout) => payout.automatic && payout.reconciliation_status === 'completed');
-    for (const { id, arrival_date: arrival = 0 } of listable) {
-      if (cursor?.listedPayouts.includes(id)) continue;
+    const unlisted = listable.filter((payout) => !cursor?.listedPayouts.includes(stateOf(payout)));
+    for (const { id, arrival_date: arrival = 0 } of unlisted) {
       await listTransactions({ payout: id }, { payout: id, arrival: isoTime(arrival * 1000) });
     }
 
@@ -77,13 +80,13 @@ export class Stripe implements Connector<Cursor> {
     }
 
     const waiting = payouts.filter((payout) => payout.reconciliation_status === 'in_progress');
-    const waitingSince = earliest(waiting.map(({ created }) => created * 1000));
+    const waitingSince = earliest([...waiting, ...listable.filter(isDue)].map(({ created }) => created * 1000));
     const path = scratchFile();
     const title = { report: 'stripe-balance', since: isoTime(since), through: isoTime(through) } as const;
     const records = await journal.copyTo(path, title, ['payouts', 'disputes']);
     await commit(
       [{ part: 'balance', path, records }],
-      { through, listedPayouts: listable.map(({ id }) => id), waitingSince, openDisputes },
+      { through, listedPayouts: listable.map(stateOf), waitingSince, openDisputes },
       { through, gaps: waiting.map(gapOf), notices: [] },
     );
   }

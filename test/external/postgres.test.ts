@@ -78,7 +78,7 @@ test('a changed query starts over, and what the old one gave no longer counts', 
   job.configure(source(`${ORDERS} WHERE id > 1`));
   const { report } = await job.run();
   expect(await job.lines(STATUSES)).toEqual(['2 unpaid']);
-  expect(report.notices.join()).toContain('no longer counted: pulled/postgres/');
+  expect(report.notices.join()).toMatch(/pulled\/postgres\/.*that an earlier run counted is missing/);
 });
 
 test('a pull that is killed goes on after its last page', async () => {

@@ -53,6 +53,18 @@ test('a payout that Stripe cannot list yet leaves the day incomplete, and is lis
   expect(stripe.requests.filter(({ url }) => url.searchParams.has('payout'))).toHaveLength(1);
 });
 
+test('a payout is listed when it is made, and once more when it has arrived', async () => {
+  const { stripe, job, setClock } = await stripeShop();
+  addToStripe(stripe, '2026-01-06T01:00', 'payout', -1000, payout(), { payout: 'po_1' });
+  const listings: number[] = [];
+  for (const day of ['06', '07', '08', '09', '10']) {
+    setClock(`2026-01-${day}T06:00`);
+    await job.pull();
+    listings.push(stripe.requests.splice(0).filter(({ url }) => url.searchParams.has('payout')).length);
+  }
+  expect(listings).toEqual([1, 0, 0, 1, 0]);
+});
+
 test('a dispute that is lost weeks later is seen, though no money moves', async () => {
   const { stripe, job, setClock } = await stripeShop('2026-01-08T06:00', ORDERS, { quietDays: { stripe: 'any' } });
   addCharge(stripe, 'A');
