@@ -82,8 +82,9 @@ async function seal(home: Home, job: ClosingJob, month: string, options: Options
     reason === undefined
       ? { by: whoDecides(options), reason: '' }
       : whoAndWhy({ ...options, reason }, 'the month can be closed');
-  const [period, earlier] = [periodOf(month, job.timezone), standingCloses(home.decisions, job.series)];
+  // Read before the closes, so that one which is made in between counts as a decision made meanwhile.
   const lastDecision = options.lastDecision ?? home.decisions.last(job);
+  const [period, earlier] = [periodOf(month, job.timezone), standingCloses(home.decisions, job.series)];
   refuseIfAny(calendarObstacles(period, earlier));
   const run = await readableRun<ReconcileSettings>(home, await upToDateRun(home, job, period, options), options);
 

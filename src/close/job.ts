@@ -9,7 +9,7 @@ import { readingHome, withHome } from '../runs/with-home.js';
 import { configPath, homeFor, loadJobs, type NamedJob } from '../schedule/config/load.js';
 import type { Home } from '../store/home.js';
 import { withoutPruning } from '../store/pruning-lock.js';
-import type { Run } from '../store/runs.js';
+import { listingOfFiles, type Run } from '../store/runs.js';
 import { jobIdOf, namedSeries } from '../store/series.js';
 import type { PeriodsOptions } from './options.js';
 
@@ -18,7 +18,7 @@ export interface ClosingJob {
   /** Its name, or else its id. */
   id: string;
   timezone: string;
-  /** Its completed runs, newest first. */
+  /** Its completed runs, newest first. One that only took in decisions is as old as the run that it repeats. */
   runs: Run<ReconcileSettings>[];
   /** Set if `daybook.yaml` has it. */
   named: NamedJob | undefined;
@@ -35,7 +35,8 @@ function chooseJob(home: Home, inFile: readonly NamedJob[], name: string | undef
   const latest = name === undefined ? home.runs.list({ job: KIND, status: 'completed', limit: 1 })[0] : undefined;
   const wanted = name ?? (inFile.length === 1 ? inFile[0]?.name : undefined);
   const series = latest?.series ?? (wanted && (home.runs.latestOfJob(wanted)?.series ?? namedSeries(wanted)));
-  const runs = series ? home.runs.list<ReconcileSettings>({ job: KIND, series, status: 'completed' }) : [];
+  const completed = series ? home.runs.list<ReconcileSettings>({ job: KIND, series, status: 'completed' }) : [];
+  const runs = completed.toSorted((one, other) => listingOfFiles(other).position - listingOfFiles(one).position);
   const named = inFile.find((job) => namedSeries(job.name) === series);
   const timezone = named?.timezone ?? runs[0]?.request.settings.timezone;
   if (series && timezone) return { series, id: jobIdOf(series), timezone, runs, named };

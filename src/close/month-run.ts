@@ -1,7 +1,11 @@
 // A month is closed from a run at its cutoff that has the job's files, settings and decisions as they are now.
+
 import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { findInputs } from '../activities/manifest/find-inputs.js';
 import { InputError } from '../core/errors.js';
+import { groupedBy } from '../core/groups.js';
+import { isZip } from '../files/read/zip.js';
 import { pulledInputs } from '../pull/pulled-inputs.js';
 import { withDecisions } from '../reconcile/breaks/decisions/inputs.js';
 import { inputsOf } from '../reconcile/breaks/decisions/pending.js';
@@ -10,10 +14,10 @@ import type { ReconcileSettings } from '../reconcile/settings.js';
 import { type ExecuteOptions, engineFor, execute } from '../runs/execute.js';
 import { type ConfigOptions, configPath } from '../schedule/config/load.js';
 import { runNamedJob } from '../schedule/named-jobs.js';
-import { hashFile, hashJson } from '../store/files.js';
+import { hashJson } from '../store/files.js';
 import type { Home } from '../store/home.js';
 import { isObjectUrl } from '../store/request.js';
-import type { Run } from '../store/runs.js';
+import { listingOfFiles, type Run } from '../store/runs.js';
 import type { ClosingJob } from './job.js';
 import type { Period } from './period.js';
 
@@ -51,7 +55,12 @@ const contentsOf = (home: Home, run: Run): string[] =>
     .map(({ sha256 }) => sha256)
     .sort();
 
-const wasTouchedSince = (path: string, { startedAt }: Run): boolean => statSync(path).ctimeMs * 1000 >= startedAt;
+/** The hashes that a run would list for a file now. An archive stands for its contents, if a run has unpacked it. */
+async function contentsAt(home: Home, path: string): Promise<string[]> {
+  const sha256 = await home.evidence.hashOfOriginal(path);
+  const entries = isZip(path) ? home.archives.recall(sha256) : undefined;
+  return entries?.flatMap(({ content }) => content?.sha256 ?? []) ?? [sha256];
+}
 
 /** What has become of a run's inputs. They are `gone` if a path leads nowhere now, as when rows or uploads were given. */
 async function stateOfInputs(home: Home, run: Run, signal?: AbortSignal): Promise<'same' | 'changed' | 'gone'> {
@@ -60,14 +69,15 @@ async function stateOfInputs(home: Home, run: Run, signal?: AbortSignal): Promis
     throw error;
   });
   if (!found) return 'gone';
-  const read = new Map(home.manifests.files(run.id).map(({ path, sha256 }) => [path, sha256]));
+  const read = groupedBy(home.manifests.files(run.id), ({ path }) => [path]);
+  const wasRead = (path: string, contents: readonly string[]): boolean =>
+    isDeepStrictEqual(new Set(contents), new Set(read.get(path)?.map(({ sha256 }) => sha256)));
   const present = new Set(found.files.map(({ path }) => path));
   const { files: pulled } = await pulledInputs(home, run.request);
-  if (pulled.some(({ path, sha256 }) => read.get(path) !== sha256)) return 'changed';
+  if (pulled.some(({ path, sha256 }) => !wasRead(path, [sha256]))) return 'changed';
   if (!run.request.keepFiles && present.size + pulled.length !== read.size) return 'changed';
   for (const path of present) {
-    if (!read.has(path) || isObjectUrl(path)) return 'changed';
-    if (wasTouchedSince(path, run) && (await hashFile(path)) !== read.get(path)) return 'changed';
+    if (isObjectUrl(path) || !wasRead(path, await contentsAt(home, path))) return 'changed';
   }
   return 'same';
 }
@@ -88,7 +98,7 @@ export async function reasonToRun(
   if (hasOtherFiles || (await stateOfInputs(home, model, options.signal)) === 'changed') {
     return `The files have changed since run ${run.id}`;
   }
-  const wasEdited = job.named && wasTouchedSince(configPath(options), run);
+  const wasEdited = job.named && statSync(configPath(options)).ctimeMs * 1000 >= listingOfFiles(run).startedAt;
   if (wasEdited || hashJson(chosenSettings(run)) !== hashJson(chosenSettings(model))) {
     return `The settings have changed since run ${run.id}`;
   }
@@ -105,8 +115,9 @@ async function repeat(home: Home, model: Reconciliation, period: Period, options
     cutoff: Number(period.cutoff / 1000n),
     freshSince: undefined,
   };
+  const request = { ...model.request, settings, pull, out: undefined, full: false, repeats: undefined };
   const run = home.store.transaction(() => {
-    const id = home.runs.start({ ...model.request, settings, pull, out: undefined, full: false }, engineFor(options));
+    const id = home.runs.start(request, engineFor(options));
     home.runs.setSeries(id, model.series);
     if (areGone) {
       const { pullGaps } = model.request.settings;

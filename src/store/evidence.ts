@@ -44,6 +44,11 @@ export class Evidence {
     return { sha256, bytes: Number(before.size) };
   }
 
+  /** The hash of a user's file as it is now. It keeps nothing. */
+  async hashOfOriginal(path: string): Promise<string> {
+    return this.#fingerprints.recall(path, stampOf(statOf(path))) ?? hashFile(path);
+  }
+
   sync(): Promise<void> {
     this.#fingerprints.flush();
     return syncToDisk(this.folder);

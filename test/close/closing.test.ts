@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -15,6 +15,7 @@ import {
   undoDecisions,
   verify,
 } from '../../dist/index.js';
+import { repeatRun } from '../../dist/runs/repeat.js';
 import { withHome } from '../../dist/runs/with-home.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -161,6 +162,54 @@ describe('the run that is closed', () => {
       'Decisions have been made since run, so it is run now.',
       'The inputs are not where they were, so the files of run are used.',
     ]);
+  });
+
+  const catchUp = (path: string, id: string) =>
+    withHome({ home: path }, (home) => repeatRun(home, home.runs.get(id), { engine: 'direct' }));
+  const withSecondPayment = { balances: [{ sales_minor: 16_900n }] };
+
+  test('has a download that was replaced before a run that only took in decisions', async () => {
+    const { cwd, home, run, close } = pottery(PAID);
+    const { id } = await run('2026-02-01');
+    writeFiles(cwd, { 'in/stripe.csv': stripeCsv([...PAID, SECOND]) });
+    await catchUp(home, id);
+    expect(await close('2026-01', { reason: 'any' })).toMatchObject(withSecondPayment);
+  });
+
+  test('has the downloads of a folder that has taken the place of the old one', async () => {
+    const { cwd, run, close } = pottery(PAID);
+    writeFiles(cwd, { 'fresh/orders.csv': ordersCsv(ORDERS), 'fresh/stripe.csv': stripeCsv([...PAID, SECOND]) });
+    await run('2026-02-01');
+    renameSync(join(cwd, 'in'), join(cwd, 'old'));
+    renameSync(join(cwd, 'fresh'), join(cwd, 'in'));
+    expect(await close('2026-01', { reason: 'any' })).toMatchObject(withSecondPayment);
+  });
+
+  test('has a late file, although an older run has been repeated since it came', async () => {
+    const { cwd, home, run, close } = pottery(PAID);
+    const { id } = await run('2026-02-01');
+    writeFiles(cwd, { 'in/late.csv': stripeCsv([SECOND]) });
+    await run('2026-03-01');
+    rmSync(join(cwd, 'in'), { recursive: true });
+    await catchUp(home, id);
+    expect(await close('2026-01', { reason: 'any' })).toMatchObject(withSecondPayment);
+  });
+
+  test('is no repeat of a run at another cutoff', async () => {
+    const { home, run, close } = pottery();
+    await catchUp(home, (await run('2026-03-01')).id);
+    const closed = await close('2026-01');
+    expect(await withHome({ home }, ({ runs }) => runs.get(closed.run).request.repeats)).toBeUndefined();
+  });
+
+  test("reads none of daybook's own results, although they lie among the downloads", async () => {
+    const { cwd, run, close } = pottery();
+    await run('2026-01-20', { out: 'in/results' });
+    await close('2026-01', { out: join(cwd, 'in/january') });
+    writeFiles(cwd, { 'in/january/misplaced.csv': ordersCsv([{ name: '1003', at: '2026-02-05', total: 700 }]) });
+    const { files, notices } = await run('2026-03-01');
+    expect(files.map(({ name }) => name)).toEqual(['in/january/misplaced.csv', 'in/orders.csv', 'in/stripe.csv']);
+    expect(notices).toContain('The files that daybook wrote in in/january were passed over.');
   });
 
   test("has the month's files, and continues the closed books", async () => {
