@@ -45,9 +45,10 @@ export function replaceInFile(folder: string, name: string, from: string, to: st
   writeFileSync(join(folder, RECEIPT), receipt, { flush: true });
 }
 
-async function readReceipt(folder: string): Promise<Map<string, string>> {
+/** The hash of each file that daybook wrote in a folder, by its name. */
+export function readReceipt(folder: string): Map<string, string> {
   const path = join(folder, RECEIPT);
-  const lines = existsSync(path) ? (await readFile(path, 'utf8')).split('\n') : [];
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
   return new Map(lines.map((line) => [line.slice(66), line.slice(0, 64)]));
 }
 
@@ -100,7 +101,7 @@ export async function assertOwnedBy(folder: string, job: string | undefined): Pr
 export async function assertReplaceable(folder: string, { byHash }: { byHash: boolean }): Promise<void> {
   if (!existsSync(folder)) return;
   if (!(await lstat(folder)).isDirectory()) throw refusal(folder, 'this is a file, and the results need a folder');
-  const receipt = await readReceipt(folder);
+  const receipt = readReceipt(folder);
 
   // The top level first, so that a large folder of something else is not walked.
   const ours = new Set([...receipt.keys()].map((name) => name.split('/')[0]));

@@ -1,7 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { asOneError, hasCode, InputError, messageOf } from '../../core/errors.js';
 import { jobOf } from '../../jobs/index.js';
+import { readReceipt } from '../../store/output-folder.js';
 import { type InputPath, isObjectUrl, type RunRequest } from '../../store/request.js';
 import type { ListedObject } from '../../store/s3.js';
 import { MAX_FILES, tooManyFiles } from './file-limit.js';
@@ -35,6 +36,19 @@ function displayName(cwd: string, path: string): string {
   return name.startsWith('..') || isAbsolute(name) ? path : name;
 }
 
+/** Tells the results of earlier runs and closes, which a folder of downloads may hold, by their folders' receipts. */
+function ownResults(cwd: string, notices: Set<string>): (path: string) => boolean {
+  const receipts = new Map<string, Map<string, string>>();
+  return (path) => {
+    const folder = dirname(path);
+    const receipt = receipts.get(folder) ?? readReceipt(folder);
+    receipts.set(folder, receipt);
+    if (!receipt.has(basename(path))) return false;
+    notices.add(`The files that daybook wrote in ${displayName(cwd, folder) || '.'} were passed over.`);
+    return true;
+  };
+}
+
 /** Expands a request's paths into files, each once per role. `home` and the run's output are never taken for input. */
 export async function findInputs(
   request: RunRequest,
@@ -44,11 +58,18 @@ export async function findInputs(
   const { cwd, inputs, out } = request;
   const files = new Map<string, FoundFile>();
   const notices = new Set<string>();
-  const isCandidate = (path: string): boolean =>
-    !isInside(home, path) && !(out && isInside(out.folder, path)) && isDataFile(displayName(cwd, path), notices);
+  const { catchAllRole } = jobOf(request);
+  const isOwnResult = ownResults(cwd, notices);
+  const isCandidateFor = ({ role }: InputPath, path: string): boolean => {
+    if (isInside(home, path) || (out && isInside(out.folder, path))) return false;
+    // Under another role, one job's results may be meant as the input of the next.
+    if (role === catchAllRole && isOwnResult(path)) return false;
+    return isDataFile(displayName(cwd, path), notices);
+  };
 
   const errors: unknown[] = [];
   for (const input of inputs) {
+    const isCandidate = (path: string): boolean => isCandidateFor(input, path);
     try {
       const found = isObjectUrl(input.path)
         ? await expandObjects(input, isCandidate, signal)
@@ -65,7 +86,6 @@ export async function findInputs(
     }
   }
   if (errors.length > 0) throw asOneError(errors);
-  const { catchAllRole } = jobOf(request);
   if (catchAllRole) dropNamedElsewhere(files, catchAllRole);
   if (files.size > MAX_FILES) throw tooManyFiles();
   return { files: [...files.values()], notices: [...notices] };
