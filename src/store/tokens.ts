@@ -2,7 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { badOption, InputError } from '../core/errors.js';
 import { nowMicros, type Store } from './store.js';
 
-export const PERSON_ROLES = ['operator', 'auditor'] as const;
+const PERSON_ROLES = ['operator', 'auditor'] as const;
 
 /** Somebody who has a token of their own. */
 export interface Person {
@@ -18,6 +18,9 @@ const SELECT = 'SELECT name, role, added_at AS addedAt FROM tokens';
 export const digestOf = (token: string): string => hash('sha256', token);
 
 const tidied = (name: string): string => name.normalize().trim().replace(/\s+/g, ' ');
+
+/** The same for all names that read the same: in either case, and whatever invisible characters they have. */
+const asRead = (name: string): string => tidied(name.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).toLowerCase();
 
 /** Personal tokens, of which only the hashes are kept. */
 export class Tokens {
@@ -50,9 +53,9 @@ export class Tokens {
     return this.#store.all(`${SELECT} ORDER BY name`);
   }
 
-  /** In either case. SQLite would know that only of ASCII letters. */
+  /** SQLite would know the case only of ASCII letters. */
   named(name: string): Person | undefined {
-    return this.list().find((person) => person.name.toLowerCase() === tidied(name).toLowerCase());
+    return this.list().find((person) => asRead(person.name) === asRead(name));
   }
 
   holderOf(digest: string): Person | undefined {

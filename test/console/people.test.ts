@@ -16,7 +16,7 @@ test('a personal token names its holder, is stored as a hash, and ends with its 
     JSON.parse((await tokens('add', name, '--role', role, '--json')).stdout).token;
   const operator = await add('Büro', 'operator');
   await reconcile({ cwd, home, orders: 'orders.csv', cutoff: '2026-02-01' });
-  const { url, output } = await startServe(cwd);
+  const { url, output } = await startServe(cwd, { DAYBOOK_USER: 'Büro' });
   const auditor = await add('audit', 'auditor');
 
   expect((await tokens('add', 'BÜRO', '--role', 'auditor')).stderr).toContain('Büro has a token already');
@@ -25,10 +25,13 @@ test('a personal token names its holder, is stored as a hash, and ends with its 
   const stored = readdirSync(home).filter((name) => name.startsWith('daybook.sqlite'));
   for (const name of stored) expect(readFileSync(join(home, name), 'latin1')).not.toContain(operator);
 
-  const accept = async (id: string, by: string, token?: string) =>
+  const accept = async (id: string, by: string | undefined, token?: string) =>
     (await send(url, '/api/runs/latest/acceptances', { token, body: { ids: [id], reason: 'cash', by } })).status;
   expect(await accept('o1', 'somebody else', operator)).toBe(200);
   expect(await accept('o2', 'büro')).toBe(403);
+  expect(await accept('o2', 'Bü\u200bro')).toBe(403);
+  // Without a name, it would carry that of the server's own user.
+  expect(await accept('o2', undefined)).toBe(403);
   expect(await accept('o2', 'finance')).toBe(200);
   expect((await listDecisions({ home })).map(({ by }) => by)).toEqual(['Büro', 'finance']);
 

@@ -55,8 +55,8 @@ export function closing(operator: Operator, { quick, slow }: Readers): Hono<Env>
 
   async function signed<Body extends { by?: string | undefined }>(context: Context<Env>, schema: z.ZodType<Body>) {
     const body = await bodyOf(context, schema);
-    // The library would fall back on the name of whoever started the server.
-    return { ...body, ...about(context), by: deciderOf(context, home.tokens, body.by) ?? '' };
+    // A close must not fall back on the name of whoever started the server.
+    return { ...body, ...about(context), by: deciderOf(context, home.tokens, body.by ?? '') };
   }
 
   return new Hono<Env>()

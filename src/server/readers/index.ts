@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.js';
+import { discreetMessage } from '../../core/failure.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import { Reader } from './reader.js';
 
@@ -19,7 +19,7 @@ export function startReaders({ home, log }: Operator): Readers {
   let isClosed = false;
 
   function report(error: unknown): void {
-    if (!isClosed) log({ level: 'error', event: 'request_failed', message: messageOf(error) });
+    if (!isClosed) log({ level: 'error', event: 'request_failed', message: discreetMessage(error) });
   }
 
   /** The newest result is what people come to see, so its last page should be as quick as its first. */
