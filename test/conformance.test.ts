@@ -52,7 +52,7 @@ describe.each(['direct', 'temporal'])('on the %s engine', (engine) => {
     const { args, fails, tolerance = 0 } = JSON.parse(readFileSync(join(cwd, 'case.json'), 'utf8'));
     const scratch = scratchFolder();
     const out = join(scratch, 'out');
-    const env = { ...server?.env, DAYBOOK_ENGINE: engine, DAYBOOK_HOME: join(scratch, 'home') };
+    const env = { ...server?.env, DAYBOOK_ENGINE: engine, DAYBOOK_HOME: join(scratch, 'home'), DAYBOOK_SHOW_CELLS: '' };
 
     const { status, stderr } = await daybook([...args, '--out', out, '--format', 'jsonl'], { cwd, env });
 

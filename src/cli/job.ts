@@ -2,6 +2,7 @@ import { InputError, InvariantError } from '../core/errors.js';
 import type { ExecuteOptions } from '../runs/execute.js';
 import type { RunReport } from '../runs/report.js';
 import type { JobOptions } from '../runs/run-job.js';
+import { noticesFor, withCellsOnlyAtTerminal } from './cells.js';
 import { interruptible } from './interrupt.js';
 import type { CommonFlags, JobFlags } from './options.js';
 import { progressView } from './progress.js';
@@ -40,7 +41,7 @@ export async function withProgress<Report>(
         },
         onProgress: view.update,
         onNotice: view.notice,
-      }),
+      }).catch(withCellsOnlyAtTerminal),
     );
   } catch (error) {
     if (run && error instanceof Error && !(error instanceof InvariantError)) {
@@ -59,8 +60,9 @@ function engineChoice({ engine }: JobFlags): ExecuteOptions['engine'] {
 
 export function printResults(flags: CommonFlags, report: RunReport): void {
   // Programs get only counts on stdout, but whoever reads their log must still hear of these.
-  if (flags.json) for (const notice of report.notices) printNote(notice);
-  print(flags, { ...report.counts, run: report.id }, () => describeResults(report, flags));
+  if (flags.json) for (const notice of noticesFor(process.stderr, report)) printNote(notice);
+  const shown = { ...report, notices: noticesFor(process.stdout, report) };
+  print(flags, { ...report.counts, run: report.id }, () => describeResults(shown, flags));
 }
 
 /** What most job commands do: run, then print the summary. */

@@ -6,6 +6,8 @@ export const ENVIRONMENT_VARIABLES: Record<string, string> = {
   DAYBOOK_USER: 'Record this name as the person who decides, unless `--by` gives another.',
   DAYBOOK_MEMORY_LIMIT:
     'Let DuckDB use this much memory, such as `2GB`, and spill the rest into the home. The default is 500 MB for each core, from 1.5 GB to 4 GB. DuckDB uses one thread for each 500 MB, and the process needs a few hundred megabytes more.',
+  DAYBOOK_SHOW_CELLS:
+    "Set it to `1` to have a job's errors and notes quote the cells of your files even when the output is no terminal.",
   DAYBOOK_PASSPHRASE: 'Encrypt and open bundles with this passphrase, and do not ask for one.',
   DAYBOOK_WEBHOOK_URL: "Send alerts to this address, unless a job's `webhookEnv` names another variable.",
   DAYBOOK_WEBHOOK_SECRET: 'Sign each alert with this secret.',

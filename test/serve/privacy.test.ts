@@ -4,14 +4,15 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { discreetMessage } from '../../dist/core/failure.js';
 import { listJobs, reconcile, runNamedJob, showRun } from '../../dist/index.js';
-import { loggedNotices } from '../../dist/schedule/service/logged-notices.js';
+import { loggedNotices } from '../../dist/runs/logged-notices.js';
 import { MIGRATIONS, migrate } from '../../dist/store/migrate.js';
 import { daybook } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { ordersCsv } from '../support/shop.js';
-import { inHome, shop, startWebhook } from './support.js';
+import { shop, startWebhook } from './support.js';
 
 const CUSTOMER = 'jane.price@example.com';
+const UNDER_CRON = { DAYBOOK_SHOW_CELLS: undefined };
 const HEADER = ordersCsv();
 
 /** Each error quotes the customer at the terminal. */
@@ -38,7 +39,9 @@ test('a failed day names every bad file, and only its caller sees the cells', as
     webhook.messages()[0].text,
     (await listJobs({ config }))[0].days[0].problem,
     (await showRun('latest', { home })).failure?.message,
-    (await daybook(['run', 'daily', '--cutoff', '2026-02-01'], { cwd })).stderr,
+    (await daybook(['run', 'daily', '--cutoff', '2026-02-01'], { cwd, env: UNDER_CRON })).stderr,
+    (await daybook(['reconcile', '--orders', 'in', '--cutoff', '2026-02-01'], { cwd, env: UNDER_CRON })).stderr,
+    (await daybook(['retry', 'latest'], { cwd, env: UNDER_CRON })).stderr,
   ];
   for (const text of elsewhere) {
     expect(text).toMatch(
@@ -79,26 +82,32 @@ test('every missing input is named, and past 25 bad files the rest are counted',
 });
 
 test("the log has the place of an unreadable cell, and neither it nor DuckDB's message has the cell", async () => {
-  const { cwd, config, home } = shop();
+  const { cwd, config } = shop();
   writeFiles(cwd, { 'orders.csv': ordersCsv('o1,USD,1', `o2,USD,${CUSTOMER}`) });
   const { report } = await runNamedJob('daily', { config, cutoff: '2026-02-01' });
   expect(report.notices.join()).toContain(CUSTOMER);
-  const logged = (await inHome(home, (open) => loggedNotices(open, report))).join('\n');
-  expect(logged).toContain('orders.csv:3: 1 cell in column "amount_minor" cannot be read.');
+  const logged = loggedNotices(report).join('\n');
+  expect(logged).toContain('orders.csv:3: amount_minor "…" cannot be read');
   expect(logged).not.toContain('jane');
   expect(discreetMessage(new Error(`Conversion Error: Could not convert string '${CUSTOMER}'`))).not.toContain('jane');
 });
 
-test('under cron, the notes of a day that completes quote no cell, and the others are all there', async () => {
-  const { cwd } = shop();
-  const rows = ordersCsv('o1,USD,1', `o2,USD,${CUSTOMER}`, '1001.0,USD,1', 'o3,USD,1');
-  writeFiles(cwd, { 'orders.csv': rows.trimEnd().slice(0, -'T00:00:00Z'.length - 1) });
-  const { stdout, stderr } = await daybook(['run', 'daily', '--cutoff', '2026-02-01'], { cwd });
-  expect(stdout).toContain('orders.csv:3: 1 cell in column "amount_minor" cannot be read.');
-  expect(stdout).toContain('orders.csv: line 5 was left out');
-  expect(stdout).toMatch(/"daybook show \w+" has 1 more note/);
-  expect(stdout + stderr).not.toContain('jane');
-});
+test.each(['run daily', 'reconcile --orders orders.csv'])(
+  'under cron, %s gives every note and no cell',
+  async (command) => {
+    const { cwd } = shop();
+    const rows = ordersCsv('o1,USD,1', `o2,USD,${CUSTOMER}`, '1001.0,USD,1', 'o3,USD,1');
+    writeFiles(cwd, { 'orders.csv': rows.trimEnd().slice(0, -'T00:00:00Z'.length - 1) });
+    const { stdout, stderr } = await daybook([...command.split(' '), '--cutoff', '2026-02-01'], {
+      cwd,
+      env: UNDER_CRON,
+    });
+    expect(stdout).toContain('orders.csv:3: amount_minor "…" cannot be read');
+    expect(stdout).toContain('orders.csv: line 5 was left out');
+    expect(stdout).toContain('added decimals to 1 id in column "order_id", such as "…" on line 4');
+    expect(stdout + stderr).not.toContain('jane');
+  },
+);
 
 test('the failed days of a format 1 store lose the rows that they quote', () => {
   const store = new Sqlite(':memory:');

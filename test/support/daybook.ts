@@ -17,11 +17,11 @@ interface Setting {
 // The developer's own settings must not steer a test to their home or their server.
 const inherited = Object.entries(process.env).filter(([name]) => !/^(DAYBOOK|TEMPORAL)_/.test(name));
 
-/** Starts the built command, on the direct engine unless `env` says otherwise. */
+/** Starts the built command, on the direct engine and with a terminal's messages, unless `env` says otherwise. */
 export function startDaybook(args: string[], { cwd, env, nodeArgs = [] }: Setting) {
   const child = spawn(process.execPath, [...nodeArgs, nodeArgs.length > 0 ? UNBUNDLED : MAIN, ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), DAYBOOK_ENGINE: 'direct', ...env },
+    env: { ...Object.fromEntries(inherited), DAYBOOK_ENGINE: 'direct', DAYBOOK_SHOW_CELLS: '1', ...env },
   });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {

@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command, Option } from 'commander';
-import { badOption, messageOf } from '../../core/errors.js';
-import { discreetFailure, reviveFailure } from '../../core/failure.js';
+import { badOption } from '../../core/errors.js';
 import { failOnWords } from '../../jobs/checks.js';
-import type { RunReport } from '../../runs/report.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
 import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from '../../schedule/options.js';
 import { applyFailOn, type FailOnFlags, failOnOption } from '../break-options.js';
@@ -105,20 +103,6 @@ function warningsOf({ name, paused, undeliveredAlerts }: JobStatus): string[] {
   return [...warnings, `${name} has ${count}, owed since ${oldest.owedSince}${cause}.`];
 }
 
-/** Under cron or a service manager, what these commands print is a log. */
-export function withCellsOnlyAtTerminal(error: unknown): never {
-  const isWhole = process.stderr.isTTY || discreetFailure(error).message === messageOf(error);
-  throw isWhole ? error : reviveFailure(discreetFailure(error));
-}
-
-/** The same for the cells that a run's notices quote. With `--json`, the notices go to stderr. */
-async function withNoticesForReader(report: RunReport, { home, json }: RunFlags): Promise<RunReport> {
-  if ((json ? process.stderr : process.stdout).isTTY || report.notices.length === 0) return report;
-  const { withHome } = await import('../../runs/with-home.js');
-  const { loggedNotices } = await import('../../schedule/service/logged-notices.js');
-  return { ...report, notices: await withHome({ home }, (open) => loggedNotices(open, report)) };
-}
-
 /** Names the home wherever another command would not find it, so that the hints that are printed work. */
 async function withJobsHome<Flags extends NamedJobFlags>(flags: Flags): Promise<Flags> {
   const home = (await import('../../schedule/config/load.js')).homeFor(flags);
@@ -130,10 +114,8 @@ async function run(name: string, given: RunFlags): Promise<void> {
   const { config, cutoff, wait } = flags;
   const { runNamedJob } = await import('../../schedule/named-jobs.js');
   const failOn = await checksOf(name, flags);
-  const outcome = await withProgress(flags, (options) =>
-    runNamedJob(name, { ...options, config, cutoff, wait }).catch(withCellsOnlyAtTerminal),
-  );
-  if (outcome.report) printResults(flags, await withNoticesForReader(outcome.report, flags));
+  const outcome = await withProgress(flags, (options) => runNamedJob(name, { ...options, config, cutoff, wait }));
+  if (outcome.report) printResults(flags, outcome.report);
   else if (flags.json) print(flags, outcome, () => []);
   reportTrouble(outcome);
   if (outcome.report) applyFailOn(outcome.report, failOn);
@@ -155,7 +137,7 @@ async function runBackfill(name: string, given: BackfillFlags): Promise<void> {
   const { backfill } = await import('../../schedule/named-jobs.js');
   const outcomes = await withProgress(flags, (options) => {
     const onDay = (outcome: DayOutcome): void => options.onNotice?.(describeDay(outcome));
-    return backfill(name, { ...options, config, from, to, again, onDay }).catch(withCellsOnlyAtTerminal);
+    return backfill(name, { ...options, config, from, to, again, onDay });
   });
 
   const days = outcomes.map(({ report, ...day }) => ({ ...day, ran: report !== undefined }));

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { PULL_OPTIONS } from '../../schedule/options.js';
 import type { PullOptions } from '../../schedule/pull-job.js';
+import { withCellsOnlyAtTerminal } from '../cells.js';
 import { EXIT } from '../exit.js';
 import { flagFor } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { type CommonFlags, example, flagsOf, jsonOption } from '../options.js';
 import { print, printable, printNote, style, table } from '../text.js';
-import { withCellsOnlyAtTerminal } from './jobs.js';
 
 export function addPullCommand(program: Command): void {
   program

@@ -129,14 +129,19 @@ function isOfWrongType(state: FieldState): Sql {
   return sql`${isUnread(state)} AND NOT (${isInteger})`;
 }
 
+/** Such a cell says nothing of a person, so a log may quote it. */
+const ISO_DATE_SHAPE = /^"?\d{4}-\d\d-\d\d"?$/;
+
 function wrongType(table: Table, { field }: FieldState, { filled, cells, example, line }: Tally): InputError {
   const extent = cells === filled && cells > 1 ? `none of its ${filled} values can be read` : `it cannot be read`;
+  const shown = field.cell.jsonType ? example : quoted(example);
+  const discreet = field.kind === 'date' && ISO_DATE_SHAPE.test(example) ? `a cell, ${shown},` : 'a cell';
   const isMajor = field.kind === 'integer' && /\d[.,]\d?[1-9]/.test(example);
   return new InputError({
     code: 'wrong_type',
     at: { file: table.file.name, line },
-    problem: `column ${quoted(field.cell.name)} has ${field.cell.jsonType ? example : quoted(example)}, and ${extent}; expected ${KINDS[field.kind].expected}`,
-    problemWithoutCells: `column ${quoted(field.cell.name)} has a cell that cannot be read; expected ${KINDS[field.kind].expected}`,
+    problem: `column ${quoted(field.cell.name)} has ${shown}, and ${extent}; expected ${KINDS[field.kind].expected}`,
+    problemWithoutCells: `column ${quoted(field.cell.name)} has ${discreet} that cannot be read; expected ${KINDS[field.kind].expected}`,
     remedy: isMajor
       ? `If it holds major units, read it as the field "amount" in a mapping; see docs/guides/own-files.md.`
       : 'Correct the column and run again.',

@@ -1,4 +1,5 @@
 import { InvariantError } from '../../core/errors.js';
+import { loggedNotices } from '../../runs/logged-notices.js';
 import { reportOf } from '../../runs/report.js';
 import type { Home } from '../../store/home.js';
 import type { ScheduleSteps } from '../../workflows/schedule.js';
@@ -10,7 +11,6 @@ import { type DayOutcome, outcomeFrom, runDay } from '../run-day.js';
 import { dailyOf, type ScheduledJob } from '../scheduled.js';
 import type { Courier } from './courier.js';
 import type { Log } from './events.js';
-import { loggedNotices } from './logged-notices.js';
 
 export interface ScheduleContext {
   home: Home;
@@ -117,7 +117,7 @@ async function closeDay(turn: Turn): Promise<void> {
 
   const { status, run, problem, report } = outcome;
   const message = problem ?? `${job.name} completed for ${day}.`;
-  const figures = { ms: report?.ms, counts: report?.counts, notices: report && loggedNotices(home, report) };
+  const figures = { ms: report?.ms, counts: report?.counts, notices: report && loggedNotices(report) };
   log({ level: LEVELS[status] ?? 'warn', event: 'day_closed', message, job: job.name, day, status, run, ...figures });
 }
 
