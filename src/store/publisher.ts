@@ -1,5 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, InputError, messageOf } from '../core/errors.js';
 import { ifPossible } from '../core/system-errors.js';
@@ -28,6 +38,10 @@ interface Completion {
 /** With the run's id, takes the owner's place once the draft is sure to be published. Any process may then finish it. */
 const COMMITTED = 'committed:';
 
+/** Results name customers, so a new folder is closed to the machine's other users. */
+const OWNER_AND_GROUP = 0o770;
+const GROUP = 0o070;
+
 const retiredPath = (draft: string): string => `${draft}-old`;
 
 /** Puts a folder of results in place. A reader finds the old result, the new one or for an instant none; never a mix. */
@@ -53,11 +67,10 @@ export class Publisher {
     completion?: Completion,
   ): Promise<void> {
     // Under the lock, so that another command's swap does not make the folder seem absent.
-    const { folder, mode } = await this.#exclusively(async () => placeOf(destination.folder));
+    const { folder, access } = await this.#exclusively(async () => placeOf(destination.folder));
     const publishFrom = async (draft: string): Promise<void> => {
-      mkdirSync(draft);
-      // Whoever could not read the old result must not be able to read the new one.
-      if (mode !== undefined) chmodSync(draft, mode);
+      mkdirSync(draft, { mode: OWNER_AND_GROUP });
+      if (access) keepAccess(draft, access);
       await write(draft);
       await finishFolder(draft, destination.datasets || destination.isDemo ? undefined : completion?.job);
       await this.#exclusively(async () => {
@@ -174,9 +187,16 @@ function moveUnlessTaken(from: string, to: string): void {
   }
 }
 
-function placeOf(folder: string): { folder: string; mode?: number } {
+/** Whoever could not read the old result must not be able to read the new one. */
+function keepAccess(draft: string, { mode, gid }: Stats): void {
+  // Only a group's members may give it a folder.
+  ifPossible(() => chownSync(draft, -1, gid));
+  chmodSync(draft, statSync(draft).gid === gid ? mode : mode & ~GROUP);
+}
+
+function placeOf(folder: string): { folder: string; access?: Stats } {
   assertNoDanglingLink(folder);
-  return existsSync(folder) ? { folder: realpathSync(folder), mode: statSync(folder).mode } : { folder };
+  return existsSync(folder) ? { folder: realpathSync(folder), access: statSync(folder) } : { folder };
 }
 
 async function assertFree(

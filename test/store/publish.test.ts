@@ -8,6 +8,12 @@ import { RECONCILE, shopFolder } from '../support/shop.js';
 const TO_OUT = [...RECONCILE, '--out', 'out'];
 const formatsIn = (folder) => [...new Set(Object.keys(tableBytes(folder)).map((name) => name.split('.')[1]))];
 
+test("a new folder of results is closed to the machine's other users", async () => {
+  const cwd = shopFolder();
+  await daybookJson(TO_OUT, { cwd });
+  expect(statSync(join(cwd, 'out')).mode & 0o007).toBe(0);
+});
+
 test('an earlier result is replaced whole, keeping its permissions and any link to it', async () => {
   const cwd = shopFolder();
   mkdirSync(join(cwd, 'real'));
