@@ -46,7 +46,7 @@ export function monthThatEndsAt(cutoff: string, zone: string): string | undefine
 
 // The word before it, and the end of a word after it, keep this away from a date in a file's name.
 const TIME_IN_SENTENCE =
-  /(?<=\b(?:on|for|from|to|and|since|after|before|until|by|of) )(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?Z)?(?=[,;:.)]?(?: |$))/g;
+  /(?<=\b(?:on|for|from|to|and|since|after|before|until|by|of|covers) )(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?Z)?(?=[,;:.)]?(?: |$))/g;
 
 /** A sentence that was written for a terminal, with its ISO days and instants in words. */
 export const withTimesInWords = (sentence: string, zone: string): string =>
