@@ -4,11 +4,11 @@ import type { Schema } from '../core/options/schema.js';
 import {
   anyText,
   callback,
+  date,
   matching,
   moment,
   oneOf,
   single,
-  textThat,
   wholeNumber,
   yesOrNo,
 } from '../core/options/values.js';
@@ -120,8 +120,6 @@ export const BUNDLE_OPTIONS = {
   ...WORK_OPTIONS,
 } as const satisfies Schema;
 
-const day = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
-
 const seed = single<string | number>({
   expected: 'some text or a whole number',
   holds: (value) => (typeof value === 'string' && value !== '') || Number.isSafeInteger(value),
@@ -142,8 +140,8 @@ export const SAMPLE_OPTIONS = {
     flag: '--currency <code>',
     help: 'Draw only from the items in this currency.',
   },
-  from: { kind: day, flag: '--from <date>', help: 'Draw only from this day and later ones.' },
-  to: { kind: day, flag: '--to <date>', help: 'Draw only from this day and earlier ones.' },
+  from: { kind: date, flag: '--from <date>', help: 'Draw only from this day and later ones.' },
+  to: { kind: date, flag: '--to <date>', help: 'Draw only from this day and earlier ones.' },
   run,
   out: { kind: path, flag: '--out <dir>', help: 'Write the sample, its traces, the population and the method here.' },
   format: { ...OUTPUT_OPTIONS.format, heading: 'Options:' },

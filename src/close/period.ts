@@ -1,3 +1,4 @@
+import { addDays } from '../core/days.js';
 import { badOption } from '../core/errors.js';
 import { parseCutoff } from '../core/time.js';
 
@@ -28,6 +29,6 @@ export function addMonths(month: string, months: number): string {
 
 export function periodOf(name: string, timezone: string): Period {
   const cutoffDay = `${addMonths(name, 1)}-01`;
-  const lastDay = new Date(Date.parse(cutoffDay) - 1).toISOString().slice(0, 10);
+  const lastDay = addDays(cutoffDay, -1);
   return { name, firstDay: `${name}-01`, lastDay, cutoffDay, cutoff: parseCutoff(cutoffDay, timezone), timezone };
 }

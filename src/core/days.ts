@@ -1,7 +1,9 @@
 /** Days since 1970-01-01. */
 export type DayNumber = number;
 
-const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+export const DAY_MICROS = BigInt(DAY_MS) * 1000n;
 
 export const [SUNDAY, MONDAY, THURSDAY, FRIDAY, SATURDAY] = [0, 1, 4, 5, 6];
 
@@ -21,3 +23,9 @@ export const onOrAfter = (day: DayNumber, weekday: number): DayNumber => day + (
 
 /** As `YYYY-MM-DD`. */
 export const formatDay = (day: DayNumber): string => dateOf(day).toISOString().slice(0, 10);
+
+/** Whether the text is a day, written `YYYY-MM-DD`. `Date` alone would take 30 February for a day in March. */
+export const isDay = (text: string): boolean => new Date(text).toJSON()?.slice(0, 10) === text;
+
+/** Takes and gives `YYYY-MM-DD`. A negative count goes back. */
+export const addDays = (day: string, days: number): string => formatDay(Date.parse(day) / DAY_MS + days);

@@ -1,9 +1,9 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
+import { DAY_MS } from './days.js';
 import { badOption, InputError } from './errors.js';
 import { type Mention, option, type Words, words } from './phrases.js';
 
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 const ISO_TIME =
   /^(?<day>\d{4}-\d\d-\d\d)(?:[T ](?<clock>\d\d:\d\d)(?::(?<second>\d\d)(?:\.(?<fraction>\d{1,6})0*)?)? ?(?<offset>Z|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 

@@ -2,9 +2,6 @@
 import type { Reach } from '../store/pulls.js';
 import type { Journal } from './journal.js';
 
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
-
 /** A scratch file that is to become evidence. */
 export interface Draft {
   /** What it holds, such as `orders`. It becomes part of the file's name. */

@@ -1,7 +1,7 @@
 // What `pull:` may hold in `daybook.yaml`. It names the environment variables that hold secrets, and never a secret.
 import { group, listOf } from '../core/options/collections.js';
 import { BadValue, inside, type Kind, type Schema, type Spot } from '../core/options/schema.js';
-import { anyText, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../core/options/values.js';
+import { anyText, date, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../core/options/values.js';
 
 // In capitals, so that a key that was pasted here by mistake is refused before it is stored or shown.
 const variable = matching(
@@ -18,7 +18,6 @@ function isOrigin(text: string): boolean {
 }
 
 const host = textThat(isOrigin, 'an https:// address with no path and no password');
-const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
 
 const EVERY_SOURCE = {
   name: {

@@ -1,9 +1,10 @@
+import { DAY_MS, HOUR_MS } from '../core/days.js';
 import type { SearchPage } from '../sources/pulled/paypal.js';
 import { jsonOf } from '../sources/pulled/report.js';
 import type { Gap } from '../store/pulls.js';
 import { AccessToken } from './access-token.js';
 import { Api } from './api.js';
-import { type Connector, DAY_MS, HOUR_MS, isoDate, isoTime, type Pulling, type Trial } from './connector.js';
+import { type Connector, isoDate, isoTime, type Pulling, type Trial } from './connector.js';
 import type { Answer, Journal } from './journal.js';
 import type { SourceOf } from './options.js';
 

@@ -1,8 +1,9 @@
+import { HOUR_MS } from '../core/days.js';
 import { jsonOf } from '../sources/pulled/report.js';
 import { type BalanceTransaction, type StripeList, type StripeSource, sourceOf } from '../sources/pulled/stripe.js';
 import type { Gap } from '../store/pulls.js';
 import { Api } from './api.js';
-import { type Connector, earliest, HOUR_MS, isoDate, isoTime, type Pulling, type Trial } from './connector.js';
+import { type Connector, earliest, isoDate, isoTime, type Pulling, type Trial } from './connector.js';
 import type { Answer, Journal } from './journal.js';
 import type { SourceOf } from './options.js';
 

@@ -1,7 +1,7 @@
 import { group, listOf } from '../core/options/collections.js';
 import { input } from '../core/options/paths.js';
 import type { Schema } from '../core/options/schema.js';
-import { moment, text, textThat, timezone, wholeNumber } from '../core/options/values.js';
+import { date, moment, text, timezone, wholeNumber } from '../core/options/values.js';
 import { mappingOption } from '../files/mapping/option.js';
 import { READING } from '../files/read/options.js';
 import { BUILT_IN_NAMES } from '../sources/built-in.js';
@@ -17,9 +17,6 @@ import { tolerance } from './tolerance.js';
 export const DEFAULT_BANK_WINDOW = 5;
 
 export const days = wholeNumber(0, 36_500, 'days');
-
-// JavaScript takes 30 February for a day in March.
-const date = textThat((value) => new Date(value).toJSON()?.slice(0, 10) === value, 'a date, such as 2026-01-01');
 
 /** The options of `reconcile`. Each that is not an input is stored with the run, as one of its settings. */
 export const RECONCILE_OPTIONS = {

@@ -1,19 +1,16 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
+import { addDays, DAY_MS } from '../core/days.js';
 import { instantsShowing } from '../core/time.js';
 
 // A day is written `YYYY-MM-DD`, a time of day `HH:MM`, and an instant is milliseconds since 1970.
 
 export const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
-export const DAY_MS = 86_400_000;
 
 /** A time of day in a zone. */
 export interface Daily {
   time: string;
   timezone: string;
 }
-
-export const addDays = (day: string, days: number): string =>
-  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 
 export const weekdayOf = (day: string): string => WEEKDAYS[new Date(day).getUTCDay()] as string;
 

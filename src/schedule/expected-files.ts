@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { addDays } from '../core/days.js';
 import { CancelledError } from '../core/errors.js';
 import { isObjectUrl } from '../store/request.js';
-import { addDays, instantOn, weekdayOf, withDay } from './calendar.js';
+import { instantOn, weekdayOf, withDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 
 const POLL_MS = 2000;

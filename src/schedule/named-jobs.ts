@@ -1,3 +1,4 @@
+import { isDay } from '../core/days.js';
 import { badOption } from '../core/errors.js';
 import { TemporalUnavailableError } from '../core/failure.js';
 import { option, words } from '../core/phrases.js';
@@ -107,7 +108,7 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
 
 function backfillDays({ timezone }: NamedJob, { from, to }: BackfillOptions): string[] {
   for (const [key, day] of Object.entries({ from, to })) {
-    if (new Date(day).toJSON()?.slice(0, 10) === day) continue;
+    if (isDay(day)) continue;
     throw badOption(words`${option(key)} "${day}" is not a date`, 'Write it like 2026-02-01.');
   }
   const today = dayAt(Date.now(), timezone);

@@ -1,3 +1,4 @@
+import { addDays } from '../core/days.js';
 import { ifPossible } from '../core/system-errors.js';
 import type { JobName } from '../jobs/index.js';
 import type { Home } from '../store/home.js';
@@ -5,7 +6,7 @@ import { isLocked } from '../store/locks.js';
 import { announceRuns } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
 import type { AlertKind } from './alerts/wording.js';
-import { addDays, instantOn, instantText, lastDueDay } from './calendar.js';
+import { instantOn, instantText, lastDueDay } from './calendar.js';
 import type { NamedJob } from './config/load.js';
 import { type DayRecord, JobDays } from './days.js';
 import { type DayOutcome, jobLock, outcomeFrom } from './run-day.js';

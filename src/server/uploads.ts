@@ -4,6 +4,7 @@ import { link, mkdir, rm, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isDataFile } from '../activities/manifest/find-inputs.js';
+import { HOUR_MS } from '../core/days.js';
 import { badOption, InputError } from '../core/errors.js';
 import { unzipped } from '../files/read/zip.js';
 import type { Home } from '../store/home.js';
@@ -156,7 +157,7 @@ export class Uploads {
   }
 
   async #removeStale(): Promise<void> {
-    const oldest = Date.now() - UPLOAD_LIMITS.hours * 3_600_000;
+    const oldest = Date.now() - UPLOAD_LIMITS.hours * HOUR_MS;
     for (const { id, addedAt } of this.#held.values()) if (addedAt < oldest) await this.remove(id);
   }
 }

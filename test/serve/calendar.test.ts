@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addDays, instantOn, lastDueDay, standIns, startOfDay } from '../../dist/schedule/calendar.js';
+import { addDays } from '../../dist/core/days.js';
+import { instantOn, lastDueDay, standIns, startOfDay } from '../../dist/schedule/calendar.js';
 
 const iso = (instant: number) => new Date(instant).toISOString().slice(0, 16);
 

@@ -1,7 +1,8 @@
 import { Client, Connection } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
+import { DAY_MS } from '../../dist/core/days.js';
 import { listJobs, runNamedJob } from '../../dist/index.js';
-import { clockAt, DAY_MS } from '../../dist/schedule/calendar.js';
+import { clockAt } from '../../dist/schedule/calendar.js';
 import { scheduleId } from '../../dist/worker/temporal/schedules.js';
 import { daybook } from '../support/daybook.js';
 import { writeFiles } from '../support/scratch.js';

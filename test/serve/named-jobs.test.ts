@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { addDays } from '../../dist/core/days.js';
 import { backfill, listJobs, runNamedJob } from '../../dist/index.js';
 import { reconcile } from '../../dist/library/public-jobs.js';
 import { listRuns, retryRun, showRun } from '../../dist/library/runs.js';
-import { addDays, clockAt, daysBetween, weekdayOf } from '../../dist/schedule/calendar.js';
+import { clockAt, daysBetween, weekdayOf } from '../../dist/schedule/calendar.js';
 import { tamper } from '../audit/homes.js';
 import { daybook, ROOT, tableBytes } from '../support/daybook.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';

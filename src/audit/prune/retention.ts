@@ -1,4 +1,5 @@
 import { TZDate } from '@date-fns/tz';
+import { DAY_MICROS } from '../../core/days.js';
 import { hasFutureCutoff, isUploadOfItsOwn, type Run } from '../../store/runs.js';
 
 /** A run is kept if any rule keeps it. Each rule applies to each job on its own. */
@@ -10,8 +11,6 @@ export interface Retention {
   /** The closing run of each of the last so many months that have one. */
   keepMonthly?: number | undefined;
 }
-
-const DAY_MICROS = 86_400_000_000;
 
 interface Dated {
   timezone?: string;
@@ -49,7 +48,7 @@ function keptOfJob(runs: readonly Run<Dated>[], { keepLast, keepDays, keepMonthl
   const isStanding = request?.name !== undefined || request?.keepFiles;
   const isWorthRetrying = (run: Run): boolean =>
     (isStanding || keepDays === undefined) && run.position > (newest?.position ?? 0);
-  const isRecent = (run: Run): boolean => keepDays !== undefined && now - run.startedAt < keepDays * DAY_MICROS;
+  const isRecent = (run: Run): boolean => keepDays !== undefined && now - run.startedAt < keepDays * Number(DAY_MICROS);
   return [
     ...completed.slice(0, request?.keepFiles ? 1 : 0),
     ...completed.filter(isUploadOfItsOwn).slice(0, 1),

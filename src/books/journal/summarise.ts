@@ -1,5 +1,5 @@
 // Sums a month's postings into an entry for each day, kind of event and currency.
-import { formatDay } from '../../core/days.js';
+import { addDays } from '../../core/days.js';
 import { invariant } from '../../core/errors.js';
 import { groupedBy } from '../../core/groups.js';
 import { type Relation, relationOf, sql } from '../../core/sql.js';
@@ -10,7 +10,6 @@ import { EVENTS, type PostingEvent } from '../postings.js';
 import { EVENT_TITLES } from '../words.js';
 import { type AccountTotals, type Entry, type Journal, total } from './model.js';
 
-const DAY_MS = 86_400_000;
 const NUMBER_DIGITS = 3;
 
 /** The postings that agree in these make one line. Debits and credits stay apart, so that no line hides another. */
@@ -103,7 +102,7 @@ export async function summarise(
   const entries = [...groups.values()].map((lines, at) => entryOf(idOf(at), lines, chart));
   const journal = {
     ...{ title, firstDay, lastDay, entries },
-    nextDay: formatDay(Date.parse(lastDay) / DAY_MS + 1),
+    nextDay: addDays(lastDay, 1),
     balances: accountTotals(month, summed, chart),
     openingAccount: chart({ role: 'opening', party: null, currency: '' }),
   };

@@ -1,4 +1,5 @@
 // The kinds of single values.
+import { isDay } from '../days.js';
 import { InputError } from '../errors.js';
 import { isTimezone, unknownZone } from '../time.js';
 import { BadValue, isTyped, type JsonSchema, type Kind, mentionAt, refusal, type Spot } from './schema.js';
@@ -103,6 +104,8 @@ export const timezone: Kind<string> = {
     );
   },
 };
+
+export const date = textThat(isDay, 'a date, such as 2026-01-01');
 
 /** A date or a time. Which instant it means depends on a zone, so `parseCutoff` reads it. */
 export const moment = single<string | Date>({

@@ -1,4 +1,5 @@
 // The options of the functions on breaks. The command line takes its flags from them.
+import { isDay } from '../../core/days.js';
 import { listOf, mapOf } from '../../core/options/collections.js';
 import type { Kind, Schema } from '../../core/options/schema.js';
 import { anyText, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../../core/options/values.js';
@@ -10,9 +11,6 @@ const wordList = <Word extends string>(word: Kind<Word>): Kind<Word | readonly W
   ...listOf(word),
   fromFlags: (texts) => texts.flatMap((text) => text.split(',')).map((each) => each.trim()),
 });
-
-/** `Date` would take 30 February for 2 March. */
-const isDay = (text: string): boolean => new Date(`${text}T00:00:00Z`).toJSON()?.slice(0, 10) === text;
 
 const A_DAY = 'a day, such as 2026-02-15';
 const MAX_TEXT_LENGTH = 2000;

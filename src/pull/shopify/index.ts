@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS } from '../../core/days.js';
 import { jsonOf, type Title } from '../../sources/pulled/report.js';
 import type {
   Connection,
@@ -7,16 +8,7 @@ import type {
   ShopifyPayout,
 } from '../../sources/pulled/shopify.js';
 import type { Gap } from '../../store/pulls.js';
-import {
-  type Connector,
-  DAY_MS,
-  type Draft,
-  HOUR_MS,
-  isoDate,
-  isoTime,
-  type Pulling,
-  type Trial,
-} from '../connector.js';
+import { type Connector, type Draft, isoDate, isoTime, type Pulling, type Trial } from '../connector.js';
 import type { Answer, Journal } from '../journal.js';
 import type { SourceOf } from '../options.js';
 import { AdminApi, isTooCostly, type Reply, withholdsCustomers } from './admin-api.js';

@@ -1,3 +1,4 @@
+import { DAY_MICROS } from '../../core/days.js';
 import { type Relation, sql } from '../../core/sql.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import type { Run } from '../../store/runs.js';
@@ -8,7 +9,6 @@ import type { ReconcileSettings } from '../settings.js';
 import { feedDeliveries, isShopExport, type ParsedFile, parsedFiles } from '../stored/deliveries.js';
 import type { SilenceFacts } from '../stored/notices.js';
 
-const DAY_MICROS = 86_400_000_000n;
 /** How many of a feed's latest active days show its habits, and how many are too few to tell. */
 const HISTORY_DAYS = { most: 60, fewest: 5 };
 /** So that a feed that rests at weekends may also rest on a long one. */

@@ -1,6 +1,6 @@
+import { DAY_MS } from '../../core/days.js';
 import type { Home } from '../../store/home.js';
 import { nowMicros } from '../../store/store.js';
-import { DAY_MS } from '../calendar.js';
 import type { NamedJob } from '../config/load.js';
 import type { DayReport } from '../days.js';
 import type { AlertKind, Wording } from './wording.js';

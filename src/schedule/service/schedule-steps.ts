@@ -1,10 +1,11 @@
+import { addDays } from '../../core/days.js';
 import { InvariantError } from '../../core/errors.js';
 import { loggedNotices } from '../../runs/logged-notices.js';
 import { reportOf } from '../../runs/report.js';
 import type { Home } from '../../store/home.js';
 import type { ScheduleSteps } from '../../workflows/schedule.js';
 import { announceIfNoResult } from '../alerts/announce.js';
-import { addDays, daysBetween, instantOn, lastDueDay, startOfDay } from '../calendar.js';
+import { daysBetween, instantOn, lastDueDay, startOfDay } from '../calendar.js';
 import { type DayRecord, hasResult, JobDays, runOf } from '../days.js';
 import { waitForFiles } from '../expected-files.js';
 import { type DayOutcome, outcomeFrom, runDay } from '../run-day.js';

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
+import { addDays, HOUR_MS } from '../../core/days.js';
 import { messageOf } from '../../core/errors.js';
 import type { Home } from '../../store/home.js';
 import { deleteSchedule, nudgeSchedule, putSchedule, scheduleState } from '../../worker/temporal/schedules.js';
 import { OwedAlerts } from '../alerts/owed.js';
-import { addDays, lastDueDay, standIns } from '../calendar.js';
+import { lastDueDay, standIns } from '../calendar.js';
 import { type NamedJob, parseJobs, readConfig } from '../config/load.js';
 import { JobDays, scheduledJobs } from '../days.js';
 import { dailyOf, isScheduled, type ScheduledJob } from '../scheduled.js';
@@ -12,7 +13,7 @@ import type { Log } from './events.js';
 
 const SYNC_TIMEOUT_MS = 30_000;
 /** Also without a change, which renews the stand-in times. */
-const SYNC_EVERY_MS = 6 * 3_600_000;
+const SYNC_EVERY_MS = 6 * HOUR_MS;
 /** Temporal tells nobody when a schedule is paused or deleted. */
 const CHECK_EVERY_MS = 2000;
 const CHECK_TIMEOUT_MS = 5000;

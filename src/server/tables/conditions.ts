@@ -1,11 +1,12 @@
 // Which of a table's rows were asked for, and in what order. A page and a download both follow this.
+
 import { exponentSql } from '../../core/currencies.js';
+import { addDays, isDay } from '../../core/days.js';
 import { badOption } from '../../core/errors.js';
 import { joinSql, type Sql, sql, timestamp } from '../../core/sql.js';
 import { parseCutoff } from '../../core/time.js';
 import type { Column } from '../../duckdb/session.js';
 import { searchedId } from '../../files/read/values/ids.js';
-import { addDays } from '../../schedule/calendar.js';
 import { currencyColumnOf, isAmount, isDated, isLabel, isOrderReference } from './columns.js';
 import { columnAt, columnNamed, holds, type Table } from './table.js';
 
@@ -26,7 +27,6 @@ export interface RowChoice {
 
 type Side = 'from' | 'to';
 
-const DAY = /^\d{4}-\d{2}-\d{2}$/;
 /** Such as `1,234.50`, as the console shows it. */
 const AMOUNT = /^(-?)(\d{1,15}|\d{1,3}(?:,\d{3}){1,4})(?:\.(\d{1,4}))?$/;
 /** Such as `1.234,50`. Three decimals would make `1,234` ambiguous. */
@@ -35,8 +35,6 @@ const MOST_DECIMALS = 4;
 
 export const isAsPublished = ({ search, where, from, to, sort, descending }: RowChoice): boolean =>
   !search && Object.keys({ ...where, ...from, ...to }).length === 0 && sort === undefined && !descending;
-
-const isDay = (text: string): boolean => DAY.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
 
 /** In ten-thousandths, of which every currency's minor unit is a multiple. */
 function parseAmount(text: string): bigint | undefined {

@@ -1,9 +1,9 @@
 import { exponentOf } from '../../core/currencies.js';
+import { addDays } from '../../core/days.js';
 import type { Day } from './model.js';
 
 /** More would not fit a 64-bit integer. */
 const MAX_DIGITS = 18;
-const DAY_MS = 86_400_000;
 const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** Digits with an optional sign, as an integer. */
@@ -45,4 +45,4 @@ export function shortDay(text: string): Day | undefined {
   return text.length === 6 ? leadingDay(`${text < '80' ? '20' : '19'}${text}`) : undefined;
 }
 
-export const dayAfter = (day: Day): Day => new Date(Date.parse(day) + DAY_MS).toISOString().slice(0, 10);
+export const dayAfter = (day: Day): Day => addDays(day, 1);

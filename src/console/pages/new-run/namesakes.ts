@@ -1,6 +1,6 @@
 // Each month's download has the same name, and so has a corrected file. Only the days that they cover tell them apart.
+import { DAY_MS } from '../../../core/days.js';
 import type { Days } from '../../../reconcile/preview/contents.js';
-import { DAY_MS } from '../../../schedule/calendar.js';
 
 const DAYS_TO_CORRECT = 7;
 

@@ -1,4 +1,4 @@
-import { addDays } from '../../../schedule/calendar.js';
+import { addDays } from '../../../core/days.js';
 
 /** The first or last row of a month's downloads may be this far inside it. */
 const NEAR_DAYS = 7;

@@ -1,11 +1,12 @@
 // The rows of a sheet that is laid out for a reader.
+
 import { exponentOf, plainMoney } from '../../../core/currencies.js';
+import { DAY_MS } from '../../../core/days.js';
 import { figureColumns, figureText, type Listing, totalsOf, type Value } from '../overview.js';
 import type { Cell } from './cells.js';
 import { MAX_DIGITS } from './columns.js';
 import { HEADER, type Look, withDecimals } from './styles.js';
 
-const DAY_MS = 86_400_000;
 const DAY_ZERO_MS = Date.parse('1899-12-30');
 // Spreadsheets disagree about earlier days.
 const FIRST_DAY = '1900-03-01';

@@ -1,4 +1,5 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
+import { DAY_MS } from '../../../core/days.js';
 import type { Session } from '../../../duckdb/session.js';
 import type { Home } from '../../../store/home.js';
 import type { Run } from '../../../store/runs.js';
@@ -51,8 +52,6 @@ export interface ArrivalEstimate {
   /** Newest first. An unpaid order from before these days is overdue. */
   days: EstimatedDay[];
 }
-
-const DAY_MS = 86_400_000;
 
 /** The local date of the middle of a day. */
 function dateOf({ cutoff, timezone }: ReconcileSettings, lag: number): string {

@@ -1,7 +1,7 @@
 import { arrivalCurve, dayOfWeek } from '../../../core/arrival-curve.js';
+import { DAY_MICROS } from '../../../core/days.js';
 import { type Relation, type Sql, sql } from '../../../core/sql.js';
 import { attributed } from '../../rules/classify.js';
-import { DAY_MICROS } from './model.js';
 
 // A day here is one of the 24-hour periods that end at the cutoff. The last of them has lag 0.
 

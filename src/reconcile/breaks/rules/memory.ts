@@ -1,7 +1,8 @@
+import { DAY_MICROS } from '../../../core/days.js';
 import { joinSql, type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { BreakPolicy } from '../../settings.js';
 import { type Suggested, withLikelyMatches } from './likely-matches.js';
-import { BREAK_COLUMNS, BREAK_ID, DAY_MICROS, FACTS, IS_LOSS } from './model.js';
+import { BREAK_COLUMNS, BREAK_ID, FACTS, IS_LOSS } from './model.js';
 
 /** How the breaks at one cutoff differ from those at the one before. A break whose facts changed is in both. */
 interface Difference {

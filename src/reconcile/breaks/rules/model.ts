@@ -1,4 +1,5 @@
 import { exponentOf } from '../../../core/currencies.js';
+import { DAY_MICROS } from '../../../core/days.js';
 import { type Schema, type Sql, sql, timestamp } from '../../../core/sql.js';
 import type { BreakPolicy } from '../../settings.js';
 import { DOWNLOAD_SOURCE, EXCUSED_STANDINGS } from './excuses/model.js';
@@ -49,8 +50,6 @@ export const SORTS = ['largest', 'smallest', 'oldest', 'newest', 'kind', 'id'] a
 export type BreakSort = (typeof SORTS)[number];
 
 export const NO_POLICY: BreakPolicy = { tolerance: {}, graceDays: 0 };
-
-export const DAY_MICROS = 86_400_000_000n;
 
 /** The whole days from a break's start to the cutoff. */
 export const ageInDays = (cutoff: bigint): Sql =>

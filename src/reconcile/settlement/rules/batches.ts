@@ -1,6 +1,7 @@
 import { type Relation, type Sql, sql } from '../../../core/sql.js';
 import { DELIVERED_KINDS } from '../../../sources/layouts/layout.js';
 import { type Report, reportsThat } from '../../../sources/layouts/source.js';
+import { localDate } from '../../bank/rules/days.js';
 import { isOneOf } from '../../rules/exports/entries.js';
 
 export const BATCH_STATUSES = ['closed', 'differs', 'open', 'unstated'] as const;
@@ -102,7 +103,7 @@ function returnedByAmount(payouts: Relation, reversals: Relation): Relation {
  * One `has_failed` if its rows say so, or if its money came back to the balance.
  */
 export function payouts(lines: Relation, batches: Relation, timezone: string): Relation {
-  const dayOf = (time: Sql): Sql => sql`timezone(${timezone}, timezone('UTC', ${time}))::DATE`;
+  const dayOf = (time: Sql): Sql => localDate(time, timezone);
   return sql`
     WITH payout AS MATERIALIZED (
       SELECT processor, account, coalesce(batch, item) AS payout_id, min(reference) AS reference, currency,
