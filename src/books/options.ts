@@ -5,6 +5,8 @@ import { ROLES } from './postings.js';
 
 export const JOURNAL_FORMATS = ['hledger', 'xero', 'quickbooks'] as const;
 
+export const USUAL_TAX_RATE = 'Tax Exempt';
+
 const MAX_NAME_LENGTH = 200;
 
 const name = textThat(
@@ -53,7 +55,7 @@ export const BOOK_OPTIONS = {
     kind: name,
     flag: '--xero-tax-rate <name>',
     help: 'Name the rate in Xero that adds no tax, such as "No VAT".',
-    defaultInWords: 'Tax Exempt',
+    defaultInWords: USUAL_TAX_RATE,
   },
 } as const satisfies Schema;
 

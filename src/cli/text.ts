@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
+import { exactJson } from '../core/json.js';
 import { printable, printableJson, spellOutInvisible } from '../core/terminal.js';
 
 export * from '../core/terminal.js';
@@ -21,7 +22,6 @@ export const commandLine = (flags: { home?: string }, ...words: string[]): strin
 
 /** Prints a command's result: as JSON for programs, or as paragraphs for people. */
 export function print(flags: { json?: boolean }, value: unknown, paragraphs: () => string[]): void {
-  const withDigitsKept = (_key: string, item: unknown): unknown => (typeof item === 'bigint' ? String(item) : item);
-  if (flags.json) console.log(printableJson(JSON.stringify(value, withDigitsKept)));
+  if (flags.json) console.log(printableJson(exactJson(value)));
   else console.log(spellOutInvisible(paragraphs().filter(Boolean).join('\n\n')));
 }

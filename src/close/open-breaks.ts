@@ -24,7 +24,7 @@ const BREAKS_LISTED = 20;
 /** `breaks` are in the order of the table `breaks`. */
 export async function openBreaksIn(session: Session, breaks: Relation): Promise<OpenBreaks> {
   const open = sql`FROM ${breaks} WHERE standing = 'open'`;
-  const { count } = await session.one<{ count: number }>(sql`SELECT count(*)::INTEGER AS count FROM ${open}`);
+  const count = await session.count(open);
   const largest = await session.all<OpenBreak>(sql`
     SELECT id, order_number AS "orderNumber", kind, currency, amount_minor AS "amountMinor" FROM ${open} LIMIT ${BREAKS_LISTED}`);
   return { count, largest };

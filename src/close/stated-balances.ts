@@ -1,7 +1,9 @@
 // What the files state of each account's balance.
+
 import { formatDay } from '../core/days.js';
 import { groupedBy } from '../core/groups.js';
 import { type Relation, sql } from '../core/sql.js';
+import { sumOf } from '../core/sums.js';
 import type { Session } from '../duckdb/session.js';
 import { localDate } from '../reconcile/bank/rules/days.js';
 import { type Day, daysOf } from '../reconcile/bank/rules/gaps/running.js';
@@ -33,7 +35,7 @@ function initialOf(days: readonly Day[], near: string): bigint | null {
 async function fromRunningBalances(session: Session, lines: Relation, near: string): Promise<Series[]> {
   const days = await session.all<Day>(daysOf(lines));
   return [...groupedBy(days, ({ series }) => [series])].map(([series, own]) => {
-    const { account, currency } = own[0] as Day;
+    const { account, currency } = own[0];
     return { series, party: account, currency, minor: initialOf(own, near) };
   });
 }
@@ -74,9 +76,9 @@ const fromStatements = ({ statements }: Bank, lines: Relation, near: string): Re
 function summed(role: CashAccount['role'], all: readonly Series[]): Initial[] {
   const accounts = [...groupedBy(all, (each) => [keyOf({ ...each, role })]).values()];
   return accounts.flatMap((own) => {
-    const { party, currency } = own[0] as Series;
+    const { party, currency } = own[0];
     if (own.some(({ minor }) => minor === null)) return [];
-    return { role, party, currency, basis: 'stated', minor: own.reduce((sum, { minor }) => sum + (minor ?? 0n), 0n) };
+    return { role, party, currency, basis: 'stated', minor: sumOf(own.map(({ minor }) => minor ?? 0n)) };
   });
 }
 

@@ -1,3 +1,5 @@
+import { exactJson } from './json.js';
+
 /** DuckDB SQL in which every value is already quoted. */
 export class Sql {
   readonly text: string;
@@ -73,6 +75,5 @@ export const literalPath = (path: string): string => path.replace(/[*?[]/g, '[$&
 
 /** Rows from memory as a relation. DuckDB reads JSON far more quickly than a long list of literals. */
 export function relationOf(schema: Schema, rows: readonly object[]): Relation {
-  const json = JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? String(value) : value));
-  return sql`SELECT unnest(from_json(${json}, ${JSON.stringify([schema])}), recursive := true)`;
+  return sql`SELECT unnest(from_json(${exactJson(rows)}, ${JSON.stringify([schema])}), recursive := true)`;
 }

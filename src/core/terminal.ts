@@ -1,6 +1,8 @@
 // Text for a terminal.
+
 import { styleText } from 'node:util';
 import { groupDigits as count } from './digits.js';
+import { exactJson } from './json.js';
 
 export { count };
 
@@ -55,7 +57,7 @@ export function table(header: readonly string[], rows: readonly (readonly string
 export function cell(value: unknown): string {
   if (value === null || value === undefined) return '';
   if (typeof value !== 'object') return String(value);
-  return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? String(item) : item));
+  return exactJson(value);
 }
 
 export const describeRows = (columns: readonly string[], rows: readonly Record<string, unknown>[]): string =>

@@ -60,6 +60,10 @@ export class Session {
     return row;
   }
 
+  async count(rows: Relation): Promise<number> {
+    return Number((await this.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`)).count);
+  }
+
   /** Rows in batches, for a result that need not fit in memory. */
   async *batches<Row>(query: Relation): AsyncGenerator<Row[]> {
     const result = await this.#interruptibly((connection) => connection.stream(query.text));

@@ -9,6 +9,7 @@ import type { JobOptions, OutputOptions } from '../runs/run-job.js';
 import type { Home } from '../store/home.js';
 import { hasLaterCutoff } from '../store/later-results.js';
 import { waitForLock } from '../store/locks.js';
+import { namedSeries } from '../store/series.js';
 import { announceIfNoResult } from './alerts/announce.js';
 import { OwedAlerts } from './alerts/owed.js';
 import { dayAt, instantText, withDay } from './calendar.js';
@@ -111,7 +112,7 @@ function outputFolder(home: Home, job: NamedJob, { cutoff, onNotice }: DayReques
   const folder = withDay(job.out, dayAt(cutoff, job.timezone));
   if (folder !== job.out) return folder;
   const isFuture = cutoff > Date.now();
-  if (!isFuture && !hasLaterCutoff(home.store, `name:${job.name}`, BigInt(cutoff) * 1000n)) return folder;
+  if (!isFuture && !hasLaterCutoff(home.store, namedSeries(job.name), BigInt(cutoff) * 1000n)) return folder;
   const why = isFuture ? 'takes no result for a cutoff in the future' : 'keeps its later result';
   onNotice?.(`${job.out} ${why}, so this one stays in the store.`);
   return undefined;

@@ -3,6 +3,7 @@ import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { type DaybookError, InputError } from '../core/errors.js';
+import { exactJson } from '../core/json.js';
 
 export type Role = 'operator' | 'reader';
 
@@ -43,10 +44,8 @@ export function refuse(code: string, problem: string, remedy: string): never {
   throw new InputError({ code, problem, remedy });
 }
 
-/** A 64-bit integer goes as text, since most readers of JSON would round it. */
 export function json(context: Context, value: unknown, status: ContentfulStatusCode = 200): Response {
-  const text = JSON.stringify(value, (_key, member) => (typeof member === 'bigint' ? String(member) : member));
-  return context.body(text, status, { 'content-type': JSON_TYPE });
+  return context.body(exactJson(value), status, { 'content-type': JSON_TYPE });
 }
 
 function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {

@@ -1,3 +1,4 @@
+import { groupedBy } from '../core/groups.js';
 import { DEFAULT_JOB, type JobName } from '../jobs/index.js';
 import { listingOf, type RunListing, titleOf } from '../runs/report.js';
 import type { Home } from '../store/home.js';
@@ -28,16 +29,8 @@ export const jobKeyOf = ({ job, series }: Pick<Run, 'job' | 'series'>): string =
 export const titled = (run: Run): TitledRun => ({ ...listingOf(run), title: titleOf(run), jobKey: jobKeyOf(run) });
 
 /** Each job's runs, newest first. The job that ran last comes first. */
-export function runsByJob(runs: readonly Run[]): Map<string, [Run, ...Run[]]> {
-  const jobs = new Map<string, [Run, ...Run[]]>();
-  for (const run of runs) {
-    const key = jobKeyOf(run);
-    const newer = jobs.get(key);
-    if (newer) newer.push(run);
-    else jobs.set(key, [run]);
-  }
-  return jobs;
-}
+export const runsByJob = (runs: readonly Run[]): Map<string, [Run, ...Run[]]> =>
+  groupedBy(runs, (run) => [jobKeyOf(run)]);
 
 /** Every job that has a result, in the order of `runsByJob`. */
 export function jobResults(home: Home): JobResults[] {

@@ -6,6 +6,7 @@ import { listingOf, type RunListing, titleOf } from '../runs/report.js';
 import type { JobStatus } from '../schedule/status.js';
 import type { Home } from '../store/home.js';
 import type { Run } from '../store/runs.js';
+import { namedSeries } from '../store/series.js';
 import { jobKeyOf, runsByJob } from './results.js';
 import { type RunView, viewOf } from './run-view.js';
 
@@ -69,7 +70,7 @@ function standingOf(home: Home, runs: readonly Run[]): Omit<JobToday, 'key' | 't
 export function jobsToday(home: Home, namedJobs: readonly JobStatus[]): JobToday[] {
   const jobs = runsByJob(home.runs.list());
   const named = namedJobs.map((status): JobToday => {
-    const key = jobKeyOf({ job: status.job, series: `name:${status.name}` });
+    const key = jobKeyOf({ job: status.job, series: namedSeries(status.name) });
     const runs = jobs.get(key) ?? [];
     jobs.delete(key);
     return { key, title: status.name, job: status.job, named: status, ...standingOf(home, runs) };

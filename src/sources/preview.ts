@@ -136,12 +136,12 @@ function feedShownBy(table: Table, mapping: Mapping | undefined): Feed | undefin
 type Shown = Pick<Inspection, 'records' | 'header' | 'rows'>;
 
 async function shown({ session }: Table, rows: Relation, cells: [string, Sql][], limit: number): Promise<Shown> {
-  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${rows}`);
+  const records = await session.count(rows);
   const first = await session.all<{ cells: (string | null)[] }>(
     sql`SELECT [${joinSql(cells.map(([, text]) => text))}]::VARCHAR[] AS cells FROM ${rows}
       ORDER BY record_number LIMIT ${limit}`,
   );
-  return { records: Number(records), header: cells.map(([name]) => name), rows: first.map((row) => row.cells) };
+  return { records, header: cells.map(([name]) => name), rows: first.map((row) => row.cells) };
 }
 
 const asTheyStand = (table: Table, limit: number): Promise<Shown> =>

@@ -57,7 +57,7 @@ export async function revising(context: StepContext, step: StepDefinition, work:
     const path = session.scratchFile('parquet');
     const changed = changes(await context.home.checkpoints.read(earlier, table), now, key);
     const written = await writeParquet(session, changed, path, 'zstd');
-    const { count } = await session.one<{ count: number }>(sql`SELECT count(*)::INTEGER AS count FROM ${now}`);
+    const count = await session.count(now);
     if (written >= count) return work.save(table, now);
 
     const checkpoints = [...(before.revises?.checkpoints ?? []), earlier.id];

@@ -103,7 +103,8 @@ export interface DecisionFilter<Kind extends DecisionKind = DecisionKind> {
 export const isOfKind = <Kind extends DecisionKind>(decision: Decision, kind: Kind): decision is Decision<Kind> =>
   decision.kind === kind;
 
-type DecisionRow = Omit<Decision, 'details' | 'seal'> & { details: string };
+/** An entry as SQLite holds it, and as its seal covers it. */
+export type DecisionRow = Omit<Decision, 'details' | 'seal'> & { details: string };
 
 const SELECT = `
   SELECT position, kind, series, subject, details, decided_by AS "by", reason, run, decided_at AS decidedAt
@@ -159,6 +160,11 @@ export class Decisions {
     const undos = this.list({ ...filter, kind: 'undo', subject: undefined });
     const undone = new Set(undos.map(({ subject }) => Number(subject)));
     return this.list(filter).filter(({ kind, position }) => kind !== 'undo' && !undone.has(position));
+  }
+
+  /** A job's entries as they are stored, oldest first, for a bundle to carry. */
+  rowsOf(series: string): DecisionRow[] {
+    return this.#store.all(`${SELECT} WHERE series = ? ORDER BY position`, series);
   }
 
   /** Every entry, with whether it matches its seal. */

@@ -9,11 +9,12 @@ import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { reportOf } from '../../runs/report.js';
 import { type Close, closesBefore } from '../../store/closes.js';
+import type { DecisionRow } from '../../store/decisions.js';
 import { hashFile } from '../../store/files.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import type { SealEntry } from '../../store/seals.js';
-import { type DecisionRecord, decisionRecords, historyOfRun, partsOf } from './history.js';
+import { historyOfRun, partsOf } from './history.js';
 import {
   BUNDLE_FORMAT,
   type BundledRun,
@@ -101,9 +102,9 @@ async function resultsWithLog(
   home: Home,
   run: Run,
   signal?: AbortSignal,
-): Promise<{ chain: SealEntry[]; decisions: DecisionRecord[]; results: Results }> {
+): Promise<{ chain: SealEntry[]; decisions: DecisionRow[]; results: Results }> {
   for (;;) {
-    const log = home.store.snapshot(() => ({ chain: home.seals.all(), decisions: decisionRecords(home, run.series) }));
+    const log = home.store.snapshot(() => ({ chain: home.seals.all(), decisions: home.decisions.rowsOf(run.series) }));
     const results = await resultsOf(home, run, signal);
     if (home.decisions.last(run) === (log.decisions.at(-1)?.position ?? 0)) return { ...log, results };
   }

@@ -14,13 +14,6 @@ export interface CheckpointRecord extends Record<'key' | 'step' | 'version' | 'm
   digest: string;
 }
 
-/** A row of the store's table `decisions`, as its entry in the chain covers it. */
-export interface DecisionRecord extends Record<'kind' | 'series' | 'subject' | 'by' | 'reason' | 'run', string> {
-  position: number;
-  details: string;
-  decidedAt: number;
-}
-
 export interface RunHistory {
   /** The job, as its decisions name it. */
   series: string;
@@ -58,13 +51,6 @@ export async function historyOfRun(home: Home, run: Run): Promise<RunHistory> {
       steps.map(({ checkpoint }) => checkpoint),
     ),
   };
-}
-
-export function decisionRecords(home: Home, series: string): DecisionRecord[] {
-  const query = `
-    SELECT position, kind, series, subject, details, decided_by AS "by", reason, run, decided_at AS decidedAt
-    FROM decisions WHERE series = ? ORDER BY position`;
-  return home.store.all(query, series);
 }
 
 /** The hashes of the Parquet files in which checkpoints keep their tables. */

@@ -1,10 +1,11 @@
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DaybookError, messageOf } from '../../core/errors.js';
+import type { DecisionRow } from '../../store/decisions.js';
 import { hashJson } from '../../store/files.js';
 import { BEFORE_FIRST_SEAL, isSound, type SealEntry } from '../../store/seals.js';
 import { type DecryptionOptions, decrypt, isEncrypted } from './age.js';
-import type { DecisionRecord, RunHistory } from './history.js';
+import type { RunHistory } from './history.js';
 import {
   type BundledRun,
   CHAIN_ENTRY,
@@ -32,7 +33,7 @@ export interface OpenBundle extends CarriedRun {
   entries: ReadonlyMap<string, Unpacked>;
   /** Oldest first, with the run's own entry among them. It ends before any entry that does not follow from the last. */
   chain: SealEntry[];
-  decisions: DecisionRecord[];
+  decisions: DecisionRow[];
   close: CloseManifest | undefined;
   /** What was changed after the bundle was made. */
   alterations: string[];

@@ -3,8 +3,9 @@ import { MAX_FILES } from '../../activities/manifest/file-limit.js';
 import { checkOptions } from '../../core/options/schema.js';
 import { JOBS } from '../../jobs/index.js';
 import type { Job } from '../../steps/job.js';
+import type { DecisionRow } from '../../store/decisions.js';
 import type { SealEntry } from '../../store/seals.js';
-import type { DecisionRecord, RunHistory } from './history.js';
+import type { RunHistory } from './history.js';
 import { BUNDLE_FORMAT, type BundledRun, type CloseManifest } from './layout.js';
 
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
@@ -94,7 +95,7 @@ export const checkChain = (value: unknown): SealEntry[] => check(z.array(sealEnt
 
 export const checkHistory = (value: unknown): RunHistory => check(runHistory, value) as RunHistory;
 
-export const checkDecisions = (value: unknown): DecisionRecord[] => check(z.array(decision), value) as DecisionRecord[];
+export const checkDecisions = (value: unknown): DecisionRow[] => check(z.array(decision), value) as DecisionRow[];
 
 const closeManifest = z.strictObject({
   decision: size,

@@ -1,10 +1,10 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { rename, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import type { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { badOption, hasCode, InputError, messageOf } from '../../core/errors.js';
 import { option, words } from '../../core/phrases.js';
+import { zipOf } from '../../files/write/zip.js';
 import type { AuditOptions } from '../../runs/options.js';
 import { readableRun } from '../../runs/readable-run.js';
 import { withExistingHome } from '../../runs/with-home.js';
@@ -94,13 +94,8 @@ async function writeZip(
   { file, mtime, encrypt }: { file: string; mtime: Date; encrypt: Encrypt | undefined },
   signal?: AbortSignal,
 ): Promise<void> {
-  const { ZipFile } = await import('yazl');
   const writeThrough = async (draft: string): Promise<void> => {
-    const zip = new ZipFile();
-    const bytes = zip.outputStream as PassThrough;
-    zip.on('error', (error) => bytes.destroy(error));
-    for (const { name, path } of entries) zip.addFile(path, name, { mtime, mode: 0o100600, compressionLevel: 1 });
-    zip.end();
+    const bytes = await zipOf(entries, mtime);
     await pipeline(
       encrypt ? await encrypt(bytes) : bytes,
       createWriteStream(draft, { mode: 0o600, flush: true }),

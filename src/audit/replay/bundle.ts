@@ -137,6 +137,6 @@ async function compareAsCsv(
 }
 
 async function counted(session: Session, name: string, rows: Relation): Promise<NamedRows> {
-  const { count } = await session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`);
-  return { name, rows, count: Number(count) };
+  const count = await session.count(rows);
+  return { name, rows, count };
 }

@@ -6,7 +6,7 @@ import { periodOf } from '../../close/period.js';
 import { type CloseRecord, statusOf } from '../../close/periods.js';
 import { postingsOf } from '../../close/stored.js';
 import { hasCode } from '../../core/errors.js';
-import { type Relation, sql } from '../../core/sql.js';
+import type { Relation } from '../../core/sql.js';
 import { VERSION } from '../../core/version.js';
 import type { Session } from '../../duckdb/session.js';
 import { compareTables, isSame, type NamedRows, type TableDifference } from '../../files/compare.js';
@@ -62,8 +62,8 @@ export async function restorePostings(home: Home, bundle: OpenBundle): Promise<s
 }
 
 async function named(session: Session, rows: Relation): Promise<NamedRows[]> {
-  const { count } = await session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`);
-  return [{ name: 'postings', rows, count: Number(count) }];
+  const count = await session.count(rows);
+  return [{ name: 'postings', rows, count }];
 }
 
 /** A workbook is a zip, whose bytes depend on the version of Node. What is inside does not. */

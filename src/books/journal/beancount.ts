@@ -1,6 +1,7 @@
 import { plainMoney } from '../../core/currencies.js';
+import { sumOf } from '../../core/sums.js';
 import { type Account, ROOTS } from '../chart.js';
-import { type Entry, type Journal, total } from './model.js';
+import type { Entry, Journal } from './model.js';
 import {
   closingBalances,
   inParagraphs,
@@ -34,7 +35,7 @@ function transaction({ id, day, currency, description, lines }: Entry): string[]
 /** Beancount counts subaccounts into a balance, and lets its last digit be wrong unless it is told not to. */
 function assertion(day: string, { name, currency }: NamedAmount, closings: readonly NamedAmount[]): string {
   const within = closings.filter((each) => each.currency === currency && `${each.name}:`.startsWith(`${name}:`));
-  const amount = plainMoney(total(within.map(({ minor }) => minor)), currency);
+  const amount = plainMoney(sumOf(within.map(({ minor }) => minor)), currency);
   return `${day} balance ${name} ${amount} ~ 0 ${currency}`;
 }
 

@@ -41,5 +41,3 @@ export interface Journal {
   /** The other side of the opening balances. */
   openingAccount: Account;
 }
-
-export const total = (amounts: readonly bigint[]): bigint => amounts.reduce((sum, each) => sum + each, 0n);

@@ -1,8 +1,10 @@
 // What beancount's and hledger's files have in common. Each month's file stands alone, so it opens with its balances.
+
 import { plainMoney } from '../../core/currencies.js';
 import { groupedBy } from '../../core/groups.js';
+import { sumOf } from '../../core/sums.js';
 import type { Account } from '../chart.js';
-import { type Journal, total } from './model.js';
+import type { Journal } from './model.js';
 
 /** An amount in an account, under the name that the format gives it. */
 export interface NamedAmount {
@@ -31,8 +33,8 @@ export function postingLines(postings: readonly NamedAmount[], after: (at: numbe
 function summed(amounts: readonly NamedAmount[]): NamedAmount[] {
   const groups = groupedBy(amounts, ({ name, currency }) => [`${currency} ${name}`]);
   return [...groups.values()].map((group) => ({
-    ...(group[0] as NamedAmount),
-    minor: total(group.map(({ minor }) => minor)),
+    ...group[0],
+    minor: sumOf(group.map(({ minor }) => minor)),
   }));
 }
 

@@ -1,14 +1,16 @@
 // Sums a month's postings into an entry for each day, kind of event and currency.
+
 import { addDays } from '../../core/days.js';
 import { invariant } from '../../core/errors.js';
 import { groupedBy } from '../../core/groups.js';
 import { type Relation, relationOf, sql } from '../../core/sql.js';
+import { sumOf } from '../../core/sums.js';
 import type { Session } from '../../duckdb/session.js';
 import { type AccountUse, type Chart, ROLE_ORDER } from '../chart.js';
 import type { ClosedMonth } from '../month.js';
 import { EVENTS, type PostingEvent } from '../postings.js';
 import { EVENT_TITLES } from '../words.js';
-import { type AccountTotals, type Entry, type Journal, total } from './model.js';
+import type { AccountTotals, Entry, Journal } from './model.js';
 
 const NUMBER_DIGITS = 3;
 
@@ -47,7 +49,7 @@ const entryKey = ({ day, is_correction, event, is_at_bank, currency }: SummedLin
 function entryOf(id: string, summed: readonly SummedLine[], chart: Chart): Entry {
   const { day, is_correction, event, is_at_bank, currency } = summed[0] as SummedLine;
   const lines = summed.map((line) => ({ account: chart(line), minor: line.minor, records: line.records }));
-  invariant(total(lines.map(({ minor }) => minor)) === 0n, `the ${event} entry of ${day} balances in ${currency}`);
+  invariant(sumOf(lines.map(({ minor }) => minor)) === 0n, `the ${event} entry of ${day} balances in ${currency}`);
   const title = event === 'payment' && is_at_bank ? "Customers' transfers" : EVENT_TITLES[event];
   const description = is_correction ? `Correction of closed months: ${title.toLowerCase()}` : title;
   return { id, day, currency, description, lines };
@@ -63,8 +65,8 @@ function accountTotals({ accounts }: ClosedMonth, lines: readonly SummedLine[], 
   return [...new Set([...carried.keys(), ...posted.keys()])].sort().map((key) => {
     const own = posted.get(key) ?? [];
     const use = (carried.get(key) ?? own[0]) as AccountUse;
-    const debits = total(own.map(({ minor }) => (minor > 0n ? minor : 0n)));
-    const credits = total(own.map(({ minor }) => (minor < 0n ? -minor : 0n)));
+    const debits = sumOf(own.map(({ minor }) => (minor > 0n ? minor : 0n)));
+    const credits = sumOf(own.map(({ minor }) => (minor < 0n ? -minor : 0n)));
     const { opening = 0n, closing = debits - credits } = carried.get(key) ?? {};
     invariant(opening + debits - credits === closing, `the journal leads to the closing balance of ${use.role}`);
     return { account: chart(use), currency: use.currency, opening, debits, credits, closing };

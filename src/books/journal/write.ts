@@ -4,13 +4,11 @@ import { plainMoney } from '../../core/currencies.js';
 import { type Relation, relationOf } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
 import { writeCsv } from '../../files/write/text.js';
-import type { BookSettings } from '../options.js';
+import { type BookSettings, USUAL_TAX_RATE } from '../options.js';
 import { beancountJournal } from './beancount.js';
 import { hledgerJournal } from './hledger.js';
 import { type ImportFile, quickBooksFiles, xeroFiles } from './import-files.js';
 import type { Journal } from './model.js';
-
-const USUAL_TAX_RATE = 'Tax Exempt';
 
 const JOURNAL_LINE = {
   ...{ entry: 'VARCHAR', entry_line: 'INTEGER', date: 'DATE', description: 'VARCHAR', account: 'VARCHAR' },

@@ -1,13 +1,14 @@
 // Each bank account, from its opening balance to its closing one.
+
 import { groupedBy } from '../../core/groups.js';
 import { shortDay } from '../../core/plain-time.js';
 import { type Relation, relationOf, sql } from '../../core/sql.js';
+import { sumOf } from '../../core/sums.js';
 import type { Listing } from '../../files/write/overview.js';
 import { processorInWords } from '../../reconcile/results/plain-words.js';
 import { settlementOf } from '../../reconcile/settlement/stored.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { ROLE_ORDER } from '../chart.js';
-import { total } from '../journal/model.js';
 import type { AccountBalance } from '../month.js';
 import type { Role } from '../postings.js';
 import { BASIS_TITLES } from '../words.js';
@@ -74,7 +75,7 @@ function rowsOf(balance: AccountBalance, moved: readonly Movement[], source: Pac
   const own = moved.filter((each) => each.account === account && each.currency === currency);
   // A balance that has just become known is corrected in the journal, but what the last close had was no balance.
   const isInOpening = ({ role }: Movement): boolean => role === 'opening' && basis !== 'last_close';
-  const opening = balance.opening + total(own.filter(isInOpening).map(({ minor }) => minor));
+  const opening = balance.opening + sumOf(own.filter(isInOpening).map(({ minor }) => minor));
   const movementRows = own
     .filter((each) => !isInOpening(each))
     .map((each) => {

@@ -1,9 +1,10 @@
 // The first sheet and the head of the page: who closed the month, and its figures.
+
 import { groupDigits } from '../../core/digits.js';
 import { dayInWords, momentInWords } from '../../core/plain-time.js';
 import { sql } from '../../core/sql.js';
+import { sumOf } from '../../core/sums.js';
 import type { Listing } from '../../files/write/overview.js';
-import { total } from '../journal/model.js';
 import type { ClosedMonth } from '../month.js';
 import type { Role } from '../postings.js';
 import type { PackSource } from './table.js';
@@ -42,7 +43,7 @@ function byCurrency(title: string, items: readonly Item[], sums: readonly Sum[])
   const rows = items.flatMap(([label, role, sign]) => {
     const own = shown.filter((sum) => sum.role === role);
     const amounts = currencies.map((currency) => ({
-      minor: sign * total(own.filter((sum) => sum.currency === currency).map(({ minor }) => minor)),
+      minor: sign * sumOf(own.filter((sum) => sum.currency === currency).map(({ minor }) => minor)),
       currency,
     }));
     return own.length > 0 ? [[label, ...amounts]] : [];

@@ -109,7 +109,7 @@ export async function readTable(session: Session, table: PackTable, maxRows: num
     ...table,
     rows,
     firstRows: await session.all<Row>(await withTimesAsText(session, sql`FROM ${rows} LIMIT ${maxRows}`)),
-    rowCount: (await session.one<{ rows: number }>(sql`SELECT count(*)::INTEGER AS rows FROM ${rows}`)).rows,
+    rowCount: await session.count(rows),
     totals: sums.length > 0 ? await session.all<Row>(totals) : [],
   };
 }

@@ -78,9 +78,7 @@ export async function writePack(source: PackSource, folder: string): Promise<voi
   for (const tableOf of TABLES) tables.push(await readTable(session, await tableOf(source), ROWS_ON_SHEET));
   for (const { file, rows } of tables) if (file) await writeCsv(session, rows, join(folder, file));
 
-  const { open } = await session.one<{ open: number }>(
-    sql`SELECT count(*)::INTEGER AS open FROM ${month.breaks} WHERE standing = 'open'`,
-  );
+  const open = await session.count(sql`FROM ${month.breaks} WHERE standing = 'open'`);
   const head = { title: journal.title, lead: leadOf(month, open) };
   const figures = await summarySections(source);
   const notes = month.notes.map((note) => withTimesInWords(note, month.timezone));

@@ -44,9 +44,9 @@ function decisionRows(log: readonly LoggedDecision[]): Relation {
 async function tables(home: Home, session: Session, run: Run): Promise<NamedRows[]> {
   const log = asLogged(home.decisions.list({ series: run.series }));
   const breaks = await breakRows(home, run, log.at(-1)?.decision ?? 0);
-  const { count } = await session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${breaks}`);
+  const count = await session.count(breaks);
   return [
-    { name: 'breaks', rows: breaks, count: Number(count) },
+    { name: 'breaks', rows: breaks, count },
     { name: 'decisions', rows: decisionRows(log), count: log.length },
   ];
 }

@@ -88,7 +88,7 @@ export async function linesOf(
   if (!placed || !header) throw noStatement(`run ${run.id} has no statement "${request.statement}"`);
 
   const lines = await session.materialize(its(placed.lines));
-  const { matching } = await session.one<{ matching: number }>(sql`SELECT count(*)::INTEGER AS matching FROM ${lines}`);
+  const matching = await session.count(lines);
   const texts = await textsOf(home, run, session, [header.position]);
   const rows = await session.all<LineRow>(pageOf(lines, texts, header, request));
 

@@ -1,6 +1,8 @@
 // A run's bank statements as a person checks them: each from its opening balance to its closing one.
+
 import { InputError } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
+import { sumOf } from '../../core/sums.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
@@ -103,7 +105,7 @@ export async function statementsOf(home: Home, run: Run, session: Session): Prom
   return rows.map(({ position, ...row }) => {
     const parts = row.parts ?? [];
     const { opening, closing } = row;
-    const moved = parts.reduce((sum, { amount }) => sum + amount, 0n);
+    const moved = sumOf(parts.map(({ amount }) => amount));
     const unlisted = opening === null || closing === null ? null : closing - opening - moved;
     return { ...row, file: files[position]?.name ?? '', parts, unlisted };
   });

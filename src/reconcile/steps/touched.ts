@@ -64,7 +64,7 @@ export async function findTouched(context: Context, session: Session, base: Base
   const { layer, kept, added, removed } = base;
   const index = await LinkIndex.of(home, session, [...kept, ...added, ...removed]);
   const seeds = await session.materialize(sql`SELECT DISTINCT key FROM ${await changedKeys(context, index, base)}`);
-  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${seeds}`);
+  const records = await session.count(seeds);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
 
   const matched = await linksOfLinking(home, [...linkingIn(home, layer), ...linkingOf(home, run.id)]);

@@ -1,4 +1,5 @@
 // What a reader gives of a close that has been made: its corrections and its files.
+
 import { createWriteStream } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -15,6 +16,7 @@ import { closesOfMonth } from '../../close/periods.js';
 import { closedMonth, writeClose } from '../../close/write.js';
 import { InputError } from '../../core/errors.js';
 import { type Sql, sql } from '../../core/sql.js';
+import { zipOf } from '../../files/write/zip.js';
 import { knownSources } from '../../sources/known.js';
 import type { Close } from '../../store/closes.js';
 import type { Home } from '../../store/home.js';
@@ -76,10 +78,7 @@ export async function viewClose(wanted: WantedClose): Promise<CloseView> {
           ${rolesWhere(sql`amount_minor > 0`)} AS debited, ${rolesWhere(sql`amount_minor < 0`)} AS credited
         FROM ${corrections} GROUP BY ALL`);
       const entries = await session.all<Correction>(sql`FROM ${all} ORDER BY ALL LIMIT ${CORRECTIONS_SHOWN}`);
-      return {
-        entries,
-        ...(await session.one<{ entryCount: number }>(sql`SELECT count(*)::INTEGER AS "entryCount" FROM ${all}`)),
-      };
+      return { entries, entryCount: await session.count(all) };
     }, options.signal),
   );
   // With the number of an earlier close, it closes nothing.
@@ -108,16 +107,6 @@ export function xeroNeeds(wanted: WantedClose): Promise<XeroNeeds> {
   );
 }
 
-async function zipped(folder: string, names: readonly string[], path: string, close: Close): Promise<string> {
-  const { ZipFile } = await import('yazl');
-  const zip = new ZipFile();
-  const mtime = new Date(close.decidedAt / 1000);
-  for (const name of names) zip.addFile(join(folder, name), name, { mtime, mode: 0o100600 });
-  zip.end();
-  await pipeline(zip.outputStream, createWriteStream(path));
-  return path;
-}
-
 /** Writes a close's files, and gives the path of the one that is wanted. */
 export function writeCloseFile(
   wanted: WantedClose,
@@ -139,6 +128,8 @@ export function writeCloseFile(
     if (!file.endsWith('.zip')) return join(written, file);
     // These programs take a file for each currency.
     const names = (await readdir(written)).filter((name) => name.startsWith(product ?? '')).sort();
-    return zipped(written, names, join(folder, file), close);
+    const files = names.map((name) => ({ name, path: join(written, name) }));
+    await pipeline(await zipOf(files, new Date(close.decidedAt / 1000)), createWriteStream(join(folder, file)));
+    return join(folder, file);
   });
 }

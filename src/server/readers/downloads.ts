@@ -4,6 +4,7 @@ import { query } from '../../audit/index.js';
 import { plainMoney } from '../../core/currencies.js';
 import { InputError } from '../../core/errors.js';
 import { identifier, joinSql, literalPath, sql } from '../../core/sql.js';
+import { cell } from '../../core/terminal.js';
 import type { Session } from '../../duckdb/session.js';
 import { type OutputTable, writeOutput } from '../../files/write/output.js';
 import { writeCsv } from '../../files/write/text.js';
@@ -54,8 +55,8 @@ async function narrowed(
   );
   const placed = sql`SELECT *, row_number() OVER () AS place FROM ${table.rows}`;
   const rows = await session.materialize(sql`SELECT ${joinSql(ownNames)} FROM ${placed} ${chosenRows(table, choice)}`);
-  const { count } = await session.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`);
-  return { name: whole.name, names: whole.names, rows, count: Number(count) };
+  const count = await session.count(rows);
+  return { name: whole.name, names: whole.names, rows, count };
 }
 
 export async function writeReport(home: Home, { run, folder, signal }: Target): Promise<string> {
@@ -112,7 +113,7 @@ async function linesToCsv(home: Home, lines: string, names: string[], signal: Ab
 }
 
 async function* linesOf(batches: AsyncIterable<Break[]>): AsyncGenerator<string> {
-  const cellsOf = (each: Break): Cell[] => Object.values(BREAK_CELLS).map((cell) => cell(each)?.toString() ?? null);
+  const cellsOf = (each: Break): Cell[] => Object.values(BREAK_CELLS).map((cellOf) => cellOf(each)?.toString() ?? null);
   for await (const breaks of batches) yield breaks.map((each) => asLine(cellsOf(each))).join('');
 }
 
@@ -126,11 +127,7 @@ export async function writeBreaks(home: Home, target: Target, filter: ListBreaks
 
 const MAX_QUERY_ROWS = 1_000_000;
 
-function asCell(value: unknown): Cell {
-  if (value === null || value === undefined) return null;
-  if (typeof value !== 'object') return String(value);
-  return JSON.stringify(value, (_key, member) => (typeof member === 'bigint' ? String(member) : member));
-}
+const asCell = (value: unknown): Cell => (value === null || value === undefined ? null : cell(value));
 
 /** All the rows of a query, as CSV. A file that lacked some would pass for the whole, so there is then none. */
 export async function writeQuery(home: Home, { run, folder, signal }: Target, text: string): Promise<string> {

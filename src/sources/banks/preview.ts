@@ -53,7 +53,7 @@ function fieldsOf({
 export async function previewStatement(request: BankRequest, limit: number): Promise<StatementPreview> {
   const { session } = request;
   const { lines, how, unreadable, notices, columns, headings = [] } = await readBank(request);
-  const { records } = await session.one<{ records: bigint }>(sql`SELECT count(*) AS records FROM ${lines}`);
+  const records = await session.count(lines);
   const first = await session.all<ShownLine>(sql`
     SELECT account, bank_id, booked_on::VARCHAR AS booked_on, currency, amount_minor,
       trim(if(contains(text, trim(payer)), text, concat_ws(' ', trim(payer), trim(text)))) AS text
@@ -63,7 +63,7 @@ export async function previewStatement(request: BankRequest, limit: number): Pro
     columns: headings,
     layout: STATEMENT_LAYOUT,
     fields: columns ? fieldsOf(columns) : {},
-    records: Number(records),
+    records,
     header: ['account', 'id', 'booked_on', 'currency', 'amount', 'text'],
     rows: first.map(({ account, bank_id, booked_on, currency, amount_minor, text }) => [
       ...[account, bank_id, booked_on],

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { sumOf } from '../../../core/sums.js';
 import { STANDING_TITLES } from '../../../reconcile/breaks/catalogue.js';
 import type { StatementPart, StatementSummary } from '../../../reconcile/statements/list.js';
 import type { Wire } from '../../api.js';
@@ -58,7 +59,7 @@ export function RollForward({ statement }: { statement: Statement }): JSX.Elemen
     ...parts.map((part) => ({ ...part, title: placeOf(part), isFlagged: part.standing === 'open' })),
     ...(unlisted && unlisted !== '0' ? [{ title: 'In no line', lines: null, amount: unlisted, isFlagged: true }] : []),
   ];
-  const moved = String(parts.reduce((sum, { amount }) => sum + BigInt(amount), 0n));
+  const moved = String(sumOf(parts.map(({ amount }) => BigInt(amount))));
   const lines = parts.reduce((sum, part) => sum + part.lines, 0);
   const total: Step =
     unlisted === null

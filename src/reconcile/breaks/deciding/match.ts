@@ -1,8 +1,8 @@
 import { formatMoney } from '../../../core/currencies.js';
+import { sumOf } from '../../../core/sums.js';
 import { readTypedAmount } from '../../../files/read/values/typed-amount.js';
 import { isOfKind } from '../../../store/decisions.js';
 import type { Home } from '../../../store/home.js';
-import { sumOf } from '../../matching/rules/model.js';
 import type { LoggedDecision } from '../decisions/log.js';
 import { type NamedOrder, type NamedPayment, nameOf, ordersNamed, paymentNamed, refusal } from './payments.js';
 import { type Decider, recordInput } from './record-input.js';

@@ -112,7 +112,7 @@ export async function streamBreaks<Result>(
       });
     }
     const matches = filtered(described(numbered, cutoff, estimate), options, decided);
-    const { matching } = await session.one<{ matching: bigint }>(sql`SELECT count(*) AS matching FROM ${matches}`);
+    const matching = await session.count(matches);
     const overview = {
       run: run.id,
       job: run.request.name ?? null,
@@ -126,7 +126,7 @@ export async function streamBreaks<Result>(
       lastDecision: decided.lastDecision,
       pending: pendingDecisions(home, run, inputs),
       assignees: [...new Set([...decided.noted.values()].flatMap(({ assignee }) => assignee ?? []))].sort(),
-      matching: Number(matching),
+      matching,
       estimate,
     };
     async function* batches(): AsyncGenerator<Break[]> {

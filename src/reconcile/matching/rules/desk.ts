@@ -1,3 +1,4 @@
+import { sumOf } from '../../../core/sums.js';
 import { hashOf } from '../../../sources/hashed-text.js';
 import { customerKeys, isAlike, likenessOf } from './customers.js';
 import {
@@ -11,7 +12,6 @@ import {
   type Series,
   type Share,
   type ShopRecord,
-  sumOf,
   type Timed,
 } from './model.js';
 import { canBeRecordOf, methodFit } from './payment-methods.js';

@@ -97,8 +97,6 @@ export type { MatchDecisions };
 
 export const NO_DECISIONS: MatchDecisions = { links: [], rejections: [] };
 
-export const sumOf = (amounts: readonly bigint[]): bigint => amounts.reduce((sum, amount) => sum + amount, 0n);
-
 /** The one item of a list, or nothing if there are none or several. */
 export const only = <Item>(items: readonly Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 

@@ -1,5 +1,6 @@
 import type { DayNumber } from '../../../../core/days.js';
 import { type Relation, sql } from '../../../../core/sql.js';
+import { sumOf } from '../../../../core/sums.js';
 import { dayNumber } from '../days.js';
 import type { Gap } from './gap.js';
 
@@ -76,7 +77,7 @@ function withRowsJoined(gaps: readonly Gap[]): Gap[] {
   }
   return rows.flatMap((row) => {
     if (row.length <= LONGEST_ROW) return row;
-    const amount = row.reduce((sum, gap) => sum + gap.amount, 0n);
+    const amount = sumOf(row.map((gap) => gap.amount));
     return { ...(row[0] as Gap), to: (row.at(-1) as Gap).to, amount };
   });
 }

@@ -1,4 +1,5 @@
 import { groupedBy } from '../../../../core/groups.js';
+import { sumOf } from '../../../../core/sums.js';
 import type { Statement } from '../statements.js';
 import type { Gap } from './gap.js';
 import type { Day } from './running.js';
@@ -41,7 +42,7 @@ function gapBetween(earlier: Balanced, later: Balanced, days: readonly Day[]): G
   if (earlier.closing === later.opening || overlaps(earlier, later)) return [];
   if (earlier.hasRunningBalance && later.hasRunningBalance) return [];
   const between = days.filter(({ day }) => earlier.lastDay < day && day < later.firstDay);
-  const amount = later.opening - earlier.closing - between.reduce((sum, { total }) => sum + total, 0n);
+  const amount = later.opening - earlier.closing - sumOf(between.map(({ total }) => total));
   const { account, currency } = later;
   return amount === 0n
     ? []

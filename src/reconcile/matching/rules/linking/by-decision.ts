@@ -1,5 +1,6 @@
+import { sumOf } from '../../../../core/sums.js';
 import { type Desk, dueOn } from '../desk.js';
-import { type MatchDecisions, type Order, type Payment, type Share, sumOf } from '../model.js';
+import type { MatchDecisions, Order, Payment, Share } from '../model.js';
 
 type Named = MatchDecisions['links'][number]['orders'];
 

@@ -1,9 +1,11 @@
 // Links by an order's number in a payment's text. A number alone is never enough, since people mistype them and texts
 // hold other numbers. The plainer the quote, the less else has to agree.
+
 import { groupedBy } from '../../../../core/groups.js';
+import { sumOf } from '../../../../core/sums.js';
 import { customerKeys, isAlike, type Likeness, likenessOf, payerKeys } from '../customers.js';
 import { type Desk, type Due, dueOn, fitsExactly, moneyKey } from '../desk.js';
-import { BANK, DAY, type Order, only, type Payment, type Share, sumOf } from '../model.js';
+import { BANK, DAY, type Order, only, type Payment, type Share } from '../model.js';
 import { methodFit } from '../payment-methods.js';
 import { serialOf, slipsOf } from '../texts/numbering.js';
 import type { Quote } from '../texts/quotes.js';
