@@ -3,7 +3,7 @@ import { type Checked, inside, type Kind, refusal, type Schema } from '../core/o
 import { oneOf, textThat } from '../core/options/values.js';
 import { ROLES } from './postings.js';
 
-export const JOURNAL_FORMATS = ['hledger', 'xero', 'quickbooks'] as const;
+const JOURNAL_FORMATS = ['hledger', 'xero', 'quickbooks'] as const;
 
 export const USUAL_TAX_RATE = 'Tax Exempt';
 

@@ -72,7 +72,7 @@ export const EVENTS = [
 export type PostingEvent = (typeof EVENTS)[number];
 
 /** Why a posting that belongs to a closed month stands in a later one. */
-export const CAUSES = ['late_file', 'changed_row', 'removed_row', 'decision', 'rematched', 'opening'] as const;
+const CAUSES = ['late_file', 'changed_row', 'removed_row', 'decision', 'rematched', 'opening'] as const;
 export type CorrectionCause = (typeof CAUSES)[number];
 
 /** The postings with one `day`, `event`, `record`, `belongs_to` and `cause` are an entry. Each currency of it sums to zero. */

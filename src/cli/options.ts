@@ -26,12 +26,7 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError('It must be a whole number from 1 up.');
 }
 
-export function days(text: string): number {
-  if (/^[0-9]{1,15}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number of days.');
-}
-
-export const wordsOf = (text: string): string[] => text.split(',').map((word) => word.trim());
+const wordsOf = (text: string): string[] => text.split(',').map((word) => word.trim());
 
 /** Takes words with commas between them, and may be repeated. */
 export function listOption(flags: string, description: string, choices?: readonly string[]): Option {

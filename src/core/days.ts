@@ -5,7 +5,8 @@ export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 export const DAY_MICROS = BigInt(DAY_MS) * 1000n;
 
-export const [SUNDAY, MONDAY, THURSDAY, FRIDAY, SATURDAY] = [0, 1, 4, 5, 6];
+export const [SUNDAY, MONDAY, THURSDAY, FRIDAY] = [0, 1, 4, 5];
+const SATURDAY = 6;
 
 const dateOf = (day: DayNumber): Date => new Date(day * DAY_MS);
 

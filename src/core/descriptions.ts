@@ -1,8 +1,7 @@
 // The shape in which tables are described. `npm run reference` makes its pages from these, and no command loads them.
 
 /** What a column holds. A column of labels also says what each label means. */
-export type ColumnDescription<Label extends string = string> =
-  string | { holds: string; labels: Record<Label, string> };
+type ColumnDescription<Label extends string = string> = string | { holds: string; labels: Record<Label, string> };
 
 type DescriptionOf<Value> = [Value] extends [string]
   ? string extends Value

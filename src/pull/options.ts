@@ -106,7 +106,7 @@ const SOURCES = group({
 
 type Listed = Required<ReturnType<typeof SOURCES.check>>;
 
-export type SourceKind = keyof Listed;
+type SourceKind = keyof Listed;
 
 export type SourceOf<Of extends SourceKind> = NonNullable<Listed[Of]>[number] & { kind: Of; name: string };
 

@@ -16,7 +16,7 @@ import { tolerance } from './tolerance.js';
 
 export const DEFAULT_BANK_WINDOW = 5;
 
-export const days = wholeNumber(0, 36_500, 'days');
+const days = wholeNumber(0, 36_500, 'days');
 
 /** The options of `reconcile`. Each that is not an input is stored with the run, as one of its settings. */
 export const RECONCILE_OPTIONS = {

@@ -1,5 +1,5 @@
 /** The console's pages, apart from that of each run. The server answers any other path with 404. */
-export const PAGE_PATHS = [
+const PAGE_PATHS = [
   ...['/', '/breaks', '/bank', '/settlement', '/close', '/new'],
   ...['/tables', '/trace', '/compare', '/query', '/audit', '/runs'],
 ] as const;

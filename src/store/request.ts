@@ -33,7 +33,7 @@ export interface Listing {
 }
 
 /** What a named job fetches before its manifest. It names variables, and holds no secret. Times are milliseconds. */
-export interface PullRequest {
+interface PullRequest {
   /** As `daybook.yaml` has them. */
   sources: { name: string }[];
   timezone: string;

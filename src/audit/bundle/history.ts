@@ -30,7 +30,7 @@ export interface RunHistory {
 export const historySteps = async (run: { job: string }): Promise<readonly string[]> =>
   (await jobOf(run).audit()).history?.steps ?? [];
 
-export function checkpointRecords(home: Home, roots: readonly number[]): CheckpointRecord[] {
+function checkpointRecords(home: Home, roots: readonly number[]): CheckpointRecord[] {
   const query = `
     SELECT id, key, step, version, made_by AS madeBy, tables, facts, needs, digest FROM checkpoints
     WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`;

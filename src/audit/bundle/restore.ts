@@ -27,7 +27,7 @@ export function restoreLog(home: Home, { chain, decisions }: OpenBundle): string
 }
 
 /** Stores checkpoints under their own ids. False unless each is whole and matches its digest. */
-export async function restoreCheckpoints(
+async function restoreCheckpoints(
   home: Home,
   { entries }: OpenBundle,
   checkpoints: readonly CheckpointRecord[],

@@ -105,7 +105,7 @@ export class BadValue extends InputError {
   }
 }
 
-export const keyOf = (path: Spot['path']): string => path.filter((step) => typeof step === 'string').join('.');
+const keyOf = (path: Spot['path']): string => path.filter((step) => typeof step === 'string').join('.');
 
 export const mentionAt = ({ path, flag }: Spot): Mention => ({ key: keyOf(path), flag });
 

@@ -23,7 +23,7 @@ export const STATEMENT = sql`md5(json_array(${CONTENT}, if(kind = 'order', epoch
 export const choicesIn = (feed: Feed, choices: readonly Choice[] = []): Choice[] =>
   choices.filter((choice) => choice.feed === feed);
 
-export function choiceRows(choices: readonly Choice[]): Relation {
+function choiceRows(choices: readonly Choice[]): Relation {
   const rows = choices.map(({ record, version, overruled }) => ({ record_id: record, chosen: version, overruled }));
   return relationOf({ record_id: 'VARCHAR', chosen: 'VARCHAR', overruled: 'VARCHAR[]' }, rows);
 }

@@ -16,7 +16,7 @@ import { textsOf } from './texts.js';
 
 type Reconciliation = Run<ReconcileSettings>;
 
-export type CoveredLine = Pick<StatementLine, 'id' | 'bookedOn' | 'payer' | 'text' | 'currency' | 'amount' | 'status'>;
+type CoveredLine = Pick<StatementLine, 'id' | 'bookedOn' | 'payer' | 'text' | 'currency' | 'amount' | 'status'>;
 
 /** What a rule would do to a run's lines. */
 export interface RuleEffect {

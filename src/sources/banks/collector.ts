@@ -5,7 +5,7 @@ import type { BankLine, Day, Statement, StatementPart } from './model.js';
 import { NO_CURRENCY } from './relations.js';
 
 /** The most characters in one line, field or record. Real ones have a few hundred. */
-export const MAX_RECORD_LENGTH = 2 << 20;
+const MAX_RECORD_LENGTH = 2 << 20;
 
 const EXPORT_AGAIN = 'Download the statement from the bank again, and give the file without editing it.';
 

@@ -9,7 +9,7 @@ interface Amount {
   value: string;
 }
 
-export interface PayPalTransaction {
+interface PayPalTransaction {
   transaction_info: {
     transaction_id: string;
     transaction_event_code: string;

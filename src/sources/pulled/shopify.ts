@@ -26,7 +26,7 @@ interface OrderTransaction {
   amountSet: MoneyBag;
 }
 
-export interface ShopifyOrder {
+interface ShopifyOrder {
   legacyResourceId: string;
   name: string;
   createdAt: string;
@@ -51,7 +51,7 @@ export interface ShopifyPayout {
   externalTraceId: string | null;
 }
 
-export interface ShopifyBalanceTransaction {
+interface ShopifyBalanceTransaction {
   id: string;
   type: string;
   test: boolean;

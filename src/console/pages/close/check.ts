@@ -6,7 +6,7 @@ import { ofPeriods } from './addresses.js';
 export type Check = Wire<PeriodCheck>;
 
 /** What a person has said for a close. */
-export interface Given {
+interface Given {
   /** Each balance as it was typed, by its account. */
   opening: Record<string, string>;
   /** The books begin with this month, although the files are older. */

@@ -8,10 +8,10 @@ import { KeyButton } from '../keys.js';
 import { Problem } from '../states.js';
 import { type DecisionForm, type Recorded, type Seen, undoing } from './forms.js';
 
-export type Decide = (form: DecisionForm, follow?: Follow) => void;
+type Decide = (form: DecisionForm, follow?: Follow) => void;
 
 /** What to do once a decision is recorded, and if it is then taken straight back. */
-export interface Follow {
+interface Follow {
   afterwards?(recorded: Recorded): void;
   ifUndone?(): void;
 }

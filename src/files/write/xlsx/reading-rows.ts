@@ -52,7 +52,7 @@ function valueCell(value: Value, look: Look): ShownCell {
   return number(plainMoney(minor, currency), withDecimals('#,##0', exponentOf(currency)));
 }
 
-export const BLANK: Row = { kind: 'heading', cells: [] };
+const BLANK: Row = { kind: 'heading', cells: [] };
 
 export const heading = (text: string, font: 'bold' | 'title' = 'bold'): Row => ({
   kind: 'heading',

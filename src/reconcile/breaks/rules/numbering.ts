@@ -3,7 +3,7 @@ import { type Relation, sql } from '../../../core/sql.js';
 import { counted, someOf } from '../../../core/words.js';
 
 /** The first and last of some consecutive numbers. */
-export type Range = [first: number, last: number];
+type Range = [first: number, last: number];
 
 /** The order numbers that have the same letters around them. */
 export interface Sequence {

@@ -68,7 +68,7 @@ export interface Series {
 }
 
 /** How a link was made, from the strongest way to the weakest. */
-export const METHODS = ['decision', 'reference', 'customer', 'amount_and_time'] as const;
+const METHODS = ['decision', 'reference', 'customer', 'amount_and_time'] as const;
 export type Method = (typeof METHODS)[number];
 
 /** Some or all of a payment, and the order that it is for. */

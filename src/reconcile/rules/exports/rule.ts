@@ -6,7 +6,7 @@ import type { CaptureGroups } from './capture-groups.js';
 export type Condition = Partial<ByFeed<Sql>>;
 
 /** The run as a rule sees it, after the rules before it. */
-export interface RuleInputs {
+interface RuleInputs {
   cutoff: bigint;
   /** The deliveries that are valid and before the cutoff. */
   eligible: ByFeed<Relation>;

@@ -1,19 +1,8 @@
 // An excuse says why a break needs nobody, at least for now. It can depend on any file and on the cutoff, so every run
 // works out all of them, and they are put beside the breaks when those are read.
-import { type Relation, type Schema, type Sql, sql } from '../../../../core/sql.js';
+import { type Relation, type Sql, sql } from '../../../../core/sql.js';
 
 export const EXCUSED_STANDINGS = ['waiting', 'not_due', 'carried_in'] as const;
-
-export const EXCUSE: Schema = {
-  source: 'VARCHAR',
-  subject: 'VARCHAR',
-  /** One of `EXCUSED_STANDINGS`. It is null for the break of a download, of which the row only says what is missing. */
-  excuse: 'VARCHAR',
-  /** A sentence. */
-  why: 'VARCHAR',
-  /** The id of the break under which a waiting one is counted. */
-  waits_for: 'VARCHAR',
-};
 
 /** The break of a processor or bank whose files lack days. */
 export const DOWNLOAD_SOURCE = 'download';
@@ -66,7 +55,10 @@ export interface Circumstances {
   processorCredits?: Relation | undefined;
 }
 
-/** Rows of `EXCUSE` for some breaks. */
+/**
+ * An excuse for each of some breaks. `excuse` is one of `EXCUSED_STANDINGS`, `why` is a sentence, and `waitsFor` is the
+ * id of the break under which a waiting one is counted. A download's break has a row too, with only its `why`.
+ */
 export const excusing = (breaks: Relation, excuse: string, why: Sql | string, waitsFor: Sql | null = null): Relation =>
   sql`SELECT source, subject, ${excuse} AS excuse, ${why} AS why, ${waitsFor}::VARCHAR AS waits_for FROM ${breaks}`;
 

@@ -26,7 +26,7 @@ const isAmong = (words: ReadonlySet<string>, piece: Piece | undefined): boolean 
 export const isYear = (piece: Piece | undefined): boolean => piece?.length === 4 && isAmong(YEARS, piece);
 
 /** The word that says what the number at `place` is, past any "no." between them. */
-export function labelBefore(pieces: readonly Piece[], place: number): Piece | undefined {
+function labelBefore(pieces: readonly Piece[], place: number): Piece | undefined {
   let start = place;
   while (start > place - 2 && isAmong(NUMBER_WORDS, pieces[start - 1])) start--;
   const isApart = pieces.slice(start, place + 1).some(({ gap }) => gap.includes(NEXT_TEXT));
