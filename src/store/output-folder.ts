@@ -13,8 +13,6 @@ const OWNER = '.daybook.job';
 // File managers drop these into any folder that they show.
 const DISPOSABLE = new Set([RECEIPT, '.DS_Store', 'Thumbs.db']);
 
-export const isOutputFolder = (folder: string): boolean => existsSync(join(folder, RECEIPT));
-
 async function filesUnder(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => !entry.isDirectory() && !DISPOSABLE.has(entry.name));

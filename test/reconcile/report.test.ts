@@ -47,4 +47,7 @@ test("a sentence's dates are put in words, and a file's name stays as it is", ()
   expect(withTimesInWords('Rows of 2026-01-07.csv end on 2026-01-28.', 'UTC')).toBe(
     'Rows of 2026-01-07.csv end on 28 January 2026.',
   );
+  expect(withTimesInWords('None covers 2026-01-08 to 2026-01-15.', 'UTC')).toBe(
+    'None covers 8 January 2026 to 15 January 2026.',
+  );
 });
