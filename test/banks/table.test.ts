@@ -17,10 +17,10 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-const fileOf = (content: string | Buffer) => {
-  const path = join(scratchFolder(), 'bank.csv');
+const fileOf = (content: string | Buffer, name = 'bank.csv') => {
+  const path = join(scratchFolder(), name);
   writeFileSync(path, content);
-  return { path, name: 'bank.csv' };
+  return { path, name };
 };
 const text = (...rows: string[]) => `${rows.join('\n')}\n`;
 const asText = (rows: object[]) =>
@@ -44,8 +44,8 @@ const read = (content: string | Buffer, mapping?: Mapping) =>
     };
   });
 
-const isStatement = (content: string) =>
-  engine.withSession((session) => isStatementFile({ session, file: fileOf(content), options: {} }));
+const isStatement = (content: string, name = 'download.csv') =>
+  engine.withSession((session) => isStatementFile({ session, file: fileOf(content, name), options: {} }));
 
 describe('a table with no mapping', () => {
   test.each([
@@ -158,7 +158,7 @@ describe('what the cells leave open is asked', () => {
     [text('Date,Card Member,Amount', '2026-01-15,A,12.00', '2026-01-16,A,7.00', '2026-01-17,A,-7.00'), /credit card's/],
     [
       text('Date,Amount,Currency', '2026-01-15,-1.00,EUR', '2026-01-16,-1.0.0,EUR'),
-      /bank\.csv:3: the amount of this line/,
+      /bank\.csv:3: the amount in the column "Amount" .* cannot be read: "-1\.0\.0"/,
     ],
   ])('%j', async (content, question) => {
     await expect(read(content)).rejects.toThrow(question);
@@ -200,10 +200,25 @@ test.each([
   ['Date,Description,Paid out,Paid in', '2026-01-15,a,1.00,', true],
   ['Date,Description,Amount,Balance', '2026-01-15,a,1.00,5.00', true],
   ['Date,Description,Amount,Currency', '2026-01-15,a,1.00,EUR', false],
+  ['Date,Description,Amount,Currency', '2026-01-15,a,1.00,EUR\n2026-01-16,b,-2.00,EUR', true],
+  ['Date,Description,Amount,Receipt', '2026-01-15,a,1.00,7\n2026-01-16,b,-2.00,8', false],
   ['Booking Date,Order Number,Amount,Balance', '2026-01-15,7,1.00,0.00', false],
   ['Date,Customer,Amount,Balance', '2026-01-15,a,1.00,0.00', false],
   ['Date,Amount,Fee,Balance', '2026-01-15,1.00,0.10,0.90', false],
   ['Value Date,Gross,Net,Amount', '2026-01-15,1.00,0.90,0.90', false],
 ])('a table headed %s is known for a statement, or not', async (header, row, expected) => {
   expect(await isStatement(text(header, row))).toBe(expected);
+});
+
+test('dates, texts and credits alone are a statement if the name of the file says so', async () => {
+  const credits = text('Date,Description,Amount,Currency', '2026-01-15,a,1.00,EUR');
+  expect(await isStatement(credits, 'Bank_January.csv')).toBe(true);
+  expect(await isStatement(credits, 'banking fair.csv')).toBe(false);
+});
+
+test('an alert names the column of an unreadable cell, and does not quote the cell', async () => {
+  const content = text('Date,Memo,Amount,Currency', '2026-01-15,a,-1.00,EUR', '2026-01-16,b,2.00,Jo Smith');
+  const { fault } = await read(content).catch((error) => error);
+  expect(fault.problem).toContain('"Jo Smith"');
+  expect(fault.problemWithoutCells).toBe('the currency in the column "Currency" of the bank statement cannot be read');
 });

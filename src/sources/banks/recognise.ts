@@ -1,11 +1,12 @@
 // Whether a file that was given without a role is a bank statement. Taking another file for one would lose its orders or
-// payments, so a table must show something that only a bank writes, and nothing that only a shop or a processor does.
+// payments, so a table must show a sign of a bank, and nothing that only a shop or a processor writes.
+import { basename } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { Table } from '../../files/read/model.js';
 import { readTable } from '../../files/read/table.js';
 import { type BankRequest, statementFileOf } from './read.js';
 import { findColumns } from './table/columns.js';
-import { BANKS_OWN, headingKey } from './table/headings.js';
+import { BANKS_OWN, HEADINGS, headingKey } from './table/headings.js';
 import { accountInPreamble } from './table/holder.js';
 import { bankTableRequest, sampleLines } from './table/read.js';
 import { headed, type SampledColumn } from './table/sample.js';
@@ -35,12 +36,25 @@ const isOfATrade = ({ column, key }: SampledColumn): boolean =>
 
 export const showsATrade = (sample: readonly SampledColumn[]): boolean => sample.some(isOfATrade);
 
+const PLAIN_HEADINGS = [HEADINGS.date, HEADINGS.reference, HEADINGS.payer, HEADINGS.amount, HEADINGS.currency].flat();
+
+/** Many banks give only dates, texts and amounts. A list of sales or of refunds may too, but its money goes one way. */
+function isPlainStatement({ file }: Table, sample: readonly SampledColumn[]): boolean {
+  const [amount] = headed(sample, HEADINGS.amount);
+  const hasTexts = headed(sample, HEADINGS.reference).length > 0;
+  if (!amount || !hasTexts || headed(sample, PLAIN_HEADINGS).length < sample.length) return false;
+  const sizes = amount.sizes.map((size) => size ?? 0n);
+  const goesBothWays = sizes.some((size) => size > 0n) && sizes.some((size) => size < 0n);
+  return goesBothWays || wordsOf(basename(file.name)).includes('bank');
+}
+
 async function isStatementTable(table: Table): Promise<boolean> {
   if (table.columns.length === 0) return false;
   const sample = await sampleLines(table);
   if (showsATrade(sample)) return false;
   const { balance, amount, debit } = findColumns(table, sample, undefined);
   if (headed(sample, BANKS_OWN).length > 0 || accountInPreamble(table) !== undefined) return true;
+  if (isPlainStatement(table, sample)) return true;
   // A processor keeps a balance too, but states its fees.
   const hasFees = sample.some(({ column }) =>
     wordsOf(column.name).some((word) => /^(fees?|gebuhr(en)?|frais)$/.test(word)),

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../../core/errors.js';
 import { spell, words } from '../../../core/phrases.js';
 import { emptyRelation, joinSql, type Relation, type Sql, sql } from '../../../core/sql.js';
-import { counted } from '../../../core/words.js';
+import { counted, listed } from '../../../core/words.js';
 import type { Session } from '../../../duckdb/session.js';
 import { filtersOf, meets } from '../../../files/mapping/find.js';
 import { type Mapping, optionsUnder } from '../../../files/mapping/mapping.js';
@@ -27,7 +27,7 @@ import { balanceLabel } from './balance-lines.js';
 import { expectedColumns, findColumns, type StatementColumns } from './columns.js';
 import { headingKey } from './headings.js';
 import { mappedColumns } from './mapping.js';
-import { hasAmount, hasDigit, type RowsRequest, typedRows } from './rows.js';
+import { hasAmount, hasDigit, type RowsRequest, typedRows, type UnreadableCell } from './rows.js';
 import { type SampledColumn, sampleColumns } from './sample.js';
 import { asStatements } from './statements.js';
 import { UNBOOKED_WORDS } from './words.js';
@@ -211,17 +211,16 @@ async function passedOverNotices({ table, columns, mapping, isKept }: RowsReques
 
 /** A line that was passed over would be money that nobody looks for. */
 async function checkLines(table: Table, rows: Relation): Promise<void> {
-  const [bad] = await table.session.all<{ record_number: bigint; field: string }>(sql`
-    SELECT record_number,
-      CASE WHEN plain_minor + debit_minor + fee_minor IS NULL THEN 'amount' WHEN booked_on IS NULL THEN 'date'
-        WHEN (currency GLOB '[A-Z][A-Z][A-Z]') IS NOT TRUE THEN 'currency' END AS field
-    FROM ${rows} WHERE is_dated AND label IS NULL AND field IS NOT NULL
-    ORDER BY record_number LIMIT 1`);
+  const [bad] = await table.session.all<UnreadableCell & { record_number: bigint }>(sql`
+    SELECT record_number, unreadable_cell.* FROM ${rows}
+    WHERE is_dated AND label IS NULL AND unreadable_cell IS NOT NULL ORDER BY record_number LIMIT 1`);
   if (!bad) return;
+  const problem = `the ${bad.holds} in the column "${bad.heading}" of the bank statement cannot be read`;
   throw new InputError({
     code: 'bad_row',
     at: { file: table.file.name, line: await lineOf(table, bad.record_number) },
-    problem: `the ${bad.field} of this line of the bank statement cannot be read`,
+    problem: `${problem}: ${bad.text === '' ? 'it is empty' : listed([bad.text])}`,
+    problemWithoutCells: problem,
     remedy: words`Correct it, or leave the line out with "where" in ${mappingOf('bank')}.`,
   });
 }

@@ -47,6 +47,23 @@ async function directionOf({ table, columns, mapping, isKept }: RowsRequest): Pr
   return readDirection({ table, mapping, columns, amount, isBooked });
 }
 
+/** Of a row with a cell that cannot be read. */
+export interface UnreadableCell {
+  holds: 'amount' | 'date' | 'currency';
+  heading: string;
+  text: string;
+}
+
+/** The first of these cells whose value is null, as an `UnreadableCell`. */
+function firstUnreadable(cells: readonly [UnreadableCell['holds'], Cell | undefined, Sql][]): Sql {
+  const cases = cells.flatMap(([holds, cell, value]) =>
+    cell
+      ? sql`WHEN ${value} IS NULL THEN {holds: ${holds}, heading: ${cell.name}, text: coalesce(${cell.text}, '')}`
+      : [],
+  );
+  return sql`CASE ${joinSql(cases, ' ')} END`;
+}
+
 /**
  * Each row that has an amount or a label. `plain_minor` is the part of its amount that nothing marks as a debit, and
  * `debit_minor` the part that something does, each with the sign that the file gives it.
@@ -85,6 +102,14 @@ export async function typedRows(request: RowsRequest): Promise<Findings & { rows
   const balance = money('its_balance', columns.balance, (cell) => ifDigits(cell, usualMarks(cell).bare));
   const isOverdrawn = columns.balance ? usualMarks(columns.balance).isDebit : false;
 
+  const unreadableCell = firstUnreadable([
+    ['amount', columns.amount, amount],
+    ['amount', columns.debit, debit],
+    ['amount', columns.fee, fee],
+    ['date', columns.date, sql`its_day`],
+    ['currency', currency, sql`nullif(its_currency GLOB '[A-Z][A-Z][A-Z]', false)`],
+  ]);
+
   const where = sql`${isKept} AND (label IS NOT NULL OR ${hasAmount(columns)}) AND NOT ${direction.isUnknown ?? false}`;
   const text = (cell: FoundCell | undefined): Sql => sql`${cell ? unpadded(cell.text) : null}::VARCHAR`;
   const { saved, unreadable, notices } = await readFields({ table, fields, where }, ({ rows }) =>
@@ -97,7 +122,7 @@ export async function typedRows(request: RowsRequest): Promise<Findings & { rows
         abs(${fee})::BIGINT AS fee_minor,
         CASE WHEN ${hasDigit(columns.balance)} THEN if(${isOverdrawn}, -abs(${balance}), ${balance}) END::BIGINT AS balance_minor,
         ${joined(columns.texts)} AS text, ${joined(columns.payers)} AS payer, ${joined(columns.otherTexts)} AS other_text,
-        flagged_fields
+        ${unreadableCell} AS unreadable_cell, flagged_fields
       FROM ${rows}`),
   );
   return { rows: saved, unreadable, notices: [...direction.notices, ...notices] };
