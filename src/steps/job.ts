@@ -127,7 +127,7 @@ export interface RuleHistory {
 export interface JobAudit<Settings = unknown, Story extends object = object, Changes extends object = object> {
   /** What the run made of an id. Nothing if it does not know the id. */
   explain(home: Home, run: Run<Settings>, session: Session, id: string): Promise<Story | undefined>;
-  describeStory(story: Story, id: string): string[];
+  describeStory(story: Story, id: string, zone: string | null): string[];
   /** What `diff` compares row for row. Default: every table, whole. */
   tablesToDiff?(tables: readonly NamedRows[]): NamedRows[];
   /** What `diff` tells in place of the rows that differ. */

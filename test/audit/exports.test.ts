@@ -46,8 +46,19 @@ test('a payout is traced to the rows that it settles, each once, and to its line
     bank: [{ file: 'bank.csv', line: 3, text: '2026-01-08,STRIPE PAYOUT,62.00,EUR', matched: true }],
   });
   expect((await daybook(['explain', 'po_2'], { cwd })).stdout).toMatch(
-    /net +20\.00.*20\.00 EUR expected by .* is missing/s,
+    /net +20\.00.*20\.00 EUR expected by .* has the status missing/s,
   );
+});
+
+test("a story has the shop's order number, and the times of the job's zone", async () => {
+  const cwd = scratchFolder({
+    'orders.csv':
+      'Name,Financial Status,Currency,Total,Created at,Id\n#1001,paid,EUR,5.00,2026-01-01 00:30:07 +0100,6001\n',
+  });
+  await reconcile({ cwd, home: join(cwd, '.daybook'), input: '.', cutoff: '2026-02-01', timezone: 'Europe/Berlin' });
+  const { stdout } = await daybook(['explain', '1001'], { cwd });
+  expect(stdout).toContain('2026-01-01 00:30:07 Europe/Berlin  order 6001');
+  expect(stdout).toContain('Order #1001 is unpaid');
 });
 
 test('the breaks of a payout and of a dispute lead to their stories', async () => {

@@ -1,5 +1,7 @@
 import { formatMoney } from '../../core/currencies.js';
+import { momentInWords } from '../../core/plain-time.js';
 import { count, plural, printable, style, table } from '../../core/terminal.js';
+import { cutoffInZone } from '../../core/time.js';
 import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import { describeDecided } from '../breaks/decisions/text.js';
@@ -27,6 +29,11 @@ export function money(minor: bigint | null, currency: string | null): string {
   return minor === null ? 'no amount' : `${formatMoney(minor, currency ?? '')} ${currency ?? ''}`.trimEnd();
 }
 
+/** The job's zone, in which a time near midnight has the day that the books give it. */
+type Zone = string | null;
+
+const timeIn = (zone: Zone, instant: string | null): string => (instant ? cutoffInZone(instant, zone) : '(no time)');
+
 function describeFate(heading: string, entry: Fate & Origin): string {
   const { outcome, label, rule } = entry;
   const why = `${label === outcome ? '' : ` (${label})`}: ${rule}`;
@@ -37,15 +44,15 @@ function describeFate(heading: string, entry: Fate & Origin): string {
 const subject = ({ kind, record_id }: { kind: string; record_id: string | null }): string =>
   `${kind.replaceAll('_', ' ')} ${record_id ?? '(no id)'}`;
 
-function describeEntry(entry: TimelineEntry): string {
+function describeEntry(entry: TimelineEntry, zone: Zone): string {
   const { parent_id, amount_minor, currency, state, posted_at, received_at } = entry;
   const details = [
     subject(entry) + (parent_id ? ` of ${parent_id}` : ''),
     money(amount_minor, currency),
     state,
-    posted_at && posted_at !== received_at && `posted ${posted_at}`,
+    posted_at && posted_at !== received_at && `posted ${timeIn(zone, posted_at)}`,
   ];
-  return describeFate(`${received_at ?? '(no time)'}  ${details.filter(Boolean).join(', ')}`, entry);
+  return describeFate(`${timeIn(zone, received_at)}  ${details.filter(Boolean).join(', ')}`, entry);
 }
 
 function describeSums(order: OrderSums): string {
@@ -62,7 +69,8 @@ function describeSums(order: OrderSums): string {
     ['net', amount(order.net_minor), 'captured - refunded'],
     ['balance', amount(order.balance_minor), 'ordered - net'],
   ];
-  const verdict = printable(`Order ${order.order_id} is ${order.status}: ${order.rule}.`);
+  const name = order.order_number ?? order.order_id;
+  const verdict = printable(`Order ${name} is ${order.status}: ${order.rule}.`);
   return [style('bold', verdict), table(['', order.currency, ''], rows)].join('\n');
 }
 
@@ -74,13 +82,13 @@ function describeMatches(matches: readonly MatchRow[]): string {
   return lines.map(printable).join('\n');
 }
 
-function describeRecord(story: RecordStory, isBreak: boolean): string[] {
+function describeRecord(story: RecordStory, isBreak: boolean, zone: Zone): string[] {
   const { timeline, orders, exceptions, kinds, truncated } = story;
   const overRefunded = exceptions.filter((row) => row.reason === 'over_refunded');
   return [
     // An order that was asked for by its number has another id.
     kinds.length > 0 || orders.length > 0 || isBreak ? '' : 'No record has this id, but these rows name it:',
-    timeline.map(describeEntry).join('\n'),
+    timeline.map((entry) => describeEntry(entry, zone)).join('\n'),
     truncated ? MORE : '',
     describeMatches(story.matches),
     overRefunded.map((row) => printable(`More was refunded on capture ${row.record_id} than it took.`)).join('\n'),
@@ -103,10 +111,10 @@ function describeBatch(batch: PayoutStory['batches'][number]): string {
   return [style('bold', verdict), table(['', batch.currency, ''], rows)].join('\n');
 }
 
-function describeMovement(entry: MovementEntry): string {
+function describeMovement(entry: MovementEntry, zone: Zone): string {
   const { posted_at, net_minor, fee_minor, currency } = entry;
   const fee = fee_minor ? ` after a fee of ${money(fee_minor, currency)}` : '';
-  return describeFate(`${posted_at ?? '(no time)'}  ${subject(entry)}, ${money(net_minor, currency)}${fee}`, entry);
+  return describeFate(`${timeIn(zone, posted_at)}  ${subject(entry)}, ${money(net_minor, currency)}${fee}`, entry);
 }
 
 const describeAmount = (minor: bigint, currency: string): string =>
@@ -118,11 +126,14 @@ function describeCredit(line: BankLine): string {
   return `${printable(heading)}\n  ${describeOrigin(line)}`;
 }
 
-function describePayout({ timeline, batches, deposits, bank, truncated }: PayoutStory): string[] {
+function describePayout({ timeline, batches, deposits, bank, truncated }: PayoutStory, zone: Zone): string[] {
   const deposit = ({ amount_minor, currency, expected_by, status, rule }: PayoutStory['deposits'][number]): string =>
-    style('bold', `At the bank, ${money(amount_minor, currency)} expected by ${expected_by} is ${status}: ${rule}.`);
+    style(
+      'bold',
+      `At the bank, ${money(amount_minor, currency)} expected by ${expected_by} has the status ${status}: ${rule}.`,
+    );
   return [
-    timeline.map(describeMovement).join('\n'),
+    timeline.map((entry) => describeMovement(entry, zone)).join('\n'),
     truncated ? MORE : '',
     ...batches.map(describeBatch),
     [...deposits.map(deposit), ...bank.map(describeCredit)].join('\n'),
@@ -152,7 +163,8 @@ function describeMissing({ missing, truncated }: Extract<ReconciliationStory, { 
   ];
 }
 
-function describeBreaks(breaks: readonly Break[]): string {
+function describeBreaks(breaks: readonly Break[], zone: Zone): string {
+  const when = (instant: string): string => momentInWords(instant, zone ?? 'UTC');
   const lines = breaks.flatMap((each) => {
     const { id, kind, amount, currency, ageDays, change, standing, acceptance, notes, assignee, followUp } = each;
     const facts = [
@@ -168,7 +180,9 @@ function describeBreaks(breaks: readonly Break[]): string {
     const lapsed = standing === 'accepted' ? '' : ', before its facts changed';
     return [
       `Break ${id}: ${facts.filter(Boolean).join(', ')}.`,
-      ...(acceptance ? [`  ${acceptance.by} accepted it at ${acceptance.at}${lapsed}: ${acceptance.reason}`] : []),
+      ...(acceptance
+        ? [`  ${acceptance.by} accepted it on ${when(acceptance.at)}${lapsed}: ${acceptance.reason}`]
+        : []),
       ...(hasEnded(change) ? [] : [`  ${words.meaning} The amount is ${words.amount}.`]),
       ...(each.why ? [`  ${each.why}${each.waitsFor ? ` It is counted under ${each.waitsFor}.` : ''}`] : []),
       ...(hasEnded(change) || standing === 'accepted' || (each.why && standing !== 'open')
@@ -177,7 +191,7 @@ function describeBreaks(breaks: readonly Break[]): string {
       ...each.suggestions.map((suggestion) => `  It may be for ${describeSuggestion(suggestion)}.`),
       ...each.versions.map((version) => `  Version ${versionLine(version)}.`),
       ...(describeDecided(each) ? [`  Note: ${describeDecided(each)}.`] : []),
-      ...notes.map(({ by, at, text }) => `  ${by} noted at ${at}: ${text}`),
+      ...notes.map(({ by, at, text }) => `  ${by} noted on ${when(at)}: ${text}`),
     ];
   });
   return lines.map(printable).join('\n');
@@ -193,17 +207,17 @@ function describeWaiting(waiting: readonly Break[]): string {
   return rows.length > 0 ? `These wait for it:\n${table(['Order', 'Break', 'Kind', 'Amount'], rows)}` : '';
 }
 
-export function describeStory(story: ReconciliationStory, id: string): string[] {
+export function describeStory(story: ReconciliationStory, id: string, zone: Zone): string[] {
   const [first, ...waiting] = story.breaks;
-  if (first?.source === DOWNLOAD_SOURCE) return [describeBreaks([first]), describeWaiting(waiting)];
-  const breaks = describeBreaks(story.breaks);
+  if (first?.source === DOWNLOAD_SOURCE) return [describeBreaks([first], zone), describeWaiting(waiting)];
+  const breaks = describeBreaks(story.breaks, zone);
   switch (story.kind) {
     case 'record': {
       const isBreak = story.breaks.some((each) => each.id === id);
-      return [...describeRecord(story, isBreak), breaks];
+      return [...describeRecord(story, isBreak, zone), breaks];
     }
     case 'payout':
-      return [...describePayout(story), breaks];
+      return [...describePayout(story, zone), breaks];
     case 'bank':
       return [...describeBank(story), breaks];
     case 'break':

@@ -5,7 +5,8 @@ import { printable, style } from '../../text.js';
 
 export async function describeExplanation(explanation: Explanation): Promise<string[]> {
   const { id, run, cutoff, timezone, offset } = explanation;
-  const asOf = cutoff ? `, as of ${cutoffInZone(cutoff, offset ?? timezone)}` : '';
+  const zone = offset ?? timezone;
+  const asOf = cutoff ? `, as of ${cutoffInZone(cutoff, zone)}` : '';
   const audit = await jobOf(explanation).audit();
-  return [style('bold', printable(`${id} in run ${run}${asOf}`)), ...audit.describeStory(explanation, id)];
+  return [style('bold', printable(`${id} in run ${run}${asOf}`)), ...audit.describeStory(explanation, id, zone)];
 }
