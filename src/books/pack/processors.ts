@@ -36,7 +36,8 @@ export function processorBalances({ month, sources }: PackSource): PackTable {
   const amounts = Object.fromEntries(Object.keys(MOVEMENTS).map((name) => [name, 'BIGINT']));
   return {
     title: 'Balances at processors',
-    caption: 'Closing is opening plus sales and other, less refunds, fees, disputes and what was paid out.',
+    caption:
+      'Closing is opening plus sales and other, less refunds, fees, disputes and payouts. Any corrections are included.',
     rows: relationOf(
       { account: 'VARCHAR', currency: 'VARCHAR', ...amounts, basis: 'VARCHAR' },
       month.balances.map((row) => ({ ...row, basis: basisOf(row.account, row.currency) })),

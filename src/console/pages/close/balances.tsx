@@ -13,7 +13,7 @@ export function Balances({ rows }: { rows: Row[] }): JSX.Element | null {
   return (
     <Card
       title="Balances at the processors"
-      about="Closing is opening and sales, less refunds, fees, disputes and payouts, with the other movements."
+      about="Closing is opening plus sales and other, less refunds, fees, disputes and payouts. Any corrections are included."
     >
       <Grid<Row>
         label="Balances"
