@@ -67,6 +67,7 @@ describe('encodings', () => {
 
   test('text that is not UTF-8 names --encoding', async () => {
     await expect(read(western)).rejects.toThrow(/the-file:102: .*\n.*--encoding/);
+    await expect(read(western)).rejects.toThrow('--per-file FILE:encoding=windows-1252');
     await expect(read(wide)).rejects.toThrow('--encoding');
     await expect(read(Buffer.from(CLEAN, 'utf16le'))).rejects.toThrow('--encoding');
   });

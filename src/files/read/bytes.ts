@@ -2,7 +2,7 @@ import { closeSync, createReadStream, createWriteStream, openSync, readSync, sta
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { hasCode, InputError, messageOf, type Place } from '../../core/errors.js';
-import { option, words } from '../../core/phrases.js';
+import { type Mention, option, words } from '../../core/phrases.js';
 import { throwIfSystemError } from '../../core/system-errors.js';
 import type { Session } from '../../duckdb/session.js';
 import { checkUnpackedSize, MAX_LINE_BYTES } from './limits.js';
@@ -110,12 +110,17 @@ export async function decoded(session: Session, file: SourceFile, encoding: stri
   }
 }
 
+const FOR_ONE_FILE: Mention = {
+  ...option('perFile', { FILE: { encoding: 'windows-1252' } }),
+  afterFlag: ['FILE:encoding=windows-1252'],
+};
+
 export const wrongEncoding = (at: Place, encoding = 'UTF-8'): InputError =>
   new InputError({
     code: 'wrong_encoding',
     at,
     problem: `this is not ${encoding} text`,
-    remedy: words`Name its encoding: ${option('reading.encoding', 'windows-1252')} for CSV from a Western European or American Excel, ${option('reading.encoding', 'utf-16le')} for "Unicode Text". Or save it as UTF-8.`,
+    remedy: words`Name its encoding: ${option('reading.encoding', 'windows-1252')} for CSV from a Western European or American Excel, ${option('reading.encoding', 'utf-16le')} for "Unicode Text". Or save it as UTF-8.\nThat option would garble the accents in files that are UTF-8. To reconcile both kinds, give ${FOR_ONE_FILE}.`,
   });
 
 export function damaged(file: SourceFile, format: string, cause: unknown): InputError {
