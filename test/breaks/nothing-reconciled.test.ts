@@ -10,6 +10,7 @@ import { capturesCsv, ordersCsv } from '../support/shop.js';
 
 const FILES = {
   'orders.csv': ordersCsv('o1,USD,1250'),
+  'faulty.csv': ordersCsv('o1,Dollars,1250'),
   'captures.csv': capturesCsv('c1,o1,USD,1250'),
   'bank.csv': bankFile([{ id: 'T1', amount: '-3.00', day: '21', text: 'charges' }]),
 };
@@ -29,6 +30,7 @@ async function verdictsOf(options: object) {
 
 test.each([
   ['no order in the files counts as of the cutoff', { ...FEEDS, cutoff: '2025-02-01' }],
+  ['every order was left out as faulty', { orders: 'faulty.csv' }],
   ['only bank statements were given', { bank: 'bank.csv' }],
 ])('a run warns that nothing was reconciled if %s', async (cause, options) => {
   for (const text of await verdictsOf(options)) {

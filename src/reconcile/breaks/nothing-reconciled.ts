@@ -4,6 +4,7 @@ import { parsedFiles } from '../stored/deliveries.js';
 import { layerOf } from '../stored/layers.js';
 
 function causeOf(home: Home, run: string): string {
+  if (layerOf(home, run).facts.noUsableOrders) return 'every order was left out as faulty.';
   const files = parsedFiles(home, run);
   if (files.some(({ tables }) => 'order' in tables)) {
     return 'no order in the files counts as of the cutoff. Check the cutoff, and that the orders are of the right period.';
