@@ -36,6 +36,9 @@ interface Query {
   type: 'timestamptz' | 'bigint';
 }
 
+/** An @ after the address has ended. A password's own / or # ended it, and the rest would be sent and shown as a name. */
+const SPILLED_PASSWORD = /^\w+:\/\/[^/?#]*[/#][^?]*@/;
+
 const LOGIN = 'Check the user, the password and the database in the URL, and that the server lets this machine in.';
 const GRANT = 'Let the user read what the query reads, as in GRANT SELECT ON orders TO daybook.';
 
@@ -52,6 +55,7 @@ export class Postgres implements Connector<Cursor> {
     this.#signal = signal;
     this.#secrets = new Secrets(source.name);
     this.#url = this.#secrets.fromEnvironment(source.urlEnv);
+    if (SPILLED_PASSWORD.test(this.#url)) throw this.#invalidUrl();
     if (/^postgres(ql)?:\/\/./.test(this.#url)) return;
     throw this.#refusal(
       `${source.urlEnv} holds no postgres:// URL`,
@@ -181,6 +185,11 @@ export class Postgres implements Connector<Cursor> {
     return new InputError({ code, problem: `${this.#source.name}: ${problem}`, remedy });
   }
 
+  #invalidUrl(): InputError {
+    const remedy = 'In a password, write characters such as / and # as %2F and %23.';
+    return this.#refusal(`${this.#source.urlEnv} holds no valid URL`, remedy);
+  }
+
   /** By the classes of PostgreSQL's error codes. */
   #explained(error: unknown): unknown {
     if (error instanceof DaybookError) return error;
@@ -188,12 +197,7 @@ export class Postgres implements Connector<Cursor> {
     const state = error instanceof pg.DatabaseError ? (error.code ?? '') : '';
     const said = this.#secrets.hiddenIn(messageOf(error));
     const { name, urlEnv } = this.#source;
-    if (error instanceof TypeError) {
-      return this.#refusal(
-        `${urlEnv} holds no valid URL`,
-        'In a password, write characters such as / and # as %2F and %23.',
-      );
-    }
+    if (error instanceof TypeError) return this.#invalidUrl();
     if (/^(28|3D)/.test(state))
       return this.#refusal(`PostgreSQL refuses ${urlEnv}: ${said}`, LOGIN, 'refused_credential');
     if (state === '42501') return this.#refusal(said, GRANT, 'refused_credential');

@@ -131,6 +131,14 @@ test("a customer's name in the server's error is not stored", async () => {
   expect(allBytes(job.home).join()).not.toContain('Ada Example');
 });
 
+test('no part of a password is taken for the address, and so shown or stored', async () => {
+  // The password's own @ and / end the address early, and its rest would become the database's name.
+  vi.stubEnv('SHOP_DB', server.urlOf(`reader:${PASSWORD}@/rest-of-it`));
+  const job = shopJob(source());
+  await expect(job.run()).rejects.toThrow('SHOP_DB holds no valid URL');
+  expect(allBytes(job.home).join()).not.toContain('rest-of-it');
+});
+
 test('doctor tries the queries, and tells of a missing grant, a wrong password and a URL that is none', async () => {
   const { config, home } = shopJob(source());
   const finding = async () => (await doctor({ config, home })).findings.find(({ check }) => check === 'source');
