@@ -1,5 +1,6 @@
+import { plural } from '../core/words.js';
 import type { StepProgress } from '../store/steps.js';
-import { count, duration, plural, printable, style } from './text.js';
+import { count, duration, printable, style } from './text.js';
 
 /** Shows a run's steps on stderr. */
 export interface ProgressView {

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { exactJson } from '../core/json.js';
 import { printable, printableJson, spellOutInvisible } from '../core/terminal.js';
+import { shellWord } from '../core/words.js';
 
 export * from '../core/terminal.js';
 
@@ -12,9 +13,6 @@ export function shortPath(path: string): string {
   const short = relative('.', path);
   return short === '' || short.startsWith('..') || isAbsolute(short) ? path : short;
 }
-
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** How to call daybook again on the same home. */
 export const commandLine = (flags: { home?: string }, ...words: string[]): string =>

@@ -4,8 +4,6 @@ import { DEFAULT_JOB, JOBS } from './jobs.js';
 
 export const count = (value: number | string): string => BigInt(value).toLocaleString('en-US');
 
-export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const money = (minor: string, currency: string): string => formatMoney(BigInt(minor), currency);

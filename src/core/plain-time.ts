@@ -1,8 +1,8 @@
 // Days and moments as a person writes them, whatever the machine's locale. `zone` is a name, or an offset like +01:00.
+import { addDays } from './days.js';
 import { cutoffInZone } from './time.js';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-const DAY_MS = 86_400_000;
 
 /** `2026-01` as "January 2026". */
 export const monthInWords = (month: string): string => `${MONTHS[Number(month.slice(5, 7)) - 1]} ${month.slice(0, 4)}`;
@@ -33,15 +33,14 @@ export function momentInWords(instant: string, zone: string): string {
 export function cutoffInWords(cutoff: string, zone: string): string {
   const { day, clock } = wallClock(cutoff, zone);
   if (clock !== '00:00') return `${dayInWords(day)} at ${clock} (${zoneInWords(zone)})`;
-  const dayBefore = new Date(Date.parse(day) - DAY_MS).toISOString();
-  return `the end of ${dayInWords(dayBefore)} (${zoneInWords(zone)})`;
+  return `the end of ${dayInWords(addDays(day, -1))} (${zoneInWords(zone)})`;
 }
 
 /** The month, such as `2026-01`, if the cutoff is exactly its end in the zone. */
 export function monthThatEndsAt(cutoff: string, zone: string): string | undefined {
   const { day, clock } = wallClock(cutoff, zone);
   if (clock !== '00:00' || !day.endsWith('-01')) return undefined;
-  return new Date(Date.parse(day) - DAY_MS).toISOString().slice(0, 7);
+  return addDays(day, -1).slice(0, 7);
 }
 
 // The word before it, and the end of a word after it, keep this away from a date in a file's name.

@@ -34,8 +34,6 @@ export function printableJson(json: string): string {
   return json.replace(INVISIBLE, (character) => character.split('').map(escaped).join(''));
 }
 
-export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-
 const FIGURE = /^(-?[\d,.]+( m?s|%)?)?$/;
 
 /** Lays rows out under a header, with columns of figures aligned on the right. */

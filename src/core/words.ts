@@ -1,3 +1,5 @@
+import { groupDigits } from './digits.js';
+
 const MAX_QUOTED_LENGTH = 80;
 const MAX_LISTED = 30;
 
@@ -16,3 +18,10 @@ export const listed = (names: readonly string[]): string => someOf(names.map(quo
 
 export const counted = (count: number | bigint, noun: string): string =>
   `${count} ${noun}${Number(count) === 1 ? '' : 's'}`;
+
+/** The same with its digits grouped, as in "1,200 rows". */
+export const plural = (count: number, noun: string): string => `${groupDigits(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Quoted for a shell, unless it needs no quotes. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

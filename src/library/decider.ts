@@ -9,7 +9,7 @@ export interface DecisionOptions {
   by?: string | undefined;
 }
 
-const MAX_TEXT_LENGTH = 2000;
+export const MAX_TEXT_LENGTH = 2000;
 
 function checkedText(key: string, text: unknown, remedy: string): string {
   const trimmed = typeof text === 'string' ? text.trim() : '';

@@ -1,5 +1,6 @@
 import { formatMoney } from '../core/currencies.js';
-import { count, plural, style, table } from '../core/terminal.js';
+import { count, style, table } from '../core/terminal.js';
+import { plural } from '../core/words.js';
 import { countsSection, UNITS } from '../files/write/overview.js';
 import type { Findings } from '../steps/job.js';
 import type { NormalizeSummary } from './results.js';

@@ -1,5 +1,6 @@
 import { formatMoney } from '../../core/currencies.js';
-import { count, plural, style, table } from '../../core/terminal.js';
+import { count, style, table } from '../../core/terminal.js';
+import { plural } from '../../core/words.js';
 import type { RecentDay } from '../rules/lag-summary.js';
 import type { CardTotal } from '../rules/redate-summary.js';
 import { seriesName, weekdayName } from './charts.js';

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
+import { plural } from '../../core/words.js';
 import type { Finding } from '../../doctor/finding.js';
 import { CONFIG_OPTIONS } from '../../schedule/options.js';
 import { EXIT } from '../exit.js';
 import { flagFor } from '../flags.js';
 import { type CommonFlags, example, flagsOf, jsonOption } from '../options.js';
-import { plural, print, printable, style } from '../text.js';
+import { print, printable, style } from '../text.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
 const STATUS_WIDTH = 9;

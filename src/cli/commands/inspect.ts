@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { plural } from '../../core/words.js';
 import type { Inspection } from '../../library/inspect.js';
 import { INSPECT_OPTIONS } from '../../library/inspect-options.js';
 import { EXIT } from '../exit.js';
 import { addFlags, optionsFrom } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { type CommonFlags, example, flagsOf, jsonOption } from '../options.js';
-import { count, plural, print, printable, printableLines, style, table } from '../text.js';
+import { count, print, printable, printableLines, style, table } from '../text.js';
 
 const MAX_CELL_WIDTH = 40;
 const MAX_COLUMNS_SHOWN = 12;

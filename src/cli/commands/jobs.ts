@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command, Option } from 'commander';
 import { badOption } from '../../core/errors.js';
+import { plural } from '../../core/words.js';
 import { failOnWords } from '../../jobs/checks.js';
 import type { DayOutcome, JobStatus } from '../../schedule/named-jobs.js';
 import { BACKFILL_OPTIONS, CONFIG_OPTIONS, NAMED_JOB_OPTIONS } from '../../schedule/options.js';
@@ -9,7 +10,7 @@ import { EXIT } from '../exit.js';
 import { flagFor } from '../flags.js';
 import { printResults, withProgress } from '../job.js';
 import { addRunningOptions, engineOption, example, flagsOf, type JobFlags, jsonOption } from '../options.js';
-import { plural, print, printable, shortPath, style, table } from '../text.js';
+import { print, printable, shortPath, style, table } from '../text.js';
 
 interface NamedJobFlags extends JobFlags {
   config?: string;

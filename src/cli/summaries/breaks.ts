@@ -1,4 +1,5 @@
 import { cutoffInWords } from '../../core/plain-time.js';
+import { plural } from '../../core/words.js';
 import type { ArrivalEstimate, Break, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import { describeDecided, verdictOf } from '../../reconcile/breaks/decisions/text.js';
@@ -13,7 +14,7 @@ import {
   versionLine,
 } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, plural, printable, style, table } from '../text.js';
+import { commandLine, count, printable, style, table } from '../text.js';
 
 export const BREAKS_SHOWN = 20;
 

@@ -5,9 +5,10 @@ import type { CorrectionCount } from '../../close/rules/balances.js';
 import type { ClosedPeriod, PeriodCheck, PeriodList, PeriodStatus } from '../../close/types.js';
 import { formatMoney } from '../../core/currencies.js';
 import { momentInWords, monthInWords } from '../../core/plain-time.js';
+import { plural } from '../../core/words.js';
 import { clockAt } from '../../schedule/calendar.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, plural, printable, printableLines, shortPath, table } from '../text.js';
+import { commandLine, count, printable, printableLines, shortPath, table } from '../text.js';
 
 const FIGURES = {
   Opening: 'opening_minor',

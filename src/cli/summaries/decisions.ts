@@ -1,3 +1,4 @@
+import { plural } from '../../core/words.js';
 import type { RecordVersions } from '../../library/breaks/inputs.js';
 import { countAndTotal } from '../../reconcile/breaks/deciding/total.js';
 import { decisionName, type LoggedDecision } from '../../reconcile/breaks/decisions/log.js';
@@ -5,7 +6,7 @@ import { verdictOf } from '../../reconcile/breaks/decisions/text.js';
 import type { Break } from '../../reconcile/breaks/list/queries.js';
 import { versionLine } from '../../reconcile/breaks/text.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, plural, printable, table } from '../text.js';
+import { commandLine, count, printable, table } from '../text.js';
 import { BREAKS_SHOWN, breaksTable, RUN_AGAIN } from './breaks.js';
 
 const FROM_THE_NEXT_RUN = `The figures and the breaks change with the job's next run. ${RUN_AGAIN}`;

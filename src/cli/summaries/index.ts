@@ -1,7 +1,8 @@
+import { plural } from '../../core/words.js';
 import { jobOf } from '../../jobs/index.js';
 import type { RunReport } from '../../runs/report.js';
 import type { CommonFlags } from '../options.js';
-import { commandLine, count, duration, plural, printable, shortPath, style } from '../text.js';
+import { commandLine, count, duration, printable, shortPath, style } from '../text.js';
 
 const NOTICES_SHOWN = 10;
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Replay, Verification } from '../../audit/index.js';
-import { someOf } from '../../core/words.js';
+import { plural, someOf } from '../../core/words.js';
 import type { LiveRun } from '../../server/run-view.js';
 import { ofRun, type Wire } from '../api.js';
 import { isReconciliation, JOBS } from '../jobs.js';
@@ -12,7 +12,7 @@ import { RunScope } from '../parts/run-scope.js';
 import { Notices } from '../parts/states.js';
 import { TaskForm } from '../parts/task-form.js';
 import { inPlainWords } from '../plain-words.js';
-import { plural, time, words } from '../words.js';
+import { time, words } from '../words.js';
 
 function verdictOf({ ok, identical, otherCutoff, timezone, alterations, newerRules }: Wire<Replay>): string {
   if (!ok && alterations.length === 0 && newerRules.length > 0) return "Today's rules give other rows";

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { ChangedOrder, Diff, RollForward } from '../../audit/index.js';
+import { plural } from '../../core/words.js';
 import type { Comparison as Compared } from '../../server/readers/comparison.js';
 import type { JobResults, TitledRun } from '../../server/results.js';
 import { useApi, type Wire } from '../api.js';
@@ -12,7 +13,7 @@ import { Badge, Card } from '../parts/layout.js';
 import { RunScope } from '../parts/run-scope.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { currentParams, setParams, withQuery } from '../route.js';
-import { count, jobTitle, plural, runTitle, words } from '../words.js';
+import { count, jobTitle, runTitle, words } from '../words.js';
 
 const MOVEMENTS = ['opening', 'new', 'late', 'reclassified', 'closing'] as const;
 const CAUSES_SHOWN = 3;

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { QueryResult } from '../../audit/index.js';
+import { plural } from '../../core/words.js';
 import { ofRun, type Wire } from '../api.js';
 import { DownloadButton, Field } from '../parts/controls.js';
 import { Grid } from '../parts/grid.js';
@@ -8,7 +9,6 @@ import { RunScope } from '../parts/run-scope.js';
 import { Empty } from '../parts/states.js';
 import { TaskForm } from '../parts/task-form.js';
 import { currentParams, setParams } from '../route.js';
-import { plural } from '../words.js';
 
 /** A server refuses a much longer address. */
 const MAX_SHARED_LENGTH = 2000;

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { plural } from '../../core/words.js';
 import type { BreakList } from '../../library/breaks/list.js';
 import type { ReconcileSummary } from '../../reconcile/results/index.js';
 import type { LiveRun } from '../../server/run-view.js';
@@ -15,7 +16,7 @@ import { Loaded, Notices, Problem } from '../parts/states.js';
 import { Verdict } from '../parts/verdict.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { count, duration, plural, size, time, words } from '../words.js';
+import { count, duration, size, time, words } from '../words.js';
 import { BackToFilesLink } from './new-run/links.js';
 
 // Another process may retry a run that has stopped.

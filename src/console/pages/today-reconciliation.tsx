@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { exponentOf } from '../../core/currencies.js';
+import { plural } from '../../core/words.js';
 import type { ArrivalEstimate, BreakList } from '../../library/breaks/list.js';
 import { wordsOf } from '../../reconcile/breaks/catalogue.js';
 import type { BreakTally } from '../../reconcile/breaks/rules/tally.js';
@@ -17,7 +18,7 @@ import { Badge, Card, Figures } from '../parts/layout.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { Verdict } from '../parts/verdict.js';
 import { type Params, withQuery } from '../route.js';
-import { count, money, percent, plural, time, words } from '../words.js';
+import { count, money, percent, time, words } from '../words.js';
 
 const ROWS_SHOWN = 7;
 

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { plural } from '../../core/words.js';
 import type { NormalizeSummary } from '../../normalize/results.js';
 import type { Operator } from '../../schedule/service/operator.js';
 import type { JobToday } from '../../server/today.js';
@@ -12,7 +13,7 @@ import { Empty, Loaded, Notices, Problem } from '../parts/states.js';
 import { inPlainWords } from '../plain-words.js';
 import { withQuery } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { count, plural, time } from '../words.js';
+import { count, time } from '../words.js';
 import { Welcome } from './new-run/index.js';
 import { WaitingFiles } from './new-run/links.js';
 import { ReconciliationToday } from './today-reconciliation.js';

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { plural } from '../../core/words.js';
 import type { CatchUpState } from '../../server/catch-up.js';
 import { type Answer, ofRun, post, useApi, type Wire } from '../api.js';
 import { currentParams, setParams } from '../route.js';
 import { useIsOperator } from '../session.js';
-import { plural } from '../words.js';
 import { ActionButton } from './controls.js';
 import { useShowLatest } from './run-scope.js';
 import { Problem } from './states.js';

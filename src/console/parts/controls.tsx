@@ -6,7 +6,7 @@ import { count, words } from '../words.js';
 import { Problem } from './states.js';
 
 export const PAGE_ROWS = 50;
-const TYPING_PAUSE_MS = 250;
+export const TYPING_PAUSE_MS = 250;
 
 /** Handles a form with the text of its fields. */
 export const onSubmit =

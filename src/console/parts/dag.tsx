@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
+import { plural } from '../../core/words.js';
 import type { RunReport } from '../../runs/report.js';
 import type { StepProgress, StepRecord } from '../../store/steps.js';
 import { JOBS } from '../jobs.js';
-import { count, duration, plural, words } from '../words.js';
+import { count, duration, words } from '../words.js';
 
 const MAX_BRANCHES = 3;
 

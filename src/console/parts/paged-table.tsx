@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { plural } from '../../core/words.js';
 import type { Column } from '../../duckdb/session.js';
 import type { RunView } from '../../server/run-view.js';
 import type { Choices } from '../../server/tables/copies.js';
@@ -8,7 +9,6 @@ import { ofRun, useApi, type Wire } from '../api.js';
 import { JOBS } from '../jobs.js';
 import { currentParams, type Params, setParams } from '../route.js';
 import type { TableTraits } from '../tables.js';
-import { plural } from '../words.js';
 import { anyOf, DownloadButton, Filter, PAGE_ROWS, Pager, SearchBox, Select } from './controls.js';
 import { Grid, type GridColumn } from './grid.js';
 import { Ranges } from './ranges.js';

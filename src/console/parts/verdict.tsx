@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import { plural } from '../../core/words.js';
 import type { BreakList } from '../../library/breaks/list.js';
-import { plural } from '../words.js';
 
 interface VerdictProps extends Pick<BreakList, 'tally' | 'nothingReconciled'> {
   /** Where the open breaks are, if that is another page. */

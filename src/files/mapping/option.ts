@@ -2,6 +2,7 @@ import { badOption } from '../../core/errors.js';
 import { fileOrObject } from '../../core/options/paths.js';
 import { type Kind, mentionAt, type Spot } from '../../core/options/schema.js';
 import { type Mention, words } from '../../core/phrases.js';
+import { shellWord } from '../../core/words.js';
 import { READING_HEADING } from '../read/options.js';
 import { loadMapping } from './load.js';
 import type { Mapping } from './mapping.js';
@@ -56,18 +57,12 @@ export const mappingOption = (
   heading: READING_HEADING,
 });
 
-/** Quoted for a shell, unless it needs no quotes. */
-function shellWord(text: string): string {
-  const printable = text.replace(/\p{Cc}/gu, ' ');
-  return /^[\w:=.,-]+$/.test(printable) ? printable : `'${printable.replaceAll("'", "'\\''")}'`;
-}
-
 /** Names the mapping of an input, such as `bank`, in a message. `settings` are suggested, as typed after the flag. */
 export function mappingOf(input: string, ...settings: string[]): Mention {
   const mention = { key: `mappings.${input}`, flag: `--${input}-mapping` };
   if (settings.length === 0) return mention;
   const value = settings.reduce((mapping: Mapping, setting) => withSetting(mapping, setting, mention), {});
-  return { ...mention, value, afterFlag: settings.map(shellWord) };
+  return { ...mention, value, afterFlag: settings.map((setting) => shellWord(setting.replace(/\p{Cc}/gu, ' '))) };
 }
 
 /** Whether a key is that of the mapping for orders, captures or refunds. */

@@ -1,10 +1,12 @@
 // The options of the functions on breaks. The command line takes its flags from them.
+
 import { isDay } from '../../core/days.js';
 import { listOf, mapOf } from '../../core/options/collections.js';
 import type { Kind, Schema } from '../../core/options/schema.js';
 import { anyText, matching, oneOf, textThat, wholeNumber, yesOrNo } from '../../core/options/values.js';
 import { CHANGES, SORTS, STANDINGS } from '../../reconcile/breaks/rules/model.js';
 import { WORK_OPTIONS } from '../../runs/job-options.js';
+import { MAX_TEXT_LENGTH } from '../decider.js';
 
 /** Its flag also takes several at once, with commas between them. */
 const wordList = <Word extends string>(word: Kind<Word>): Kind<Word | readonly Word[], Word[]> => ({
@@ -13,7 +15,6 @@ const wordList = <Word extends string>(word: Kind<Word>): Kind<Word | readonly W
 });
 
 const A_DAY = 'a day, such as 2026-02-15';
-const MAX_TEXT_LENGTH = 2000;
 
 const day = textThat(isDay, A_DAY);
 const days = wholeNumber(0, 36_500, 'days');

@@ -1,7 +1,7 @@
 import { formatMoney } from '../../core/currencies.js';
 import { cutoffInWords, withTimesInWords } from '../../core/plain-time.js';
-import { count, plural, printable, style, table } from '../../core/terminal.js';
-import { someOf } from '../../core/words.js';
+import { count, printable, style, table } from '../../core/terminal.js';
+import { plural, someOf } from '../../core/words.js';
 import { STANDING_TITLES } from './catalogue.js';
 import type { OrderSuggestion } from './list/suggestions.js';
 import { describeVersion, type RecordVersion } from './list/versions.js';

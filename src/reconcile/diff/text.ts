@@ -1,5 +1,6 @@
 import { formatMoney } from '../../core/currencies.js';
-import { count, plural, printable, table } from '../../core/terminal.js';
+import { count, printable, table } from '../../core/terminal.js';
+import { plural } from '../../core/words.js';
 import { money } from '../explain/text.js';
 import type { OrderRow } from '../rows.js';
 import type { Cause } from './causes.js';

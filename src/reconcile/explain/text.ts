@@ -1,7 +1,8 @@
 import { formatMoney } from '../../core/currencies.js';
 import { momentInWords } from '../../core/plain-time.js';
-import { count, plural, printable, style, table } from '../../core/terminal.js';
+import { count, printable, style, table } from '../../core/terminal.js';
 import { cutoffInZone } from '../../core/time.js';
+import { plural } from '../../core/words.js';
 import { describeOrigin, MORE, type Origin } from '../../steps/origin.js';
 import { wordsOf } from '../breaks/catalogue.js';
 import { describeDecided } from '../breaks/decisions/text.js';

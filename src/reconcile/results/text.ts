@@ -1,6 +1,8 @@
 // A reconciliation's summary in a terminal.
+
 import { cutoffInWords, monthThatEndsAt } from '../../core/plain-time.js';
-import { plural, table } from '../../core/terminal.js';
+import { table } from '../../core/terminal.js';
+import { plural } from '../../core/words.js';
 import { figureText, type Section } from '../../files/write/overview.js';
 import { BUILT_IN_SOURCES } from '../../sources/built-in.js';
 import type { NextStep, Outcome } from '../../steps/job.js';

@@ -1,6 +1,7 @@
 import type { BundledClose } from '../../../audit/replay/close.js';
 import { momentInWords, monthInWords } from '../../../core/plain-time.js';
-import { plural, printable, style } from '../../text.js';
+import { plural } from '../../../core/words.js';
+import { printable, style } from '../../text.js';
 
 /** For a close that has been performed again, with the same result. */
 export function describeBundledClose(close: BundledClose, timezone: string | null): string {

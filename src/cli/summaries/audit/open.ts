@@ -1,7 +1,8 @@
 import type { OpenedHome } from '../../../audit/open.js';
 import { cutoffInZone } from '../../../core/time.js';
+import { plural } from '../../../core/words.js';
 import { hasBreaks } from '../../../jobs/index.js';
-import { commandLine, plural, printable, shortPath, style } from '../../text.js';
+import { commandLine, printable, shortPath, style } from '../../text.js';
 import { describeBundledClose } from './close.js';
 
 function describeDecisions({ decisions, otherDecisions }: OpenedHome): string[] {

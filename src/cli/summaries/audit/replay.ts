@@ -1,7 +1,8 @@
 import type { Replay } from '../../../audit/replay/replay.js';
 import { cutoffInZone } from '../../../core/time.js';
+import { plural } from '../../../core/words.js';
 import { jobOf } from '../../../jobs/index.js';
-import { plural, printable, shortPath, style } from '../../text.js';
+import { printable, shortPath, style } from '../../text.js';
 import { describeBundledClose } from './close.js';
 import { describeDifferingRows, describeTableCounts } from './rows.js';
 

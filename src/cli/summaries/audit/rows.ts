@@ -1,5 +1,6 @@
+import { plural } from '../../../core/words.js';
 import type { TableDifference } from '../../../files/compare.js';
-import { cell, count, plural, printable, style, table } from '../../text.js';
+import { cell, count, printable, style, table } from '../../text.js';
 
 /** A row for each table, under the names of the two sides. */
 export function describeTableCounts(tables: readonly TableDifference[], sides: readonly [string, string]): string {

@@ -1,7 +1,8 @@
 import { type Sample, type SampledItem, statementOf } from '../../../audit/sample/model.js';
 import { formatMoney } from '../../../core/currencies.js';
+import { plural } from '../../../core/words.js';
 import type { TraceRow } from '../../../steps/job-sampling.js';
-import { plural, printable, shortPath, style } from '../../text.js';
+import { printable, shortPath, style } from '../../text.js';
 
 const ROWS_SHOWN = 8;
 

@@ -3,7 +3,8 @@ import type { Bundle } from '../../../audit/bundle/write.js';
 import type { Pruning } from '../../../audit/prune/index.js';
 import type { Damage } from '../../../audit/verify/damage.js';
 import type { Verification } from '../../../audit/verify/index.js';
-import { commandLine, plural, printable, shortPath, style } from '../../text.js';
+import { plural } from '../../../core/words.js';
+import { commandLine, printable, shortPath, style } from '../../text.js';
 import { describeListings } from '../runs.js';
 
 export const RAW_INPUTS =

@@ -1,7 +1,9 @@
 // What stands between a month and its close. Each item leads to where it is dealt with.
+
 import type { ComponentChildren, JSX } from 'preact';
 import type { Obstacle } from '../../../close/obstacles.js';
 import { dayInWords, monthInWords } from '../../../core/plain-time.js';
+import { plural } from '../../../core/words.js';
 import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import type { LiveRun } from '../../../server/run-view.js';
 import { call, ofRun, post } from '../../api.js';
@@ -12,7 +14,7 @@ import { TextField } from '../../parts/text-field.js';
 import { inPlainWords } from '../../plain-words.js';
 import { go, withQuery } from '../../route.js';
 import { useIsOperator } from '../../session.js';
-import { amountOf, plural, words } from '../../words.js';
+import { amountOf, words } from '../../words.js';
 import { monthPath, ofPeriods } from './addresses.js';
 import type { Check, Checking } from './check.js';
 import { correctionsInWords } from './corrections.js';

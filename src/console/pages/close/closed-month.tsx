@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { CloseRecord } from '../../../close/types.js';
 import { monthInWords } from '../../../core/plain-time.js';
+import { plural } from '../../../core/words.js';
 import type { CloseFile } from '../../../server/close-files.js';
 import type { CloseView } from '../../../server/readers/closes.js';
 import { useApi, type Wire } from '../../api.js';
@@ -9,7 +10,7 @@ import { Card } from '../../parts/layout.js';
 import { Loaded, Notices } from '../../parts/states.js';
 import { withQuery } from '../../route.js';
 import { useIsOperator } from '../../session.js';
-import { plural, time } from '../../words.js';
+import { time } from '../../words.js';
 import { monthPath, ofPeriods } from './addresses.js';
 import { Balances } from './balances.js';
 import { Corrections } from './corrections.js';

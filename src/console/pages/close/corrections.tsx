@@ -2,13 +2,14 @@ import type { JSX } from 'preact';
 import { CAUSE_TITLES } from '../../../books/words.js';
 import type { PeriodPreview } from '../../../close/types.js';
 import { shortDay } from '../../../core/plain-time.js';
+import { plural } from '../../../core/words.js';
 import type { CloseView, Correction } from '../../../server/readers/closes.js';
 import type { Wire } from '../../api.js';
 import { DownloadButton } from '../../parts/controls.js';
 import { amountColumn, CURRENCY, Grid } from '../../parts/grid.js';
 import { IdLink } from '../../parts/ids.js';
 import { Card } from '../../parts/layout.js';
-import { count, plural, words } from '../../words.js';
+import { count, words } from '../../words.js';
 
 /** "Late file: 12 records. Decision: 1 record." */
 export const correctionsInWords = (corrections: PeriodPreview['corrections']): string =>

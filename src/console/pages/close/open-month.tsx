@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { monthInWords } from '../../../core/plain-time.js';
+import { plural } from '../../../core/words.js';
 import { Card } from '../../parts/layout.js';
 import { Loading, Notices, Problem } from '../../parts/states.js';
 import { useIsOperator } from '../../session.js';
-import { plural } from '../../words.js';
 import { ofPeriods } from './addresses.js';
 import { Balances } from './balances.js';
 import { type Check, type Checking, useCheck } from './check.js';

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
+import { plural } from '../../../core/words.js';
 import { Amount, Grid } from '../../parts/grid.js';
 import { Notices } from '../../parts/states.js';
-import { capitalized, count, plural, words } from '../../words.js';
+import { capitalized, count, words } from '../../words.js';
 import type { Preview } from './previews.js';
 
 type Reading = NonNullable<Preview['read']>;

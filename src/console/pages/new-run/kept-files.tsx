@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { plural } from '../../../core/words.js';
 import type { JobFile, UploadJob } from '../../../server/upload-jobs.js';
 import { Grid } from '../../parts/grid.js';
-import { plural } from '../../words.js';
 import { changeDraft, type Draft } from './draft.js';
 import { daysInWords } from './inputs.js';
 import type { Plan } from './plan.js';

@@ -1,8 +1,9 @@
 // The ways back to files that have been dropped, from other pages.
+
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { plural } from '../../../core/words.js';
 import { useIsOperator } from '../../session.js';
-import { plural } from '../../words.js';
 import { followRun, useDraft } from './draft.js';
 
 /** For a run that did not complete. */

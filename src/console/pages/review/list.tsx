@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { plural } from '../../../core/words.js';
 import { wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
 import { ofRun } from '../../api.js';
@@ -8,7 +9,7 @@ import { accepting, assigning, type DecisionForm, noting, undoing } from '../../
 import { countAndTotal, nameOf, type Row } from '../../parts/deciding/naming.js';
 import { KeyButton } from '../../parts/keys.js';
 import { currentParams, withQuery } from '../../route.js';
-import { amountOf, plural } from '../../words.js';
+import { amountOf } from '../../words.js';
 import { chosenBreaks } from './filters.js';
 
 export interface Ticks {

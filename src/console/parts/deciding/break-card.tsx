@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { plural } from '../../../core/words.js';
 import { STANDING_TITLES, wordsOf } from '../../../reconcile/breaks/catalogue.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
 import type { LineText } from '../../../reconcile/statements/texts.js';
@@ -6,7 +7,7 @@ import type { TitledRun } from '../../../server/results.js';
 import { ofRun, useApi } from '../../api.js';
 import { inPlainWords } from '../../plain-words.js';
 import { type Params, sameRun, tracePath, withQuery } from '../../route.js';
-import { amountOf, plural, time } from '../../words.js';
+import { amountOf, time } from '../../words.js';
 import { AddFilesLink, lacksFiles } from '../add-files.js';
 import { KeyButton } from '../keys.js';
 import { Badge } from '../layout.js';

@@ -1,10 +1,12 @@
 // Each decision that a person can make: what it asks, and what it sends.
+
 import type { ComponentChildren, JSX } from 'preact';
 import { plainMoney } from '../../../core/currencies.js';
+import { plural } from '../../../core/words.js';
 import type { LoggedDecision } from '../../../reconcile/breaks/decisions/log.js';
 import { verdictOf } from '../../../reconcile/breaks/decisions/text.js';
 import { ofRun, post } from '../../api.js';
-import { amountOf, plural } from '../../words.js';
+import { amountOf } from '../../words.js';
 import { Field } from '../controls.js';
 import type { Typed } from '../form-dialog.js';
 import { OrderFields, ordersIn, PaymentField } from './match-fields.js';

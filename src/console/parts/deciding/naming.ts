@@ -1,7 +1,8 @@
 // Breaks and decisions in a few words.
+import { plural } from '../../../core/words.js';
 import type { Break } from '../../../library/breaks/list.js';
 import type { Wire } from '../../api.js';
-import { amountOf, plural, words } from '../../words.js';
+import { amountOf, words } from '../../words.js';
 
 export type Row = Wire<Break>;
 

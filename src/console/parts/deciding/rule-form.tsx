@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { plural } from '../../../core/words.js';
 import type { LoggedDecision } from '../../../reconcile/breaks/decisions/log.js';
 import type { RuleEffect } from '../../../reconcile/statements/new-rule.js';
 import type { LineText } from '../../../reconcile/statements/texts.js';
 import { ofRun, post, useApi, type Wire } from '../../api.js';
-import { amountOf, plural } from '../../words.js';
-import { Field } from '../controls.js';
+import { amountOf } from '../../words.js';
+import { Field, TYPING_PAUSE_MS } from '../controls.js';
 import { Loaded } from '../states.js';
 import type { DecisionForm } from './forms.js';
-
-const TYPING_PAUSE_MS = 250;
 
 const NOUNS: Record<string, string> = {
   unexplained: 'unexplained credit',

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { OrderSums } from '../../../audit/index.js';
+import { plural } from '../../../core/words.js';
 import { hasEnded } from '../../../reconcile/breaks/rules/model.js';
 import type { Wire } from '../../api.js';
-import { amountOf, money, plural } from '../../words.js';
+import { amountOf, money } from '../../words.js';
 import { IdLink } from '../ids.js';
 import { Badge, Card, Figures } from '../layout.js';
 import { Records } from '../records.js';
