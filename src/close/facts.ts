@@ -77,7 +77,13 @@ export async function factsOf(
   const facts: Facts = {
     period,
     booksBegin,
-    ledger: await hold(withRows(await hold(ledger(books)), placed, books.deliveries.capture)),
+    ledger: await hold(
+      withRows(
+        await hold(ledger(books)),
+        placed,
+        allFeeds((feed) => books.deliveries[feed]),
+      ),
+    ),
     orders: books.orders,
     settlement: await hold((await settlementTable(home, run.id, 'settlement')) ?? settlement(batchLines, reports)),
     deposits: (await settlementTable(home, run.id, 'deposits')) ?? emptyRelation(DEPOSIT),

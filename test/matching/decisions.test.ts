@@ -63,7 +63,7 @@ test('a match or a rejection that cannot hold is refused, and says why', async (
   const reject = (payment, ...orders) => expect(rejectMatch(payment, orders, { home })).rejects;
 
   await match('ch_none', '1001').toThrow('has no payment "ch_none"');
-  await match(debit.line_id, '1001').toThrow('brought no money in');
+  await match(debit.line_id, '1001', '1002').toThrow('can only be the refund of one order');
   await match(transfer, '#1099').toThrow('has no order "#1099"');
   await match(transfer, '1006').toThrow('is in EUR, and #1006 is in USD');
   await match(transfer, '1002', '#1002').toThrow('#1002 is named twice');

@@ -42,8 +42,13 @@ type Download = typeof download extends fc.Arbitrary<infer Value> ? Value : neve
 function contentOf({ report, from, to }: Download, sales: Sale[]) {
   const isListed = ({ day }: { day: number | string }) => from <= Number(day) && Number(day) <= to;
   const paid = paymentsOf(sales).filter(isListed);
-  if (report === 'bank')
-    return bankFile([{ id: 'fee', amount: '-1', day: '09' }, ...paid.filter(({ isByBank }) => isByBank)]);
+  if (report === 'bank') {
+    const transfers = paid.filter(({ isByBank }) => isByBank);
+    const refunds = transfers
+      .filter(({ fate }) => fate === 'refunded')
+      .map(({ id, day }) => ({ id: `back_${id}`, amount: '-20', day, text: `Refund of order ${id.slice(1, -1)}` }));
+    return bankFile([{ id: 'fee', amount: '-1', day: '09' }, ...transfers, ...refunds]);
+  }
   if (report === 'stripe') {
     const charges = paid.filter(({ isByBank }) => !isByBank);
     const refunds = charges

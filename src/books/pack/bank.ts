@@ -47,7 +47,7 @@ const movements = (postings: Relation): Relation => sql`
 function itemOf({ role, party, is_credit }: Movement, sources: KnownSources): string {
   const name = party === null ? 'processors' : processorInWords(party, sources);
   if (role === 'in_transit') return is_credit ? `Payouts from ${name}` : `Drawn or taken back by ${name}`;
-  if (role === 'receivable') return "Customers' transfers";
+  if (role === 'receivable' || role === 'refunds') return is_credit ? "Customers' transfers" : 'Refunds to customers';
   if (role === 'opening') return 'Change in the opening balance';
   if (role === 'carried_in') return 'Money from before the books began';
   if (role === 'unmatched') return is_credit ? 'Money in, not yet explained' : 'Money out, not yet explained';

@@ -24,8 +24,8 @@ export const customersMoney = ({ movements, bank, period }: Facts): Relation => 
     ) AS can_count
   FROM ${movements} WHERE kind IN ${CUSTOMERS_KINDS}
   UNION ALL
-  SELECT 'bank:' || line_id, 'payment', 'bank', account, currency, amount_minor, booked_on, file_position, record_number,
-    NULL, NULL, true
+  SELECT 'bank:' || line_id, if(amount_minor > 0, 'payment', 'refund'), 'bank', account, currency, amount_minor, booked_on,
+    file_position, record_number, NULL, NULL, true
   FROM ${bank} WHERE status = 'customer_payment'`;
 
 /** The ledger's payments and refunds. One that is not attributed has no order, and waits under `break_id`. */

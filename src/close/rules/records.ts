@@ -6,7 +6,7 @@ import { FROM_A_SPLIT, FROM_THE_BANK } from '../../reconcile/rules/exports/match
  * The ledger, with each record's place, its `gateway`, and in `record` the id of the payment that moved its money. That
  * is another id than its own for a share of a payment, and for a customer's transfer.
  */
-export const withRows = (ledger: Relation, placed: Relation, captures: Relation): Relation => sql`
+export const withRows = (ledger: Relation, placed: Relation, delivered: Relation): Relation => sql`
   WITH own_row AS (
     SELECT source, record_id,
       min({
@@ -16,8 +16,8 @@ export const withRows = (ledger: Relation, placed: Relation, captures: Relation)
     FROM ${placed} AS delivery JOIN ${ledger} AS ledger USING (source, record_id) GROUP BY source, record_id
   ),
   share AS (
-    SELECT 'capture' AS source, record_id, min(if(report = ${FROM_THE_BANK}, 'bank:', 'capture:') || undoes) AS whole
-    FROM ${captures} WHERE report IN ${[FROM_THE_BANK, FROM_A_SPLIT]} OR kind = 'capture_share' GROUP BY ALL
+    SELECT source, record_id, min(if(report = ${FROM_THE_BANK}, 'bank', source) || ':' || undoes) AS whole
+    FROM ${delivered} WHERE report IN ${[FROM_THE_BANK, FROM_A_SPLIT]} OR kind = 'capture_share' GROUP BY ALL
   )
   SELECT ledger.*, coalesce(whole, source || ':' || record_id) AS record,
     best.gateway AS gateway, best.file_position AS file_position, best.record_number AS record_number

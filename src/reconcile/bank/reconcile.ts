@@ -74,8 +74,7 @@ export async function reconcileBank(
 
 /** What later steps read of the lines that may be a customer's or a processor's. It spares them telling lines apart again. */
 const cluesOf = (lines: Relation): Relation => sql`
-  SELECT line_id, booked_on, is_reversal, processors, hashed_name, hashed_text FROM ${lines}
-  WHERE amount_minor > 0 OR processors <> [] ORDER BY booked_on, line_id`;
+  SELECT line_id, booked_on, is_reversal, processors, hashed_name, hashed_text FROM ${lines} ORDER BY booked_on, line_id`;
 
 const inOrder = (rows: Relation): Relation => sql`FROM ${rows} ORDER BY ALL NULLS FIRST`;
 

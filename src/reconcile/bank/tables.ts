@@ -19,7 +19,7 @@ export const BANK_LINE: Schema = {
   sender: 'VARCHAR',
   /** Of the user's rule that covers it. */
   label: 'VARCHAR',
-  /** Of a credit, for matching it with an order. */
+  /** For matching it with an order. */
   hashed_text: 'VARCHAR',
   hashed_name: 'VARCHAR',
 };
@@ -36,6 +36,6 @@ export const storedLines = (read: Relation, sources: KnownSources, rules: BankRu
     ${processorsNamed(sql`whole_line`, sources)} AS processors,
     ${senderHash(sql`concat_ws(' ', text, payer)`)} AS sender,
     ${labelOf(sql`whole_line`, rules)} AS label,
-    ${hashedText(sql`CASE WHEN amount_minor > 0 THEN concat_ws(' ; ', text, other_text) END`)} AS hashed_text,
-    ${hashedName(sql`CASE WHEN amount_minor > 0 THEN payer END`)} AS hashed_name
+    ${hashedText(sql`concat_ws(' ; ', text, other_text)`)} AS hashed_text,
+    ${hashedName(sql`payer`)} AS hashed_name
   FROM ${read}`;

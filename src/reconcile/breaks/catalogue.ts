@@ -62,7 +62,8 @@ const REFUND_KINDS = {
     title: 'Refund not sent',
     meaning: "The shop shows a refund that the processor's report does not have.",
     amount: OWED,
-    remedy: 'Send the refund through the processor. If it was paid in another way, accept the break.',
+    remedy:
+      'Send the refund. If it went by bank transfer, match the bank line to the order with "daybook match". If it was paid in another way, accept the break.',
     overlap: 'returned',
   },
   refund_unconfirmed: {

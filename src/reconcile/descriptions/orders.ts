@@ -115,7 +115,7 @@ export const ORDER_TABLES: TableDescriptions<Pick<ReconcileTables, Names>> = {
       payment_id: "The payment's id, or the bank line's.",
       order_id: "The order's id.",
       currency: CURRENCY,
-      amount_minor: 'The part of the payment that is for this order.',
+      amount_minor: 'The part of the payment that is for this order. A refund by transfer is negative.',
       method: {
         holds: 'How the link was made.',
         labels: {

@@ -95,7 +95,7 @@ export const PAYOUT_TABLES: TableDescriptions<Pick<ReconcileTables, 'settlement'
           payout: "It is a processor's payout, or the reversal of one.",
           possible_payout: 'It may be a payout. That payout has a break, so the line has none.',
           rule: 'One of your bank rules covers it.',
-          customer_payment: "It is a customer's transfer, and was linked to an order.",
+          customer_payment: 'It is a transfer from a customer or a refund to one, and was linked to an order.',
           other_debit: 'It is any other money that went out, or a line of no amount.',
           unexplained: 'It is any other money that came in. This is the break `unexplained_credit`.',
         },

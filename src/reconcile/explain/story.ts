@@ -16,7 +16,7 @@ import { deliverersOf } from '../stored/matches.js';
 import { type Family, familyOf, isAmong, MAX_DELIVERIES, type Nameless } from './family.js';
 import { type Accounts, type Delivery, type Fate, fate, fateOf, type Judged } from './fates.js';
 import { filteredRows } from './filtered.js';
-import { matchesAmong, withMatchedCaptures } from './matches.js';
+import { matchesAmong, withMatchedRecords } from './matches.js';
 import { type Place, readRows, Sources } from './origins.js';
 import { orderRuleOf } from './wording.js';
 
@@ -105,7 +105,7 @@ export async function jointStoryOf(
   const family = await familyOf(
     session,
     {
-      deliveries: await withMatchedCaptures(home, run, session, await sources.deliveries()),
+      deliveries: await withMatchedRecords(home, run, session, await sources.deliveries()),
       links: await linksOf(home, session, deliverersOf(home, run.id)),
     },
     byFeed((feed) => starts.flatMap((start) => start[feed])),

@@ -93,7 +93,7 @@ const LINE_RULES: Record<string, string> = {
   possible_payout: "it has the payout's amount, but it has rivals or lies outside the payout's window",
   rule: 'it is no payout, and has the text of one of the bank rules',
   other_debit: 'it brought no money in, is no payout, and has the text of no bank rule',
-  customer_payment: "it is a customer's transfer for that order",
+  customer_payment: 'it is a transfer from or to the customer of that order',
   unexplained: "it is no payout nor an order's payment, and has the text of no bank rule",
 };
 

@@ -20,7 +20,7 @@ import {
 import { reportsAmong } from '../stored/reports.js';
 import {
   capturesToMatch,
-  creditsToMatch,
+  linesToMatch,
   namelessDeliveries,
   numberedOrders,
   orderRows,
@@ -65,16 +65,20 @@ export async function readOrders(session: Session, rows: Relation): Promise<Orde
   return orders;
 }
 
-const hasRows = async (session: Session, rows: Relation): Promise<boolean> =>
+export const hasRows = async (session: Session, rows: Relation): Promise<boolean> =>
   (await session.all(sql`SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
 
-/** The bank's credits that may be customers' transfers, if there are any. */
-async function creditsOf({ home, run }: Context, decided: string[]): Promise<Relation | undefined> {
+/** The bank's lines that may be transfers from or to customers, if there are any. */
+async function transfersOf({ home, run }: Context, session: Session, decided: string[]): Promise<Relation | undefined> {
   const settlement = settlementOf(home, run.id);
-  const hasUnexplained = settlement?.facts.bank?.some(({ status }) => status === 'unexplained' || decided.length > 0);
-  if (!settlement || !hasUnexplained) return undefined;
+  const hasExports = parsedFiles(home, run.id).some(isExport);
+  const mayMatch = (status: string): boolean =>
+    status === 'unexplained' || decided.length > 0 || (status === 'other_debit' && hasExports);
+  if (!settlement?.facts.bank?.some(({ status }) => mayMatch(status))) return undefined;
   const clues = await home.checkpoints.read(settlement, 'bank_clues');
-  return creditsToMatch(clues, await home.checkpoints.read(settlement, 'bank'), decided, run.request.settings.timezone);
+  const placed = await home.checkpoints.read(settlement, 'bank');
+  const lines = linesToMatch(clues, placed, decided, run.request.settings.timezone);
+  return (await hasRows(session, lines)) ? lines : undefined;
 }
 
 /** The orders and captures as they count, with what each order is owed before any is cancelled. */
@@ -105,9 +109,9 @@ export async function gatherPapers(context: Context, session: Session): Promise<
 
   const decided = decisions.links.map(({ payment }) => payment);
   const deliveries = await allDeliveries(home, files);
-  const credits = await creditsOf(context, decided);
+  const transfers = await transfersOf(context, session, decided);
   const nameless = namelessDeliveries(eligible(deliveries.capture, cutoff), deliveries.order);
-  if (!credits && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
+  if (!transfers && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
     return undefined;
 
   const records = await recordsOf(session, files, deliveries, run.request.settings);
@@ -123,7 +127,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     orderDeliveries: deliveries.order,
     decided,
   });
-  const payments = await session.materialize(unionAll(credits ? [captures, credits] : [captures]));
+  const payments = await session.materialize(unionAll(transfers ? [captures, transfers] : [captures]));
   if (!(await hasRows(session, payments))) return undefined;
 
   const orders = await session.materialize(numberedOrders(records.order));

@@ -1,14 +1,15 @@
-import { type Relation, relationOf, sql } from '../../core/sql.js';
+import { type Relation, relationOf, sql, unionAll } from '../../core/sql.js';
 import { relationOfMany } from '../../duckdb/rows.js';
 import { type RevisingWork, revising } from '../../steps/revised-tables.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { BANK_ORDER } from '../bank/rules/places.js';
 import { bankTotals } from '../bank/rules/summary.js';
+import { byFeed, eligible } from '../rules/deliveries.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { entriesOf, settlementOf } from '../settlement/stored.js';
-import { parsedFiles } from '../stored/deliveries.js';
-import { gatherPapers } from './papers.js';
+import { allDeliveries, parsedFiles } from '../stored/deliveries.js';
+import { gatherPapers, hasRows } from './papers.js';
 import { matchPayments } from './rules/match.js';
 import { type Link, NO_DECISIONS, sourceOf } from './rules/model.js';
 import {
@@ -18,6 +19,8 @@ import {
   LINK_ROW,
   linkRow,
   matchRows,
+  refundsByTransfer,
+  refundsOfSplits,
   suggestionRows,
 } from './rules/tables.js';
 import { EARLIER, type MatchFacts } from './stored.js';
@@ -52,20 +55,15 @@ export async function match(context: Context): Promise<void> {
   });
 }
 
-async function saveLinks(
-  { home, run }: Context,
-  { session, save, saveRevised }: RevisingWork,
-  links: Link[],
-  payments: Relation,
-): Promise<MatchFacts> {
+async function saveLinks(context: Context, work: RevisingWork, links: Link[], payments: Relation): Promise<MatchFacts> {
+  const { home, run } = context;
+  const { session, save, saveRevised } = work;
   const facts: MatchFacts = { matches: {} };
   for (const { method } of links) facts.matches[method] = (facts.matches[method] ?? 0) + 1;
   const linked = await relationOfMany(session, LINK_ROW, links.map(linkRow));
   const matches = await saveRevised('matches', matchRows(linked, payments), 'payment_id');
   const hasTransfers = links.some(({ payment }) => sourceOf(payment) === 'bank');
-  if (hasTransfers || links.some(({ payment, amount }) => amount !== payment.amount)) {
-    await saveRevised('capture', derivedCaptures(matches, payments), 'record_id');
-  }
+  await saveDeliveries(context, work, links, { matches, payments });
 
   const settlement = settlementOf(home, run.id);
   if (settlement && hasTransfers) {
@@ -79,4 +77,29 @@ async function saveLinks(
     await save('disputes', sql`FROM ${disputes} ORDER BY ALL NULLS FIRST`);
   }
   return facts;
+}
+
+/** Saves the captures and refunds that the links make, and that no file delivers. */
+async function saveDeliveries(
+  { home, run }: Context,
+  { session, saveRevised }: RevisingWork,
+  links: Link[],
+  { matches, payments }: Record<'matches' | 'payments', Relation>,
+): Promise<void> {
+  const [cutoff, timezone] = [BigInt(run.request.settings.cutoff), run.request.settings.timezone];
+  const hasSplits = links.some(({ payment, amount }) => amount !== payment.amount);
+  const refunds = links.some(({ amount }) => amount < 0n)
+    ? [refundsByTransfer(matches, payments, cutoff, timezone)]
+    : [];
+  if (hasSplits || links.some(({ payment, amount }) => amount > 0n && sourceOf(payment) === 'bank')) {
+    const captures = await saveRevised('capture', derivedCaptures(matches, payments), 'record_id');
+    if (hasSplits) {
+      const all = await allDeliveries(home, parsedFiles(home, run.id));
+      const timely = byFeed((feed) => eligible(all[feed], cutoff));
+      refunds.push(refundsOfSplits(captures, timely));
+    }
+  }
+  if (refunds.length === 0) return;
+  const rows = await session.materialize(sql`FROM ${unionAll(refunds)} ORDER BY record_id`);
+  if (await hasRows(session, rows)) await saveRevised('refund', rows, 'record_id');
 }

@@ -239,4 +239,17 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'exports',
     rule: "An order's sales tax is read where its file states it.",
   },
+  {
+    step: 'parse',
+    release: '0.2.0',
+    only: 'bank',
+    rule: "A debit that quotes an order, and that went to its customer or speaks of a refund, is that order's refund.",
+  },
+  {
+    step: 'classify',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'The refund of a split payment is divided among its orders, or follows the one that the shop shows as refunded.',
+  },
+  { step: 'breaks', release: '0.2.0', only: 'bank', rule: 'A refund by transfer counts as sent.' },
 ];

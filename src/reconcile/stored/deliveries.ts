@@ -30,7 +30,7 @@ export const hasSettlement = (file: Checkpoint): boolean =>
 
 export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps.checkpoints(run, 'parse');
 
-/** The match step delivers captures too: customers' transfers, and the shares of payments that it split. */
+/** The match step delivers records too: transfers from and to customers, and the shares of payments that it split. */
 export const isMatchStep = ({ step }: Checkpoint): boolean => step === 'match';
 
 const isDetailed = (file: Checkpoint): boolean => isExport(file) || isMatchStep(file);

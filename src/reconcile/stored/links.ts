@@ -99,11 +99,14 @@ export class LinkIndex {
   }
 }
 
-/** The links that match steps make, and those of the captures that they deliver. */
+/** The links that match steps make, and those of the records that they deliver. */
 export async function linksOfLinking(home: Home, linking: readonly Checkpoint[]): Promise<Relation[]> {
   if (linking.length === 0) return [];
-  const delivered = await storedDeliveries(home, linking, 'capture');
-  return [await linksOfMatches(home, linking), ...delivered.map((captures) => linksIn(captures))];
+  const delivered = [
+    ...(await storedDeliveries(home, linking, 'capture')),
+    ...(await storedDeliveries(home, linking, 'refund')),
+  ];
+  return [await linksOfMatches(home, linking), ...delivered.map((records) => linksIn(records))];
 }
 
 /** All the links among the records of some parsed files and match steps. */

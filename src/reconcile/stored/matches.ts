@@ -7,7 +7,7 @@ import { parsedFiles } from './deliveries.js';
 
 /**
  * The match step's checkpoint, if the run has one. It stores a table only if that has rows: `matches`, `suggestions`,
- * `for_earlier_orders`, and in `capture` the deliveries that it adds to those of the files. Its `bank` and `disputes`
+ * `for_earlier_orders`, and in `capture` and `refund` the deliveries that it adds to those of the files. Its `bank` and `disputes`
  * take the place of the settle step's.
  */
 export const matchedOf = (home: Home, run: string): Checkpoint | undefined => home.steps.checkpoints(run, 'match')[0];
@@ -42,10 +42,12 @@ export async function keysMatchedDifferently(home: Home, one: Checkpoint[], othe
   };
   const matches = await differing('matches', sql`capture_id, payment_id, order_id, method = 'decision' AS is_decided`);
   const captures = await differing('capture', sql`*`);
+  const refunds = await differing('refund', sql`*`);
   const keys = [
     matches &&
       sql`SELECT unnest([${keyOf('capture', sql`payment_id`)}, ${keyOf('order', sql`order_id`)}]) AS key FROM ${matches}`,
     captures && sql`SELECT ${keyOf('capture', sql`record_id`)} AS key FROM ${captures}`,
+    refunds && sql`SELECT ${keyOf('refund', sql`record_id`)} AS key FROM ${refunds}`,
   ];
   return keys.filter((each) => each !== undefined);
 }

@@ -24,10 +24,12 @@ const site = servedShop(async (shop) => {
   writeFiles(shop.cwd, {
     'orders.csv': ordersFile([{ name: '#1001', total: '40', at: '05 10:00:00', method: 'Bank Deposit' }]),
     'bank.csv': statement(...LINES),
+    'refunded.csv': statement(LINES[0], 'B5510938274,2026-01-09,Ada Quill,Sorry,-15.00,1025.00'),
     'cut.csv': statement(...LINES.filter((line) => !line.includes('Rent'))),
   });
   await shop.reconcile(JANUARY);
   await shop.reconcile(OWN);
+  await shop.reconcile({ ...OWN, name: 'refunded', bank: 'refunded.csv' });
   await shop.reconcile({ name: 'cut', bank: 'cut.csv', cutoff: '2026-01-16' });
 });
 
@@ -98,4 +100,13 @@ test("a real shop's statement fits a phone, also in the dark", async () => {
   const page = await site.open('/bank?job=shop', { ...PHONE, colorScheme: 'dark' });
   await expectOnScreen(linesOf(page).locator('.amount'), page.locator('td.amount'));
   await expectSound(page);
+});
+
+test('money that went out is matched to the order that it refunds', async () => {
+  const page = await site.open('/bank?job=refunded');
+  await press(page, 'It is a refund: Ada Quill · Sorry');
+  await page.getByLabel('Order number').fill('1001');
+  await page.getByLabel('Your name').fill('finance');
+  await press(page, 'Match');
+  await linesOf(page).filter({ hasText: 'Sorry' }).getByRole('link', { name: '#1001' }).waitFor();
 });

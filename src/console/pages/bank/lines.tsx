@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { StatementLine, StatementLines } from '../../../reconcile/statements/lines.js';
 import { ofRun, useApi, type Wire } from '../../api.js';
 import { Filter, PAGE_ROWS, Pager } from '../../parts/controls.js';
-import type { DecisionForm } from '../../parts/deciding/forms.js';
+import { type DecisionForm, refunding } from '../../parts/deciding/forms.js';
 import { makingRule, sayingOf } from '../../parts/deciding/rule-form.js';
 import { Amount } from '../../parts/grid.js';
 import { Card } from '../../parts/layout.js';
@@ -75,13 +75,24 @@ export function Lines({ run, statement, revision, decide }: LinesProps): JSX.Ele
           )}
         </div>
         {decide && needsRule && (
-          <button
-            type="button"
-            aria-label={`Make a rule from ${sayingOf(line)}`}
-            onClick={() => decide(makingRule(line))}
-          >
-            Make a rule
-          </button>
+          <div class="line-actions">
+            <button
+              type="button"
+              aria-label={`Make a rule from ${sayingOf(line)}`}
+              onClick={() => decide(makingRule(line))}
+            >
+              Make a rule
+            </button>
+            {BigInt(line.amount) < 0n && (
+              <button
+                type="button"
+                aria-label={`It is a refund: ${sayingOf(line)}`}
+                onClick={() => decide(refunding(line.id, sayingOf(line)))}
+              >
+                It is a refund
+              </button>
+            )}
+          </div>
         )}
       </li>
     );

@@ -183,6 +183,23 @@ export function matching(each: Row): DecisionForm {
   };
 }
 
+/** For money that went out at the bank. */
+export const refunding = (line: string, saying: string): DecisionForm => ({
+  title: 'Match this refund to its order',
+  about: saying,
+  button: 'Match',
+  fields: () => (
+    <>
+      <Field label="Order number">
+        <input name="order" required />
+      </Field>
+      <Reason isOptional />
+    </>
+  ),
+  record: (seen, { order, reason, by }) =>
+    recordInput(seen, '/matches', { payment: `bank:${line}`, orders: [order], reason: reason || undefined, by }, []),
+});
+
 /** Without a `reason`, it asks for one. */
 export const undoing = (decisions: readonly number[], what: string, reason?: string): DecisionForm => ({
   title: `Undo ${what}`,

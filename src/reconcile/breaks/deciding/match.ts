@@ -46,6 +46,12 @@ function refuseUnlessEnough({ id, amount, currency }: NamedPayment, shares: read
   }
 }
 
+function refuseSplitRefund({ id }: NamedPayment, shares: readonly Share[]): void {
+  if (shares.length === 1 && shares[0]?.amount === undefined) return;
+  const problem = `${id} is money that went out, and can only be the refund of one order`;
+  throw refusal('not_matchable', problem, 'Name one order, without an amount.');
+}
+
 /** Records that a payment is for some orders, each written as `ORDER` or `ORDER=AMOUNT`. */
 export async function match(
   home: Home,
@@ -63,7 +69,8 @@ export async function match(
     decider.signal,
   );
   const shares = orders.map((order, index) => shareOf(payment, order, given[index]?.typed));
-  refuseUnlessEnough(payment, shares);
+  if (payment.amount < 0n) refuseSplitRefund(payment, shares);
+  else refuseUnlessEnough(payment, shares);
 
   const isNamed = ({ order }: { order: string }): boolean => orders.some((each) => each.order === order);
   return recordInput(home, decider, {

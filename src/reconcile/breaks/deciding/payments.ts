@@ -86,7 +86,7 @@ async function candidates(home: Home, run: Run, ids: readonly string[], linked: 
   if (!bank) return unionAll(parts);
   const lines = sql`
     SELECT 'bank:' || line_id, currency, amount_minor, NULL,
-      CASE WHEN status = 'payout' THEN 'payout' WHEN amount_minor <= 0 THEN 'debit' END
+      CASE WHEN status = 'payout' THEN 'payout' WHEN amount_minor = 0 THEN 'empty' END
     FROM ${bank}`;
   return unionAll([...parts, lines]);
 }
@@ -95,7 +95,7 @@ function obstructed({ id, obstacle }: Candidate): InputError {
   const refuse = (why: string, remedy: string, inApi?: string): InputError =>
     refusal('not_matchable', `${id} ${why}`, remedy, inApi);
   if (obstacle === 'payout') return refuse("is a processor's payout", "Name a customer's payment.");
-  if (obstacle === 'debit') return refuse('brought no money in', "Name a customer's payment.");
+  if (obstacle === 'empty') return refuse('moved no money', "Name a customer's payment.");
   if (obstacle === 'conflicting_id') {
     return refuse(
       'has versions that disagree',

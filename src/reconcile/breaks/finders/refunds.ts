@@ -5,6 +5,7 @@ import { settlementTable } from '../../settlement/stored.js';
 import { allDeliveries, isExport, isShopExport, parsedFiles } from '../../stored/deliveries.js';
 import { followedOrders } from '../../stored/followed-orders.js';
 import { findingsOf, layerOf } from '../../stored/layers.js';
+import { deliverersOf } from '../../stored/matches.js';
 import { HAS_FAILED } from '../rules/refund-evidence.js';
 import { type RefundSources, refundBreaks } from '../rules/refunds.js';
 import type { Finder, Search } from './finder.js';
@@ -23,7 +24,7 @@ export async function refundSourcesOf({ home, session, run }: Search): Promise<R
     if (failed.length === 0) return undefined;
   }
 
-  const all = await allDeliveries(home, files);
+  const all = await allDeliveries(home, deliverersOf(home, run.id));
   const deliveries = byFeed((feed) => withoutOverruled(all[feed], choicesIn(feed, layer.facts.choices)));
   return {
     books: { cutoff: BigInt(layer.facts.cutoff), deliveries, ...findings },

@@ -66,8 +66,11 @@ export const capturesToMatch = ({ records, entries, orderDeliveries, decided }: 
     email, name, text
   FROM capture LEFT JOIN clue USING (record_id)`;
 
-/** The bank's credits that nothing else explains. A person may also decide on one that a rule or a payout may explain. */
-export const creditsToMatch = (
+/**
+ * The bank's lines that nothing else explains; of its debits, only those with a number in their text. A person may also
+ * decide on one that a rule or a payout may explain.
+ */
+export const linesToMatch = (
   clues: Relation,
   placed: Relation,
   decided: readonly string[],
@@ -77,8 +80,10 @@ export const creditsToMatch = (
     timezone('UTC', timezone(${timezone}, booked_on::TIMESTAMP)) AS posted_at, posted_at AS received_at,
     NULL::VARCHAR AS email, hashed_name AS name, hashed_text AS text
   FROM ${clues} JOIN (SELECT line_id, currency, amount_minor, status FROM ${placed}) USING (line_id)
-  WHERE amount_minor > 0 AND status <> 'payout'
-    AND (status = 'unexplained' AND NOT is_reversal AND processors = [] OR ${isAmong(sql`line_id`, decided)})`;
+  WHERE amount_minor <> 0 AND status <> 'payout' AND (
+    ${isAmong(sql`line_id`, decided)}
+    OR NOT is_reversal AND processors = [] AND (status = 'unexplained' OR status = 'other_debit' AND contains(hashed_text, 'n:'))
+  )`;
 
 /** Rows for `Payment`. */
 export const paymentRows = (payments: Relation, timezone: string): Relation => sql`

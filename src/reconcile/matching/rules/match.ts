@@ -4,6 +4,7 @@ import { linkByCustomer } from './linking/by-customer.js';
 import { linkByDecision } from './linking/by-decision.js';
 import { linkByReference } from './linking/by-reference.js';
 import type { Link, Payment, Suggestion } from './model.js';
+import { refundLinks } from './refunds.js';
 import { suggestions } from './suggestions.js';
 
 export interface Matching {
@@ -15,13 +16,15 @@ export interface Matching {
 
 /** Links payments to orders, by the strongest evidence first. A wrong link hides two problems, so the rest are suggested. */
 export function matchPayments(papers: Papers): Matching {
-  const desk = new Desk(papers);
+  const credits = papers.payments.filter(({ amount }) => amount > 0n);
+  const debits = papers.payments.filter(({ amount }) => amount < 0n);
+  const desk = new Desk({ ...papers, payments: credits });
   linkByDecision(desk, papers.decisions);
   linkByReference(desk);
   linkByCustomer(desk);
   linkByAmount(desk);
   return {
-    links: desk.links,
+    links: [...desk.links, ...refundLinks({ ...papers, payments: debits })],
     suggestions: suggestions(desk),
     forEarlierOrders: desk.unlinked().filter((payment) => desk.readingOf(payment).quotesEarlier),
   };

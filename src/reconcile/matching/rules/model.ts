@@ -21,7 +21,7 @@ export interface Timed {
   isDay: boolean;
 }
 
-/** Money that came in, and that has no order yet. */
+/** Money that has no order yet. It came in, or it is a debit at the bank and has a negative amount. */
 export interface Payment extends Person, Timed {
   /** A capture's id, or a bank line's. */
   id: string;

@@ -1,5 +1,6 @@
 // The tables that the match step stores.
-import { type Relation, relationOf, type Schema, sql, withAllColumns } from '../../../core/sql.js';
+import { type Relation, relationOf, type Schema, sql, timestamp, withAllColumns } from '../../../core/sql.js';
+import type { ByFeed } from '../../rules/deliveries.js';
 import { columnsOf, DETAILED_DELIVERY } from '../../rules/exports/entries.js';
 import { FROM_A_SPLIT, FROM_THE_BANK } from '../../rules/exports/matched.js';
 import { type Link, type Suggestion, sourceOf } from './model.js';
@@ -55,6 +56,9 @@ export const matchRows = (links: Relation, payments: Relation): Relation => sql`
   FROM ${links} JOIN ${payments} AS payment USING (source, id)
   ORDER BY payment_id, order_id, source`;
 
+const asDeliveries = (rows: Relation): Relation =>
+  sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${withAllColumns(rows, DETAILED_DELIVERY)} ORDER BY record_id`;
+
 /**
  * The captures that no file delivers: each customer's transfer, and each share of a payment that was split. What a person
  * left of a payment is a capture without an order. A transfer has no gateway, so a refund on any may draw on it.
@@ -62,7 +66,8 @@ export const matchRows = (links: Relation, payments: Relation): Relation => sql`
 export function derivedCaptures(matches: Relation, payments: Relation): Relation {
   const captures = sql`
     WITH share AS (
-      SELECT source, payment_id AS id, capture_id, order_id, amount_minor FROM ${matches} WHERE capture_id <> payment_id
+      SELECT source, payment_id AS id, capture_id, order_id, amount_minor FROM ${matches}
+      WHERE capture_id <> payment_id AND amount_minor > 0
     ),
     rest AS (
       SELECT source, id, concat(if(source = 'bank', 'bank:', ''), id, ':rest'), NULL, amount_minor - shared_minor
@@ -73,7 +78,43 @@ export function derivedCaptures(matches: Relation, payments: Relation): Relation
       posted_at, received_at, processor, if(source = 'bank', ${FROM_THE_BANK}, ${FROM_A_SPLIT}) AS report,
       0 AS precedence, 'capture' AS kind, id AS undoes, if(source = 'bank', NULL, gateway) AS gateway
     FROM (FROM share UNION ALL FROM rest) AS part JOIN ${payments} USING (source, id)`;
-  return sql`SELECT ${columnsOf(DETAILED_DELIVERY)} FROM ${withAllColumns(captures, DETAILED_DELIVERY)} ORDER BY record_id`;
+  return asDeliveries(captures);
+}
+
+/**
+ * The refunds that were sent from the bank. A line has no time, so each is put at the end of its day, after any payment
+ * of that day; but before the cutoff, since the line counts.
+ */
+export function refundsByTransfer(matches: Relation, payments: Relation, cutoff: bigint, timezone: string): Relation {
+  const nextDay = sql`timezone('UTC', timezone(${timezone}, timezone(${timezone}, timezone('UTC', posted_at)) + INTERVAL 1 DAY))`;
+  const sentAt = sql`least(${nextDay}, ${timestamp(cutoff)}) - INTERVAL 1 SECOND`;
+  const refunds = sql`
+    SELECT 0::BIGINT AS record_number, capture_id AS record_id, order_id AS order_ref, match.currency,
+      -match.amount_minor AS amount_minor, ${sentAt} AS posted_at, ${sentAt} AS received_at, processor,
+      ${FROM_THE_BANK} AS report, 0 AS precedence, 'refund' AS kind, id AS undoes
+    FROM ${matches} AS match JOIN ${payments} AS debit ON debit.source = match.source AND id = payment_id
+    WHERE match.amount_minor < 0`;
+  return asDeliveries(refunds);
+}
+
+/** A share of each refund that returns all of a split payment, for each of the `shares` of that payment. */
+export function refundsOfSplits(shares: Relation, deliveries: ByFeed<Relation>): Relation {
+  const refunds = sql`
+    WITH share AS (FROM ${shares} WHERE report = ${FROM_A_SPLIT}),
+    payment AS (
+      SELECT record_id AS payment, unnest([record_id, payment_id]) AS parent_id, currency, amount_minor
+      FROM ${deliveries.capture} WHERE kind = 'capture' AND record_id IN (SELECT undoes FROM share)
+    ),
+    whole AS (
+      SELECT record_id AS refund, min(payment) AS payment, min(posted_at) AS sent_at, min(received_at) AS known_at
+      FROM ${deliveries.refund} JOIN payment USING (parent_id, currency, amount_minor) WHERE kind = 'refund' GROUP BY ALL
+    )
+    SELECT share.* REPLACE (
+      refund || substring(record_id, length(payment) + 1) AS record_id, record_id AS parent_id, 'refund' AS kind,
+      refund AS undoes, sent_at AS posted_at, known_at AS received_at
+    )
+    FROM share JOIN whole ON payment = undoes`;
+  return asDeliveries(refunds);
 }
 
 export function suggestionRows(suggestions: readonly Suggestion[]): Relation {

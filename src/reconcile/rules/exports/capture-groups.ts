@@ -1,5 +1,6 @@
 import { emptyRelation, type Relation, type Sql, sql } from '../../../core/sql.js';
 import { attributed, overRefundedCaptures } from '../classify.js';
+import { FROM_THE_BANK } from './matched.js';
 import { counted } from './revisions.js';
 
 // An export's refund may name a payment or an order instead of one capture. It then belongs to a group: all the captures
@@ -20,7 +21,7 @@ export const NO_GROUPS: CaptureGroups = {
 
 /** The `name` that each refund gives, and whether that is a payment's or an order's. */
 const namesGiven = (refunds: Relation): Relation => sql`
-  SELECT record_id, currency, gateway, if(parent_id IS NULL, 'order', 'payment') AS via,
+  SELECT record_id, currency, gateway, report, if(parent_id IS NULL, 'order', 'payment') AS via,
     coalesce(parent_id, order_ref) AS name
   FROM ${refunds} WHERE kind = 'refund' AND report IS NOT NULL`;
 
@@ -38,18 +39,18 @@ export const groupMembers = (captures: Relation, refunds: Relation): Relation =>
     first_value(record_id) OVER (PARTITION BY via, name, gateway, currency ORDER BY posted_at, record_id) AS first_id
   FROM member`;
 
-/** A shop may refund an order as store credit, however it was paid. */
-const IS_STORE_CREDIT = sql`regexp_matches(refund.gateway, 'store.credit$')`;
+/** A shop may refund an order as store credit or by transfer, however it was paid. */
+const TAKES_ANY = sql`(regexp_matches(refund.gateway, 'store.credit$') OR refund.report = ${FROM_THE_BANK})`;
 
 /**
  * A refund belongs with the captures on its own gateway. Failing those, it takes a capture from daybook's own feed, which
- * has no gateway. Store credit takes any.
+ * has no gateway. Store credit and a transfer take any.
  */
 export const groupedRefunds = (members: Relation, refunds: Relation): Relation => sql`
   SELECT refund.record_id, first.first_id
   FROM ${namesGiven(refunds)} AS refund
   JOIN (FROM ${members} WHERE capture_id = first_id) AS first USING (via, name)
-  WHERE first.gateway IS NULL OR first.gateway = refund.gateway OR ${IS_STORE_CREDIT}
+  WHERE first.gateway IS NULL OR first.gateway = refund.gateway OR ${TAKES_ANY}
   QUALIFY 1 = row_number() OVER (
     PARTITION BY refund.record_id
     ORDER BY first.currency <> refund.currency, first.gateway IS DISTINCT FROM refund.gateway, first.first_id

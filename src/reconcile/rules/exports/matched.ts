@@ -4,7 +4,7 @@ import { NO_TRANSFER } from '../../../sources/payment-methods.js';
 import { coveredByGateway, IS_SECOND_HAND } from './overlap.js';
 import { counted } from './revisions.js';
 
-/** The `report` of the captures that the match step delivers. Each has its payment's id in `undoes`. */
+/** The `report` of the records that the match step delivers. Each has its payment's id in `undoes`. */
 export const FROM_THE_BANK = 'bank-transfer';
 export const FROM_A_SPLIT = 'split-payment';
 
@@ -17,15 +17,17 @@ export const withMatchedOrders = (captures: Relation, matches: Relation): Relati
   SELECT capture.* REPLACE (coalesce(order_id, parent_id) AS parent_id, if(order_id IS NULL, 'split', NULL) AS left_out)
   FROM ${counted(captures)} AS capture JOIN match USING (record_id)`;
 
-/** A shop lists a transfer when somebody marks its order as paid, which can be any time after it came. */
-export function coveredByTransfer(captures: Relation): Relation {
+/**
+ * A shop lists a transfer when somebody marks its order as paid or refunded, which can be any time from the bank's day.
+ * `records` has the column `order_id`.
+ */
+export function coveredByTransfer(records: Relation, kind: 'capture' | 'refund'): Relation {
   const alike = sql`
-    SELECT * REPLACE (if(report = ${FROM_THE_BANK}, 'bank', 'shop') AS processor, 'bank' AS gateway, DATE '2000-01-01' AS posted_at),
-      parent_id AS order_id
-    FROM ${captures} WHERE report = ${FROM_THE_BANK} OR ${IS_SECOND_HAND} AND NOT regexp_matches(gateway, ${NO_TRANSFER.source})`;
+    SELECT * REPLACE (if(report = ${FROM_THE_BANK}, 'bank', 'shop') AS processor, 'bank' AS gateway, DATE '2000-01-01' AS posted_at)
+    FROM ${records} WHERE report = ${FROM_THE_BANK} OR ${IS_SECOND_HAND} AND NOT regexp_matches(gateway, ${NO_TRANSFER.source})`;
   return sql`
-    SELECT * REPLACE ('covered' AS left_out) FROM ${captures}
-    SEMI JOIN ${coveredByGateway(alike, ['capture'], [])} USING (record_id)`;
+    SELECT * EXCLUDE order_id REPLACE ('covered' AS left_out) FROM ${records}
+    SEMI JOIN ${coveredByGateway(alike, [kind], [])} USING (record_id)`;
 }
 
 /** The refunds that know their order only by the unknown name that a linked payment gave it too. */
@@ -39,13 +41,34 @@ export const refundsOfMatchedNames = (refunds: Relation, deliveries: Relation, m
   SELECT refund.* REPLACE (order_id AS order_ref) FROM ${counted(refunds)} AS refund JOIN renamed USING (order_ref)
   WHERE order_id <> order_ref`;
 
-/** A refund of a payment that was split follows the one share that has its amount. Any other is left to a person. */
+/** A full refund of a split payment gives way to its shares. They count only while it would, so not if it has failed. */
+export const refundsInShares = (refunds: Relation): Relation => sql`
+  WITH share AS (FROM ${counted(refunds, ['refund'])} WHERE report = ${FROM_A_SPLIT}),
+  whole AS (FROM ${counted(refunds, ['refund'])} WHERE record_id IN (SELECT undoes FROM share))
+  SELECT * REPLACE ('split' AS left_out) FROM whole
+  UNION ALL
+  SELECT * REPLACE ('not_split' AS left_out) FROM share WHERE undoes NOT IN (SELECT record_id FROM whole)`;
+
+/**
+ * A smaller refund of a split payment follows the one share whose order the shop shows as refunded by that much, or else
+ * the one share that has its amount. Any other is left to a person.
+ */
 export const refundsOfShares = (refunds: Relation, captures: Relation): Relation => sql`
-  WITH share AS (
-    SELECT unnest(list_distinct([whole.record_id, whole.payment_id])) AS parent_id, share.record_id AS share_id, share.amount_minor
+  WITH stated AS (
+    SELECT order_ref, max(amount_minor) AS stated_minor FROM ${counted(refunds, ['order_refund_check'])} GROUP BY ALL
+  ),
+  share AS (
+    SELECT unnest(list_distinct([whole.record_id, whole.payment_id])) AS parent_id, share.record_id AS share_id,
+      share.amount_minor AS share_minor, coalesce(stated_minor, 0) AS stated_minor
     FROM ${counted(captures)} AS share JOIN ${captures} AS whole ON whole.record_id = share.undoes
+    LEFT JOIN stated ON stated.order_ref = share.parent_id
     WHERE share.report = ${FROM_A_SPLIT}
+  ),
+  candidate AS (
+    SELECT record_id, share_id,
+      [stated_minor = amount_minor, stated_minor >= amount_minor, share_minor = amount_minor] AS fit
+    FROM ${counted(refunds, ['refund'])} JOIN share USING (parent_id) WHERE amount_minor <= share_minor
+    QUALIFY fit = max(fit) OVER (PARTITION BY record_id) AND list_bool_or(fit)
   )
-  SELECT refund.* REPLACE (share_id AS parent_id)
-  FROM ${counted(refunds, ['refund'])} AS refund JOIN share USING (parent_id, amount_minor)
+  SELECT refund.* REPLACE (share_id AS parent_id) FROM ${counted(refunds, ['refund'])} AS refund JOIN candidate USING (record_id)
   QUALIFY count(*) OVER (PARTITION BY refund.record_id) = 1`;

@@ -8,6 +8,7 @@ import {
   coveredByTransfer,
   FROM_A_SPLIT,
   FROM_THE_BANK,
+  refundsInShares,
   refundsOfMatchedNames,
   refundsOfShares,
   withMatchedOrders,
@@ -142,7 +143,8 @@ const CAPTURES: ExportRule[] = [
     name: 'count once a transfer that both the shop and the bank list',
     feed: 'capture',
     when: [{ capture: IS_SECOND_HAND }, { capture: sql`report = ${FROM_THE_BANK}` }],
-    changes: ({ records }) => coveredByTransfer(records.capture),
+    changes: ({ records }) =>
+      coveredByTransfer(sql`SELECT *, parent_id AS order_id FROM ${records.capture}`, 'capture'),
   },
 ];
 
@@ -184,6 +186,12 @@ const REFUNDS: ExportRule[] = [
     changes: ({ records, eligible, matches }) => refundsOfMatchedNames(records.refund, eligible.capture, matches),
   },
   {
+    name: 'divide the full refund of a split payment among its shares',
+    feed: 'refund',
+    when: [{ refund: sql`report = ${FROM_A_SPLIT}` }],
+    changes: ({ records }) => refundsInShares(records.refund),
+  },
+  {
     name: 'give the refund of a split payment its share',
     feed: 'refund',
     when: [{ capture: sql`report = ${FROM_A_SPLIT}` }],
@@ -213,6 +221,12 @@ const REFUNDS: ExportRule[] = [
     when: [{ refund: IS_SECOND_HAND }],
     changes: ({ records }) =>
       coveredByGateway(withOrdersOfCaptures(records), ['refund', 'refund_total'], ['reversed', 'failed', 'pending']),
+  },
+  {
+    name: 'count once a refund that both the shop and the bank list',
+    feed: 'refund',
+    when: [{ refund: IS_SECOND_HAND }, { refund: sql`report = ${FROM_THE_BANK}` }],
+    changes: ({ records }) => coveredByTransfer(withOrdersOfCaptures(records), 'refund'),
   },
   {
     name: "count a foreign buyer's full refund at the rate of the payment",

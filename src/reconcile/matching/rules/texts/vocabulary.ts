@@ -16,6 +16,10 @@ export const ORDER_WORDS = hashes(`
   ordre ordrenr ordrenummer bestilling bestallning faktura tilaus tilausnumero lasku
   zamowienie zamowienia zam objednavka objednavky rendeles comanda siparis заказ замовлення счет 注文 注文番号 订单 订单号 주문`);
 
+export const REFUND_WORDS = hashes(`
+  refund refunded reimbursement erstattung ruckerstattung ruckzahlung ruckuberweisung retoure widerruf
+  terugbetaling restitutie remboursement rimborso reembolso devolucion aterbetalning refusion zwrot`);
+
 /** They stand between a label and its number, as in "customer no. 5", and say nothing of what is numbered. */
 export const NUMBER_WORDS = hashes('no nr n num number nummer numero numer nro id nº cislo номер');
 
