@@ -101,7 +101,9 @@ test("Today still shows the other jobs when one job's results are damaged", asyn
   const [damaged, sound] = [await runDemo('card-lag', { home: path }), await normalize({ home: path })];
   const { home } = await copiesOf(path);
   home.store.run("UPDATE checkpoints SET facts = '{}' WHERE id = ?", home.steps.checkpoint(damaged.id, 'adjust').id);
-  expect(jobsToday(home, [])).toMatchObject([
+  // The home that found the checkpoint remembers it as it was.
+  const reopened = await copiesOf(path);
+  expect(jobsToday(reopened.home, [])).toMatchObject([
     { result: { id: sound.id }, damage: null },
     { result: null, damage: { fault: { code: 'damaged' } } },
   ]);

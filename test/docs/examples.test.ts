@@ -81,8 +81,8 @@ test("each command's help has an example that runs", async () => {
   const cwd = sandbox();
   const examples = leavesOf(program()).map((command) => commandsIn(helpOf(command)));
   expect(examples.filter((commands) => commands.length === 0)).toEqual([]);
-  // Nothing is running for `cancel` to stop, and the demo has no suggestion for `reject` to turn down.
-  await runAll(examples.flat(), cwd, ([name]) => (name === 'cancel' || name === 'reject' ? 2 : 0));
+  // The demo has no run to cancel, no suggestion to reject and no source to pull from.
+  await runAll(examples.flat(), cwd, ([name]) => (['cancel', 'reject', 'pull'].includes(name) ? 2 : 0));
 });
 
 test('every command is in the docs', () => {

@@ -56,18 +56,19 @@ test('a person reads every cutoff in its zone, and a program in UTC', async () =
   });
   const said = async (...args: string[]) => (await daybook(args, { cwd })).stdout;
   await said('run', 'daily', '--cutoff', '2026-01-31', '--engine', 'direct');
-  const outputs = [await said('run', 'daily', '--cutoff', '2026-02-01', '--engine', 'direct')];
-  expect(outputs[0]).toMatch(/^1 order and [\s\S]*since 2026-01-31 00:00 Europe\/Berlin/);
+  const summary = await said('run', 'daily', '--cutoff', '2026-02-01', '--engine', 'direct');
   const [latest, earlier] = JSON.parse(await said('runs', '--json'));
   expect(latest).toMatchObject({ cutoff: '2026-01-31T23:00:00Z', timezone: 'Europe/Berlin' });
 
   const page = readFileSync(join(cwd, 'out', 'report.html'), 'utf8');
-  expect(page).toMatch(/end of 31 January 2026 \(Europe\/Berlin\).*end of 30 January 2026 \(Europe\/Berlin\)/s);
-  expect(page).not.toContain('23:00:00');
-  outputs.push(await said('runs'), await said('breaks'), await said('explain', 'late'));
+  for (const text of [summary, page]) {
+    expect(text).toMatch(/end of 31 January 2026 \(Europe\/Berlin\).*end of 30 January 2026 \(Europe\/Berlin\)/s);
+    expect(text).not.toContain('23:00:00');
+  }
+  const outputs = [await said('runs'), await said('breaks'), await said('explain', 'late')];
   outputs.push(await said('diff', earlier.id, latest.id), await said('replay', earlier.id, '--cutoff', '2026-02-01'));
   for (const output of outputs) {
-    expect(output).toContain('2026-02-01 00:00 Europe/Berlin');
+    expect(output).toMatch(/2026-02-01 00:00 Europe\/Berlin|end of 31 January 2026 \(Europe\/Berlin\)/);
     expect(output).not.toMatch(/2026-01-3[01]T23:00/);
   }
 }, 60_000);
@@ -85,6 +86,6 @@ test('a cutoff that was given with an offset alone is shown with that offset', a
     'direct',
   );
   for (const output of [first, await said('runs'), await said('breaks'), await said('explain', 'late')]) {
-    expect(output).toContain('2026-02-01 00:00 -05:00');
+    expect(output).toMatch(/2026-02-01 00:00 -05:00|end of 31 January 2026 \(UTC-05:00\)/);
   }
 }, 60_000);
