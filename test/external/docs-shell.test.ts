@@ -41,7 +41,7 @@ test('the query in docs/reference/output.md runs in sqlite3', async () => {
 // The measuring scripts, at sizes that keep them quick.
 test.each([
   ['npm run bench -- reconcile year normalize card --scale 0.001 --rounds 1', '| Card redate |'],
-  ['npm run faults -- --seed 7 --scenario prune --kind killed --scale 0.05', '0 broke a promise'],
+  ['npm run faults -- --seed 7 --scenario prune --kind killed --faults 2', '0 broke a promise'],
   ['node bench/card-accuracy.mjs --rows 20000', 'Error after'],
   ["node bench/late-or-missing.mjs 'Bank transfers, small shop'", '| Bank transfers, small shop |'],
 ])('%s', async (script, printed) => {

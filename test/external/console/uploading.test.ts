@@ -124,7 +124,8 @@ test('each file of a zip has its own encoding, sheet and layout, and the next mo
     [`${id}X`, day, '8.00', 'storniert'],
   ];
   const month = async (number: string) => ({
-    [`export-${number}.csv`]: statement(number),
+    // With a column of the user's own, it is not known as a statement.
+    [`export-${number}.csv`]: statement(number).replace('Currency', 'Currency,Checked').replaceAll('EUR', 'EUR,yes'),
     'sales.xlsx': await workbookOf({ Sales: sheet(`Z${number}`, `2026-${number}-07`), Old: sheet('Y', '2025-01-07') }),
     'till.csv': Buffer.from(
       `Ref,Date,Paid,Fee,Kassiererin Nº\nZ${number},2026-${number}-08,12.50,0.50,Zoë\n`,
