@@ -81,10 +81,12 @@ async function reachedMonths(
   if (!furthest) return [];
   const monthAt = (instant: number): string => dayAt(instant, job.timezone).slice(0, 7);
   const reached = monthAt((furthest.cutoff ?? 0) / 1000 - 1);
-  const start =
+  const booksBegin =
     first?.subject ?? (await home.tables.withSession((session) => firstMonthOf(home, session, furthest), signal));
+  // Orders from a month's last days alone may be strays of the next, but they are a month to close while no run is later.
+  const start = booksBegin !== null && booksBegin < reached ? booksBegin : reached;
   const months: string[] = [];
-  for (let month = start ?? reached; month <= reached && month < monthAt(Date.now()); month = addMonths(month, 1)) {
+  for (let month = start; month <= reached && month < monthAt(Date.now()); month = addMonths(month, 1)) {
     months.push(month);
   }
   return months;
