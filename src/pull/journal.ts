@@ -1,10 +1,9 @@
 // The pages of a pull that has not ended. A pull that was killed simply starts again: it asks the same questions in the
 // same order, and the journal answers those that it has. So no source needs code for resuming, but what it asks may
 // depend only on its settings, its cursor and earlier answers.
-import { createWriteStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { open, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { type Page, type PlacedPage, pageBytes, pagesIn, titleBytes, titleOf } from '../files/read/pages.js';
 import { PULLED_REPORTS, type PulledReportName } from '../sources/pulled/index.js';
@@ -70,7 +69,8 @@ export class Journal {
         if (lists.includes(page.list) || otherLists.includes(page.list)) yield pageBytes(page);
       }
     }
-    await pipeline(content, createWriteStream(path, { mode: 0o600 }));
+    // Unlike a pipeline, this closes the file before it reports a failure.
+    await writeFile(path, content(), { mode: 0o600 });
     return records;
   }
 

@@ -3,19 +3,16 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, readlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { listRuns, retryRun, verify } from '../../dist/index.js';
 import { homeExists } from '../../dist/store/home.js';
-
-const CLOSING_MS = 250;
 
 const namesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
 
 /** `outcome` is how the command that met the fault ended. */
 export async function assertRecovers(stage, outcome, random) {
   const { home, scenario } = stage;
-  await assertNothingOpen(stage);
+  assertNothingOpen(stage);
   if (scenario.published) assertWholeOrAbsent(stage, outcome);
   ageLocks(home);
 
@@ -80,15 +77,8 @@ function ageLocks(home) {
   for (const name of namesIn(join(home, 'work'))) utimesSync(join(home, 'work', name), 0, 0);
 }
 
-/** A failed `pipeline` rejects just before its file is closed, so an open file gets a second look. */
-async function assertNothingOpen({ folder }) {
-  if (filesOpenIn(folder).length === 0) return;
-  await setTimeout(CLOSING_MS);
-  assert.deepEqual(filesOpenIn(folder), [], 'no file is left open');
-}
-
 /** A lock is an open file, so this finds those too. Only Linux lists them. */
-function filesOpenIn(folder) {
+function assertNothingOpen({ folder }) {
   const targetOf = (descriptor) => {
     try {
       return readlinkSync(`/proc/self/fd/${descriptor}`);
@@ -97,5 +87,9 @@ function filesOpenIn(folder) {
     }
   };
   const open = namesIn('/proc/self/fd').map(targetOf);
-  return open.filter((path) => path.startsWith(folder));
+  assert.deepEqual(
+    open.filter((path) => path.startsWith(folder)),
+    [],
+    'no file is left open',
+  );
 }
