@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { invariant } from '../core/errors.js';
 import { loadDuckDb } from './duckdb.js';
 import { limitResources } from './resources.js';
 import { Session, type Threads } from './session.js';
+import { UnderWay } from './under-way.js';
 
 const UNSAFE_OPTIMIZERS = [
   // Makes a Parquet column required or optional according to the plan, so that equal rows differ in bytes.
@@ -40,6 +42,8 @@ async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBIns
 export class TableEngine {
   readonly #scratch: string;
   readonly #instances = new Map<Threads, Promise<DuckDBInstance>>();
+  readonly #connecting = new UnderWay();
+  #isClosed = false;
   #sessionsOpened = 0;
 
   /** `scratch` is an existing folder that the caller removes. */
@@ -49,7 +53,7 @@ export class TableEngine {
 
   /** The caller closes the session; `withSession` does that for it. */
   openSession(signal: AbortSignal = new AbortController().signal, threads: Threads = 'all'): Session {
-    const connect = async (wanted = threads): Promise<DuckDBConnection> => (await this.#instance(wanted)).connect();
+    const connect = (wanted = threads): Promise<DuckDBConnection> => this.#connecting.add(this.#connect(wanted));
     return new Session(connect, join(this.#scratch, `session-${++this.#sessionsOpened}`), signal);
   }
 
@@ -67,7 +71,14 @@ export class TableEngine {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#connecting.ended();
     for (const starting of this.#instances.values()) (await starting.catch(() => undefined))?.closeSync();
+  }
+
+  async #connect(threads: Threads): Promise<DuckDBConnection> {
+    invariant(!this.#isClosed, 'nothing connects to DuckDB once it is closed');
+    return (await this.#instance(threads)).connect();
   }
 
   #instance(threads: Threads): Promise<DuckDBInstance> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { invariant } from '../core/errors.js';
 import { identifier, type Relation, type Sql, sql } from '../core/sql.js';
+import { UnderWay } from './under-way.js';
 
 /**
  * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
@@ -27,6 +28,8 @@ export class Session {
   readonly signal: AbortSignal;
   readonly #connect: (threads?: Threads) => Promise<DuckDBConnection>;
   readonly #scratch: string;
+  readonly #statements = new UnderWay();
+  #isClosed = false;
   #connection: Promise<DuckDBConnection> | undefined;
   #namesGiven = 0;
 
@@ -101,7 +104,9 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     const connection = await this.#connection?.catch(() => undefined);
+    await this.#statements.ended();
     connection?.closeSync();
     // What cannot be removed now goes with the folder around it.
     if (this.#namesGiven > 0) await rm(this.#scratch, { recursive: true, force: true }).catch(() => {});
@@ -110,10 +115,14 @@ export class Session {
   async #interruptibly<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
     const connection = await this.connection();
     this.signal.throwIfAborted();
+    invariant(!this.#isClosed, 'no statement starts in a closed session');
     // One interrupt is lost if it comes before the statement starts, so keep asking.
-    const watch = setInterval(() => this.signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
+    const watch = setInterval(
+      () => (this.signal.aborted || this.#isClosed) && connection.interrupt(),
+      INTERRUPT_EVERY_MS,
+    );
     try {
-      return await work(connection);
+      return await this.#statements.add(work(connection));
     } catch (error) {
       this.signal.throwIfAborted();
       throw error;

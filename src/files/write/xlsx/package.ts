@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { finished, pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { DECLARATION, SPREADSHEET_NAMESPACE } from './xml.js';
 
@@ -79,6 +79,7 @@ export async function writePackage(sheets: Sheet[], styles: string, path: string
   for (const [name, xml] of Object.entries(parts)) zip.addBuffer(Buffer.from(xml), name, options);
   for (const [at, sheet] of sheets.entries()) {
     zip.addReadStreamLazy(`xl/${sheetPath(at)}`, options, (give) => {
+      if (file.destroyed) return;
       source = Readable.from(sheet.xml(), { objectMode: false }).on('error', fail);
       give(null, source);
     });
@@ -90,6 +91,7 @@ export async function writePackage(sheets: Sheet[], styles: string, path: string
     signal.throwIfAborted();
     throw error;
   } finally {
-    source?.destroy();
+    // A sheet may have a query under way, which must end before the caller closes DuckDB.
+    if (source) await finished(source.destroy()).catch(() => {});
   }
 }
