@@ -15,7 +15,7 @@ test('an engine closes only after the connections that are being made, and then 
 
 test('closing a session stops its statement, and no other starts', async () => {
   const session = scratchSession();
-  await session.connection();
+  await session.run(sql`SELECT 1`);
   const endless = session.all(sql`SELECT sum(hash(range)) FROM range(1e15::BIGINT)`).catch((error) => error.message);
   await sleep(20);
   await session.close();

@@ -12,8 +12,7 @@ export async function publishResults(
   out: Destination,
   complete?: () => void,
 ): Promise<void> {
-  const { tables, ...rest } = await outputOf(home, run);
-  const output = { ...rest, tables: tables.map((table) => ({ ...table, standsAlone: true })) };
+  const output = await outputOf(home, run);
   const write = (draft: string): Promise<void> =>
     home.tables.withSession((session) => writeOutput(session, output, draft, out), signal);
   const completeAndStamp = (draft: string): void => {

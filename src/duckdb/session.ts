@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { invariant } from '../core/errors.js';
-import { identifier, type Relation, type Sql, sql } from '../core/sql.js';
-import { UnderWay } from './under-way.js';
+import { identifier, joinSql, type Relation, type Sql, sql } from '../core/sql.js';
+import { Connections } from './connections.js';
 
 /**
  * A thread that waits for its statement spins. So many small statements at once are a fifth cheaper if each runs on the
@@ -18,42 +18,47 @@ export interface Column {
   type: string;
 }
 
-const INTERRUPT_EVERY_MS = 50;
+// All sessions share one catalogue.
+let tablesHeld = 0;
 
 /**
- * One DuckDB connection with a scratch folder. Both go when it closes.
- * Run one statement at a time; open more sessions to work in parallel.
+ * Work in DuckDB, with tables and a scratch folder that go when it closes. Statements may run at the same time, which
+ * pays for small ones: planning takes most of their time, and only one core.
  */
 export class Session {
   readonly signal: AbortSignal;
   readonly #connect: (threads?: Threads) => Promise<DuckDBConnection>;
+  readonly #connections: Connections;
   readonly #scratch: string;
-  readonly #statements = new UnderWay();
-  #isClosed = false;
-  #connection: Promise<DuckDBConnection> | undefined;
+  readonly #held: Sql[] = [];
   #namesGiven = 0;
 
   constructor(connect: (threads?: Threads) => Promise<DuckDBConnection>, scratch: string, signal: AbortSignal) {
     this.#connect = connect;
+    this.#connections = new Connections(connect, signal);
     this.#scratch = scratch;
     this.signal = signal;
   }
 
-  /** For what SQL cannot do: appenders and user-defined functions. DuckDB loads on first use. */
-  connection(): Promise<DuckDBConnection> {
-    this.#connection ??= this.#connect();
-    return this.#connection;
+  /** For what the other methods cannot do, such as defining a function. DuckDB loads on first use. */
+  async withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    const connection = await this.#connections.take();
+    try {
+      return await this.#connections.interruptibly(connection, () => work(connection));
+    } finally {
+      this.#connections.giveBack(connection);
+    }
   }
 
   /** Runs a statement and gives the number of rows that it wrote. */
   async run(statement: Sql): Promise<number> {
-    const result = await this.#interruptibly((connection) => connection.run(statement.text));
+    const result = await this.withConnection((connection) => connection.run(statement.text));
     return result.rowsChanged;
   }
 
   /** Rows as JavaScript values: `BIGINT` and `HUGEINT` are `bigint`, `INTEGER` is `number`. */
   async all<Row>(query: Relation): Promise<Row[]> {
-    const reader = await this.#interruptibly((connection) => connection.runAndReadAll(query.text));
+    const reader = await this.withConnection((connection) => connection.runAndReadAll(query.text));
     return reader.getRowObjectsJS() as Row[];
   }
 
@@ -69,10 +74,15 @@ export class Session {
 
   /** Rows in batches, for a result that need not fit in memory. */
   async *batches<Row>(query: Relation): AsyncGenerator<Row[]> {
-    const result = await this.#interruptibly((connection) => connection.stream(query.text));
-    for await (const rows of result.yieldRowObjectJs()) {
-      this.signal.throwIfAborted();
-      yield rows as Row[];
+    const connection = await this.#connections.take();
+    try {
+      const result = await this.#connections.interruptibly(connection, () => connection.stream(query.text));
+      for await (const rows of result.yieldRowObjectJs()) {
+        this.signal.throwIfAborted();
+        yield rows as Row[];
+      }
+    } finally {
+      this.#connections.giveBack(connection);
     }
   }
 
@@ -82,8 +92,10 @@ export class Session {
 
   /** Computes a relation once, for a rule that reads it several times. */
   async materialize(relation: Relation): Promise<Relation> {
-    const name = identifier(`held_${++this.#namesGiven}`);
-    await this.run(sql`CREATE TEMP TABLE ${name} AS FROM ${relation}`);
+    const name = identifier(`held_${++tablesHeld}`);
+    this.#held.push(name);
+    // Only its own connection could read a temporary table.
+    await this.run(sql`CREATE TABLE ${name} AS FROM ${relation}`);
     return sql`FROM ${name}`;
   }
 
@@ -93,7 +105,7 @@ export class Session {
     return join(this.#scratch, `${++this.#namesGiven}.${extension}`);
   }
 
-  /** Does work on a connection and one thread of its own, so that it can run while this session does something else. */
+  /** Does work on one thread of its own, where this session's tables cannot be read. */
   async alongside<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     const session = new Session(() => this.#connect('one'), `${this.#scratch}-${++this.#namesGiven}`, this.signal);
     try {
@@ -104,30 +116,9 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    const connection = await this.#connection?.catch(() => undefined);
-    await this.#statements.ended();
-    connection?.closeSync();
-    // What cannot be removed now goes with the folder around it.
+    const drops = this.#held.splice(0).map((name) => sql`DROP TABLE IF EXISTS ${name}`);
+    // What cannot be removed now goes with DuckDB, or with the folder around it.
+    await this.#connections.close(joinSql(drops, ';').text).catch(() => {});
     if (this.#namesGiven > 0) await rm(this.#scratch, { recursive: true, force: true }).catch(() => {});
-  }
-
-  async #interruptibly<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
-    const connection = await this.connection();
-    this.signal.throwIfAborted();
-    invariant(!this.#isClosed, 'no statement starts in a closed session');
-    // One interrupt is lost if it comes before the statement starts, so keep asking.
-    const watch = setInterval(
-      () => (this.signal.aborted || this.#isClosed) && connection.interrupt(),
-      INTERRUPT_EVERY_MS,
-    );
-    try {
-      return await this.#statements.add(work(connection));
-    } catch (error) {
-      this.signal.throwIfAborted();
-      throw error;
-    } finally {
-      clearInterval(watch);
-    }
   }
 }

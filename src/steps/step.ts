@@ -189,7 +189,8 @@ async function produce<Facts>(
   }).finally(() => Promise.allSettled(storing.values()));
 
   const tables: Record<string, StoredTable> = {};
-  for (const [table, { path, ...draft }] of drafts) {
+  // Tables that are saved at the same time finish in any order.
+  for (const [table, { path, ...draft }] of [...drafts].sort(([one], [other]) => (one < other ? -1 : 1))) {
     session.signal.throwIfAborted();
     tables[table] = { sha256: await home.parts.put(path, storing.get(path)), ...draft };
   }

@@ -2,6 +2,7 @@ import { invariant } from '../core/errors.js';
 import { emptyRelation, type Relation, type Schema, sql, unionAll, withAllColumns } from '../core/sql.js';
 import { damaged } from './damaged.js';
 import { hashJson } from './files.js';
+import { MergedParts } from './merged-parts.js';
 import { type CachedTable, numberedScanOf, revisedScanOf, scanOf } from './part-scans.js';
 import type { Parts } from './parts.js';
 import type { Store } from './store.js';
@@ -61,6 +62,7 @@ const FIELDS = ['key', 'step', 'version', 'madeBy', 'tables', 'facts', 'needs', 
 const MOST_REMEMBERED = 20_000;
 
 export class Checkpoints {
+  readonly merged: MergedParts;
   readonly #remembered = new Map<number, { row: CheckpointRow; checkpoint: Checkpoint }>();
   readonly #store: Store;
   readonly #parts: Parts;
@@ -68,6 +70,7 @@ export class Checkpoints {
   constructor(store: Store, parts: Parts) {
     this.#store = store;
     this.#parts = parts;
+    this.merged = new MergedParts(parts);
   }
 
   /** Its parts must be stored already. */
@@ -161,7 +164,10 @@ export class Checkpoints {
   async read(checkpoints: Checkpoint | readonly Checkpoint[], table: string): Promise<Relation> {
     const all = [checkpoints].flat();
     const whole = all.filter(({ tables }) => !tables[table]?.revises);
-    if (whole.length === all.length) return scanOf(await this.#cached(all, table));
+    if (whole.length === all.length) {
+      const { paths, rest } = await this.merged.cover(all, table);
+      return scanOf([...paths.map((path) => ({ path })), ...(await this.#cached(rest, table))]);
+    }
 
     const scans = whole.length > 0 ? [await this.read(whole, table)] : [];
     for (const checkpoint of all) {

@@ -4,6 +4,7 @@ import type { Store } from './store.js';
 
 /** A Parquet file in the cache that was worked out from some checkpoints. */
 export interface Index {
+  sha256: string;
   path: string;
   checkpoints: number[];
 }
@@ -30,12 +31,21 @@ export class Indexes {
   async find(recipe: unknown, checkpoints: readonly number[]): Promise<Index[]> {
     const wanted = new Set(checkpoints);
     const found: Index[] = [];
-    for (const row of this.#rows()) {
-      if (row.digest !== digestOf(recipe, row.sha256, row.checkpoints)) continue;
-      const covered: number[] = JSON.parse(row.checkpoints);
-      if (!covered.some((id) => wanted.has(id)) || !(await this.#parts.isCached(row.sha256))) continue;
-      for (const id of covered) wanted.delete(id);
-      found.push({ path: this.#parts.pathOf(row.sha256), checkpoints: covered });
+    for (const index of this.#madeBy(recipe)) {
+      if (!index.checkpoints.some((id) => wanted.has(id)) || !(await this.#parts.isCached(index.sha256))) continue;
+      for (const id of index.checkpoints) wanted.delete(id);
+      found.push(index);
+    }
+    return found;
+  }
+
+  /** Every intact index that covers any of the checkpoints. */
+  async all(recipe: unknown, checkpoints: readonly number[]): Promise<Index[]> {
+    const wanted = new Set(checkpoints);
+    const found: Index[] = [];
+    for (const index of this.#madeBy(recipe)) {
+      if (index.checkpoints.some((id) => wanted.has(id)) && (await this.#parts.isCached(index.sha256)))
+        found.push(index);
     }
     return found;
   }
@@ -50,7 +60,7 @@ export class Indexes {
       covered,
       digestOf(recipe, sha256, covered),
     );
-    return { path: this.#parts.pathOf(sha256), checkpoints };
+    return { sha256, path: this.#parts.pathOf(sha256), checkpoints };
   }
 
   /** The hashes of the indexes that cover only these checkpoints. */
@@ -61,7 +71,14 @@ export class Indexes {
     return this.#store.column(query, JSON.stringify([...checkpoints]));
   }
 
-  #rows(): IndexRow[] {
-    return this.#store.all('SELECT sha256, checkpoints, digest FROM indexes ORDER BY rowid');
+  #madeBy(recipe: unknown): Index[] {
+    return this.#store
+      .all<IndexRow>('SELECT sha256, checkpoints, digest FROM indexes ORDER BY rowid')
+      .filter(({ sha256, checkpoints, digest }) => digest === digestOf(recipe, sha256, checkpoints))
+      .map(({ sha256, checkpoints }) => ({
+        sha256,
+        path: this.#parts.pathOf(sha256),
+        checkpoints: JSON.parse(checkpoints),
+      }));
   }
 }

@@ -58,7 +58,7 @@ test.each([
 test('a short table is written beside a long one, with the bytes that it has alone', async () => {
   const session = scratchSession();
   const numbers = (name, count) => ({ name, count, rows: sql`FROM range(${count}) ORDER BY ALL DESC` });
-  const short = { ...numbers('short', 10), standsAlone: true };
+  const short = numbers('short', 10);
   const held = { name: 'held', count: 3, rows: await session.materialize(sql`FROM range(3)`) };
   const [alone, together] = [scratchFolder(), scratchFolder()];
   await writeOutput(session, { tables: [short], attachments: [] }, alone, { format: 'parquet' });

@@ -1,4 +1,4 @@
-import type { DuckDBType, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
+import type { DuckDBType, DuckDBValue, DuckDBVector, DuckDBScalarFunction as ScalarFunction } from '@duckdb/node-api';
 import { loadDuckDb } from '../../duckdb/duckdb.js';
 import type { Session } from '../../duckdb/session.js';
 import { hashInt, hashLong, hashString } from '../rules/spark-hash.js';
@@ -6,7 +6,7 @@ import { hashInt, hashLong, hashString } from '../rules/spark-hash.js';
 /** Lets the session's queries use `idHash` and `roundedShare`. */
 export async function addFunctions(session: Session): Promise<void> {
   const { BIGINT, BLOB, DuckDBBlobVector, DuckDBScalarFunction, HUGEINT, INTEGER } = loadDuckDb();
-  const connection = await session.connection();
+  const scalars: ScalarFunction[] = [];
 
   // `getItem` would copy a blob's bytes.
   const cellOf = (column: DuckDBVector, row: number): unknown =>
@@ -31,7 +31,7 @@ export async function addFunctions(session: Session): Promise<void> {
         output.flush();
       },
     });
-    connection.registerScalarFunction(scalar);
+    scalars.push(scalar);
   }
 
   add('hash_int', [INTEGER], INTEGER, hashInt);
@@ -39,5 +39,8 @@ export async function addFunctions(session: Session): Promise<void> {
   add('hash_string', [BLOB, BLOB, BLOB], INTEGER, (...parts: Uint8Array[]) => hashString(parts));
   add('rounded_share', [HUGEINT, HUGEINT, HUGEINT], HUGEINT, (total: bigint, part: bigint, whole: bigint) => {
     return (2n * total * part + whole) / (2n * whole);
+  });
+  await session.withConnection(async (connection) => {
+    for (const scalar of scalars) connection.registerScalarFunction(scalar);
   });
 }

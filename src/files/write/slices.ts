@@ -15,6 +15,7 @@ import { assertAllWritten, type OutputTable } from './table.js';
 
 // Node lends four threads to DuckDB's calls and to the file system together.
 const MAX_AT_ONCE = 4;
+const SHORT_AT_ONCE = 3;
 /** DuckDB's row group, which is the least that it gives a thread. */
 const ROWS_FOR_ONE_THREAD = 122_880;
 const COPY_BYTES = 1024 * 1024;
@@ -36,10 +37,10 @@ type Write = (rows: Relation, path: string) => Promise<number>;
  * core, so the short ones are written meanwhile.
  */
 export async function writeSorted(session: Session, files: readonly SlicedFile[]): Promise<void> {
-  const isLong = ({ table }: SlicedFile): boolean => table.count > ROWS_FOR_ONE_THREAD;
-  const short = files.some(isLong) ? files.filter((file) => !isLong(file) && file.table.standsAlone) : [];
-  const others = files.filter((file) => !short.includes(file));
-  await together([writeInTurn(session, others), session.alongside((own) => writeInTurn(own, short))]);
+  const long = files.filter(({ table }) => table.count > ROWS_FOR_ONE_THREAD);
+  const short = files.filter((file) => !long.includes(file));
+  const limit = pLimit(long.length > 0 ? 1 : SHORT_AT_ONCE);
+  await together([writeInTurn(session, long), ...short.map((file) => limit(writeInTurn, session, [file]))]);
 }
 
 async function writeInTurn(session: Session, files: readonly SlicedFile[]): Promise<void> {

@@ -11,8 +11,6 @@ export interface OutputTable {
   names?: readonly string[] | undefined;
   /** The rows stream on one thread, unsorted, and may be very wide. */
   streams?: boolean;
-  /** The rows read no session's temporary table, so any session can write them. */
-  standsAlone?: boolean;
   /** The same rows in consecutive slices, which are quicker to write than the whole. */
   slices?: readonly Relation[] | undefined;
   /** The same rows from last to first, so that the end of a long table can be read without sorting all of it. */

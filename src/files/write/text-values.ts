@@ -8,7 +8,7 @@ export interface TypedValue {
 }
 
 export async function typedColumns(session: Session, rows: Relation): Promise<(TypedValue & { name: string })[]> {
-  const result = await (await session.connection()).run(sql`FROM ${rows} LIMIT 0`.text);
+  const result = await session.withConnection((connection) => connection.run(sql`FROM ${rows} LIMIT 0`.text));
   return result.columnNames().map((name, index) => ({ name, value: identifier(name), type: result.columnType(index) }));
 }
 

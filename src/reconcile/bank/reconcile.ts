@@ -2,6 +2,7 @@ import { addBusinessDays, calendarOf } from '../../core/calendars.js';
 import { type DayNumber, formatDay } from '../../core/days.js';
 import { groupedBy } from '../../core/groups.js';
 import { type Relation, sql, timestamp } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
 import type { RevisingWork } from '../../steps/revised-tables.js';
 import { DEFAULT_BANK_WINDOW, type ReconcileSettings } from '../settings.js';
@@ -51,16 +52,21 @@ export async function reconcileBank(
     SELECT ${dayNumber(localDate(timestamp(cutoff), timezone))} AS today, ${dayNumber(lastDate)} AS "lastDay"`);
   const beforeCutoff = (rows: Relation): Relation => sql`FROM ${rows} WHERE booked_on <= ${lastDate}`;
   const lines = beforeCutoff(bank.lines);
-  const { coverage, gaps } = await checkStatements(session, bank, days);
+  const [{ coverage, gaps }, numbered] = await together([
+    checkStatements(session, bank, days),
+    session.materialize(numberedPayouts(sentPayouts)),
+    saveRevised('bank_clues', cluesOf(bank.lines), 'line_id'),
+  ]);
 
-  const numbered = await session.materialize(numberedPayouts(sentPayouts));
   const payouts = await readPayouts(session, numbered, { bankWindow, coverage, ...days });
   const matching = matchPayouts(payouts, await readLines(session, lines, numbered, payouts));
-  const deposited = await save('deposits', inOrder(deposits(numbered, matching, coverage, days.today)));
-  const claims = claimsOfPayouts(await save('payout_lines', inOrder(payoutLines(numbered, matching))));
+  const [deposited, paidOut] = await together([
+    save('deposits', inOrder(deposits(numbered, matching, coverage, days.today))),
+    save('payout_lines', inOrder(payoutLines(numbered, matching))),
+  ]);
 
+  const claims = claimsOfPayouts(paidOut);
   const placed = await saveRevised('bank', sql`FROM ${placedLines(lines, claims)} ORDER BY ${BANK_ORDER}`, 'line_id');
-  await saveRevised('bank_clues', cluesOf(bank.lines), 'line_id');
   await checkPlaces(session, { listings: beforeCutoff(bank.listings), bank: placed, deposits: deposited });
   return {
     deposits: deposited,

@@ -1,19 +1,20 @@
 import { type Relation, sql } from '../../core/sql.js';
 import { formatInstant } from '../../core/time.js';
+import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
-import { runStep, type StepContext } from '../../steps/step.js';
+import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import type { Run } from '../../store/runs.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { countBreaks } from './count.js';
 import { saveExcuses } from './excuses/save.js';
 import { saveComparison } from './history/compare.js';
-import { findEarlier, momentOfRun, originalOf, resultsOf } from './history/earlier.js';
+import { type Earlier, findEarlier, momentOfRun, originalOf, resultsOf } from './history/earlier.js';
 import { describeRestatement, findReported } from './history/restatement.js';
 import { withOrderNumbers } from './list/order-numbers.js';
 import { Losses } from './losses/search.js';
 import { findSequences } from './numbering.js';
-import { triaged } from './rules/memory.js';
+import { type History, triaged } from './rules/memory.js';
 import { describeNumberGaps } from './rules/numbering.js';
 import { largestOpen, type NamedBreak, openDownloads, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
@@ -63,24 +64,26 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
   const step = { name: 'breaks', version: versionOf('breaks'), dependsOn, compress: earlier !== undefined };
 
   await runStep(context, step, async (work): Promise<BreakFacts> => {
-    const { below, ...comparison } = await saveComparison(context, work, earlier);
-    const { lostFiles, ...lost } = await losses.save(work, earlier, comparison.closed);
-    const suggested = await saveSuggestions(home, work, context.run, earlier);
-    const { notices, ...excused } = await saveExcuses(context, work, earlier, comparison);
-    const history = { ...comparison, ...lost, ...excused, ...momentsOf(moments), suggested, accepted };
-    const breaks = await work.session.materialize(triaged(history));
+    const [{ below, lostFiles, notices, history }, sequences, restatement] = await together([
+      saveHistory(context, work, earlier, losses),
+      findSequences(home, work.session, context.run.id, earlier),
+      reported ? describeRestatement(home, work.session, reported, context.run) : Promise.resolve(undefined),
+    ]);
+    const { session } = work;
+    const breaks = await session.materialize(triaged({ ...history, ...momentsOf(moments), accepted }));
     const cutoff = BigInt(moments.now.cutoff);
     const numbered = await withOrderNumbers(home, context.run, breaks);
-    const { largest, largestNew } = await nameLargest(work.session, numbered, cutoff);
+    const [{ largest, largestNew }, counts] = await together([
+      nameLargest(session, numbered, cutoff),
+      countBreaks(session, breaks, cutoff),
+    ]);
     const summary: BreakSummary = {
       comparedWith: moments.before && formatInstant(BigInt(moments.before.cutoff)),
-      ...(await countBreaks(work.session, breaks, cutoff)),
+      ...counts,
       largestNew,
-      losses: lostFiles ? await work.session.all(openLosses(numbered, cutoff, LARGEST_REPORTED)) : [],
-      downloads: excused.downloads ? await work.session.all(openDownloads(numbered, cutoff, LARGEST_REPORTED)) : [],
+      losses: lostFiles ? await session.all(openLosses(numbered, cutoff, LARGEST_REPORTED)) : [],
+      downloads: history.downloads ? await session.all(openDownloads(numbered, cutoff, LARGEST_REPORTED)) : [],
     };
-    const restatement = reported && (await describeRestatement(home, work.session, reported, context.run));
-    const sequences = await findSequences(home, work.session, context.run.id, earlier);
     work.needs(below);
     return {
       ...moments,
@@ -94,4 +97,27 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       notices: [...notices, ...describeNumberGaps(sequences ?? [])],
     };
   });
+}
+
+interface SavedHistory extends Pick<BreakFacts, 'below' | 'lostFiles'> {
+  history: Omit<History, 'now' | 'before' | 'accepted'>;
+  notices: string[];
+}
+
+/** Saves the step's tables. */
+async function saveHistory(
+  context: StepContext<ReconcileSettings>,
+  work: StepWork,
+  earlier: Earlier | undefined,
+  losses: Losses,
+): Promise<SavedHistory> {
+  const [{ below, ...comparison }, suggested] = await together([
+    saveComparison(context, work, earlier),
+    saveSuggestions(context.home, work, context.run, earlier),
+  ]);
+  const [{ lostFiles, ...lost }, { notices, ...excused }] = await together([
+    losses.save(work, earlier, comparison.closed),
+    saveExcuses(context, work, earlier, comparison),
+  ]);
+  return { below, lostFiles, notices, history: { ...comparison, ...lost, ...excused, suggested } };
 }

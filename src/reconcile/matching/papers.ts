@@ -1,9 +1,11 @@
 // Reads what the rules of matching work on.
+
 import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepContext } from '../../steps/step.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
-import { type ByFeed, byFeed, byFeedInTurn, eligible } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, byFeedInTurn, byFeedTogether, eligible } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
 import { recordsOfRepeatedIds, resolve } from '../rules/exports/resolve.js';
 import { RULES_BEFORE_MATCHING } from '../rules/exports/rule-list.js';
@@ -91,7 +93,7 @@ async function recordsOf(
   const [cutoff, choices] = [BigInt(settings.cutoff), settings.choices];
   const withoutRefunds = { ...deliveries, refund: emptyRelation(DETAILED_DELIVERY) };
   const timely = byFeed((feed) => eligible(withoutRefunds[feed], cutoff));
-  const repeated = await byFeedInTurn(async (feed) => {
+  const repeated = await byFeedTogether(async (feed) => {
     const how = { cutoff, reports: reportsAmong(files), choices: choicesIn(feed, choices) };
     return session.materialize(await recordsOfRepeatedIds(session, timely[feed], how));
   });
@@ -127,10 +129,12 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     orderDeliveries: deliveries.order,
     decided,
   });
-  const payments = await session.materialize(unionAll(transfers ? [captures, transfers] : [captures]));
+  const [payments, orders] = await together([
+    session.materialize(unionAll(transfers ? [captures, transfers] : [captures])),
+    session.materialize(numberedOrders(records.order)),
+  ]);
   if (!(await hasRows(session, payments))) return undefined;
 
-  const orders = await session.materialize(numberedOrders(records.order));
   const wanted = orderRows({
     orders,
     captures: records.capture,
@@ -140,11 +144,10 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     decided: decisions.links.flatMap((link) => link.orders.map(({ order }) => order)),
     timezone,
   });
-  const papers = {
-    payments: await readPayments(session, paymentRows(payments, timezone)),
-    orders: await readOrders(session, wanted),
-    series: await readRows<Series>(session, seriesRows(orders)),
-    decisions,
-  };
-  return { papers, payments };
+  const [paymentsRead, ordersRead, series] = await together([
+    readPayments(session, paymentRows(payments, timezone)),
+    readOrders(session, wanted),
+    readRows<Series>(session, seriesRows(orders)),
+  ]);
+  return { papers: { payments: paymentsRead, orders: ordersRead, series, decisions }, payments };
 }

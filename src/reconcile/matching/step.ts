@@ -1,4 +1,5 @@
 import { type Relation, relationOf, sql, unionAll } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import { relationOfMany } from '../../duckdb/rows.js';
 import { type RevisingWork, revising } from '../../steps/revised-tables.js';
 import { runStep, type StepContext } from '../../steps/step.js';
@@ -56,27 +57,38 @@ export async function match(context: Context): Promise<void> {
 }
 
 async function saveLinks(context: Context, work: RevisingWork, links: Link[], payments: Relation): Promise<MatchFacts> {
-  const { home, run } = context;
-  const { session, save, saveRevised } = work;
-  const facts: MatchFacts = { matches: {} };
-  for (const { method } of links) facts.matches[method] = (facts.matches[method] ?? 0) + 1;
-  const linked = await relationOfMany(session, LINK_ROW, links.map(linkRow));
-  const matches = await saveRevised('matches', matchRows(linked, payments), 'payment_id');
-  const hasTransfers = links.some(({ payment }) => sourceOf(payment) === 'bank');
-  await saveDeliveries(context, work, links, { matches, payments });
+  const counts: MatchFacts['matches'] = {};
+  for (const { method } of links) counts[method] = (counts[method] ?? 0) + 1;
+  const linked = await relationOfMany(work.session, LINK_ROW, links.map(linkRow));
+  const matches = await work.saveRevised('matches', matchRows(linked, payments), 'payment_id');
+  const [bank] = await together([
+    saveBank(context, work, links, matches),
+    saveDeliveries(context, work, links, { matches, payments }),
+    saveDisputes(context, work, matches),
+  ]);
+  return { matches: counts, ...(bank && { bank }) };
+}
 
+/** Saves the bank's lines anew if some are customers' transfers, and gives their totals. */
+async function saveBank(
+  { home, run }: Context,
+  { session, saveRevised }: RevisingWork,
+  links: Link[],
+  matches: Relation,
+): Promise<MatchFacts['bank']> {
   const settlement = settlementOf(home, run.id);
-  if (settlement && hasTransfers) {
-    const placed = bankWithTransfers(await home.checkpoints.read(settlement, 'bank'), matches);
-    const bank = await saveRevised('bank', sql`FROM ${placed} ORDER BY ${BANK_ORDER}`, 'line_id');
-    facts.bank = await session.all(bankTotals(bank));
-  }
-  if (settlement?.tables.disputes?.rows) {
-    const captures = await entriesOf(home, parsedFiles(home, run.id), ['capture']);
-    const disputes = disputesWithOrders(await home.checkpoints.read(settlement, 'disputes'), matches, captures);
-    await save('disputes', sql`FROM ${disputes} ORDER BY ALL NULLS FIRST`);
-  }
-  return facts;
+  if (!settlement || !links.some(({ payment }) => sourceOf(payment) === 'bank')) return undefined;
+  const placed = bankWithTransfers(await home.checkpoints.read(settlement, 'bank'), matches);
+  const bank = await saveRevised('bank', sql`FROM ${placed} ORDER BY ${BANK_ORDER}`, 'line_id');
+  return session.all(bankTotals(bank));
+}
+
+async function saveDisputes({ home, run }: Context, { save }: RevisingWork, matches: Relation): Promise<void> {
+  const settlement = settlementOf(home, run.id);
+  if (!settlement?.tables.disputes?.rows) return;
+  const captures = await entriesOf(home, parsedFiles(home, run.id), ['capture']);
+  const disputes = disputesWithOrders(await home.checkpoints.read(settlement, 'disputes'), matches, captures);
+  await save('disputes', sql`FROM ${disputes} ORDER BY ALL NULLS FIRST`);
 }
 
 /** Saves the captures and refunds that the links make, and that no file delivers. */

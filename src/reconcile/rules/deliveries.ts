@@ -1,4 +1,5 @@
 import { type Relation, type Schema, type Sql, sql, timestamp } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import { FEED_ROW } from '../../files/read/model.js';
 import { isId } from '../../files/read/values/ids.js';
 import type { Deliveries, Feed } from '../../sources/feeds/read.js';
@@ -17,6 +18,11 @@ export const byFeed = <Value>(of: (feed: Feed) => Value): ByFeed<Value> => ({
 
 export async function byFeedInTurn<Value>(of: (feed: Feed) => Promise<Value>): Promise<ByFeed<Value>> {
   return { order: await of('order'), capture: await of('capture'), refund: await of('refund') };
+}
+
+export async function byFeedTogether<Value>(of: (feed: Feed) => Promise<Value>): Promise<ByFeed<Value>> {
+  const [order, capture, refund] = await together([of('order'), of('capture'), of('refund')]);
+  return { order, capture, refund };
 }
 
 /** A delivery is one row of one file. A record is what all the deliveries under one id describe. */

@@ -1,11 +1,12 @@
 import { InputError, invariant } from '../../core/errors.js';
 import { type Relation, sql } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import type { Report } from '../../sources/layouts/source.js';
 import { type RevisingWork, revising } from '../../steps/revised-tables.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import { type BankFacts, processorGaps, reconcileBank } from '../bank/reconcile.js';
 import { type Gap, gapRows } from '../bank/rules/gaps/gap.js';
-import { bankOf, isStatement } from '../bank/stored.js';
+import { type Bank, bankOf, isStatement } from '../bank/stored.js';
 import { FEEDS } from '../rules/deliveries.js';
 import { checkOverlaps } from '../rules/exports/coverage.js';
 import { DESTINATIONS } from '../rules/exports/entries.js';
@@ -15,6 +16,7 @@ import { explainOverflow } from '../rules/overflow.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { isExport, type ParsedFile, type ParseFacts, parsedFiles } from '../stored/deliveries.js';
+import { mergeSmallExports } from '../stored/merged.js';
 import { reportIn, reportsAmong } from '../stored/reports.js';
 import { batched, payouts, settlement } from './rules/batches.js';
 import { checkAgainstLedger } from './rules/checks.js';
@@ -40,6 +42,7 @@ export async function settle(context: Context): Promise<void> {
     files.some(({ tables }) => 'order' in tables),
   );
   checkSomeRows(exports);
+  await mergeSmallExports(context, files);
   const dependsOn = { files: files.map((file) => file.key).sort(), cutoff, timezone, bankWindow };
   const step = { name: 'settle', version: versionOf('settle'), dependsOn, compress: true };
   await runStep(context, step, async (work) => {
@@ -69,34 +72,72 @@ function checkSomeRows(exports: readonly NamedExport[]): void {
 }
 
 async function settleFiles(context: Context, work: RevisingWork, files: ParsedFile[]): Promise<SettlementFacts> {
-  const { home } = context;
-  const { session, save } = work;
-  const cutoff = BigInt(context.run.request.settings.cutoff);
+  const [{ gaps: bankGaps, ...ofBatches }, setAside, exportGaps] = await together([
+    settleBatches(context, work, files),
+    countRowsSetAside(context, work, files),
+    gapsInExports(context, work, files),
+    saveDisputes(context, work, files),
+  ]);
+  const gaps = [...bankGaps, ...exportGaps];
+  if (gaps.length > 0) await work.save('gaps', gapRows(gaps));
+  return { setAside, ...ofBatches };
+}
+
+async function settleBatches(
+  context: Context,
+  work: RevisingWork,
+  files: readonly ParsedFile[],
+): Promise<Omit<SettlementFacts, 'setAside'> & { gaps: Gap[] }> {
+  const { home, run } = context;
+  const { session } = work;
+  const names = home.manifests.files(run.id).map(({ name }) => name);
+  const [{ lines, batches }, bank] = await together([
+    saveBatches(context, work, files),
+    files.some(isStatement) ? bankOf(home, session, files, names) : Promise.resolve(undefined),
+  ]);
+  const sent = payouts(lines, batches, run.request.settings.timezone);
+  const [atBank, counts, settled] = await together([
+    bank ? settleAtBank(context, work, files, { bank, sent }) : Promise.resolve({ gaps: [], notices: [] }),
+    countsBy(session, batches, 'status'),
+    settledMoney(session, batches),
+  ]);
+  return { batches: counts, settled, ...atBank };
+}
+
+async function saveBatches(
+  { home, run }: Context,
+  { session, save }: StepWork,
+  files: readonly ParsedFile[],
+): Promise<Record<'lines' | 'batches', Relation>> {
   const reports = reportsAmong(files);
-  const moved = movements(await entriesOf(home, files, DESTINATIONS), reports, cutoff);
+  const moved = movements(await entriesOf(home, files, DESTINATIONS), reports, BigInt(run.request.settings.cutoff));
   const sums = await session.materialize(movementSums(moved));
   await checkAgainstLedger(session, sums);
   const lines = await session.materialize(batched(sums));
   const batches = await save('settlement', sql`FROM ${settlement(lines, reports)} ORDER BY ALL NULLS FIRST`);
-  const otherRows = await entriesOf(home, files, ['aside']);
-  const steps = await session.materialize(disputeSteps(otherRows, reports, cutoff));
+  return { lines, batches };
+}
+
+async function saveDisputes({ home, run }: Context, { session, save }: StepWork, files: ParsedFile[]): Promise<void> {
+  const cutoff = BigInt(run.request.settings.cutoff);
+  const steps = await session.materialize(
+    disputeSteps(await entriesOf(home, files, ['aside']), reportsAmong(files), cutoff),
+  );
   const disputed = disputes(steps, await entriesOf(home, files, ['capture']), await entriesOf(home, files, ['order']));
   await save('disputes', sql`FROM ${disputed} ORDER BY ALL NULLS FIRST`);
+}
 
-  const aside = await session.materialize(rowsSetAside(otherRows, cutoff));
+async function countRowsSetAside(
+  { home, run }: Context,
+  { session }: StepWork,
+  files: ParsedFile[],
+): Promise<SettlementFacts['setAside']> {
+  const cutoff = BigInt(run.request.settings.cutoff);
+  const aside = await session.materialize(rowsSetAside(await entriesOf(home, files, ['aside']), cutoff));
   const { rows } = await session.one<{ rows: bigint }>(sql`SELECT coalesce(sum(deliveries), 0) AS rows FROM ${aside}`);
   const listed = files.reduce((sum, file) => sum + (file.tables.aside?.rows ?? 0), 0);
   invariant(Number(rows) === listed, 'each row that is set aside is listed once');
-
-  const { gaps: bankGaps, ...atBank } = await settleAtBank(context, work, files, { lines, batches });
-  const gaps = [...bankGaps, ...(await gapsInExports(context, work, files))];
-  if (gaps.length > 0) await save('gaps', gapRows(gaps));
-  return {
-    setAside: await countsBy(session, aside, 'kind'),
-    batches: await countsBy(session, batches, 'status'),
-    settled: await settledMoney(session, batches),
-    ...atBank,
-  };
+  return countsBy(session, aside, 'kind');
 }
 
 async function gapsInExports({ home, run }: Context, { session }: StepWork, files: ParsedFile[]): Promise<Gap[]> {
@@ -106,20 +147,12 @@ async function gapsInExports({ home, run }: Context, { session }: StepWork, file
 }
 
 async function settleAtBank(
-  { home, run }: Context,
+  { run }: Context,
   work: RevisingWork,
   files: readonly ParsedFile[],
-  { lines, batches }: { lines: Relation; batches: Relation },
+  { bank, sent }: { bank: Bank; sent: Relation },
 ): Promise<Pick<SettlementFacts, keyof BankFacts | 'deposits' | 'notices'> & { gaps: Gap[] }> {
-  if (!files.some(isStatement)) return { gaps: [], notices: [] };
-  const { settings } = run.request;
-  const bank = await bankOf(
-    home,
-    work.session,
-    files,
-    home.manifests.files(run.id).map(({ name }) => name),
-  );
-  const { deposits, ...facts } = await reconcileBank(work, bank, payouts(lines, batches, settings.timezone), settings);
+  const { deposits, ...facts } = await reconcileBank(work, bank, sent, run.request.settings);
   const counts = await countsBy(work.session, deposits, 'status');
   const hasNoPayout = files.some(isExport) && Object.keys(counts).length === 0;
   const notices = hasNoPayout ? ['The exports show no payout to look for at the bank.'] : [];

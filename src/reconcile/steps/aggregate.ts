@@ -1,7 +1,5 @@
 import { emptyRelation, type Relation, sql } from '../../core/sql.js';
 import { together } from '../../core/together.js';
-import type { Session } from '../../duckdb/session.js';
-import { alongside } from '../../steps/alongside.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import type { Home } from '../../store/home.js';
 import { allFeeds, type Books, exceptions, type Findings } from '../rules/books.js';
@@ -97,15 +95,20 @@ async function saveFindings(context: Context, { save }: StepWork, input: Classif
     overRefunded: await classified('over_refunded'),
   };
   const captures = withStatus(records.capture, leftovers.unmatchedCaptures);
-  return {
-    cutoff: BigInt(context.run.request.settings.cutoff),
-    deliveries: await deliveriesInScope(context, checkpoints.get(input.scope)),
-    orders: await save('orders', orderBalances(records.order, captures, refunds)),
-    exceptions: await save('exceptions', exceptions(leftovers)),
-    repeated: await save(
+  const [orders, flagged, amended] = await together([
+    save('orders', orderBalances(records.order, captures, refunds)),
+    save('exceptions', exceptions(leftovers)),
+    save(
       'repeated',
       allFeeds((feed) => leftovers.repeated[feed]),
     ),
+  ]);
+  return {
+    cutoff: BigInt(context.run.request.settings.cutoff),
+    deliveries: await deliveriesInScope(context, checkpoints.get(input.scope)),
+    orders,
+    exceptions: flagged,
+    repeated: amended,
   };
 }
 
@@ -120,22 +123,19 @@ const withFindings = (records: Relation, found: Omit<Findings, 'orders'>): Relat
   UNION SELECT source, record_id FROM ${found.exceptions}
   UNION SELECT source, record_id FROM ${found.repeated}`;
 
-/** What the recomputed families were in the base: their totals, and those of their records that had findings. */
-function asInBase(
-  home: Home,
-  session: Session,
-  scope: Scope,
-  base: Layer,
-): Promise<Record<'superseded' | 'totals', Relation>> {
-  return alongside(home, session, async (own, handOver) => {
-    const deliveries = await deliveriesBefore(home, scope);
-    const recomputed = await own.materialize(
-      allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
-    );
-    const found = await fewFindingsOf(home, own, base, recomputed);
-    const books = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
-    return { superseded: await handOver(withFindings(recomputed, found)), totals: await handOver(totalsOf(books)) };
-  });
+/** Gives the totals that the recomputed families had in the base, and saves which of their records had findings. */
+async function asInBase(home: Home, { session, save }: StepWork, scope: Scope, base: Layer): Promise<Relation> {
+  const deliveries = await deliveriesBefore(home, scope);
+  const recomputed = await session.materialize(
+    allFeeds((feed) => sql`SELECT DISTINCT record_id FROM ${deliveries[feed]}`),
+  );
+  const found = await fewFindingsOf(home, session, base, recomputed);
+  const books = withDerivedOrders({ cutoff: BigInt(base.facts.cutoff), deliveries, ...found });
+  const [totals] = await together([
+    session.materialize(totalsOf(books)),
+    save('superseded', withFindings(recomputed, found)),
+  ]);
+  return totals;
 }
 
 /** Takes the recomputed families' old totals out of the base's, and puts their new ones in. */
@@ -149,8 +149,6 @@ async function saveCorrection(
   const { home } = context;
   const saveOwn = async (): Promise<Relation> =>
     work.session.materialize(totalsOf(await saveFindings(context, work, input)));
-  const [before, totalsNow] = await together([asInBase(home, work.session, scope, base), saveOwn()]);
-  await work.save('superseded', before.superseded);
-  const whole = await home.checkpoints.read(base, 'totals');
-  return work.save('totals', correctedTotals(whole, before.totals, totalsNow));
+  const [before, now] = await together([asInBase(home, work, scope, base), saveOwn()]);
+  return work.save('totals', correctedTotals(await home.checkpoints.read(base, 'totals'), before, now));
 }

@@ -2,7 +2,7 @@ import { type Relation, sql, unionAll } from '../../core/sql.js';
 import { runStep, type StepContext, type StepWork } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import { match } from '../matching/step.js';
-import { FEEDS } from '../rules/deliveries.js';
+import { byFeedTogether } from '../rules/deliveries.js';
 import { deliveriesOf } from '../rules/families.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -51,12 +51,12 @@ async function saveFamilies(
   holders: Record<'kept' | 'added' | 'removed', readonly Checkpoint[]>,
   keys: Relation,
 ): Promise<void> {
-  for (const feed of FEEDS) {
+  await byFeedTogether(async (feed) => {
     const marked: Relation[] = [];
     for (const [change, files] of Object.entries(holders)) {
       if (change !== 'kept' && !files.some(({ tables }) => feed in tables)) continue;
       marked.push(sql`SELECT *, ${change} AS change FROM ${await feedDeliveries(home, files, feed)}`);
     }
     await save(feed, deliveriesOf(unionAll(marked), feed, keys));
-  }
+  });
 }

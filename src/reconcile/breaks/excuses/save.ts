@@ -1,4 +1,5 @@
 import { type Relation, sql, unionAll } from '../../../core/sql.js';
+import { together } from '../../../core/together.js';
 import type { StepContext, StepWork } from '../../../steps/step.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { settlementOf } from '../../settlement/stored.js';
@@ -21,13 +22,18 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
   if (!from && !terms && !settlementOf(home, run.id)) return { notices: [] };
   if ((await session.all(sql`SELECT 1 FROM ${found} LIMIT 1`)).length === 0) return { notices: [] };
 
-  const inquiry = await inquire(home, run, session, found);
-  const processors = await processorReaches(home, run, session);
-  const given = [...processors, ...(await bankReach(home, run, session))];
+  const [inquiry, processors, bank] = await together([
+    inquire(home, run, session, found),
+    processorReaches(home, run, session),
+    bankReach(home, run, session),
+  ]);
+  const given = [...processors, ...bank];
   // Whoever gives no payments at all has been told so already.
   const reaches = given.length > 0 ? [...given, ...(await absentSenders(inquiry, given))] : [];
-  const { unconfirmed, excuses: waits } = await findWaiting(inquiry, reaches);
-  const { excuses: carried, notices } = await findCarriedIn(inquiry, processors);
+  const [{ unconfirmed, excuses: waits }, { excuses: carried, notices }] = await together([
+    findWaiting(inquiry, reaches),
+    findCarriedIn(inquiry, processors),
+  ]);
   const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits]);
   const excuses = await session.materialize(oneExcuseEach(all));
   const { excused, waiting } = await session.one<Record<'excused' | 'waiting', bigint>>(
@@ -60,9 +66,10 @@ export async function saveExcuses(
     earlier?.breaks?.tables[table] &&
     work.save(`earlier_${table}`, sql`FROM ${await context.home.checkpoints.read(earlier.breaks, table)}`);
   const found = unionAll([kept, opened].map((breaks) => sql`SELECT ${BREAK_COLUMNS} FROM ${breaks}`));
-  return {
-    ...(await saveOwn(context, work, found)),
-    earlierExcuses: await copy('excuses'),
-    earlierDownloads: await copy('downloads'),
-  };
+  const [own, earlierExcuses, earlierDownloads] = await together([
+    saveOwn(context, work, found),
+    copy('excuses'),
+    copy('downloads'),
+  ]);
+  return { ...own, earlierExcuses, earlierDownloads };
 }

@@ -1,7 +1,6 @@
 import { emptyRelation, type Relation, sql } from '../../../core/sql.js';
 import { together } from '../../../core/together.js';
 import type { Session } from '../../../duckdb/session.js';
-import { alongside } from '../../../steps/alongside.js';
 import type { StepContext, StepWork } from '../../../steps/step.js';
 import type { Checkpoint } from '../../../store/checkpoints.js';
 import type { Home } from '../../../store/home.js';
@@ -41,9 +40,12 @@ export async function saveComparison(
   const { home, run } = context;
   const { session, save } = work;
   if (!earlier) {
-    const none = await save('closed', emptyRelation(BREAK));
-    const opened = await save('opened', await foundIn(home, session, run));
-    return { kept: await save('kept', none), opened, closed: none, below: [] };
+    const [opened, kept, closed] = await together([
+      save('opened', await foundIn(home, session, run)),
+      save('kept', emptyRelation(BREAK)),
+      save('closed', emptyRelation(BREAK)),
+    ]);
+    return { kept, opened, closed, below: [] };
   }
   const { below } = layerOf(home, run.id).facts;
   const depth = below.indexOf(earlier.layer.id);
@@ -101,13 +103,10 @@ async function saveThroughLayers(
   const { home, run } = context;
   const books = await recomputedBooks(context, between);
   const layers = [...home.checkpoints.getAll(between), layerOf(home, run.id)];
-  const [now, { all, before }] = await together([
-    alongside(home, session, async (own, handOver) => handOver(await foundIn(home, own, run, books))),
-    holdEarlier(home, session, earlier, layers),
-  ]);
+  const holdFound = async (): Promise<Relation> => session.materialize(await foundIn(home, session, run, books));
+  const [now, { all, before }] = await together([holdFound(), holdEarlier(home, session, earlier, layers)]);
 
-  const closed = await save('closed', without(before, now));
-  const opened = await save('opened', without(now, before));
+  const [closed, opened] = await together([save('closed', without(before, now)), save('opened', without(now, before))]);
   const kept = sql`FROM ${all} ANTI JOIN ${closed} USING (source, subject)`;
   const below = [...earlier.facts.below, earlier.id];
   if (isWorthFlattening(home.checkpoints.getAll(below)))

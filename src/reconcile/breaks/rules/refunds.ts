@@ -1,4 +1,5 @@
 import { type Relation, type Sql, sql, timestamp } from '../../../core/sql.js';
+import { together } from '../../../core/together.js';
 import type { Books } from '../../rules/books.js';
 import { BREAK_COLUMNS } from './model.js';
 import { type Evidence, ordersInQuestion, refundsOfOrders, statedByShop } from './refund-evidence.js';
@@ -113,8 +114,10 @@ export interface RefundSources {
 async function largestDifferences(sources: RefundSources, wanted: (captures: Relation) => Sql): Promise<Relation> {
   const { books, materialize } = sources;
   const orders = await materialize(ordersInQuestion(books));
-  const { captures, refunds } = await refundsOfOrders(books, orders, materialize);
-  const stated = await materialize(statedByShop(books, orders, shopKnownUntil(books), sources.followed));
+  const [{ captures, refunds }, stated] = await together([
+    refundsOfOrders(books, orders, materialize),
+    materialize(statedByShop(books, orders, shopKnownUntil(books), sources.followed)),
+  ]);
   const evidence = { orders, captures, refunds, stated };
   return sql`
     WITH compared AS MATERIALIZED (${compared(books, evidence)}),

@@ -2,7 +2,7 @@ import { emptyRelation, joinSql, type Relation, type Sql, sql, unionAll } from '
 import type { Session } from '../../../duckdb/session.js';
 import type { Report } from '../../../sources/layouts/source.js';
 import { type Choice, choicesIn, upheld, withChosen, withoutOverruled } from '../choices.js';
-import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../deliveries.js';
+import { type ByFeed, byFeed, byFeedTogether, FEEDS, type Feed } from '../deliveries.js';
 import { repeatedRecords, withRepeatedId } from '../identity.js';
 import { type CaptureGroups, groupedRefunds, groupMembers, NO_GROUPS } from './capture-groups.js';
 import { IS_FROM_EXPORT } from './entries.js';
@@ -94,7 +94,7 @@ export async function resolve(session: Session, unresolved: Unresolved, all = EX
   const isWorthCopying = rules.length > 0 && size <= FEW_DELIVERIES;
   // Some rules read a record's deliveries again, and must not bring back a version that was overruled.
   const standing = byFeed((feed) => withoutOverruled(unresolved.eligible[feed], choicesIn(feed, unresolved.choices)));
-  const eligible = isWorthCopying ? await byFeedInTurn((feed) => session.materialize(standing[feed])) : standing;
+  const eligible = isWorthCopying ? await byFeedTogether((feed) => session.materialize(standing[feed])) : standing;
 
   const recordsOf = (feed: Feed, amended: Relation): Relation => replacing(asRecords(eligible[feed]), amended);
   const resolution: Resolution = {

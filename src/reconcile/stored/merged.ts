@@ -1,0 +1,50 @@
+// Dozens of a daily run's queries read every export, and a shop adds a few small ones each day. Opening them all would
+// soon take longer than the rest of the run.
+import { writePart } from '../../files/write/parquet.js';
+import type { StepContext } from '../../steps/step.js';
+import type { Index } from '../../store/indexes.js';
+import { DESTINATIONS } from '../rules/exports/entries.js';
+import { isExport, isShopExport, type ParsedFile } from './deliveries.js';
+
+/** How many files are worth merging. A file is merged at most once at each of these sizes, which bounds the cache. */
+const MERGED_FILES = [64, 8];
+/** Reading more rows than this takes longer than opening their file. */
+const SMALL_TABLE_ROWS = 5000;
+
+/** Lets the run's later reads open a few merged files in place of its many small exports. */
+export async function mergeSmallExports(context: StepContext, files: readonly ParsedFile[]): Promise<void> {
+  // A download that is replaced every day would spoil each merge that it was in.
+  const lasting = [...new Map(files.map((file) => [file.id, file])).values()].filter(
+    (file) => isExport(file) && file.madeBy !== context.run.id,
+  );
+  for (const table of DESTINATIONS) {
+    const small = lasting.filter(({ tables }) => (tables[table]?.rows ?? Infinity) <= SMALL_TABLE_ROWS);
+    // Some rules read only the shop's exports, and some only the others.
+    const ofShops = await mergedFiles(context, small.filter(isShopExport), table);
+    const others = await mergedFiles(
+      context,
+      small.filter((file) => !isShopExport(file)),
+      table,
+    );
+    context.home.checkpoints.merged.use(table, [...ofShops, ...others]);
+  }
+}
+
+async function mergedFiles({ home, signal }: StepContext, files: ParsedFile[], table: string): Promise<Index[]> {
+  if (files.length < Math.min(...MERGED_FILES)) return [];
+  const recipe = ['merged', table];
+  const idsOf = (some: ParsedFile[]): number[] => some.map(({ id }) => id);
+  const merged = await home.indexes.all(recipe, idsOf(files));
+  for (const size of MERGED_FILES) {
+    const done = new Set(merged.flatMap(({ checkpoints }) => (checkpoints.length >= size ? checkpoints : [])));
+    const waiting = files.filter(({ id }) => !done.has(id));
+    if (waiting.length < size) continue;
+    const index = await home.tables.withSession(async (session) => {
+      const path = session.scratchFile('parquet');
+      await writePart(session, await home.checkpoints.read(waiting, table), path, 'snappy');
+      return home.indexes.add(recipe, idsOf(waiting), path);
+    }, signal);
+    merged.push(index);
+  }
+  return merged;
+}
