@@ -23,6 +23,8 @@ export interface ExecuteOptions {
 }
 
 const POLL_MS = 100;
+const REST_FOR_EACH_MS = 50;
+const LONGEST_REST_MS = 450;
 const PROBE_MS = 2000;
 
 /** The engine that a run starts on. */
@@ -41,9 +43,11 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
   // Steps may run in another process, and so may `daybook cancel`: the store is what all of them share.
   // A retry may follow a cancellation so closely that only the new owner shows it.
   const wasCancelled = (): boolean => home.runs.get(run).status === 'cancelled' || !home.runs.isOwn(run);
+  const report = (): void => options.onProgress?.(home.steps.progress(run));
+  const reportIfDue = sparingly(report);
   const look = (): void => {
     if (wasCancelled()) cancel();
-    options.onProgress?.(home.steps.progress(run));
+    reportIfDue();
   };
   const watches = [watch(look, POLL_MS, stop)];
   // A Temporal server on a full disk reports nothing: it just never moves on.
@@ -68,9 +72,20 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
   } finally {
     for (const timer of watches) clearInterval(timer);
     options.signal?.removeEventListener('abort', cancel);
-    look();
+    report();
   }
   await home.publisher.confirm(run);
+}
+
+/** Counting the steps of thousands of files is slow, so each call is followed by a rest in proportion. */
+function sparingly(work: () => void): () => void {
+  let dueAt = 0;
+  return () => {
+    const startedAt = performance.now();
+    if (startedAt < dueAt) return;
+    work();
+    dueAt = startedAt + Math.min((performance.now() - startedAt) * REST_FOR_EACH_MS, LONGEST_REST_MS);
+  };
 }
 
 /** A check that throws stops the run. Left to the timer, it would end the whole process. */

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { groupedBy } from '../../core/groups.js';
 import type { Words } from '../../core/phrases.js';
 import { counted, listed, quoted } from '../../core/words.js';
 import { isTolerant, isUntyped, type Table, type TableColumn } from './model.js';
@@ -12,13 +13,19 @@ export function nameKey(name: string): string {
   return letters || name.trim();
 }
 
+// A layout looks hundreds of names up in each file.
+const columnsByKey = new WeakMap<readonly TableColumn[], Map<string, TableColumn[]>>();
+
+function spelledLike(columns: readonly TableColumn[], name: string): TableColumn[] {
+  const byKey = columnsByKey.get(columns) ?? groupedBy(columns, (column) => [nameKey(column.name)]);
+  columnsByKey.set(columns, byKey);
+  return byKey.get(nameKey(name)) ?? [];
+}
+
 /** The column of exactly this name, or else, where `loosely` holds, the one that differs only in spelling. */
 export function findColumn(table: Table, name: string, loosely = isTolerant(table)): TableColumn | undefined {
   let matches = table.columns.filter((column) => column.name === name);
-  if (matches.length === 0 && loosely) {
-    const key = nameKey(name);
-    matches = table.columns.filter((column) => nameKey(column.name) === key);
-  }
+  if (matches.length === 0 && loosely) matches = spelledLike(table.columns, name);
   if (matches.length === 0 && loosely) return columnAt(table, name);
   if (matches.length <= 1) return matches[0];
   throw new InputError({

@@ -80,7 +80,7 @@ export interface Table {
   how: string;
   notices: string[];
   /** In the file's order. A file with nothing in it has none. */
-  columns: TableColumn[];
+  columns: readonly TableColumn[];
   /** `record_number` (from 1, empty rows not counted) and the inner columns that each `Cell` refers to. */
   rows: Relation;
   /** In CSV: what `rows` scans, and the same scan of any files. See `MEMBER_BITS` for their record numbers. */

@@ -7,7 +7,8 @@ import { checkFeeSigns } from '../../sources/layouts/fee-signs.js';
 import type { Layout } from '../../sources/layouts/layout.js';
 import { reportOf } from '../../sources/layouts/source.js';
 import { type ExportRequest, firstEntries, readExport } from '../../sources/read-export.js';
-import type { PoolMember } from '../../steps/parse/parser.js';
+import { rowsAlone } from '../../steps/parse/parsed-rows.js';
+import type { ParsedRows, PoolMember } from '../../steps/parse/parser.js';
 import type { TableWork } from '../../steps/step.js';
 import { type Span, spansOf } from '../rules/exports/coverage.js';
 import { columnsOf, DESTINATIONS, type Destination, ENTRY, routed } from '../rules/exports/entries.js';
@@ -29,10 +30,9 @@ interface Share {
   hasUnknown: boolean;
 }
 
-const sharesOf = ({ session }: Table, entries: Relation): Promise<Share[]> =>
-  session.all(sql`
-    SELECT destination, count(*) FILTER (suffix = '') AS rows, bool_or(kind = 'unknown') AS "hasUnknown"
-    FROM ${entries} GROUP BY ALL ORDER BY destination`);
+const sharesOf = (entries: Relation): Relation => sql`
+  SELECT member, destination, count(*) FILTER (suffix = '') AS rows, bool_or(kind = 'unknown') AS "hasUnknown"
+  FROM ${entries} GROUP BY ALL ORDER BY destination`;
 
 const goingTo = (entries: Relation, destination: Destination): Relation =>
   sql`FROM ${entries} WHERE destination = ${destination}`;
@@ -40,11 +40,11 @@ const goingTo = (entries: Relation, destination: Destination): Relation =>
 /** Reads a processor's export into a table for each feed that it delivers to, and one for the rows set aside. */
 export async function parseExport({ session, save }: TableWork, request: ExportRequest): Promise<ParseFacts> {
   const { saved: entries, ...findings } = await readExport(request, (rows) => session.materialize(routed(rows)));
-  const shares = await sharesOf(request.table, entries);
-  for (const { destination } of shares) {
+  const parsed = rowsAlone(session, entries);
+  for (const { destination } of await parsed.ask<Share>(sharesOf)) {
     await save(destination, sql`SELECT ${columnsOf(ENTRY)} FROM ${goingTo(entries, destination)}`);
   }
-  return factsOf(request, entries, shares, findings);
+  return factsOf(request, parsed, findings);
 }
 
 export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMember<ParseFacts> | undefined> {
@@ -57,24 +57,23 @@ export async function exportAsPoolMember(request: ExportRequest): Promise<PoolMe
     table,
     rows: routed(first),
     tablesOf: (entries) => Object.fromEntries(DESTINATIONS.map((name) => [name, tableOf(entries, name)])),
-    factsOf: async (entries) =>
-      factsOf(request, entries, await sharesOf(table, entries), { unreadable: [], notices: [] }),
+    factsOf: (parsed) => factsOf(request, parsed, { unreadable: [], notices: [] }),
   };
 }
 
 async function factsOf(
   { table, layout, sources }: ExportRequest,
-  entries: Relation,
-  shares: readonly Share[],
+  { rows: entries, ask }: ParsedRows,
   findings: Findings,
 ): Promise<ParseFacts & ChangeFacts> {
+  const shares = await ask<Share>(sharesOf);
   invariant(
     shares.every(({ destination }) => DESTINATIONS.includes(destination)),
     'each row of an export has a table to go to',
   );
   await checkFeeSigns(table, layout, entries);
   const rows = shares.reduce((sum, each) => sum + Number(each.rows), 0);
-  const spans = await table.session.all<Span>(spansOf(entries));
+  const spans = await ask<Span>(spansOf);
   const hasUnknown = shares.some((each) => each.hasUnknown);
   const delivers = shares.some(({ destination }) => destination !== 'aside');
   const notices = [

@@ -5,13 +5,13 @@ import { SharedColumns } from '../../files/read/shared-columns.js';
 
 /** Finds sources in a table, and makes a column of each that takes work: fields inside JSON, and combined ones. */
 export class Cells {
-  readonly #table: Table;
+  #table: Table;
   readonly #nested = new SharedColumns('nested');
   readonly #parts = new SharedColumns('part');
   readonly #combined = new SharedColumns('combined');
 
   constructor(table: Table) {
-    this.#table = { ...table, columns: [...table.columns] };
+    this.#table = table;
   }
 
   get table(): Table {
@@ -21,7 +21,8 @@ export class Cells {
   find(source: ColumnRef): Cell | undefined {
     for (const name of namesIn(source)) {
       const cell = findCell(this.#table, name);
-      if (cell?.isNested) this.#table.columns.push(asColumn({ ...cell, name }, this.#nested));
+      if (!cell?.isNested) continue;
+      this.#table = { ...this.#table, columns: [...this.#table.columns, asColumn({ ...cell, name }, this.#nested)] };
     }
     const cell = findCell(this.#table, source, (part) => this.#parts.column(part));
     return cell && cell.columns.length > 1 ? asColumn(cell, this.#combined) : cell;

@@ -12,7 +12,7 @@ const spare = (columns: readonly TableColumn[], found: Found): TableColumn[] =>
   columns.filter((column) => ![...found.values()].includes(column));
 
 /** Each column goes to one field at most, and the fields that come first choose first. */
-export function likelyColumns(columns: TableColumn[], headings: Record<string, RegExp[]>): Found {
+export function likelyColumns(columns: readonly TableColumn[], headings: Record<string, RegExp[]>): Found {
   const found: Found = new Map();
   for (const [field, patterns] of Object.entries(headings)) {
     const column = headed(spare(columns, found), patterns);

@@ -75,7 +75,7 @@ async function stateLines(table: Table, states: readonly string[]): Promise<stri
 }
 
 /** A list of orders has a total, and nothing that only a processor knows. */
-export function looksLikeOrders(columns: TableColumn[]): boolean {
+export function looksLikeOrders(columns: readonly TableColumn[]): boolean {
   const money = likelyColumns(columns, MONEY_HEADINGS);
   const isProcessors = money.has('fee') || money.has('batch') || headed(columns, TYPE) !== undefined;
   return !isProcessors && money.has('order') && !money.has('id');

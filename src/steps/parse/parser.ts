@@ -21,5 +21,12 @@ export interface PoolMember<Facts> {
   /** The checkpoint's tables, from those rows and with their `member`. One without rows is left out. */
   tablesOf(rows: Relation): Record<string, Relation>;
   /** What parsing finds in those rows. If this fails, the file is parsed alone. */
-  factsOf(rows: Relation): Promise<Facts>;
+  factsOf(parsed: ParsedRows): Promise<Facts>;
+}
+
+/** One file's rows, which may lie in a pool. */
+export interface ParsedRows {
+  rows: Relation;
+  /** The file's rows of a query that keeps a column `member`. A pool runs that query once for all its files. */
+  ask<Row>(query: (rows: Relation) => Relation): Promise<Row[]>;
 }

@@ -8,6 +8,7 @@ import type { ManifestFile } from '../../store/manifests.js';
 import { nowMicros } from '../../store/store.js';
 import type { StepContext } from '../step.js';
 import { storeAll } from './many-steps.js';
+import { rowsByMember } from './parsed-rows.js';
 import type { FileParser, PoolMember } from './parser.js';
 
 /** Files whose queries differ only in the path that they scan. */
@@ -36,10 +37,11 @@ export async function parsePool<Facts>(
 
   const rows = await settledRows(session, scanned, pool.length);
   const tables = await storeTables(context, session, first.tablesOf(rows));
+  const rowsOf = rowsByMember(session, rows);
   const finished = [];
   for (const [index, { file, factsOf }] of pool.entries()) {
     const own = tables.get(index);
-    const facts = own && (await factsOf(sql`FROM ${rows} WHERE member = ${index}`).catch(() => undefined));
+    const facts = own && (await factsOf(rowsOf(index)).catch(() => undefined));
     if (facts) finished.push({ ...parser.stepOf(file), file, tables: own, facts });
   }
   const checkpoints = storeAll<Facts>(context, finished, startedAt);

@@ -1,12 +1,14 @@
 // Planning a query costs more than reading a small file. So files for which a job would plan the same query are read
 // with one, and each gives just what it gives alone.
 
+import pLimit from 'p-limit';
+import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { ManifestFile } from '../../store/manifests.js';
 import { eachItem } from '../each-item.js';
 import type { StepContext } from '../step.js';
-import type { FileParser } from './parser.js';
+import type { FileParser, PoolMember } from './parser.js';
 import { overFiles, type Pool, parsePool } from './pool.js';
 
 // Reading a larger file takes longer than planning its query.
@@ -14,6 +16,8 @@ const SMALL_FILE_BYTES = 512 * 1024;
 // Fewer would not repay a pool, or starting DuckDB a second time, and may be large enough to use every core.
 export const FEWEST_FILES = 4;
 const MOST_FILES = 250;
+// Each has one thread, and most shops have too few files for a second group.
+const QUERIES_AT_ONCE = 3;
 
 /** Any file that it leaves out is to be parsed alone. */
 export async function parseInPools<Facts>(
@@ -23,8 +27,13 @@ export async function parseInPools<Facts>(
 ): Promise<Map<ManifestFile, Checkpoint<Facts>>> {
   const parsed = new Map<ManifestFile, Checkpoint<Facts>>();
   const parseGroup = async (session: Session, group: readonly ManifestFile[]): Promise<void> => {
-    for (const pool of await poolsAmong(session, group, parser)) {
-      for (const [file, checkpoint] of await parsePool(context, session, pool, parser)) parsed.set(file, checkpoint);
+    const limit = pLimit(QUERIES_AT_ONCE);
+    const asMember = (file: ManifestFile): Promise<PoolMember<Facts> | undefined> =>
+      parser.asPoolMember(session, file).catch(() => undefined);
+    const members = await together(group.map((file) => limit(asMember, file)));
+    const pools = poolsAmong(group, members);
+    for (const done of await together(pools.map((pool) => limit(() => parsePool(context, session, pool, parser))))) {
+      for (const [file, checkpoint] of done) parsed.set(file, checkpoint);
     }
   };
   await eachItem(inGroups(smallAndDistinct(files)), (group) =>
@@ -51,14 +60,13 @@ function inGroups(files: readonly ManifestFile[]): ManifestFile[][] {
   return groups;
 }
 
-async function poolsAmong<Facts>(
-  session: Session,
+function poolsAmong<Facts>(
   files: readonly ManifestFile[],
-  parser: FileParser<Facts>,
-): Promise<Pool<Facts>[]> {
+  members: readonly (PoolMember<Facts> | undefined)[],
+): Pool<Facts>[] {
   const pools = new Map<string, Pool<Facts>>();
-  for (const file of files) {
-    const member = await parser.asPoolMember(session, file).catch(() => undefined);
+  for (const [index, file] of files.entries()) {
+    const member = members[index];
     if (!member?.table.scan) continue;
     const query = overFiles(member, []).text;
     const pool = pools.get(query) ?? [];

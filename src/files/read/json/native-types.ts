@@ -27,7 +27,7 @@ const bitOf = (type: Sql, text: Sql): Sql => sql`
  * The columns as they should pass through to an output. A JSONL column whose values are all strings, all 64-bit
  * integers, all fractions or all booleans takes that type, and any other stays `JSON`. That takes one scan.
  */
-export async function nativeColumns({ format, columns, rows, session }: Table): Promise<TableColumn[]> {
+export async function nativeColumns({ format, columns, rows, session }: Table): Promise<readonly TableColumn[]> {
   if (format !== 'jsonl' || columns.length === 0) return columns;
   // As rows of a long table, the cells need one expression to be planned, however many columns there are.
   const cells = sql`

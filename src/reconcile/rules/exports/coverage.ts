@@ -18,8 +18,9 @@ export interface Span {
   last: string;
 }
 
+/** The spans of each `member`, which is the file that an entry is from. */
 export const spansOf = (entries: Relation): Relation => sql`
-  SELECT kind, gateway, count(*)::INTEGER AS records,
+  SELECT member, kind, gateway, count(*)::INTEGER AS records,
     count(coalesce(parent_id, order_ref, order_name))::INTEGER AS referenced,
     count(*) FILTER (alias IS DISTINCT FROM record_id)::INTEGER AS identified, count(order_name)::INTEGER AS named,
     strftime(min(posted_at), '%Y-%m-%dT%H:%M') AS first, strftime(max(posted_at), '%Y-%m-%dT%H:%M') AS last
