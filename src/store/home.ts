@@ -53,7 +53,7 @@ export class Home {
   readonly tokens: Tokens;
   readonly tables: TableEngine;
 
-  private constructor(path: string, store: Store, workspaces: Workspaces, evidenceFolder: string) {
+  private constructor(path: string, store: Store, workspaces: Workspaces, hostEvidence?: string) {
     const identity = store.get<{ id: string }>('SELECT id FROM home');
     invariant(identity, 'a home has an id');
     const fingerprints = new Fingerprints(store);
@@ -62,8 +62,11 @@ export class Home {
     this.store = store;
     this.workspaces = workspaces;
     this.archives = new Archives(store);
+    const evidenceFolder = hostEvidence ?? join(path, 'evidence');
     this.evidence = new Evidence(evidenceFolder, fingerprints, this.archives, this.workspaces);
-    this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces);
+    this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces, {
+      isTemporary: hostEvidence !== undefined,
+    });
     this.checkpoints = new Checkpoints(store, this.parts);
     this.indexes = new Indexes(store, this.parts);
     this.seals = new Seals(store);
@@ -81,7 +84,7 @@ export class Home {
 
   /**
    * Opens the home, making it if need be, and tidies up after any process that died in it.
-   * A replay's temporary home reads its evidence from another's `evidenceFolder`.
+   * A temporary home, such as a replay's, reads its evidence from another's `evidenceFolder`.
    */
   static async open(given?: string, evidenceFolder?: string): Promise<Home> {
     const path = makeFolders(homePath(given));
@@ -90,7 +93,7 @@ export class Home {
     let store: Store | undefined;
     try {
       store = await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open'));
-      const home = new Home(path, store, workspaces, evidenceFolder ?? join(path, 'evidence'));
+      const home = new Home(path, store, workspaces, evidenceFolder);
       home.publisher.recover();
       return home;
     } catch (error) {

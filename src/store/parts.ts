@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -34,18 +34,27 @@ export class Parts {
   readonly #cache: string;
   readonly #fingerprints: Fingerprints;
   readonly #workspaces: Workspaces;
+  /** Nothing outlives such a home, so the cache alone holds its parts. */
+  readonly #isTemporary: boolean;
 
-  constructor(store: Store, cache: string, fingerprints: Fingerprints, workspaces: Workspaces) {
+  constructor(
+    store: Store,
+    cache: string,
+    fingerprints: Fingerprints,
+    workspaces: Workspaces,
+    { isTemporary }: { isTemporary: boolean },
+  ) {
     this.#store = store;
     this.#cache = cache;
     this.#fingerprints = fingerprints;
     this.#workspaces = workspaces;
+    this.#isTemporary = isTemporary;
   }
 
   /** Stores a scratch file, and leaves it where it is. */
   async store(path: string): Promise<string> {
     const sha256 = await hashFile(path);
-    if (!this.has(sha256)) await this.#storeChunks(path, sha256);
+    if (!this.#isTemporary && !this.has(sha256)) await this.#storeChunks(path, sha256);
     return sha256;
   }
 
@@ -53,6 +62,8 @@ export class Parts {
   async put(path: string, storing = this.store(path)): Promise<string> {
     const sha256 = await storing;
     if (!(await this.isCached(sha256))) await this.#moveToCache(path, sha256);
+    if (this.#isTemporary)
+      this.#store.run('INSERT OR IGNORE INTO parts VALUES (?, ?)', sha256, statSync(this.pathOf(sha256)).size);
     return sha256;
   }
 
