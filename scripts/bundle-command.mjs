@@ -54,6 +54,9 @@ export async function bundleCommand(compiled) {
     bundle: true,
     format: 'cjs',
     platform: 'node',
+    // Every start reads and hashes the whole file. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { 'dynamic-import': false },
     external: Object.keys(dependencies).filter((name) => ![...MODULES_ONLY, DUCKDB].includes(name)),
     plugins: [duckDbInside, ownUrls(root)],

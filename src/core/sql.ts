@@ -45,8 +45,11 @@ export const identifier = (name: string): Sql => new Sql(`"${name.replaceAll('"'
 export const joinSql = (values: readonly SqlValue[], separator = ', '): Sql =>
   new Sql(values.map(render).join(separator));
 
-export const unionAll = (relations: readonly Relation[]): Relation =>
-  new Sql(`FROM (${joinSql(relations, ' UNION ALL ').text})`);
+export function unionAll(relations: readonly Relation[]): Relation {
+  const [first, second] = relations;
+  // DuckDB binds every column again at each level of a query.
+  return first && !second ? first : new Sql(`FROM (${joinSql(relations, ' UNION ALL ').text})`);
+}
 
 /** Column names with their DuckDB types. */
 export type Schema = Readonly<Record<string, string>>;

@@ -70,6 +70,17 @@ function readAt(path: string, position: number, size: number): Buffer {
 export const chunksOf = (path: string, start = 0): AsyncIterable<Buffer> =>
   createReadStream(path, { start, highWaterMark: CHUNK_BYTES });
 
+/** A file in chunks that each end with a line feed. */
+export async function* wholeLines(path: string): AsyncGenerator<Buffer> {
+  let rest = Buffer.alloc(0);
+  for await (const chunk of chunksOf(path)) {
+    const bytes = Buffer.concat([rest, chunk]);
+    const end = bytes.lastIndexOf('\n') + 1;
+    if (end > 0) yield bytes.subarray(0, end);
+    rest = bytes.subarray(end);
+  }
+}
+
 export async function writeScratch(session: Session, content: AsyncIterable<Buffer | string>): Promise<string> {
   const path = session.scratchFile('txt');
   await pipeline(content, createWriteStream(path, { mode: 0o600 }), { signal: session.signal });

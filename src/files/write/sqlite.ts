@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import Sqlite from 'better-sqlite3';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
 import type { Session } from '../../duckdb/session.js';
-import { chunksOf } from '../read/bytes.js';
+import { wholeLines } from '../read/bytes.js';
 import { type Field, fieldsOf, isId, scaleOf } from './fields.js';
 import { assertAllWritten, assertColumnsFit, type OutputTable, WIDE_GROUP_BYTES } from './table.js';
 import { writeLines } from './text.js';
@@ -95,16 +95,6 @@ async function writeTable(session: Session, database: Sqlite.Database, table: Ou
   }
   await rm(path);
   assertAllWritten(table, written);
-}
-
-async function* wholeLines(path: string): AsyncGenerator<Buffer> {
-  let rest = Buffer.alloc(0);
-  for await (const chunk of chunksOf(path)) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const end = bytes.lastIndexOf('\n') + 1;
-    if (end > 0) yield bytes.subarray(0, end);
-    rest = bytes.subarray(end);
-  }
 }
 
 /** Writes the tables into a new SQLite file, each with its rows in their order. */

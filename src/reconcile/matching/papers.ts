@@ -3,6 +3,8 @@
 import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
+import { wholeLines } from '../../files/read/bytes.js';
+import { writeLines } from '../../files/write/text.js';
 import type { StepContext } from '../../steps/step.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
 import { type ByFeed, byFeed, byFeedInTurn, byFeedTogether, eligible } from '../rules/deliveries.js';
@@ -40,15 +42,16 @@ export interface Gathered {
   payments: Relation;
 }
 
-/** Rows come out of DuckDB several times more quickly as JSON. Their amounts are text until here. */
+/** Rows come out of DuckDB several times more quickly as a file of JSON. Their amounts are text until here. */
 async function readRows<Row>(session: Session, rows: Relation): Promise<Row[]> {
-  const all: Row[] = [];
-  for await (const batch of session.batches<{ json: string }>(
-    sql`SELECT to_json(row)::VARCHAR AS json FROM ${rows} AS row`,
-  )) {
-    for (const { json } of batch) all.push(JSON.parse(json));
+  const path = session.scratchFile('jsonl');
+  await writeLines(session, sql`SELECT to_json(row)::VARCHAR FROM ${rows} AS row`, path);
+  const batches: Row[][] = [];
+  for await (const lines of wholeLines(path)) {
+    session.signal.throwIfAborted();
+    batches.push(JSON.parse(`[${lines.toString().trimEnd().replaceAll('\n', ',')}]`));
   }
-  return all;
+  return batches.flat();
 }
 
 export async function readPayments(session: Session, rows: Relation): Promise<Payment[]> {

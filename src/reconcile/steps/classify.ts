@@ -1,12 +1,15 @@
 import { type Relation, sql } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { classifiedCaptures, classifiedRefunds, refundedCaptures, unmatched, withStatus } from '../rules/classify.js';
 import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../rules/deliveries.js';
 import { overRefunded } from '../rules/exports/capture-groups.js';
 import { resolve } from '../rules/exports/resolve.js';
+import { EXPORT_RULES } from '../rules/exports/rule-list.js';
 import { acceptedRecords, REPEATED } from '../rules/identity.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
+import { isExport, parsedFiles } from '../stored/deliveries.js';
 import { linkingOf } from '../stored/matches.js';
 import { type Scope, scopeIdentity, sizeOfScope } from '../stored/scope.js';
 import { eligibleInScope, type Staged, stagedTables } from './stage.js';
@@ -31,14 +34,18 @@ export async function classify(context: Context, staged: Staged): Promise<Classi
     const [linking] = linkingOf(context.home, context.run.id);
     const matches = linking && (await context.home.checkpoints.read(linking, 'matches'));
     const { choices } = context.run.request.settings;
-    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size, matches, choices });
+    const rules = linking || parsedFiles(context.home, context.run.id).some(isExport) ? EXPORT_RULES : [];
+    const { amended, groups } = await resolve(session, { eligible, repeated, cutoff, size, matches, choices }, rules);
     for (const feed of FEEDS) {
       if (amended[feed]) repeated[feed] = await save(amendedTable(feed), sql`SELECT ${REPEATED} FROM ${amended[feed]}`);
     }
     const records = byFeed((feed) => acceptedRecords(eligible[feed], repeated[feed]));
 
-    const orphans = await save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order)));
-    const captures = await session.materialize(withStatus(refundedCaptures(records.capture, records.refund), orphans));
+    const [orphans, refunded] = await together([
+      save('unmatched_captures', unmatched(classifiedCaptures(records.capture, records.order))),
+      session.materialize(refundedCaptures(records.capture, records.refund)),
+    ]);
+    const captures = withStatus(refunded, orphans);
     const refunds = await save('refunds', classifiedRefunds(records.refund, captures));
     await save('over_refunded', overRefunded(captures, refunds, groups));
     return {};

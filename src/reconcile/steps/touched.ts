@@ -1,5 +1,7 @@
 // Finds the families in which a run may differ from an earlier result.
+
 import { type Relation, sql, timestamp, unionAll } from '../../core/sql.js';
+import { together } from '../../core/together.js';
 import type { Session } from '../../duckdb/session.js';
 import type { StepContext } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
@@ -63,12 +65,14 @@ export async function findTouched(context: Context, session: Session, base: Base
   const { home, run } = context;
   const { layer, kept, added, removed } = base;
   const index = await LinkIndex.of(home, session, [...kept, ...added, ...removed]);
-  const seeds = await session.materialize(sql`SELECT DISTINCT key FROM ${await changedKeys(context, index, base)}`);
+  const matched = await linksOfLinking(home, [...linkingIn(home, layer), ...linkingOf(home, run.id)]);
+  const [seeds, ...held] = await together([
+    session.materialize(sql`SELECT DISTINCT key FROM ${await changedKeys(context, index, base)}`),
+    ...(matched.length > 0 ? [session.materialize(sql`SELECT DISTINCT * FROM ${unionAll(matched)}`)] : []),
+  ]);
   const records = await session.count(seeds);
   if (records > deliveryCount([...kept, ...added]) / 2) return undefined;
 
-  const matched = await linksOfLinking(home, [...linkingIn(home, layer), ...linkingOf(home, run.id)]);
-  const held = matched.length > 0 ? [await session.materialize(sql`SELECT DISTINCT * FROM ${unionAll(matched)}`)] : [];
   // Looking for the records that the changed files name, along with their own, mostly saves a round.
   const named = sql`SELECT parent FROM ${index.linksOf([...added, ...removed])} WHERE is_valid AND parent IS NOT NULL`;
   let keys = await session.materialize(sql`FROM ${seeds} UNION FROM ${named}`);

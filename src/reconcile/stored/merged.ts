@@ -1,10 +1,11 @@
 // Dozens of a daily run's queries read every export, and a shop adds a few small ones each day. Opening them all would
 // soon take longer than the rest of the run.
+import { groupedBy } from '../../core/groups.js';
 import { writePart } from '../../files/write/parquet.js';
 import type { StepContext } from '../../steps/step.js';
 import type { Index } from '../../store/indexes.js';
 import { DESTINATIONS } from '../rules/exports/entries.js';
-import { isExport, isShopExport, type ParsedFile } from './deliveries.js';
+import { isExport, type ParsedFile } from './deliveries.js';
 
 /** How many files are worth merging. A file is merged at most once at each of these sizes, which bounds the cache. */
 const MERGED_FILES = [64, 8];
@@ -19,14 +20,12 @@ export async function mergeSmallExports(context: StepContext, files: readonly Pa
   );
   for (const table of DESTINATIONS) {
     const small = lasting.filter(({ tables }) => (tables[table]?.rows ?? Infinity) <= SMALL_TABLE_ROWS);
-    // Some rules read only the shop's exports, and some only the others.
-    const ofShops = await mergedFiles(context, small.filter(isShopExport), table);
-    const others = await mergedFiles(
-      context,
-      small.filter((file) => !isShopExport(file)),
-      table,
-    );
-    context.home.checkpoints.merged.use(table, [...ofShops, ...others]);
+    const merged: Index[] = [];
+    // Some rules read only the exports of one kind.
+    for (const alike of groupedBy(small, ({ facts }) => [facts.export?.report]).values()) {
+      merged.push(...(await mergedFiles(context, alike, table)));
+    }
+    context.home.checkpoints.merged.use(table, merged);
   }
 }
 

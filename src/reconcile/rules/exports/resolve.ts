@@ -8,7 +8,6 @@ import { type CaptureGroups, groupedRefunds, groupMembers, NO_GROUPS } from './c
 import { IS_FROM_EXPORT } from './entries.js';
 import { asRecords, revisedRecords } from './revisions.js';
 import type { Condition, ExportRule } from './rule.js';
-import { EXPORT_RULES } from './rule-list.js';
 
 export interface Resolution {
   /** For each feed on which some rule ran: all its records that are not simply their one delivery. */
@@ -27,6 +26,7 @@ async function rulesWithWork(
   eligible: ByFeed<Relation>,
   rules: readonly ExportRule[],
 ): Promise<ExportRule[]> {
+  if (rules.length === 0) return [];
   const conditions = rules.flatMap(({ when }) => when);
   const testsOf = (feed: Feed): Sql[] => {
     const tests = conditions.flatMap((condition) => condition[feed] ?? []);
@@ -87,7 +87,11 @@ const NO_MATCHES = emptyRelation({ payment_id: 'VARCHAR' });
 const FEW_DELIVERIES = 20_000;
 
 /** Applies the rules for exports in turn. */
-export async function resolve(session: Session, unresolved: Unresolved, all = EXPORT_RULES): Promise<Resolution> {
+export async function resolve(
+  session: Session,
+  unresolved: Unresolved,
+  all: readonly ExportRule[],
+): Promise<Resolution> {
   const { repeated, cutoff, size, matches = NO_MATCHES } = unresolved;
   const possible = all.filter(({ needsMatches }) => !needsMatches || matches !== NO_MATCHES);
   const rules = await rulesWithWork(session, unresolved.eligible, possible);
