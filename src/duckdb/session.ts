@@ -77,9 +77,12 @@ export class Session {
     const connection = await this.#connections.take();
     try {
       const result = await this.#connections.interruptibly(connection, () => connection.stream(query.text));
-      for await (const rows of result.yieldRowObjectJs()) {
+      const chunks = result.yieldRowObjectJs();
+      for (;;) {
+        const { done, value } = await this.#connections.interruptibly(connection, () => chunks.next());
         this.signal.throwIfAborted();
-        yield rows as Row[];
+        if (done) return;
+        yield value as Row[];
       }
     } finally {
       this.#connections.giveBack(connection);

@@ -72,6 +72,7 @@ export async function execute(home: Home, run: string, options: ExecuteOptions):
   } finally {
     for (const timer of watches) clearInterval(timer);
     options.signal?.removeEventListener('abort', cancel);
+    home.checkpoints.merged.forget();
     report();
   }
   await home.publisher.confirm(run);

@@ -3,7 +3,7 @@ import type { Parts } from './parts.js';
 
 /**
  * Indexes that hold one table of many checkpoints, row for row. A scan pays for each file that it opens, so one of these
- * is read in place of its parts. No seal covers them, so only a process that computes a run is told of any.
+ * is read in place of its parts. No seal covers them, so they are used only while a run is computed.
  */
 export class MergedParts {
   readonly #parts: Parts;
@@ -19,6 +19,11 @@ export class MergedParts {
       table,
       merged.toSorted((one, other) => other.checkpoints.length - one.checkpoints.length),
     );
+  }
+
+  /** Call it when a run ends, so that its results are read from what is sealed. */
+  forget(): void {
+    this.#largestFirst.clear();
   }
 
   /** The files that stand for some of the checkpoints, and the `rest`. One that is given twice counts twice. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dailyDownloads } from '../../bench/shop/daily.mjs';
-import { prune, reconcile, verify } from '../../dist/index.js';
+import { prune, query, reconcile, verify } from '../../dist/index.js';
 import { MergedParts } from '../../dist/store/merged-parts.js';
 import { inHome } from '../audit/homes.js';
 import { tableBytes } from '../support/daybook.js';
@@ -33,7 +33,13 @@ test('merged exports give what a full run gives, when one is doubled or leaves a
   copyFileSync(second, join(cwd, 'in/stripe/again.csv'));
   await expectAsFull(arrive());
   const merged = await mergedCaptures(home);
-  expect(merged.map(({ checkpoints }) => checkpoints.length)).toContain(10);
+  expect(merged.map(({ checkpoints }) => checkpoints.length)).toContain(8);
+
+  // The query must rebuild the run, and may then open only what is sealed.
+  await inHome(home, ({ runs, steps, parts }) => {
+    parts.markDamaged(steps.checkpoint(runs.get('latest').id, 'settle').tables.settlement.sha256);
+  });
+  expect((await query('FROM ledger LIMIT 1', { home })).rows).toHaveLength(1);
 
   for (const { path } of merged) writeFileSync(path, 'PAR1');
   await expectAsFull(arrive());

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { sql } from '../../core/sql.js';
 import { onThreads } from '../../core/threads.js';
+import { together } from '../../core/together.js';
 import type { Batch } from '../../steps/batches.js';
 import { eachItem } from '../../steps/each-item.js';
 import { runStep, type StepContext } from '../../steps/step.js';
@@ -31,7 +32,7 @@ async function parsePiece(context: StepContext, piece: Piece, position: number):
     for (const { file, from, to } of piece) ranges.push({ path: await context.home.evidence.open(file), from, to });
     const task = { ranges, records: session.scratchFile('parquet'), items: session.scratchFile('parquet') };
     // The next step needs DuckDB, which can load while this thread would only wait.
-    const [outcome] = await Promise.all([parseOnThread(task), session.run(sql`SELECT 1`)]);
+    const [outcome] = await together([parseOnThread(task), session.run(sql`SELECT 1`)]);
     if ('overlongLine' in outcome) throw overlong((piece[outcome.range] as FileRange).file.name, outcome.overlongLine);
 
     const { recordsByRange, items } = outcome;

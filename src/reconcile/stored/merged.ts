@@ -7,7 +7,7 @@ import type { Index } from '../../store/indexes.js';
 import { DESTINATIONS } from '../rules/exports/entries.js';
 import { isExport, type ParsedFile } from './deliveries.js';
 
-/** How many files are worth merging. A file is merged at most once at each of these sizes, which bounds the cache. */
+/** How many files make one merge. A file is merged at most once at each of these sizes, which bounds the cache. */
 const MERGED_FILES = [64, 8];
 /** Reading more rows than this takes longer than opening their file. */
 const SMALL_TABLE_ROWS = 5000;
@@ -29,21 +29,26 @@ export async function mergeSmallExports(context: StepContext, files: readonly Pa
   }
 }
 
-async function mergedFiles({ home, signal }: StepContext, files: ParsedFile[], table: string): Promise<Index[]> {
+const recipeFor = (table: string): unknown => ['merged', table];
+const idsOf = (files: ParsedFile[]): number[] => files.map(({ id }) => id);
+
+async function mergedFiles(context: StepContext, files: ParsedFile[], table: string): Promise<Index[]> {
   if (files.length < Math.min(...MERGED_FILES)) return [];
-  const recipe = ['merged', table];
-  const idsOf = (some: ParsedFile[]): number[] => some.map(({ id }) => id);
-  const merged = await home.indexes.all(recipe, idsOf(files));
+  const merged = await context.home.indexes.all(recipeFor(table), idsOf(files));
   for (const size of MERGED_FILES) {
     const done = new Set(merged.flatMap(({ checkpoints }) => (checkpoints.length >= size ? checkpoints : [])));
     const waiting = files.filter(({ id }) => !done.has(id));
-    if (waiting.length < size) continue;
-    const index = await home.tables.withSession(async (session) => {
-      const path = session.scratchFile('parquet');
-      await writePart(session, await home.checkpoints.read(waiting, table), path, 'snappy');
-      return home.indexes.add(recipe, idsOf(waiting), path);
-    }, signal);
-    merged.push(index);
+    for (let end = size; end <= waiting.length; end += size) {
+      merged.push(await merge(context, waiting.slice(end - size, end), table));
+    }
   }
   return merged;
+}
+
+function merge({ home, signal }: StepContext, files: ParsedFile[], table: string): Promise<Index> {
+  return home.tables.withSession(async (session) => {
+    const path = session.scratchFile('parquet');
+    await writePart(session, await home.checkpoints.read(files, table), path, 'snappy');
+    return home.indexes.add(recipeFor(table), idsOf(files), path);
+  }, signal);
 }
