@@ -9,7 +9,7 @@ export async function withTemporaryRun<Settings, Result>(
   { job, settings }: Pick<RunRequest<Settings>, 'job' | 'settings'>,
   work: (context: StepContext<Settings>) => Promise<Result>,
 ): Promise<Result> {
-  const home = await Home.open(host.home.workspaces.scratchFile(), host.home.evidence.folder);
+  const home = await Home.open(host.home.workspaces.scratchFile(), host.home.evidence.folder, { isTemporary: true });
   try {
     const id = home.runs.start({ job, settings, cwd: home.path, inputs: [], full: true }, 'direct');
     return await work({ home, run: home.runs.get(id), signal: host.signal });

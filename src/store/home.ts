@@ -53,7 +53,13 @@ export class Home {
   readonly tokens: Tokens;
   readonly tables: TableEngine;
 
-  private constructor(path: string, store: Store, workspaces: Workspaces, hostEvidence?: string) {
+  private constructor(
+    path: string,
+    store: Store,
+    workspaces: Workspaces,
+    evidenceFolder: string,
+    isTemporary: boolean,
+  ) {
     const identity = store.get<{ id: string }>('SELECT id FROM home');
     invariant(identity, 'a home has an id');
     const fingerprints = new Fingerprints(store);
@@ -62,11 +68,8 @@ export class Home {
     this.store = store;
     this.workspaces = workspaces;
     this.archives = new Archives(store);
-    const evidenceFolder = hostEvidence ?? join(path, 'evidence');
     this.evidence = new Evidence(evidenceFolder, fingerprints, this.archives, this.workspaces);
-    this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces, {
-      isTemporary: hostEvidence !== undefined,
-    });
+    this.parts = new Parts(store, join(path, 'cache'), fingerprints, this.workspaces, { isTemporary });
     this.checkpoints = new Checkpoints(store, this.parts);
     this.indexes = new Indexes(store, this.parts);
     this.seals = new Seals(store);
@@ -84,16 +87,16 @@ export class Home {
 
   /**
    * Opens the home, making it if need be, and tidies up after any process that died in it.
-   * A temporary home, such as a replay's, reads its evidence from another's `evidenceFolder`.
+   * A replay's home reads its evidence from another's `evidenceFolder`. One that `isTemporary` cannot be verified or copied.
    */
-  static async open(given?: string, evidenceFolder?: string): Promise<Home> {
+  static async open(given?: string, evidenceFolder?: string, { isTemporary = false } = {}): Promise<Home> {
     const path = makeFolders(homePath(given));
     // This sweeps first: what a killed process left may be what has filled the disk.
     const workspaces = new Workspaces(join(path, 'work'));
     let store: Store | undefined;
     try {
       store = await Store.open(join(path, STORE_FILE), join(path, 'locks', 'open'));
-      const home = new Home(path, store, workspaces, evidenceFolder);
+      const home = new Home(path, store, workspaces, evidenceFolder ?? join(path, 'evidence'), isTemporary);
       home.publisher.recover();
       return home;
     } catch (error) {

@@ -105,7 +105,6 @@ export class Parts {
 
   /** Reads the part's chunks, whatever the cache holds. */
   async recheck(sha256: string): Promise<boolean> {
-    if (this.#isTemporary) return this.has(sha256) && this.recheckCached(sha256);
     const hash = createHash('sha256');
     for (const _chunk of this.#chunks(sha256, (chunk) => hash.update(chunk))) await setImmediate();
     return hash.digest('hex') === sha256 && this.has(sha256);
