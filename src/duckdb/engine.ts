@@ -13,6 +13,15 @@ const UNSAFE_OPTIMIZERS = [
   'in_clause',
 ];
 
+const SETTINGS = [
+  "TimeZone = 'UTC'",
+  "Calendar = 'gregorian'",
+  // With it, a filter gathers small chunks into one of 2,048 rows, which is gigabytes if the rows are raw records.
+  'enable_caching_operators = false',
+  // A run reads each day's small files many times, and their footers take longer to read than their rows.
+  'parquet_metadata_cache = true',
+];
+
 async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBInstance> {
   const { DuckDBInstance } = loadDuckDb();
   const instance = await DuckDBInstance.create(':memory:', {
@@ -28,11 +37,7 @@ async function startDuckDb(scratch: string, threads: Threads): Promise<DuckDBIns
     autoload_known_extensions: 'false',
   });
   const connection = await instance.connect();
-  await connection.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
-  // With it, a filter gathers small chunks into one of 2,048 rows, which is gigabytes if the rows are raw records.
-  await connection.run('SET GLOBAL enable_caching_operators = false');
-  // A run reads each day's small files many times, and their footers take longer to read than their rows.
-  await connection.run('SET GLOBAL parquet_metadata_cache = true');
+  await connection.run(SETTINGS.map((setting) => `SET GLOBAL ${setting}`).join(';'));
   await limitResources(connection);
   connection.closeSync();
   return instance;
@@ -49,6 +54,11 @@ export class TableEngine {
   /** `scratch` is an existing folder that the caller removes. */
   constructor(scratch: string) {
     this.#scratch = scratch;
+  }
+
+  /** Lets DuckDB start on another core while the caller does other work. If it fails, the first statement says why. */
+  startEarly(): void {
+    void this.#instance('all');
   }
 
   /** The caller closes the session; `withSession` does that for it. */

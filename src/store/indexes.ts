@@ -27,20 +27,8 @@ export class Indexes {
     this.#parts = parts;
   }
 
-  /** Intact indexes that cover as many of the checkpoints as any do. They may cover others too. */
-  async find(recipe: unknown, checkpoints: readonly number[]): Promise<Index[]> {
-    const wanted = new Set(checkpoints);
-    const found: Index[] = [];
-    for (const index of this.#madeBy(recipe)) {
-      if (!index.checkpoints.some((id) => wanted.has(id)) || !(await this.#parts.isCached(index.sha256))) continue;
-      for (const id of index.checkpoints) wanted.delete(id);
-      found.push(index);
-    }
-    return found;
-  }
-
   /** Every intact index that covers any of the checkpoints. */
-  async all(recipe: unknown, checkpoints: readonly number[]): Promise<Index[]> {
+  async find(recipe: unknown, checkpoints: readonly number[]): Promise<Index[]> {
     const wanted = new Set(checkpoints);
     const found: Index[] = [];
     for (const index of this.#madeBy(recipe)) {

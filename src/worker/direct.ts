@@ -10,6 +10,7 @@ type Activity = (...input: unknown[]) => Promise<unknown>;
 
 /** Runs the workflow in this process, with no server. */
 export async function runDirect({ home, run, signal }: Assignment): Promise<void> {
+  home.tables.startEarly();
   const activities = Object.entries(createActivities(home, () => ({ signal })));
   const retried = activities.map(([name, activity]) => [name, retrying(activity as Activity, signal)]);
   const steps = Object.fromEntries(retried) as Steps;

@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/scratch.js';
 
 /** The files of the cache that hold the captures of several exports. */
 const mergedCaptures = (home: string) =>
-  inHome(home, ({ indexes, checkpoints }) => indexes.all(['merged', 'capture'], checkpoints.ids()));
+  inHome(home, ({ indexes, checkpoints }) => indexes.find(['merged', 'capture'], checkpoints.ids()));
 
 test('merged exports give what a full run gives, when one is doubled or leaves and when the merge is damaged', async () => {
   const cwd = scratchFolder();

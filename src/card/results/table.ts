@@ -10,7 +10,7 @@ export interface NamedValue {
 }
 
 // Enough to repay a query. A slice must skip the start of a stored row group, so there are no more slices than groups.
-const SLICE_CELLS = 6_500_000;
+const SLICE_CELLS = 3_200_000;
 const ROW_GROUP_ROWS = 122_880;
 
 /** Rows whose columns may have any names. `source` is all that follows `FROM`. */

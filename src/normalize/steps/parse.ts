@@ -1,7 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { sql } from '../../core/sql.js';
 import { onThreads } from '../../core/threads.js';
-import { together } from '../../core/together.js';
 import type { Batch } from '../../steps/batches.js';
 import { eachItem } from '../../steps/each-item.js';
 import { runStep, type StepContext } from '../../steps/step.js';
@@ -31,8 +29,7 @@ async function parsePiece(context: StepContext, piece: Piece, position: number):
     const ranges: LineRange[] = [];
     for (const { file, from, to } of piece) ranges.push({ path: await context.home.evidence.open(file), from, to });
     const task = { ranges, records: session.scratchFile('parquet'), items: session.scratchFile('parquet') };
-    // The next step needs DuckDB, which can load while this thread would only wait.
-    const [outcome] = await together([parseOnThread(task), session.run(sql`SELECT 1`)]);
+    const outcome = await parseOnThread(task);
     if ('overlongLine' in outcome) throw overlong((piece[outcome.range] as FileRange).file.name, outcome.overlongLine);
 
     const { recordsByRange, items } = outcome;

@@ -70,7 +70,10 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       reported ? describeRestatement(home, work.session, reported, context.run) : Promise.resolve(undefined),
     ]);
     const { session } = work;
-    const breaks = await session.materialize(triaged({ ...history, ...momentsOf(moments), accepted }));
+    const judged = triaged({ ...history, ...momentsOf(moments), accepted });
+    // Without these joins, judging the breaks for each reader is quicker than copying them once.
+    const hasJoins = history.excuses || history.suggested || history.gone || accepted.length > 0;
+    const breaks = hasJoins ? await session.materialize(judged) : judged;
     const cutoff = BigInt(moments.now.cutoff);
     const numbered = await withOrderNumbers(home, context.run, breaks);
     const [{ largest, largestNew }, counts] = await together([

@@ -4,7 +4,7 @@ import type { Home } from '../../store/home.js';
 import type { Run } from '../../store/runs.js';
 import { bankOf } from '../bank/stored.js';
 import type { MatchRow } from '../rows.js';
-import { type ByFeed, byFeedInTurn, FEEDS } from '../rules/deliveries.js';
+import { type ByFeed, byFeedTogether, FEEDS } from '../rules/deliveries.js';
 import { FROM_A_SPLIT, FROM_THE_BANK } from '../rules/exports/matched.js';
 import { parsedFiles } from '../stored/deliveries.js';
 import { linkingOf } from '../stored/matches.js';
@@ -20,7 +20,7 @@ export async function withMatchedRecords(
   const [linking] = linkingOf(home, run.id);
   if (!linking || !FEEDS.some((feed) => feed in linking.tables)) return deliveries;
   const { listings } = await bankOf(home, session, parsedFiles(home, run.id));
-  return byFeedInTurn(async (feed) => {
+  return byFeedTogether(async (feed) => {
     if (!(feed in linking.tables)) return deliveries[feed];
     const places = sql`
       SELECT ${FROM_THE_BANK} AS report, line_id AS undoes, file_position, record_number FROM ${listings} WHERE is_counted

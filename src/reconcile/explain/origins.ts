@@ -18,7 +18,7 @@ import type { ManifestFile } from '../../store/manifests.js';
 import type { Run } from '../../store/runs.js';
 import { CREDIT } from '../bank/rules/credits.js';
 import { isStatement } from '../bank/stored.js';
-import { type ByFeed, byFeedInTurn, DELIVERY } from '../rules/deliveries.js';
+import { type ByFeed, byFeedTogether, DELIVERY } from '../rules/deliveries.js';
 import { columnsOf, DETAILS, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
 import type { ReconcileSettings, Role } from '../settings.js';
 import { DELIVERY_COLUMNS, isExport, parsedFiles } from '../stored/deliveries.js';
@@ -53,7 +53,7 @@ export class Sources {
   /** With the details that exports add. */
   deliveries(): Promise<ByFeed<Relation>> {
     const schema = { ...DELIVERY, ...DETAILS };
-    return byFeedInTurn(async (feed) =>
+    return byFeedTogether(async (feed) =>
       placed(schema, [
         ...(await this.#read(feed, schema, isExport)),
         ...(await this.#read(

@@ -7,7 +7,7 @@ import { wholeLines } from '../../files/read/bytes.js';
 import { writeLines } from '../../files/write/text.js';
 import type { StepContext } from '../../steps/step.js';
 import { choicesIn, withoutOverruled } from '../rules/choices.js';
-import { type ByFeed, byFeed, byFeedInTurn, byFeedTogether, eligible } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, byFeedTogether, eligible } from '../rules/deliveries.js';
 import { DETAILED_DELIVERY } from '../rules/exports/entries.js';
 import { recordsOfRepeatedIds, resolve } from '../rules/exports/resolve.js';
 import { RULES_BEFORE_MATCHING } from '../rules/exports/rule-list.js';
@@ -120,7 +120,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     return undefined;
 
   const records = await recordsOf(session, files, deliveries, run.request.settings);
-  const entries = await byFeedInTurn(async (feed) =>
+  const entries = await byFeedTogether(async (feed) =>
     withoutOverruled(
       eligible(await entriesOf(home, files, [feed]), cutoff),
       choicesIn(feed, run.request.settings.choices),

@@ -16,10 +16,6 @@ export const byFeed = <Value>(of: (feed: Feed) => Value): ByFeed<Value> => ({
   refund: of('refund'),
 });
 
-export async function byFeedInTurn<Value>(of: (feed: Feed) => Promise<Value>): Promise<ByFeed<Value>> {
-  return { order: await of('order'), capture: await of('capture'), refund: await of('refund') };
-}
-
 export async function byFeedTogether<Value>(of: (feed: Feed) => Promise<Value>): Promise<ByFeed<Value>> {
   const [order, capture, refund] = await together([of('order'), of('capture'), of('refund')]);
   return { order, capture, refund };

@@ -2,7 +2,7 @@ import { type Relation, sql } from '../../core/sql.js';
 import { together } from '../../core/together.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { classifiedCaptures, classifiedRefunds, refundedCaptures, unmatched, withStatus } from '../rules/classify.js';
-import { type ByFeed, byFeed, byFeedInTurn, FEEDS, type Feed } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, byFeedTogether, FEEDS, type Feed } from '../rules/deliveries.js';
 import { overRefunded } from '../rules/exports/capture-groups.js';
 import { resolve } from '../rules/exports/resolve.js';
 import { EXPORT_RULES } from '../rules/exports/rule-list.js';
@@ -58,7 +58,7 @@ export async function repeatedOf(context: Context, input: Classified): Promise<B
   const { checkpoints } = context.home;
   const classified = checkpoints.get(input.classified);
   const staged = await stagedTables(context, input, 'repeated');
-  return byFeedInTurn(async (feed) => {
+  return byFeedTogether(async (feed) => {
     const table = amendedTable(feed);
     const records = table in classified.tables ? await checkpoints.read(classified, table) : staged[feed];
     return sql`SELECT ${REPEATED} FROM ${records}`;

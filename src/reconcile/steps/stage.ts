@@ -1,7 +1,7 @@
 import type { Relation } from '../../core/sql.js';
 import { runStep, type StepContext } from '../../steps/step.js';
 import { choicesIn } from '../rules/choices.js';
-import { type ByFeed, byFeed, byFeedInTurn, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, byFeedTogether, eligible, FEEDS, type Feed, refused } from '../rules/deliveries.js';
 import { recordsOfRepeatedIds } from '../rules/exports/resolve.js';
 import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
@@ -49,7 +49,7 @@ export function stagedTables(
   staged: Staged,
   table: 'refused' | 'repeated',
 ): Promise<ByFeed<Relation>> {
-  return byFeedInTurn((feed) => home.checkpoints.read(home.checkpoints.get(staged.feeds[feed]), table));
+  return byFeedTogether((feed) => home.checkpoints.read(home.checkpoints.get(staged.feeds[feed]), table));
 }
 
 export async function eligibleInScope(

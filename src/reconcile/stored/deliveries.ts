@@ -2,9 +2,16 @@ import { emptyRelation, type Relation, sql, unionAll } from '../../core/sql.js';
 import type { FeedReading } from '../../sources/feeds/read.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
-import { type ByFeed, byFeed, byFeedInTurn, DELIVERY, type Feed } from '../rules/deliveries.js';
+import { type ByFeed, byFeed, byFeedTogether, DELIVERY, type Feed } from '../rules/deliveries.js';
 import type { Span } from '../rules/exports/coverage.js';
-import { columnsOf, DETAILED_DELIVERY, type Destination, ENTRY, plainDetails } from '../rules/exports/entries.js';
+import {
+  columnsOf,
+  DETAILED_DELIVERY,
+  DETAILS,
+  type Destination,
+  ENTRY,
+  plainDetails,
+} from '../rules/exports/entries.js';
 import type { FeedRows } from '../rules/links.js';
 import { versionOf } from '../rules/versions.js';
 import { reportIn, type StoredReport } from './reports.js';
@@ -33,7 +40,7 @@ export const parsedFiles = (home: Home, run: string): ParsedFile[] => home.steps
 /** The match step delivers records too: transfers from and to customers, and the shares of payments that it split. */
 export const isMatchStep = ({ step }: Checkpoint): boolean => step === 'match';
 
-const isDetailed = (file: Checkpoint): boolean => isExport(file) || isMatchStep(file);
+export const isDetailed = (file: Checkpoint): boolean => isExport(file) || isMatchStep(file);
 
 export const DELIVERY_COLUMNS = columnsOf(DELIVERY);
 
@@ -66,17 +73,22 @@ export async function storedDeliveries(home: Home, files: readonly Checkpoint[],
   return sets;
 }
 
-/** The files' deliveries to a feed, all with the details that exports add. */
-export async function feedDeliveries(home: Home, files: readonly Checkpoint[], feed: Feed): Promise<Relation> {
+/** The files' deliveries to a feed, all with the details that exports add. Plain feeds alone may take fewer `details`. */
+export async function feedDeliveries(
+  home: Home,
+  files: readonly Checkpoint[],
+  feed: Feed,
+  details = DETAILS,
+): Promise<Relation> {
   const sets = await storedDeliveries(home, files, feed);
-  if (sets.length === 0) return emptyRelation(DETAILED_DELIVERY);
-  return unionAll(
-    sets.map(({ rows, columns }) => (columns === DELIVERY ? sql`SELECT *, ${plainDetails(feed)} FROM ${rows}` : rows)),
-  );
+  if (sets.length === 0) return emptyRelation({ ...DELIVERY, ...details });
+  const detailed = ({ rows, columns }: FeedRows): Relation =>
+    columns === DELIVERY ? sql`SELECT *, ${plainDetails(feed, details)} FROM ${rows}` : rows;
+  return unionAll(sets.map(detailed));
 }
 
-export const allDeliveries = (home: Home, files: readonly Checkpoint[]): Promise<ByFeed<Relation>> =>
-  byFeedInTurn((feed) => feedDeliveries(home, files, feed));
+export const allDeliveries = (home: Home, files: readonly Checkpoint[], details = DETAILS): Promise<ByFeed<Relation>> =>
+  byFeedTogether((feed) => feedDeliveries(home, files, feed, details));
 
 export const deliveryCounts = (files: readonly Checkpoint[]): ByFeed<number> =>
   byFeed((feed) => files.reduce((rows, file) => rows + (file.tables[feed]?.rows ?? 0), 0));

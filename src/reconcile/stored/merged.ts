@@ -34,7 +34,7 @@ const idsOf = (files: ParsedFile[]): number[] => files.map(({ id }) => id);
 
 async function mergedFiles(context: StepContext, files: ParsedFile[], table: string): Promise<Index[]> {
   if (files.length < Math.min(...MERGED_FILES)) return [];
-  const merged = await context.home.indexes.all(recipeFor(table), idsOf(files));
+  const merged = await context.home.indexes.find(recipeFor(table), idsOf(files));
   for (const size of MERGED_FILES) {
     const done = new Set(merged.flatMap(({ checkpoints }) => (checkpoints.length >= size ? checkpoints : [])));
     const waiting = files.filter(({ id }) => !done.has(id));

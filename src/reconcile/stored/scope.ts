@@ -1,8 +1,9 @@
-import { type Relation, sql, unionAll } from '../../core/sql.js';
+import { type Relation, type Schema, sql, unionAll } from '../../core/sql.js';
 import type { CountedFacts, StepContext } from '../../steps/step.js';
 import type { Checkpoint } from '../../store/checkpoints.js';
 import type { Home } from '../../store/home.js';
-import { type ByFeed, byFeedInTurn } from '../rules/deliveries.js';
+import { type ByFeed, byFeedTogether } from '../rules/deliveries.js';
+import { BARE_DETAILS, DETAILS } from '../rules/exports/entries.js';
 import { allDeliveries, deliveryCount, feedDeliveries, parsedFiles } from './deliveries.js';
 import { deliverersOf } from './matches.js';
 
@@ -12,6 +13,8 @@ export interface ScopeFacts extends CountedFacts {
   added?: number[];
   /** Those of the base's files that this run lacks. */
   removed?: number[];
+  /** Neither the run nor its base has an export or a match, and the run has no choice. */
+  isPlain?: boolean;
 }
 
 /**
@@ -24,10 +27,13 @@ export type Scope = Checkpoint<ScopeFacts>;
 /** What the steps after it depend on. Two scopes for the same inputs can differ in their base. */
 export const scopeIdentity = (scope: Scope): unknown => [scope.key, scope.facts.base?.key];
 
+/** The details that the deliveries in a scope have. */
+export const detailsIn = ({ isPlain }: Pick<ScopeFacts, 'isPlain'>): Schema => (isPlain ? BARE_DETAILS : DETAILS);
+
 /** The deliveries that this run reconciles. */
 export function deliveriesInScope({ home, run }: StepContext, scope: Scope): Promise<ByFeed<Relation>> {
   if (scope.facts.base) return familiesWith(home, scope, 'added');
-  return allDeliveries(home, deliverersOf(home, run.id));
+  return allDeliveries(home, deliverersOf(home, run.id), detailsIn(scope.facts));
 }
 
 export const sizeOfScope = ({ home, run }: StepContext, scope: Scope): number =>
@@ -41,9 +47,10 @@ export const deliveriesBefore = (home: Home, scope: Scope): Promise<ByFeed<Relat
 
 function familiesWith(home: Home, scope: Scope, change: 'added' | 'removed'): Promise<ByFeed<Relation>> {
   const files = home.checkpoints.getAll(scope.facts[change] ?? []);
-  return byFeedInTurn(async (feed) => {
+  return byFeedTogether(async (feed) => {
     const marked = await home.checkpoints.read(scope, feed);
     const own = sql`SELECT * EXCLUDE change FROM ${marked} WHERE change = 'kept' OR change = ${change}`;
-    return files.some(({ tables }) => feed in tables) ? unionAll([own, await feedDeliveries(home, files, feed)]) : own;
+    if (!files.some(({ tables }) => feed in tables)) return own;
+    return unionAll([own, await feedDeliveries(home, files, feed, detailsIn(scope.facts))]);
   });
 }

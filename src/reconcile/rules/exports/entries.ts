@@ -27,6 +27,9 @@ export const DETAILS: Schema = {
   buyer_minor: 'BIGINT',
 };
 
+/** The only details that the rules read if there are no exports, matches or choices. Each other one slows planning. */
+export const BARE_DETAILS: Schema = { report: 'VARCHAR', kind: 'VARCHAR' };
+
 export const DETAILED_DELIVERY: Schema = { ...DELIVERY, ...DETAILS };
 
 export const IS_FROM_EXPORT = sql`report IS NOT NULL`;
@@ -69,9 +72,9 @@ export type Destination = (typeof DESTINATIONS)[number];
 export const columnsOf = (schema: Schema): Sql => joinSql(Object.keys(schema).map(identifier));
 
 /** The details of a delivery that is from no export. It has only its kind. */
-export const plainDetails = (feed: Feed): Sql =>
+export const plainDetails = (feed: Feed, details = DETAILS): Sql =>
   joinSql(
-    Object.entries(DETAILS).map(
+    Object.entries(details).map(
       ([name, type]) => sql`${name === 'kind' ? feed : null}::${new Sql(type)} AS ${identifier(name)}`,
     ),
   );

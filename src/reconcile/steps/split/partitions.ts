@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises';
 import { type Relation, sql } from '../../../core/sql.js';
 import { runStep, type StepContext } from '../../../steps/step.js';
 import { withTemporaryRun } from '../../../steps/temporary-run.js';
-import { byFeedInTurn, FEEDS } from '../../rules/deliveries.js';
+import { byFeedTogether, FEEDS } from '../../rules/deliveries.js';
 import { ofSource, summedTotals } from '../../rules/partitions.js';
 import { versionOf } from '../../rules/versions.js';
 import type { ReconcileSettings } from '../../settings.js';
@@ -68,7 +68,7 @@ async function reconcileAlone(part: Context, routed: Relation): Promise<Layer> {
     return {};
   });
   const scope = await findScope(part);
-  const feeds = await byFeedInTurn((feed) => stage(part, { scope, feed }));
+  const feeds = await byFeedTogether((feed) => stage(part, { scope, feed }));
   await aggregate(part, await classify(part, { scope, feeds }));
   return layerOf(part.home, part.run.id);
 }
