@@ -1,14 +1,18 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import pLimit from 'p-limit';
 import { invariant } from '../core/errors.js';
 import { UnderWay } from './under-way.js';
 
 const INTERRUPT_EVERY_MS = 50;
+// Node lends four threads to DuckDB's calls and to the file system together.
+const STATEMENTS_AT_ONCE = 3;
 
 /** A session's connections. One runs a statement at a time, so another is made whenever all are busy. */
 export class Connections {
   readonly #connect: () => Promise<DuckDBConnection>;
   readonly #signal: AbortSignal;
   readonly #calls = new UnderWay();
+  readonly #limit = pLimit(STATEMENTS_AT_ONCE);
   readonly #made: DuckDBConnection[] = [];
   readonly #idle: DuckDBConnection[] = [];
   #isClosed = false;
@@ -16,6 +20,18 @@ export class Connections {
   constructor(connect: () => Promise<DuckDBConnection>, signal: AbortSignal) {
     this.#connect = connect;
     this.#signal = signal;
+  }
+
+  /** Does work on a free connection. A few do so at once, and the others wait their turn. */
+  lend<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    return this.#limit(async () => {
+      const connection = await this.take();
+      try {
+        return await this.interruptibly(connection, () => work(connection));
+      } finally {
+        this.giveBack(connection);
+      }
+    });
   }
 
   /** The caller has the connection to itself until it gives it back. */

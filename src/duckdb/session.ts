@@ -41,13 +41,8 @@ export class Session {
   }
 
   /** For what the other methods cannot do, such as defining a function. DuckDB loads on first use. */
-  async withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
-    const connection = await this.#connections.take();
-    try {
-      return await this.#connections.interruptibly(connection, () => work(connection));
-    } finally {
-      this.#connections.giveBack(connection);
-    }
+  withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    return this.#connections.lend(work);
   }
 
   /** Runs a statement and gives the number of rows that it wrote. */

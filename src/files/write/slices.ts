@@ -15,7 +15,6 @@ import { assertAllWritten, type OutputTable } from './table.js';
 
 // Node lends four threads to DuckDB's calls and to the file system together.
 const MAX_AT_ONCE = 4;
-const SHORT_AT_ONCE = 3;
 /** DuckDB's row group, which is the least that it gives a thread. */
 const ROWS_FOR_ONE_THREAD = 122_880;
 const COPY_BYTES = 1024 * 1024;
@@ -39,8 +38,8 @@ type Write = (rows: Relation, path: string) => Promise<number>;
 export async function writeSorted(session: Session, files: readonly SlicedFile[]): Promise<void> {
   const long = files.filter(({ table }) => table.count > ROWS_FOR_ONE_THREAD);
   const short = files.filter((file) => !long.includes(file));
-  const limit = pLimit(long.length > 0 ? 1 : SHORT_AT_ONCE);
-  await together([writeInTurn(session, long), ...short.map((file) => limit(writeInTurn, session, [file]))]);
+  const queues = long.length > 0 ? [long, short] : short.map((file) => [file]);
+  await together(queues.map((queue) => writeInTurn(session, queue)));
 }
 
 async function writeInTurn(session: Session, files: readonly SlicedFile[]): Promise<void> {

@@ -16,8 +16,8 @@ const SMALL_FILE_BYTES = 512 * 1024;
 // Fewer would not repay a pool, or starting DuckDB a second time, and may be large enough to use every core.
 export const FEWEST_FILES = 4;
 const MOST_FILES = 250;
-// Each has one thread, and most shops have too few files for a second group.
-const QUERIES_AT_ONCE = 3;
+// Opening a file may mean unpacking it.
+const OPENED_AT_ONCE = 3;
 
 /** Any file that it leaves out is to be parsed alone. */
 export async function parseInPools<Facts>(
@@ -27,12 +27,12 @@ export async function parseInPools<Facts>(
 ): Promise<Map<ManifestFile, Checkpoint<Facts>>> {
   const parsed = new Map<ManifestFile, Checkpoint<Facts>>();
   const parseGroup = async (session: Session, group: readonly ManifestFile[]): Promise<void> => {
-    const limit = pLimit(QUERIES_AT_ONCE);
+    const limit = pLimit(OPENED_AT_ONCE);
     const asMember = (file: ManifestFile): Promise<PoolMember<Facts> | undefined> =>
       parser.asPoolMember(session, file).catch(() => undefined);
     const members = await together(group.map((file) => limit(asMember, file)));
     const pools = poolsAmong(group, members);
-    for (const done of await together(pools.map((pool) => limit(() => parsePool(context, session, pool, parser))))) {
+    for (const done of await together(pools.map((pool) => parsePool(context, session, pool, parser)))) {
       for (const [file, checkpoint] of done) parsed.set(file, checkpoint);
     }
   };

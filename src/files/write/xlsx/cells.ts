@@ -55,7 +55,7 @@ export interface CellColumn {
   look: Look;
 }
 
-/** The XML of one of a table's rows. `row` is its number, as text. */
+/** The XML of one of a table's rows. `row` is its number, as text. A cell may omit its address, but some readers need it. */
 export function rowSql(columns: readonly CellColumn[], row: Sql, styles: Styles): Sql {
   const pieces = columns.flatMap(({ type, content, hasNulls, look }, position): Piece[] => {
     const [opening, closing] = cellMarkup(type, look, styles);

@@ -1,18 +1,13 @@
-import { createWriteStream } from 'node:fs';
-import { Readable } from 'node:stream';
-import { finished, pipeline } from 'node:stream/promises';
-import { ZipFile } from 'yazl';
+import { type Part, writeArchive } from './archive.js';
 import { DECLARATION, SPREADSHEET_NAMESPACE } from './xml.js';
 
-export interface Sheet {
+export interface Sheet extends Pick<Part, 'xml'> {
   /** One of daybook's own names, which need no escaping. */
   name: string;
   /** The range that has filters, such as `A1:C9`. */
   filtered?: string;
   /** The number of the row that is repeated on each printed page. */
   headerRow?: number;
-  /** Called when the sheets before it have been written. */
-  xml(): Iterable<string> | AsyncIterable<string | Buffer>;
 }
 
 const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
@@ -59,39 +54,18 @@ function workbook(sheets: readonly Sheet[]): string {
 }
 
 /** Zips the sheets with the parts that make them a workbook. */
-export async function writePackage(sheets: Sheet[], styles: string, path: string, signal: AbortSignal): Promise<void> {
+export function writePackage(sheets: Sheet[], styles: string, path: string, signal: AbortSignal): Promise<void> {
   const sheetLinks = sheets.map((_, at) => ['worksheet', sheetPath(at)] as const);
-  const parts = {
+  const around = {
     '[Content_Types].xml': DECLARATION + contentTypes(sheets),
     '_rels/.rels': DECLARATION + relationships([['officeDocument', 'xl/workbook.xml']]),
     'xl/workbook.xml': DECLARATION + workbook(sheets),
     'xl/_rels/workbook.xml.rels': DECLARATION + relationships([...sheetLinks, ['styles', 'styles.xml']]),
     'xl/styles.xml': styles,
   };
-  // A zip holds local times, so a local date gives the same bytes in every zone.
-  const options = { mtime: new Date(2000, 0, 1, 12), forceDosTimestamp: true, compressionLevel: 1 };
-
-  const zip = new ZipFile();
-  const file = createWriteStream(path);
-  const fail = (error: Error): void => void file.destroy(error);
-  let source: Readable | undefined;
-  zip.on('error', fail);
-  for (const [name, xml] of Object.entries(parts)) zip.addBuffer(Buffer.from(xml), name, options);
-  for (const [at, sheet] of sheets.entries()) {
-    zip.addReadStreamLazy(`xl/${sheetPath(at)}`, options, (give) => {
-      if (file.destroyed) return;
-      source = Readable.from(sheet.xml(), { objectMode: false }).on('error', fail);
-      give(null, source);
-    });
-  }
-  zip.end();
-  try {
-    await pipeline(zip.outputStream, file, { signal });
-  } catch (error) {
-    signal.throwIfAborted();
-    throw error;
-  } finally {
-    // A sheet may have a query under way, which must end before the caller closes DuckDB.
-    if (source) await finished(source.destroy()).catch(() => {});
-  }
+  const parts: Part[] = [
+    ...Object.entries(around).map(([name, text]) => ({ path: name, xml: () => [text] })),
+    ...sheets.map(({ xml }, at) => ({ path: `xl/${sheetPath(at)}`, xml })),
+  ];
+  return writeArchive(parts, path, signal);
 }

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { invariant } from '../../../core/errors.js';
 import { joinSql, parquetFiles, type Relation, sql } from '../../../core/sql.js';
+import { together } from '../../../core/together.js';
 import type { Session } from '../../../duckdb/session.js';
 import { chunksOf } from '../../read/bytes.js';
 import { type Field, fieldsOf } from '../fields.js';
@@ -15,14 +16,13 @@ import { columnLetters, columnsXml, DECLARATION, frozenRows, idsStayText, SPREAD
 
 /** One more row holds the header. */
 const ROWS_PER_SHEET = 1_048_575;
-/** Keeps a usual sheet's XML under 4 GiB. Past that a streamed zip needs ZIP64 in a form that Excel calls damaged. */
+/** Keeps a usual sheet's XML under the archive's limit. */
 const CELLS_PER_SHEET = 40_000_000;
 const MAX_COLUMNS = 16_384;
 const MAX_NAME_LENGTH = 31;
 const MAX_WIDTH = 60;
 const FILTER_BUTTON_WIDTH = 4;
 const CELLS_PER_SPAN = 1_000_000;
-const BITE_BYTES = 64 * 1024;
 
 const FROZEN_HEADER = `<sheetViews><sheetView workbookViewId="0">${frozenRows(1)}</sheetView></sheetViews>`;
 
@@ -71,11 +71,6 @@ function spansOf({ first, rows }: Span, maxRows: number): Span[] {
   }));
 }
 
-/** The zip takes the checksum of one bite while it packs the one before. With larger ones, each would wait for the other. */
-function* inBites(chunk: Buffer): Generator<Buffer> {
-  for (let start = 0; start < chunk.length; start += BITE_BYTES) yield chunk.subarray(start, start + BITE_BYTES);
-}
-
 /** DuckDB writes each span's XML to a file while the one before it is packed, and only bytes pass through JavaScript. */
 async function* streamed(session: Session, spans: Span[], xmlOf: (span: Span) => Relation): AsyncGenerator<Buffer> {
   const write = async (span: Span | undefined): Promise<string | undefined> => {
@@ -90,7 +85,7 @@ async function* streamed(session: Session, spans: Span[], xmlOf: (span: Span) =>
     const next = write(spans.shift());
     const settled = Promise.allSettled([next]);
     try {
-      for await (const chunk of chunksOf(path)) yield* inBites(chunk);
+      yield* chunksOf(path);
       await rm(path);
     } finally {
       await settled;
@@ -106,8 +101,7 @@ export async function tableSheets(
   styles: Styles,
 ): Promise<{ sheets: TableSheet[]; notes: string[] }> {
   const held = await hold(session, table);
-  const columns: SheetColumn[] = [];
-  for (const field of held.fields) columns.push(...(await sheetColumns(session, held.rows, field)));
+  const columns = (await together(held.fields.map((field) => sheetColumns(session, held.rows, field)))).flat();
   assertColumnsFit(table, columns.length, MAX_COLUMNS, 'a sheet');
 
   const headers = columns.map(({ header }): Cell => ({ type: 'text', content: header, look: HEADER }));

@@ -21,7 +21,7 @@ const ENTITIES: Spelling[] = [
 const CODES = FORBIDDEN.map((code): Spelling => [String.fromCharCode(code), `_x${hex(code)}_`]);
 
 /** Matches text that entities alone cannot spell. */
-const RARE = `[${FORBIDDEN_CLASS}]|_x[0-9A-Fa-f]`;
+const RARE = `[${FORBIDDEN_CLASS}]|_x[0-9A-Fa-f]{1,4}_`;
 
 /** Matches any text that `escapedText` might change, or whose spaces a reader might drop. */
 export const NEEDS_ESCAPING = `${RARE}|[&<>\\t\\r\\n]|^ | $`;
