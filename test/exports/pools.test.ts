@@ -44,3 +44,21 @@ test.each([
   expect(pooled.facts).toEqual(alone.facts);
   expect(tableBytes(join(cwd, 'pooled-out'))).toEqual(tableBytes(join(cwd, 'alone-out')));
 });
+
+test.each([
+  ['as its neighbours do, keeps them in the pool', '2026-01-20 23:30:00 +0100', 5],
+  ['in a spelling of its own, is read all the same', '20/01/2026 22:30', 0],
+])('a column that is filled only far down, %s', async (_how, cancelledAt, pooled) => {
+  const download = (name) => {
+    const row = (number) => `#${name}${number},2026-01-02 09:00:00 +0100,pending,EUR,10.00,0.00,`;
+    const rows = Array.from({ length: 200 }, (_, number) => row(number));
+    return `Name,Created at,Financial Status,Currency,Total,Refunded Amount,Cancelled at\n${rows.join('\n')}${cancelledAt}\n`;
+  };
+  const cwd = scratchFolder(Object.fromEntries(NAMES.map((name) => [`in/${name}`, download(name[0])])));
+  const ordersAt = async (cutoff) =>
+    (await reconcile({ input: 'in', cutoff, cwd, home: join(cwd, 'home') })).summary.orders;
+
+  expect(await ordersAt('2026-01-20T22:30:00Z')).toEqual({ unpaid: 1000 });
+  expect(await ordersAt('2026-01-20T22:30:01Z')).toEqual({ unpaid: 995, cancelled: 5 });
+  expect(parsedIn(join(cwd, 'home')).pooled).toBe(pooled);
+});

@@ -3,7 +3,7 @@ import { findColumn, missingColumn } from '../read/columns.js';
 import { jsonPointer } from '../read/json/lines.js';
 import type { Cell, Table, TableColumn } from '../read/model.js';
 import { isRoundedId } from '../read/values/ids.js';
-import { unpadded } from '../read/values/text.js';
+import { unpadded, withoutPadding } from '../read/values/text.js';
 import type { ColumnRef, Condition, Mapping } from './mapping.js';
 
 /** A source as found in one table. */
@@ -40,7 +40,9 @@ export function findCell(table: Table, source: ColumnRef, share = (part: Sql): S
   const names = parts.map(({ name }) => name);
   const columns = parts.flatMap((part) => part.columns);
   if ('join' in source) {
-    return textCell(names.join(' + '), sql`(${joinSql(texts, ` || ${sql`${source.with ?? ' '}`.text} || `)})`, columns);
+    const between = source.with ?? ' ';
+    const joined = sql`(${joinSql(texts, ` || ${sql`${between}`.text} || `)})`;
+    return { ...textCell(names.join(' + '), joined, columns), sample: joinedSample(parts, between) };
   }
   const intact = 'isId' in source ? texts.map((text) => sql`if(${isRoundedId(text)}, NULL, ${text})`) : [];
   const first = textCell(names.join(' or '), sql`coalesce(${joinSql([...intact, ...texts])})`, columns);
@@ -49,6 +51,14 @@ export function findCell(table: Table, source: ColumnRef, share = (part: Sql): S
     typed: parts.flatMap((part) => part.fractions?.typed ?? []),
   };
   return { ...first, fractions, hasTrueNumbers: parts.every((part) => part.hasTrueNumbers) };
+}
+
+/** Nothing, unless the parts have equally many filled cells, so that those can be paired. */
+function joinedSample(parts: readonly Cell[], between: string): string[] | undefined {
+  const samples = parts.map(({ sample }) => sample?.map(withoutPadding).filter(Boolean));
+  const [first] = samples;
+  if (!first || samples.some((sample) => sample?.length !== first.length)) return undefined;
+  return first.map((_cell, row) => samples.map((sample) => sample?.[row]).join(between));
 }
 
 /** A column, or failing that a path into one: `data.object.id`. */

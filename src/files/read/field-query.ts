@@ -78,13 +78,13 @@ function withInputs(states: readonly FieldState[], source: Relation): Relation {
 }
 
 function inputOf(state: FieldState): Sql {
-  const { cell, when } = state.field;
+  const { cell, placeholder } = state.field;
   let input = state.isNative ? cell.value : cell.text;
   if (state.isTolerant && !state.isNative && !state.isPlain) {
     const isPadded = !hasSpelling(state) || state.examples.some((example) => example !== withoutPadding(example));
     if (isPadded) input = unpadded(input);
   }
-  return when ? sql`CASE WHEN ${when} THEN ${input} END` : input;
+  return placeholder === undefined ? input : sql`CASE WHEN ${cell.text} <> ${placeholder} THEN ${input} END`;
 }
 
 const finite = (value: Sql): Sql => sql`CASE WHEN isfinite(${value}) THEN ${value} END`;

@@ -10,8 +10,8 @@ export type Field = {
   cell: Cell;
   /** Read text in JSONL or Parquet as tolerantly as in CSV, and take a value of any type. For mapped columns. */
   tolerant?: boolean;
-  /** Where this does not hold the cell is not looked at, and the value is `NULL`. */
-  when?: Sql;
+  /** What the file writes in place of an empty cell. */
+  placeholder?: string | undefined;
   /** For an `id` or `currency` that a system wrote, so the first records show how all are. An odd one costs a second scan. */
   isUniform?: boolean;
 } & (

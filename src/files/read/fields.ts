@@ -1,15 +1,13 @@
 import { statSync } from 'node:fs';
 import { invariant } from '../../core/errors.js';
-import { joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
+import { type Relation, type Sql, sql } from '../../core/sql.js';
+import { survey, takeExamples } from './examples.js';
 import { type Field, type FieldState, hasSpelling, KINDS, stateOf } from './field.js';
-import { type FieldQuery, fieldQuery, isUnread, UNDATED } from './field-query.js';
+import { type FieldQuery, fieldQuery, UNDATED } from './field-query.js';
 import { type Findings, findingsOf, unsettled } from './findings.js';
 import { isUntyped, type Table } from './model.js';
 import { findTotals, mayEndInTotals, type Totals, withoutTotals } from './totals.js';
 
-const SAMPLED_RECORDS = 100;
-const MAX_SHAPES = 5000;
-const MAX_VALUE_LENGTH = 100;
 const LARGE_SCAN_BYTES = 16 * 1024 * 1024;
 
 export interface FieldsRequest {
@@ -50,7 +48,7 @@ export async function readFields(
 ): Promise<FieldsReading> {
   const states = statesOf({ table, fields });
   const wanted = where ? sql`SELECT * FROM ${table.rows} WHERE ${where}` : table.rows;
-  await sample(table, wanted, takeKnownExamples(states, where));
+  await takeExamples(table, wanted, states, where);
   const source = isCostly && isLargeScan(table) ? forEveryCore(wanted) : wanted;
 
   let query = await settled(table, source, states);
@@ -84,7 +82,7 @@ const forEveryCore = (rows: Relation): Relation => sql`WITH scanned AS MATERIALI
 export async function firstQuery({ table, fields }: Omit<FieldsRequest, 'where'>): Promise<FieldRows | undefined> {
   if (mayEndInTotals(table)) return undefined;
   const states = statesOf({ table, fields });
-  await sample(table, table.rows, takeKnownExamples(states, undefined));
+  await takeExamples(table, table.rows, states);
   return fieldRows(await settled(table, table.rows, states), states);
 }
 
@@ -112,31 +110,6 @@ async function flagsIn({ session }: Table, saved: Relation): Promise<bigint> {
   return flags ?? 0n;
 }
 
-const isShort = ({ length }: string): boolean => length <= MAX_VALUE_LENGTH;
-
-/** Takes the examples that were seen when the table was opened, and gives the fields that are left without. */
-function takeKnownExamples(states: readonly FieldState[], where: Sql | undefined): FieldState[] {
-  const unknown: FieldState[] = [];
-  for (const state of states.filter(hasSpelling)) {
-    const { cell, when } = state.field;
-    if (cell.sample && !when && !where) state.examples = cell.sample.filter(isShort);
-    else unknown.push(state);
-  }
-  return unknown;
-}
-
-/** Takes examples from the first records. */
-async function sample({ session }: Table, source: Relation, states: readonly FieldState[]): Promise<void> {
-  if (states.length === 0) return;
-  const cells = states.map(({ field: { cell, when = true } }) => sql`CASE WHEN ${when} THEN ${cell.text} END`);
-  const records = await session.all<{ cells: (string | null)[] }>(
-    sql`SELECT [${joinSql(cells)}] AS cells FROM ${source} LIMIT ${SAMPLED_RECORDS}`,
-  );
-  for (const [index, state] of states.entries()) {
-    state.examples = records.flatMap(({ cells }) => cells[index] ?? []).filter(isShort);
-  }
-}
-
 /** The query for what is known, once whole columns have answered what the examples leave open. */
 async function settled(table: Table, source: Relation, states: FieldState[]): Promise<FieldQuery> {
   for (;;) {
@@ -150,24 +123,4 @@ async function settled(table: Table, source: Relation, states: FieldState[]): Pr
     if (!next) throw await unsettled(table, query.rows, state, question);
     await survey(table, query, next);
   }
-}
-
-/**
- * Adds examples of every shape among a field's cells. Digits make no difference to a shape, except at the
- * start of a date, where they show whether the day comes first.
- */
-async function survey({ session }: Table, { rows }: FieldQuery, state: FieldState): Promise<void> {
-  const { input, field } = state;
-  const isTime = KINDS[field.kind].family === 'time';
-  const start = isTime ? sql`left(ltrim(${input}), 5)` : sql`''`;
-  const isSelfEvident = isTime
-    ? sql`${input} LIKE '____-%'`
-    : sql`NOT contains(${input}, '.') AND NOT contains(${input}, ',')`;
-  const shapes = await session.all<{ least: string; greatest: string }>(sql`
-    SELECT min(${input}) AS least, max(${input}) AS greatest
-    FROM ${rows} WHERE (${isUnread(state)} OR NOT (${isSelfEvident})) AND strlen(${input}) <= ${MAX_VALUE_LENGTH}
-    GROUP BY translate(${input}, '012345678', '999999999'), ${start}
-    ORDER BY count(*) DESC, least LIMIT ${MAX_SHAPES}`);
-  state.examples.push(...shapes.flatMap(({ least, greatest }) => [least, greatest]));
-  state.isSurveyed = true;
 }

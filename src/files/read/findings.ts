@@ -120,7 +120,7 @@ async function damagedIdNotices(table: Table, rows: Relation, state: FieldState)
 }
 
 const readsAlike = ({ field: one }: FieldState, { field: other }: FieldState): boolean =>
-  one.cell.text.text === other.cell.text.text && one.kind === other.kind && one.when === other.when;
+  one.cell.text.text === other.cell.text.text && one.kind === other.kind && one.placeholder === other.placeholder;
 
 /** An integer beyond 64 bits has the right type, and is only out of range. */
 function isOfWrongType(state: FieldState): Sql {

@@ -41,7 +41,7 @@ export interface Cell {
   /** For JSON: `json_type` of the value. */
   jsonType?: Sql;
   /** The filled cells of the first records, where they are known without a query. */
-  sample?: readonly string[];
+  sample?: readonly string[] | undefined;
   /** Every number in it was stored as a number, so a point is a decimal point. */
   hasTrueNumbers?: boolean;
   fractions?: PlainFractions | undefined;

@@ -1,3 +1,4 @@
+import { remembering } from '../../core/remembering.js';
 import { findCell, namesIn } from '../../files/mapping/find.js';
 import type { ColumnRef } from '../../files/mapping/mapping.js';
 import type { Cell, Table } from '../../files/read/model.js';
@@ -18,7 +19,10 @@ export class Cells {
     return { ...this.#table, rows: this.#combined.over(this.#parts.over(this.#nested.over(this.#table.rows))) };
   }
 
-  find(source: ColumnRef): Cell | undefined {
+  /** Each rule of a layout asks for much the same sources. */
+  readonly find = remembering((source: ColumnRef) => this.#search(source));
+
+  #search(source: ColumnRef): Cell | undefined {
     for (const name of namesIn(source)) {
       const cell = findCell(this.#table, name);
       if (!cell?.isNested) continue;
@@ -29,7 +33,7 @@ export class Cells {
   }
 }
 
-function asColumn({ name, text, fractions, hasTrueNumbers = false }: Cell, shared: SharedColumns): Cell {
+function asColumn({ name, text, sample, fractions, hasTrueNumbers = false }: Cell, shared: SharedColumns): Cell {
   const column = shared.column(text);
-  return { name, type: 'VARCHAR', value: column, text: column, fractions, hasTrueNumbers };
+  return { name, type: 'VARCHAR', value: column, text: column, sample, fractions, hasTrueNumbers };
 }

@@ -29,7 +29,7 @@ export function withSerialsSpelledOut(table: Table, { fields }: Layout): Table {
   const joined = [fields.postedAt, fields.receivedAt].flatMap(joinedNames).map(nameKey);
   const spelled = (column: TableColumn): TableColumn => {
     if (!joined.includes(nameKey(column.name)) || !column.sample?.some((cell) => SERIAL.test(cell))) return column;
-    return { ...column, text: spelledOut(column.text) };
+    return { ...column, text: spelledOut(column.text), sample: undefined };
   };
   return { ...table, columns: table.columns.map(spelled) };
 }

@@ -1,4 +1,5 @@
 import { exponentOf } from '../../core/currencies.js';
+import { remembering } from '../../core/remembering.js';
 import { identifier, joinSql, type Relation, type Sql, sql } from '../../core/sql.js';
 import type { ColumnRef } from '../../files/mapping/mapping.js';
 import type { Field } from '../../files/read/field.js';
@@ -43,6 +44,7 @@ export class Values {
   readonly #cells: Cells;
   readonly #filled = new SharedColumns('filled');
   readonly #derived = new SharedColumns('derived');
+  readonly #sumOf = remembering((money: Money) => this.#sum(money));
   readonly #spelling: Spelling;
 
   constructor(table: Table, spelling: Spelling = {}) {
@@ -77,7 +79,7 @@ export class Values {
 
   /** The first of the amounts that is filled. */
   amount(choices: readonly Money[] | null | undefined): Amount {
-    const amounts = (choices ?? []).map((choice) => this.#sum(choice));
+    const amounts = (choices ?? []).map(this.#sumOf);
     const own = amounts.at(-1);
     const found = amounts.flatMap((amount, index) =>
       amount && own && choices?.[index]?.onlyIfConverted ? givingWayTo(own, amount) : (amount ?? []),
@@ -113,10 +115,8 @@ export class Values {
     const cell = this.#cells.find(source);
     if (!cell) return undefined;
     const { exponents, noAmount, isRounded } = this.#spelling;
-    const when = noAmount === undefined ? {} : { when: sql`${cell.text} <> ${noAmount}` };
-    const read = identifier(
-      this.#add(exponents ? { cell, kind: 'integer' } : { cell, kind: 'money', currency, isRounded, ...when }),
-    );
+    const inMajorUnits: Field = { cell, kind: 'money', currency, isRounded, placeholder: noAmount };
+    const read = identifier(this.#add(exponents ? { cell, kind: 'integer' } : inMajorUnits));
     const value = exponents ? inIsoUnits(read, identifier(currency), exponents) : read;
     const isFilled = this.#filled.column(sql`
       CASE WHEN ${read} IS NOT NULL THEN true WHEN ${cell.text} IS NULL THEN false

@@ -1,4 +1,5 @@
 import { groupedBy } from '../../../core/groups.js';
+import { remembering } from '../../../core/remembering.js';
 import { DAY, MINUTE, type Timed } from './model.js';
 
 /** When a payment may come: from `before` seconds before its order to `after` seconds after it. */
@@ -72,12 +73,11 @@ export function timelinesOf<Item extends Timed>(
   keysOf: (item: Item) => string[],
 ): Timelines<Item> {
   const groups = groupedBy(items, keysOf);
-  const made = new Map<string, Timeline<Item>>();
+  const timelineOf = remembering((group: Item[]) => new Timeline(group));
   return {
     get(key) {
       const group = groups.get(key);
-      if (group && !made.has(key)) made.set(key, new Timeline(group));
-      return made.get(key);
+      return group && timelineOf(group);
     },
   };
 }

@@ -157,7 +157,7 @@ async function speaksOfDebits(
 }
 
 async function hasDebits({ session }: Table, directions: Relation): Promise<boolean> {
-  return (await session.all(sql`SELECT 1 FROM ${directions} WHERE NOT is_credit LIMIT 1`)).length > 0;
+  return session.hasRows(sql`FROM ${directions} WHERE NOT is_credit`);
 }
 
 /** Where the balance leaves a line open, a word such as Debit in a column of directions settles it. */
