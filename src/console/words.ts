@@ -1,4 +1,5 @@
 import { formatMoney } from '../core/currencies.js';
+import { STATUS_TITLES } from '../reconcile/breaks/catalogue.js';
 import type { TitledRun } from '../server/results.js';
 import { DEFAULT_JOB, JOBS } from './jobs.js';
 
@@ -14,6 +15,7 @@ export const amountOf = ({ amount, currency }: { amount: string | null; currency
 
 /** `missing_order` as "Missing order". */
 export function words(label: string): string {
+  if (Object.hasOwn(STATUS_TITLES, label)) return STATUS_TITLES[label] as string;
   const text = label.replaceAll('_', ' ').replace(/\b(id|json|sku|sha256)\b/g, (word) => word.toUpperCase());
   return capitalized(text.replace(/\bpaypal\b/, 'PayPal'));
 }

@@ -67,6 +67,10 @@ export class Session {
     return Number((await this.one<{ count: bigint }>(sql`SELECT count(*) AS count FROM ${rows}`)).count);
   }
 
+  async hasRows(rows: Relation): Promise<boolean> {
+    return (await this.all(sql`SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
+  }
+
   /** Rows in batches, for a result that need not fit in memory. */
   async *batches<Row>(query: Relation): AsyncGenerator<Row[]> {
     const connection = await this.#connections.take();

@@ -137,6 +137,10 @@ const REFUND = 'txn_2,2026-01-03 10:00:00,refund,re_1,ch_1,A,eur,-20.00,0.00,-20
 const PAYOUT = 'txn_3,2026-01-05 00:00:00,payout,po_1,,,eur,-80.00,0.00,-80.00,po_1,2026-01-05 00:00:00';
 const DISPUTE = 'txn_4,2026-01-09 10:00:00,dispute,du_1,ch_1,A,eur,-30.00,0.00,-30.00,,';
 const PAYMENT = 'ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,20.00,2026-01-03 10:00:00';
+const PAID = payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,');
+const PLACED = '#A,,2026-01-02 09:00:00 +0000';
+const cancelledAt = (time: string) =>
+  downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00,${time}`).replace('\n', ',Cancelled at\n');
 const CREDIT = '2026-01-05,STRIPE po_1,80.00,EUR';
 const OTHER_CREDITS = ['2026-01-02,Interest,1.00,EUR', '2026-02-20,Interest,2.00,EUR'];
 const sale = (order: string, second = '00') =>
@@ -207,6 +211,24 @@ test.each([
     },
     { 'in/b.csv': payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,') },
     ['file:in/a.csv:EUR 10000 1', 'refunds:A 10000 gone'],
+  ],
+  [
+    'a refund that the shop stated, from a download that still has the order',
+    { 'in/a.csv': downloads.shopifyOrders(`${PLACED},refunded,EUR,100.00,100.00`), 'in/b.csv': PAID },
+    { 'in/a.csv': downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00`), 'in/b.csv': PAID },
+    ['refunds:A 10000 gone'],
+  ],
+  [
+    'a cancellation, from a download that still has the order',
+    { 'in/a.csv': cancelledAt('2026-01-02 09:30:00 +0000'), 'in/b.csv': PAID },
+    { 'in/a.csv': cancelledAt(''), 'in/b.csv': PAID },
+    ['refunds:A 10000 gone'],
+  ],
+  [
+    'nothing, where a newer download shows the refund of a cancelled order',
+    { 'in/a.csv': cancelledAt('2026-01-02 09:30:00 +0000'), 'in/b.csv': PAID },
+    { 'in/a.csv': cancelledAt('2026-01-02 09:30:00 +0000'), 'in/b.csv': payments(PAYMENT.replace('20.00', '100.00')) },
+    ['refunds:A 10000 resolved'],
   ],
   [
     'one of two like payments',

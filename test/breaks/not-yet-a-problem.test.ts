@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain, listBreaks, reconcile } from '../../dist/index.js';
 import { STANDINGS } from '../../dist/reconcile/breaks/rules/model.js';
+import { reconciliationSections } from '../../dist/reconcile/results/sections.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { capture, openShop, order } from './support.js';
 
@@ -105,6 +106,10 @@ describe('the day the books begin', () => {
     expect(amounts('open').sort((a, b) => a - b)).toEqual([5, 10, 22, 23, 800]);
     expect(tally.money).toMatchObject({ carried_in: { EUR: '86600' }, open: { EUR: '86000' } });
     expect(run.notices.join()).not.toContain('--from');
+
+    const payoutsIn = ({ summary }) => reconciliationSections(summary).find(({ title }) => title === 'Batches').rows;
+    expect(Object.fromEntries(payoutsIn(without.run))).toEqual({ closed: 1, differs: 2, open: 1 });
+    expect(Object.fromEntries(payoutsIn(run))).toEqual({ closed: 1, differs: 1, carried_in: 1, open: 1 });
   });
 
   test('carries in nothing on the word of files that begin much later', async () => {

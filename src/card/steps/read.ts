@@ -21,10 +21,8 @@ export async function readByPlan(table: Table, plan: ReadPlan, save: Save): Prom
     // Numbering records keeps DuckDB to one thread, and a row's position tells its number unless rows were left out.
     return save(layout.store(read, hasGaps));
   });
-  if (refusals.length > 0) {
-    const refused = await table.session.all(sql`SELECT 1 FROM ${saved} WHERE is_refused LIMIT 1`);
-    if (refused.length > 0) await refuseValues(table, read, refusals);
-  }
+  const refused = sql`FROM ${saved} WHERE is_refused`;
+  if (refusals.length > 0 && (await table.session.hasRows(refused))) await refuseValues(table, read, refusals);
   if (plan.fields.fill_day) await checkCalendar(table, read);
   return { ...facts, notices: [...facts.notices, ...notices] };
 }

@@ -22,7 +22,7 @@ const MEANINGS: Record<string, string> = {
 };
 
 function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
-  const { settled, batches, deposits } = run.summary as ReconcileSummary;
+  const { settled, batches, batchesCarriedIn = 0, deposits } = run.summary as ReconcileSummary;
   if (!settled || !batches) {
     return (
       <Empty title="This run has no payouts">
@@ -30,18 +30,18 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
       </Empty>
     );
   }
-  const byStatus = (table: string, counts: Record<string, number>): Figure[] =>
+  const byStatus = (table: string, counts: Record<string, number>, excused = 0): Figure[] =>
     Object.entries(counts).map(([status, rows]) => ({
       label: words(status),
       value: count(rows),
-      isFlagged: toneOf(status) === 'bad',
+      isFlagged: toneOf(status) === 'bad' && rows > excused,
       href: withQuery('/settlement', { ...sameRun(run.id), table, 'where.status': status }),
     }));
   return (
     <>
       <div class="columns">
         <Card title="Payouts" about="Does each equal its charges, less refunds, fees and disputes?">
-          <Figures figures={byStatus('settlement', batches)} />
+          <Figures figures={byStatus('settlement', batches, batchesCarriedIn)} />
           <small class="more">
             {Object.keys(batches)
               .flatMap((status) => MEANINGS[status] ?? [])

@@ -16,7 +16,7 @@ import { Losses } from './losses/search.js';
 import { findSequences } from './numbering.js';
 import { type History, triaged } from './rules/memory.js';
 import { describeNumberGaps } from './rules/numbering.js';
-import { largestOpen, type NamedBreak, openDownloads, openLosses } from './rules/tally.js';
+import { carriedInBatches, largestOpen, type NamedBreak, openDownloads, openLosses } from './rules/tally.js';
 import { type BreakFacts, type BreakSummary, momentsOf } from './stored.js';
 import { saveSuggestions } from './suggested.js';
 import { watchFeeds } from './watch-feeds.js';
@@ -94,6 +94,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       lastDecision,
       summary,
       largest,
+      batchesCarriedIn: counts.carried_in > 0 ? await session.count(carriedInBatches(breaks)) : undefined,
       lostFiles,
       restatement,
       sequences,

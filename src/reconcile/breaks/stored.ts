@@ -40,6 +40,8 @@ export interface BreakFacts {
   lastDecision?: number;
   /** The largest open breaks, for the run's report. */
   largest: NamedBreak[];
+  /** How many payouts differ from their rows only because they hold sales from before the books began. */
+  batchesCarriedIn?: number | undefined;
   /** The files whose records are in the table `lost`, if there are any. */
   lostFiles?: LostFile[] | undefined;
   /** What the run changed in the figures that its job had reported for the same cutoff, in a sentence. */

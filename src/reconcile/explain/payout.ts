@@ -94,7 +94,7 @@ async function movementsOf(
   const isIts = sql`(batch = ${id} OR kind = 'payout' AND record_id = ${id})`;
   const own = await session.materialize(sql`FROM ${entries} WHERE ${isIts}`);
   const cutoff = BigInt(run.request.settings.cutoff);
-  if ((await session.all(sql`FROM ${own} LIMIT 1`)).length === 0) return sql`FROM ${own}`;
+  if (!(await session.hasRows(own))) return sql`FROM ${own}`;
 
   // Which of several listings counts is decided among all that share a name, whatever batch each gives.
   const rivals = await session.materialize(sql`

@@ -70,9 +70,6 @@ export async function readOrders(session: Session, rows: Relation): Promise<Orde
   return orders;
 }
 
-export const hasRows = async (session: Session, rows: Relation): Promise<boolean> =>
-  (await session.all(sql`SELECT 1 FROM ${rows} LIMIT 1`)).length > 0;
-
 /** The bank's lines that may be transfers from or to customers, if there are any. */
 async function transfersOf({ home, run }: Context, session: Session, decided: string[]): Promise<Relation | undefined> {
   const settlement = settlementOf(home, run.id);
@@ -83,7 +80,7 @@ async function transfersOf({ home, run }: Context, session: Session, decided: st
   const clues = await home.checkpoints.read(settlement, 'bank_clues');
   const placed = await home.checkpoints.read(settlement, 'bank');
   const lines = linesToMatch(clues, placed, decided, run.request.settings.timezone);
-  return (await hasRows(session, lines)) ? lines : undefined;
+  return (await session.hasRows(lines)) ? lines : undefined;
 }
 
 /** The orders and captures as they count, with what each order is owed before any is cancelled. */
@@ -116,7 +113,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
   const deliveries = await allDeliveries(home, files);
   const transfers = await transfersOf(context, session, decided);
   const nameless = namelessDeliveries(eligible(deliveries.capture, cutoff), deliveries.order);
-  if (!transfers && decided.length === 0 && !(files.some(isExport) && (await hasRows(session, nameless))))
+  if (!transfers && decided.length === 0 && !(files.some(isExport) && (await session.hasRows(nameless))))
     return undefined;
 
   const records = await recordsOf(session, files, deliveries, run.request.settings);
@@ -136,7 +133,7 @@ export async function gatherPapers(context: Context, session: Session): Promise<
     session.materialize(unionAll(transfers ? [captures, transfers] : [captures])),
     session.materialize(numberedOrders(records.order)),
   ]);
-  if (!(await hasRows(session, payments))) return undefined;
+  if (!(await session.hasRows(payments))) return undefined;
 
   const wanted = orderRows({
     orders,

@@ -10,7 +10,7 @@ import { versionOf } from '../rules/versions.js';
 import type { ReconcileSettings } from '../settings.js';
 import { entriesOf, settlementOf } from '../settlement/stored.js';
 import { allDeliveries, parsedFiles } from '../stored/deliveries.js';
-import { gatherPapers, hasRows } from './papers.js';
+import { gatherPapers } from './papers.js';
 import { matchPayments } from './rules/match.js';
 import { type Link, NO_DECISIONS, sourceOf } from './rules/model.js';
 import {
@@ -113,5 +113,5 @@ async function saveDeliveries(
   }
   if (refunds.length === 0) return;
   const rows = await session.materialize(sql`FROM ${unionAll(refunds)} ORDER BY record_id`);
-  if (await hasRows(session, rows)) await saveRevised('refund', rows, 'record_id');
+  if (await session.hasRows(rows)) await saveRevised('refund', rows, 'record_id');
 }

@@ -4,7 +4,7 @@ import type { JobResults } from '../../steps/job.js';
 import type { Home } from '../../store/home.js';
 import { describeLoss } from '../breaks/missing.js';
 import { nothingReconciledIn } from '../breaks/nothing-reconciled.js';
-import { type BreakSummary, breakSummary, restatementOf } from '../breaks/stored.js';
+import { type BreakSummary, breakSummary, restatementOf, storedBreaks } from '../breaks/stored.js';
 import { type MatchFacts, matchFactsOf, matchTable } from '../matching/stored.js';
 import { ledger, ledgerSlices, sortedLedger } from '../rules/books.js';
 import type { Tally } from '../rules/summary.js';
@@ -23,6 +23,8 @@ export interface ReconcileSummary extends Tally, Partial<Omit<SettlementFacts, '
   /** The offset of a cutoff that was given with no zone, such as `+01:00`. */
   offset?: string;
   breaks: BreakSummary;
+  /** How many of the batches that differ hold sales from before the books began, and so need nobody. */
+  batchesCarriedIn?: number;
   /** There are orders, and every one was left out. */
   noUsableOrders?: true;
   /** A warning, if the run has no order, so that having no breaks proves nothing. */
@@ -59,6 +61,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
     const { cutoff, tally, setAside, noUsableOrders } = layerOf(home, run.id).facts;
     const { notices = [], ...settlement }: Partial<SettlementFacts> = settlementOf(home, run.id)?.facts ?? {};
     const nothingReconciled = nothingReconciledIn(home, run.id);
+    const { batchesCarriedIn } = storedBreaks(home, run.id).facts;
     const summary = {
       cutoff: formatInstant(BigInt(cutoff)),
       timezone: run.request.settings.timezone,
@@ -68,6 +71,7 @@ export const reconcileResults: JobResults<ReconcileSettings, ReconcileSummary> =
       ...(nothingReconciled && { nothingReconciled }),
       breaks: breakSummary(home, run.id),
       ...settlement,
+      ...(batchesCarriedIn && { batchesCarriedIn }),
       ...matchFactsOf(home, run.id),
       ...(settlement.setAside && { setAside: addCounts(setAside, settlement.setAside) }),
     };

@@ -1,20 +1,14 @@
 // The labels of the result tables, as a report says them to someone who has not read the docs.
 import type { Figure, Section } from '../../files/write/overview.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
-import { BREAK_KINDS } from '../breaks/catalogue.js';
+import { BREAK_KINDS, STATUS_TITLES } from '../breaks/catalogue.js';
 import type { NamedBreak } from '../breaks/rules/tally.js';
 
 type Dictionary = Readonly<Record<string, string>>;
 
 /** By the heading of a section's first column. A label that is not here only loses its underscores. */
 const LABELS: Readonly<Record<string, Dictionary>> = {
-  Status: {
-    paid: 'Paid in full',
-    partially_refunded: 'Partly refunded',
-    under_captured: BREAK_KINDS.under_captured.title,
-    over_captured: BREAK_KINDS.over_captured.title,
-    over_refunded: BREAK_KINDS.over_refunded.title,
-  },
+  Status: { paid: 'Paid in full', ...STATUS_TITLES },
   'Matched by': { decision: "A person's decision" },
   Reason: {
     ...Object.fromEntries(Object.entries(BREAK_KINDS).map(([kind, { title }]) => [kind, title])),
@@ -32,6 +26,7 @@ const LABELS: Readonly<Record<string, Dictionary>> = {
   Batch: {
     closed: 'Paid out, and agrees with its rows',
     differs: 'Paid out, and differs from its rows',
+    carried_in: 'Paid out, with sales from before the books began',
     open: 'Not paid out yet',
     unstated: 'The files do not state the payout',
   },

@@ -33,9 +33,15 @@ export function asOf(summary: ReconcileSummary): string {
   return `As of ${shown}.`;
 }
 
+/** Those that are carried in have a line of their own, since nothing is wrong with them. */
+function batchCounts({ batches = {}, batchesCarriedIn = 0 }: ReconcileSummary): Record<string, number> {
+  const counts = { ...batches, differs: (batches.differs ?? 0) - batchesCarriedIn, carried_in: batchesCarriedIn };
+  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
+}
+
 /** A reconciliation's figures, as the terminal, the workbook and the report all show them. */
 export function reconciliationSections(summary: ReconcileSummary): Section[] {
-  const { money, orders, exceptions, settled = [], setAside = {}, batches = {}, deposits = {}, bank = [] } = summary;
+  const { money, orders, exceptions, settled = [], setAside = {}, deposits = {}, bank = [] } = summary;
   const sections: Section[] = [
     {
       title: 'Money',
@@ -51,7 +57,7 @@ export function reconciliationSections(summary: ReconcileSummary): Section[] {
       header: ['Processor', 'Currency', 'Gross', 'Refunds', 'Fees', 'Disputes', 'Other', 'Net'],
       rows: settled.map(settledRow),
     },
-    { title: 'Batches', ...countsSection(['Batch', 'Count'], batches) },
+    { title: 'Batches', ...countsSection(['Batch', 'Count'], batchCounts(summary)) },
     { title: 'Payouts at the bank', ...countsSection(['At the bank', 'Payouts'], deposits) },
     { title: 'Bank lines', header: ['Bank lines', 'Count', 'Currency', 'In', 'Out'], rows: bank.map(bankRow) },
   ];

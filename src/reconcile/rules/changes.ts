@@ -252,4 +252,10 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     rule: 'The refund of a split payment is divided among its orders, or follows the one that the shop shows as refunded.',
   },
   { step: 'breaks', release: '0.2.0', only: 'bank', rule: 'A refund by transfer counts as sent.' },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    only: 'exports',
+    rule: 'A break is gone, and not resolved, if a replaced download no longer shows the cancellation or refund behind it.',
+  },
 ];

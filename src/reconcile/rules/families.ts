@@ -44,7 +44,7 @@ export async function familiesOf(session: Session, links: Relation, keys: Relati
         UNION ALL
         SELECT child FROM ${link} SEMI JOIN ${newest} ON parent = key
       ) ANTI JOIN ${unionAll(found)} USING (key)`);
-    if ((await session.all(sql`FROM ${newest} LIMIT 1`)).length === 0) return { keys: unionAll(found), areWhole: true };
+    if (!(await session.hasRows(newest))) return { keys: unionAll(found), areWhole: true };
     found.push(newest);
   }
   return { keys: unionAll(found), areWhole: false };

@@ -25,7 +25,7 @@ import type { Inquiry } from './circumstances.js';
 async function ordersThatMayWait(inquiry: Inquiry, ended: Relation, all: Relation): Promise<Relation[]> {
   const { session, books, orderEntries } = inquiry;
   const orders = ordersAfterEnds(inquiry, ended);
-  if ((await session.all(sql`SELECT 1 FROM ${orders} LIMIT 1`)).length === 0) return [];
+  if (!(await session.hasRows(orders))) return [];
   const usual = usualSenders(ledgerOf(books, 'capture'), books.deliveries.capture, orderEntries);
   return [waitingOrders(orders, all, await session.materialize(usual))];
 }

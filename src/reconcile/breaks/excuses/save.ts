@@ -20,7 +20,7 @@ type Saved = ExcuseHistory & { notices: string[] };
 async function saveOwn({ home, run }: Context, { session, save }: StepWork, found: Relation): Promise<Saved> {
   const { from, terms } = run.request.settings.policy ?? {};
   if (!from && !terms && !settlementOf(home, run.id)) return { notices: [] };
-  if ((await session.all(sql`SELECT 1 FROM ${found} LIMIT 1`)).length === 0) return { notices: [] };
+  if (!(await session.hasRows(found))) return { notices: [] };
 
   const [inquiry, processors, bank] = await together([
     inquire(home, run, session, found),

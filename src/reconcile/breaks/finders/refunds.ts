@@ -19,10 +19,8 @@ export async function refundSourcesOf({ home, session, run }: Search): Promise<R
 
   const layer = layerOf(home, run.id);
   const findings = await findingsOf(home, layer);
-  if (!files.some(isShopExport)) {
-    const failed = await session.all(sql`FROM ${findings.repeated} WHERE ${HAS_FAILED} LIMIT 1`);
-    if (failed.length === 0) return undefined;
-  }
+  const failed = sql`FROM ${findings.repeated} WHERE ${HAS_FAILED}`;
+  if (!files.some(isShopExport) && !(await session.hasRows(failed))) return undefined;
 
   const all = await allDeliveries(home, deliverersOf(home, run.id));
   const deliveries = byFeed((feed) => withoutOverruled(all[feed], choicesIn(feed, layer.facts.choices)));

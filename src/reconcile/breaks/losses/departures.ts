@@ -117,8 +117,7 @@ export class RowSearch {
   /** Nothing, if there are no rows. */
   async #keep(rows: Relation): Promise<Relation | undefined> {
     const kept = await this.#session.materialize(rows);
-    const found = await this.#session.all(sql`SELECT 1 FROM ${kept} LIMIT 1`);
-    return found.length > 0 ? kept : undefined;
+    return (await this.#session.hasRows(kept)) ? kept : undefined;
   }
 
   /** The rows of some of a run's files, each with its file's `position`. Nothing, if they have none. */

@@ -5,13 +5,15 @@ import { forgottenSince } from '../../../store/forgotten-files.js';
 import type { Home } from '../../../store/home.js';
 import { listingOfFiles, type Run } from '../../../store/runs.js';
 import { isStatement } from '../../bank/stored.js';
+import type { Books } from '../../rules/books.js';
 import { columnsOf } from '../../rules/exports/entries.js';
 import type { ReconcileSettings } from '../../settings.js';
 import { parsedFiles } from '../../stored/deliveries.js';
-import { booksOf } from '../../stored/layers.js';
+import { booksOf, layerOf } from '../../stored/layers.js';
 import { cutoffOf, type Earlier, resultsOf, wasKnownTo } from '../history/earlier.js';
 import { hasIntactResults, isSound } from '../history/soundness.js';
 import { goneBreaks, goneWithTheBank, lossBreaks, onceEach } from '../rules/losses/breaks.js';
+import { goneWithTheirClaims, restingOnClaims } from '../rules/losses/claims.js';
 import { LOST_RECORD } from '../rules/losses/rows.js';
 import type { LossHistory } from '../rules/memory.js';
 import { type LostFile, lostRecords, type StoredBreaks, tableIfAny } from '../stored.js';
@@ -161,8 +163,12 @@ export class Losses {
 
     const vanished = await this.#vanishedIn(work, departure);
     const hasBank = ({ id }: Run): boolean => parsedFiles(home, id).some(isStatement);
+    const claimed = restingOnClaims(closed);
+    const hasClaims = await work.session.hasRows(claimed);
+    const before = (): Promise<Books> => booksOf(home, earlier.layer);
     const parts = [
-      ...(vanished ? [goneBreaks(closed, vanished, await booksOf(home, earlier.layer))] : []),
+      ...(vanished ? [goneBreaks(closed, vanished, await before())] : []),
+      ...(hasClaims ? [goneWithTheirClaims(claimed, await before(), await booksOf(home, layerOf(home, run.id)))] : []),
       ...(hasBank(earlier.run) && !hasBank(run) ? [goneWithTheBank(closed)] : []),
     ];
     return parts.length > 0

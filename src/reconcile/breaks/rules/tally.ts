@@ -55,6 +55,9 @@ export const openLosses = (triaged: Relation, cutoff: bigint, limit: number): Re
 export const openDownloads = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
   largestOpen(sql`FROM ${triaged} WHERE source = ${DOWNLOAD_SOURCE}`, cutoff, limit);
 
+export const carriedInBatches = (triaged: Relation): Relation =>
+  sql`FROM ${triaged} WHERE kind = 'batch_differs' AND standing = 'carried_in' AND NOT ${HAS_ENDED}`;
+
 export interface TallyLine {
   change: BreakChange;
   standing: BreakStanding;

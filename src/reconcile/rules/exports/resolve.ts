@@ -63,7 +63,7 @@ export async function recordsOfRepeatedIds(session: Session, deliveries: Relatio
 async function recordsAmong(session: Session, repeats: Relation, { cutoff, reports }: Versioning): Promise<Relation> {
   const revisable = sql`SELECT record_id FROM ${repeats} WHERE ${IS_FROM_EXPORT}`;
   const records = [repeatedRecords(sql`FROM ${repeats} ANTI JOIN ${revisable} USING (record_id)`)];
-  if ((await session.all(sql`FROM ${revisable} LIMIT 1`)).length > 0) {
+  if (await session.hasRows(revisable)) {
     records.push(revisedRecords(sql`FROM ${repeats} SEMI JOIN ${revisable} USING (record_id)`, cutoff, reports));
   }
   return sql`FROM (${joinSql(records, ' UNION ALL BY NAME ')})`;
