@@ -6,7 +6,7 @@ import { readTail, writeScratch } from '../bytes.js';
 import type { TableRequest } from '../model.js';
 import { isCutShort } from './cut-cell.js';
 import { type Header, isFilled } from './header.js';
-import { END_OF_FILE } from './open.js';
+import { END_OF_FILE } from './is-record.js';
 
 /** A closing quote shows that a cell is whole, as a line end does. */
 const WHOLE_ENDINGS = ['\n', '\r', '"', END_OF_FILE];

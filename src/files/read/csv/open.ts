@@ -1,21 +1,18 @@
 import { messageOf } from '../../../core/errors.js';
-import { identifier, joinSql, literalPath, type Relation, type Sql, sql } from '../../../core/sql.js';
+import { identifier, joinSql, literalPath, type Relation, sql } from '../../../core/sql.js';
 import { quoted } from '../../../core/words.js';
 import { chunksOf, type Head, hasHugeLine, readTail, UTF8_BOM, withoutBom, writeScratch } from '../bytes.js';
 import { MAX_LINE_BYTES } from '../limits.js';
 import { MEMBER_BITS, type Table, type TableColumn, type TableRequest } from '../model.js';
 import { type Body, locateIn } from '../records.js';
 import { checkHeader, type Header, isAbsent, isFilled, type Row, refuseLateHeader } from './header.js';
-import { mayRepeatHeader, withoutRepeats } from './repeated-header.js';
+import { END_OF_FILE, isRecord, ROW_IN_DOUBT } from './is-record.js';
+import { withoutRepeats } from './repeated-header.js';
 import { type CsvLayout, explainScanFailure, tidyCopy } from './tidy.js';
 
 const SEPARATOR_NAMES: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'pipes' };
-/** What `copy` on Windows adds when it joins files. */
-export const END_OF_FILE = '\x1A';
 const LINE_END_NAMES: Record<string, string> = { '\r\n': '\\r\\n', '\r': '\\r' };
-/** Ends a scan as DuckDB's own complaints do, so that the file is tidied. */
-const HEADER_AGAIN = 'the header may be repeated';
-const SCAN_FAILURE = new RegExp(`CSV Error on Line|CSV Parser|Parallel CSV Reader|Maximum line size|${HEADER_AGAIN}`);
+const SCAN_FAILURE = new RegExp(`CSV Error on Line|CSV Parser|Parallel CSV Reader|Maximum line size|${ROW_IN_DOUBT}`);
 
 /** A file for DuckDB to scan. */
 interface Scan {
@@ -44,7 +41,8 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
     sift: isStrict ? undefined : (batches) => withoutRepeats(header, batches),
   };
   const allowsShortRows = isSheet || (request.hasDatedRows === true && !isStrict);
-  const layout: CsvLayout = { header, columns, body, isStrict, allowsShortRows };
+  const tail = readTail(file.path, body.offset);
+  const layout: CsvLayout = { header, columns, body, isStrict, allowsShortRows, tail };
   const tableOver = (scan: Scan, recover: NonNullable<Table['recover']>): Table => ({
     session,
     file,
@@ -55,7 +53,7 @@ export async function openCsv(request: TableRequest, head: Head, header: Header,
     columns,
     headerLine: isAbsent(header) ? row.line + 1 : row.line,
     preamble: above.map(({ cells }) => cells),
-    tail: readTail(file.path, body.offset),
+    tail,
     separator: isSheet ? undefined : syntax.delimiter,
     rows: rowsOf([scan.path], scan, layout),
     scan: { path: scan.path, of: (paths) => rowsOf(paths, scan, layout) },
@@ -102,15 +100,6 @@ function describe(header: Header): string {
   const separators = SEPARATOR_NAMES[syntax.delimiter] ?? quoted(syntax.delimiter);
   if (isAbsent(header)) return `CSV with ${separators}, without a header`;
   return `CSV with ${separators}${row.line > 1 ? `, header on line ${row.line}` : ''}`;
-}
-
-function isRecord({ header, columns, isStrict }: CsvLayout): Sql {
-  if (isStrict && columns.length > 1) return sql`true`;
-  const cells = columns.map((column) => column.value);
-  return sql`
-    CASE WHEN ${isStrict ? false : mayRepeatHeader(header, cells)} THEN error(${HEADER_AGAIN})
-      WHEN cell_0 >= '!' THEN true
-      ELSE ltrim(concat(${joinSql(cells)}), ${` \t${END_OF_FILE}`}) <> '' END`;
 }
 
 // Strict mode is the default and must stay unsaid: named beside a line end of CRLF, it makes DuckDB 2.0 read no rows.

@@ -17,6 +17,8 @@ export interface CsvLayout {
   isStrict: boolean;
   /** A sheet does not store the empty cells at the end of a row, and some banks do not write them. */
   allowsShortRows: boolean;
+  /** The text at the end of the file. */
+  tail: string;
 }
 
 /** Copies the records alone, with one kind of line end and without the padding that DuckDB cannot pass over. */
