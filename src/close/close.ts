@@ -90,8 +90,7 @@ async function seal(home: Home, job: ClosingJob, month: string, options: Options
 
   return home.tables.withSession(async (session) => {
     const { request, draft, openBreaks, obstacles } = await examine(home, session, { run, period, earlier }, options);
-    const remaining = obstacles.filter(({ code }) => code !== 'open_breaks' || reason === undefined);
-    refuseIfAny(remaining, openBreaks);
+    refuseIfAny(obstacles, openBreaks);
     const last = earlier.at(-1);
     const details: Close['details'] = {
       timezone: job.timezone,

@@ -31,7 +31,7 @@ export async function examine(
   home: Home,
   session: Session,
   { run, period, earlier }: { run: Run<ReconcileSettings>; period: Period; earlier: readonly Close[] },
-  { opening = {}, first, complete }: CheckPeriodOptions,
+  { opening = {}, first, complete, reason }: CheckPeriodOptions,
 ): Promise<Examination> {
   const request = { run, period, earlier, opening, lastDecision: home.decisions.last(run) };
   const draft = await draftMonth(home, session, request);
@@ -44,7 +44,7 @@ export async function examine(
     ...missingRecords(await filesWithLosses(session, draft.breaks)),
     ...(complete ? [] : filesEndEarly(period, draft.silentAfter)),
     ...unknownOpenings(period, draft.cashAccounts),
-    ...openBreakObstacles(period, openBreaks),
+    ...(reason === undefined ? openBreakObstacles(period, openBreaks) : []),
   ];
   return { request, draft, openBreaks, obstacles };
 }

@@ -26,6 +26,7 @@ const by = {
 } as const;
 
 export const CHECK_OPTIONS = {
+  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the month can be closed although breaks are open.' },
   opening: {
     kind: mapOf(text, 'an account and its balance, such as paypal=1234.50'),
     flag: '--opening <account=amount>',
@@ -42,7 +43,6 @@ export const CHECK_OPTIONS = {
 
 export const CLOSE_OPTIONS = {
   out: { kind: path, flag: '--out <dir>', help: "Write the journal and the accountant's pack to this folder." },
-  reason: { kind: anyText, flag: '--reason <text>', help: 'Say why the month can be closed although breaks are open.' },
   by,
   ...CHECK_OPTIONS,
   earlier: {

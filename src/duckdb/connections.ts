@@ -4,7 +4,7 @@ import { invariant } from '../core/errors.js';
 import { UnderWay } from './under-way.js';
 
 const INTERRUPT_EVERY_MS = 50;
-// Node lends four threads to DuckDB's calls and to the file system together.
+// A session that ran more would take all four threads that Node lends to DuckDB's calls and the file system.
 const STATEMENTS_AT_ONCE = 3;
 
 /** A session's connections. One runs a statement at a time, so another is made whenever all are busy. */

@@ -40,7 +40,7 @@ export class Session {
     this.signal = signal;
   }
 
-  /** For what the other methods cannot do, such as defining a function. DuckDB loads on first use. */
+  /** For what the other methods cannot do, such as defining a function. The work must not call this session again. */
   withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
     return this.#connections.lend(work);
   }

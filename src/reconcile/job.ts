@@ -4,6 +4,7 @@ import { breakAlert } from './breaks/alert.js';
 import { withDecisions } from './breaks/decisions/inputs.js';
 import { allOrderNumbers } from './breaks/list/order-numbers.js';
 import { breakRowCount, breakRows } from './breaks/list/table.js';
+import { verdictLines } from './breaks/text.js';
 import { RECONCILE_OPTIONS } from './options.js';
 import { planReconciliation, reconcileDemo } from './plan.js';
 import { type ReconcileSummary, reconcileResults } from './results/index.js';
@@ -25,7 +26,7 @@ export const reconcileJob = {
   historyTable: { name: 'breaks', count: breakRowCount, rows: breakRows },
   overview: (summary) => ({
     title: 'Reconciliation',
-    lead: [...(summary.nothingReconciled ? [summary.nothingReconciled] : []), asOf(summary), UNITS],
+    lead: [...verdictLines(summary.breaks, summary.nothingReconciled), asOf(summary), UNITS],
     sections: reconciliationSections(summary),
   }),
   describe: describeReconciliation,

@@ -138,19 +138,25 @@ const PAYOUT = 'txn_3,2026-01-05 00:00:00,payout,po_1,,,eur,-80.00,0.00,-80.00,p
 const DISPUTE = 'txn_4,2026-01-09 10:00:00,dispute,du_1,ch_1,A,eur,-30.00,0.00,-30.00,,';
 const PAYMENT = 'ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,20.00,2026-01-03 10:00:00';
 const PAID = payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,');
+/** Its second payment shows that a download which ends earlier may lack the refund. */
+const REFUNDED_LATER = payments(PAYMENT, 'ch_2,2026-01-19 10:00:00,Paid,true,Z,eur,7.00,0.00,');
 const PLACED = '#A,,2026-01-02 09:00:00 +0000';
+const LATER_FREE_ORDER = '#B,,2026-01-20 09:00:00 +0000,paid,EUR,0.00,0.00';
 const cancelledAt = (time: string) =>
   downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00,${time}`).replace('\n', ',Cancelled at\n');
 const CREDIT = '2026-01-05,STRIPE po_1,80.00,EUR';
 const OTHER_CREDITS = ['2026-01-02,Interest,1.00,EUR', '2026-02-20,Interest,2.00,EUR'];
 const sale = (order: string, second = '00') =>
   `${order},sale,manual,2026-01-02 10:00:${second} +0000,success,100.00,EUR`;
+const withId = (id: string) => ({ 'in/a.csv': payments(`${id},2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,`) });
 const stripe = (...rows: string[]) => ({ 'in/a.csv': itemized(...rows) });
 
 test.each([
   ['another report', stripe(CHARGE, REFUND), { 'in/b.csv': payments(PAYMENT) }],
   ['a report of single refunds', { 'in/b.csv': payments(PAYMENT) }, stripe(CHARGE, REFUND)],
   ['a report without source ids', stripe(CHARGE), stripe(CHARGE.replace('ch_1,ch_1', ','))],
+  ['a copy whose ids lost their zeros', withId('0034'), withId('34')],
+  ['the original of such a copy', withId('34'), withId('0034')],
   [
     'a later state',
     { 'in/a.csv': payments('ch_1,2026-01-02 10:00:00,Paid,true,A,eur,100.00,0.00,') },
@@ -229,6 +235,21 @@ test.each([
     { 'in/a.csv': cancelledAt('2026-01-02 09:30:00 +0000'), 'in/b.csv': PAID },
     { 'in/a.csv': cancelledAt('2026-01-02 09:30:00 +0000'), 'in/b.csv': payments(PAYMENT.replace('20.00', '100.00')) },
     ['refunds:A 10000 resolved'],
+  ],
+  [
+    'nothing, where a newer download takes a stated refund back',
+    { 'in/a.csv': downloads.shopifyOrders(`${PLACED},refunded,EUR,100.00,100.00`), 'in/b.csv': PAID },
+    { 'in/a.csv': downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00`, LATER_FREE_ORDER), 'in/b.csv': PAID },
+    ['refunds:A 10000 resolved'],
+  ],
+  [
+    'the days on which the shop should have shown a refund',
+    {
+      'in/a.csv': downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00`, LATER_FREE_ORDER),
+      'in/b.csv': REFUNDED_LATER,
+    },
+    { 'in/a.csv': downloads.shopifyOrders(`${PLACED},paid,EUR,100.00,0.00`), 'in/b.csv': REFUNDED_LATER },
+    ['refunds:A 2000 gone'],
   ],
   [
     'one of two like payments',

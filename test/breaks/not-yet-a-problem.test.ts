@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain, listBreaks, reconcile } from '../../dist/index.js';
 import { STANDINGS } from '../../dist/reconcile/breaks/rules/model.js';
+import { describeComparison } from '../../dist/reconcile/breaks/text.js';
 import { reconciliationSections } from '../../dist/reconcile/results/sections.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { capture, openShop, order } from './support.js';
@@ -193,6 +194,8 @@ describe('a download that ends early', () => {
       'order:1105 persisting',
       'order:1130 new',
     ]);
+    expect(daily.tally).toMatchObject({ resolved: 5, resolvedFromOpen: 1 });
+    expect(describeComparison(daily.tally, daily.comparedWith, 'UTC')).toMatch(/Of those resolved, 1 had been open.$/);
     const full = await shop.close({ cutoff: '2026-02-02', full: true });
     expect(await full.run.table('breaks')).toEqual(await daily.run.table('breaks'));
   });
@@ -235,4 +238,29 @@ describe('a download that ends early', () => {
       'payout:stripe:po_1:EUR: download:bank',
     ]);
   });
+});
+
+test('days that are missing between two statements are one break, which names them all', async () => {
+  const { orders, charges } = trade(upTo(31));
+  const transfer = (number, paidOn) => ({ number, on: '01-02', paidOn, method: 'Bank Deposit', total: number });
+  const paidOut = (index, on) => [
+    { ...charges[index], payout: `po_${index}` },
+    { id: `po_${index}`, on, kind: 'payout', amount: -10, payout: `po_${index}` },
+  ];
+  const rent = (...days) => bankFile(days.map((on) => ({ id: on, on, amount: -500, text: 'Rent' })));
+  const shop = shopWith({
+    'orders.csv': ordersFile([...orders, transfer(2001, '01-05'), transfer(2002, '01-14'), transfer(2003, '01-27')]),
+    'stripe.csv': stripeFile([...paidOut(0, '01-12'), ...paidOut(1, '01-20'), ...charges.slice(2)]),
+    'bank.csv': rent('01-02', '01-07'),
+    'bank-later.csv': rent('01-27', '01-30'),
+  });
+  const { breaks } = await shop.close({
+    bank: ['bank.csv', 'in/bank-later.csv'],
+    input: ['in/orders.csv', 'in/stripe.csv'],
+  });
+  expect(breaks.map(({ id, waitsFor, why }) => `${id}: ${waitsFor ?? why}`)).toEqual([
+    'download:bank: The statements in EUR lack days from 2026-01-12 to 2026-01-27.',
+    ...['order:2001: null', 'order:2002: download:bank', 'order:2003: null'],
+    ...['payout:stripe:po_0:EUR: download:bank', 'payout:stripe:po_1:EUR: download:bank'],
+  ]);
 });

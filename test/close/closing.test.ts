@@ -69,6 +69,7 @@ test('a month closes in order, over its breaks only with a reason, and can be re
   await expect(close('2026-01', { reason: ' ' })).rejects.toThrow('`reason` is empty');
   const check = await checkPeriod('2026-01', { home });
   expect(check).toMatchObject({ status: 'open', needsRun: null, obstacles: [{ code: 'open_breaks' }] });
+  expect((await checkPeriod('2026-01', { home, reason: 'followed up' })).obstacles).toEqual([]);
   expect(await listDecisions({ home })).toEqual([]);
 
   const first = await close('2026-01', { reason: 'chasing', out: join(cwd, 'first') });

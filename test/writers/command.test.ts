@@ -35,6 +35,7 @@ test('--format xlsx gives one workbook that opens on a summary', async () => {
   expect(workbook.rows('orders').map(([id]) => id)).toEqual(['order_id', '007', '1e3']);
   expect(workbook.rows('Summary')).toEqual(
     expect.arrayContaining([
+      ['2 open breaks need a person, with 900 JPY and 0.05 USD at stake.'],
       ['As of 2026-02-01 00:00:00 UTC.'],
       ['USD', 12.5, 12.5, 0, 12.5, 0.05, 0],
       ['JPY', 900, 0, 0, 0, 0, 0],

@@ -36,7 +36,7 @@ export const accountBalances = (held: Relation, month: Relation): Relation => sq
 
 export const CAUSES_IN_WORDS: Record<CorrectionCause, string> = {
   late_file: 'The row is in a file that came after its month was closed.',
-  changed_row: 'The files now give another amount or day.',
+  changed_row: 'The row that counts now gives another amount or day.',
   removed_row: 'The record no longer counts: its row has left the files, or a later row has replaced it.',
   decision: 'Somebody made or undid a decision after its month was closed.',
   rematched: 'The money is the same, and later files or settings show what it was for.',

@@ -94,7 +94,7 @@ export async function findBreaks(context: StepContext<ReconcileSettings>): Promi
       lastDecision,
       summary,
       largest,
-      batchesCarriedIn: counts.carried_in > 0 ? await session.count(carriedInBatches(breaks)) : undefined,
+      batchesCarriedIn: history.excuses && (await session.count(carriedInBatches(history.excuses))),
       lostFiles,
       restatement,
       sequences,

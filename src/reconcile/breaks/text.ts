@@ -19,14 +19,21 @@ export const describeSuggestion = ({ order, orderNumber, reasons }: OrderSuggest
 export const versionLine = (version: RecordVersion): string =>
   `${version.number}: ${describeVersion(version)}, in ${someOf(version.files, FILES_NAMED)}`;
 
-/** Having no open break proves nothing if no order was reconciled, so then that warning takes the place of the count. */
-export function verdict(tally: BreakTally, nothingReconciled?: string): string {
+function openInWords(tally: BreakTally): string {
+  if (tally.open === 0) return 'No open breaks were found.';
   const stake = moneyAtStake(tally);
   const open = `${plural(tally.open, 'open break')} ${tally.open === 1 ? 'needs' : 'need'} a person`;
-  const found = stake ? `${open}, with ${stake} at stake.` : `${open}.`;
-  if (tally.open === 0) return style('bold', nothingReconciled ?? 'No open breaks were found.');
-  return style('bold', [nothingReconciled, found].filter(Boolean).join('\n'));
+  return stake ? `${open}, with ${stake} at stake.` : `${open}.`;
 }
+
+/** Having no open break proves nothing if no order was reconciled, so then that warning takes the place of the count. */
+export function verdictLines(tally: BreakTally, nothingReconciled?: string): string[] {
+  if (!nothingReconciled) return [openInWords(tally)];
+  return tally.open === 0 ? [nothingReconciled] : [nothingReconciled, openInWords(tally)];
+}
+
+export const verdict = (tally: BreakTally, nothingReconciled?: string): string =>
+  style('bold', verdictLines(tally, nothingReconciled).join('\n'));
 
 export function describeComparison(tally: BreakTally, comparedWith: string | null, zone: string): string {
   if (comparedWith === null) return 'There is no earlier cutoff to compare with.';
@@ -34,7 +41,9 @@ export function describeComparison(tally: BreakTally, comparedWith: string | nul
   const resolved = `${count(tally.resolved)} ${tally.resolved === 1 ? 'was' : 'were'} resolved`;
   const gone = `${count(tally.gone)} ${tally.gone === 1 ? 'is' : 'are'} gone from the inputs`;
   const changes = tally.gone > 0 ? `${added}, ${resolved} and ${gone}` : `${added} and ${resolved}`;
-  return `Since ${cutoffInWords(comparedWith, zone)}, ${changes}.`;
+  const { resolvedFromOpen } = tally;
+  const remark = resolvedFromOpen === undefined ? '' : ` Of those resolved, ${count(resolvedFromOpen)} had been open.`;
+  return `Since ${cutoffInWords(comparedWith, zone)}, ${changes}.${remark}`;
 }
 
 const GROUP_TITLES = { ...STANDING_TITLES, new: 'New', persisting: 'Still open', resolved: 'Resolved', gone: 'Gone' };

@@ -256,6 +256,12 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     step: 'breaks',
     release: '0.2.0',
     only: 'exports',
-    rule: 'A break is gone, and not resolved, if a replaced download no longer shows the cancellation or refund behind it.',
+    rule: 'A break about refunds is gone, and not resolved, if an older download of the orders has replaced a newer one.',
+  },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    only: 'bank',
+    rule: 'An order that the shop shows as paid by transfer waits, if no statement covers that day.',
   },
 ];

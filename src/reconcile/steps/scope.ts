@@ -28,18 +28,18 @@ export async function findScope(context: StepContext<ReconcileSettings>): Promis
   const scope: Scope = await runStep(context, step, async (work): Promise<ScopeFacts> => {
     const base = await chooseBase(context, files);
     const touched = base && (await findTouched(context, work.session, base));
-    const arePlain = (others: readonly Checkpoint[]): boolean =>
+    const areBare = (others: readonly Checkpoint[]): boolean =>
       !choices && ![...files, ...linking, ...others].some(isDetailed);
-    if (!base || !touched) return { base: null, isPlain: arePlain([]) };
+    if (!base || !touched) return { base: null, hasBareDetails: areBare([]) };
 
     // What the two match steps deliver is taken like a file that has changed.
     const holders = { kept: touched.files, added: linking, removed: linkingIn(context.home, base.layer) };
-    const isPlain = arePlain([...base.removed, ...holders.removed]);
-    await saveFamilies(context, work, holders, touched.keys, detailsIn({ isPlain }));
+    const hasBareDetails = areBare([...base.removed, ...holders.removed]);
+    await saveFamilies(context, work, holders, touched.keys, detailsIn({ hasBareDetails }));
     const [added, removed] = [base.added.map(({ id }) => id), base.removed.map(({ id }) => id)];
     work.needs([base.layer.id, ...base.layer.needs, ...added]);
     const rowsElsewhere = deliveryCount([...base.added, ...base.removed]);
-    return { base: { id: base.layer.id, key: base.layer.key }, added, removed, rowsElsewhere, isPlain };
+    return { base: { id: base.layer.id, key: base.layer.key }, added, removed, rowsElsewhere, hasBareDetails };
   });
   return scope.id;
 }

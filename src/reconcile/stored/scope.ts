@@ -14,7 +14,7 @@ export interface ScopeFacts extends CountedFacts {
   /** Those of the base's files that this run lacks. */
   removed?: number[];
   /** Neither the run nor its base has an export or a match, and the run has no choice. */
-  isPlain?: boolean;
+  hasBareDetails?: boolean;
 }
 
 /**
@@ -28,7 +28,8 @@ export type Scope = Checkpoint<ScopeFacts>;
 export const scopeIdentity = (scope: Scope): unknown => [scope.key, scope.facts.base?.key];
 
 /** The details that the deliveries in a scope have. */
-export const detailsIn = ({ isPlain }: Pick<ScopeFacts, 'isPlain'>): Schema => (isPlain ? BARE_DETAILS : DETAILS);
+export const detailsIn = ({ hasBareDetails }: Pick<ScopeFacts, 'hasBareDetails'>): Schema =>
+  hasBareDetails ? BARE_DETAILS : DETAILS;
 
 /** The deliveries that this run reconciles. */
 export function deliveriesInScope({ home, run }: StepContext, scope: Scope): Promise<ByFeed<Relation>> {

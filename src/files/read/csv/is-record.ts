@@ -33,5 +33,5 @@ export function isRecord(layout: CsvLayout): Sql {
     CASE WHEN ${isStrict ? false : mayRepeatHeader(header, cells)} THEN ${inDoubt}
       WHEN cell_0 >= '!' THEN true
       WHEN ${anyFilled(looksAtFew ? cells.slice(0, CELLS_LOOKED_AT) : cells)} THEN true
-      ELSE ${looksAtFew && inDoubt} END`;
+      ELSE ${looksAtFew ? inDoubt : false} END`;
 }

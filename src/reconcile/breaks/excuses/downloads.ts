@@ -5,6 +5,7 @@ import { ledgerOf } from '../../rules/books.js';
 import { refundSourcesOf } from '../finders/refunds.js';
 import { hasFiles, noReach, type Reach, THE_BANK } from '../rules/excuses/model.js';
 import { endsEarly, hasWeekday, TELLING_ORDERS } from '../rules/excuses/pauses.js';
+import { waitingForStatements } from '../rules/excuses/uncovered-days.js';
 import {
   allWaiting,
   claimedSenders,
@@ -15,7 +16,6 @@ import {
   waitingForFiles,
   waitingMoney,
   waitingOrders,
-  waitingPayouts,
   waitingRefunds,
 } from '../rules/excuses/waiting.js';
 import { unconfirmedRefunds } from '../rules/refunds.js';
@@ -63,7 +63,8 @@ export interface Waiting {
 export async function findWaiting(inquiry: Inquiry, reaches: readonly Reach[]): Promise<Waiting> {
   const { session, books, cutoff, timezone, deposits, kinds } = inquiry;
   const hasPayouts = deposits !== undefined && kinds.includes('payout_waiting');
-  const payouts = hasPayouts ? [waitingPayouts(inquiry, deposits, reachRows(reaches))] : [];
+  const bank = reaches.find(({ sender }) => sender === THE_BANK);
+  const payouts = hasPayouts && bank ? [waitingForStatements(inquiry, deposits, bank)] : [];
   const { lastDay } = await session.one<{ lastDay: number }>(
     sql`SELECT ${dayNumber(lastDateBefore(cutoff, timezone))} AS "lastDay"`,
   );

@@ -55,8 +55,8 @@ export const openLosses = (triaged: Relation, cutoff: bigint, limit: number): Re
 export const openDownloads = (triaged: Relation, cutoff: bigint, limit: number): Relation =>
   largestOpen(sql`FROM ${triaged} WHERE source = ${DOWNLOAD_SOURCE}`, cutoff, limit);
 
-export const carriedInBatches = (triaged: Relation): Relation =>
-  sql`FROM ${triaged} WHERE kind = 'batch_differs' AND standing = 'carried_in' AND NOT ${HAS_ENDED}`;
+export const carriedInBatches = (excuses: Relation): Relation =>
+  sql`FROM ${excuses} WHERE source = 'batch' AND excuse = 'carried_in'`;
 
 export interface TallyLine {
   change: BreakChange;
@@ -97,6 +97,8 @@ export const GROUPS = [
 type BreakGroup = (typeof GROUPS)[number];
 
 export interface BreakTally extends Record<BreakGroup | 'open', number> {
+  /** How many of the resolved breaks had been open, if some had not. */
+  resolvedFromOpen?: number;
   /** The money in each group: minor units as text, by currency. `open` is what is at stake: it counts each cause once. */
   money: Record<BreakGroup | 'open', BreakTotal['money']>;
   /** The open breaks by age, youngest first. */
@@ -129,8 +131,11 @@ export function breakTally(lines: readonly TallyLine[]): BreakTally {
   const labels: string[] = AGE_BUCKETS.map(({ label }) => label);
   if (open.some((line) => line.bucket === UNDATED)) labels.push(UNDATED);
   const kinds = [...new Set(open.map((line) => line.kind))].sort();
+  const resolved = lines.filter(({ change }) => change === 'resolved');
+  const hadBeenOpen = resolved.filter(({ standing }) => standing === 'open');
   return {
     ...Object.fromEntries(totals.map(([group, total]) => [group, total.breaks])),
+    ...(hadBeenOpen.length < resolved.length && { resolvedFromOpen: totalOf(hadBeenOpen).breaks }),
     money: Object.fromEntries(totals.map(([group, total]) => [group, total.money])),
     ages: labels.map((label) => ({ label, ...totalOf(open.filter((line) => line.bucket === label)) })),
     kinds: kinds.map((kind) => ({ kind, ...totalOf(open.filter((line) => line.kind === kind)) })),

@@ -2,7 +2,6 @@
 import { formatDay } from '../../../../core/days.js';
 import { emptyRelation, type Relation, relationOf, sql, timestamp, unionAll } from '../../../../core/sql.js';
 import { BY_TRANSFER, GATEWAYS, NO_TRANSFER } from '../../../../sources/payment-methods.js';
-import { GAP_SUBJECT } from '../../../bank/rules/breaks.js';
 import { dateOf } from '../../../bank/rules/days.js';
 import { FROM_THE_BANK } from '../../../rules/exports/matched.js';
 import { DEFAULT_TERMS_DAYS } from '../../../terms.js';
@@ -34,7 +33,7 @@ export function reachRows(reaches: readonly Reach[]): Relation {
     FROM ${relationOf(REACH, rows)}`;
 }
 
-const IS_BY_TRANSFER = sql`regexp_matches(method, ${BY_TRANSFER.source}) AND NOT regexp_matches(method, ${NO_TRANSFER.source})`;
+export const IS_BY_TRANSFER = sql`regexp_matches(method, ${BY_TRANSFER.source}) AND NOT regexp_matches(method, ${NO_TRANSFER.source})`;
 
 /** The gateways, and the bank, through which the shop shows at least so many of the owing orders as paid. */
 export const claimedSenders = ({ owing }: Circumstances, fewest: number): Relation => sql`
@@ -98,23 +97,6 @@ export const usualRefundLag = (refunds: Relation, captures: Relation): Relation 
 export const waitingRefunds = (unconfirmed: Relation, reaches: Relation, usualLag: Relation): Relation => sql`
   SELECT source, subject, sender, false FROM ${unconfirmed} JOIN ${reaches} ON sender = parent_id, ${usualLag}
   WHERE (since < ends_at - lag AND since < ends_at - ${RETURN_PERIOD}) IS NOT TRUE`;
-
-/** The payouts whose days no statement covers. Where a statement is known to be missing, that is their break. */
-export function waitingPayouts({ breaks, gaps }: Circumstances, deposits: Relation, reaches: Relation): Relation {
-  const payouts = sql`
-    SELECT 'payout' AS source, ${PAYOUT_SUBJECT} AS subject, currency, due_on, expected_by FROM ${deposits}
-    WHERE status = 'waiting' AND subject IN (SELECT subject FROM ${breaks} WHERE kind = 'payout_waiting')`;
-  const gap = gaps
-    ? sql`(
-      SELECT min('balance:' || ${GAP_SUBJECT}) FROM ${gaps} AS gap
-      WHERE gap.currency = payout.currency AND first_day <= expected_by AND due_on <= last_day
-    )`
-    : null;
-  const why = sql`
-    if(has_files AND expected_by > ends_on, lack, concat('No statement in ', currency, ' covers ', due_on, ' to ', expected_by, '.'))`;
-  const waitsFor = sql`coalesce(${gap}, ${`${DOWNLOAD_SOURCE}:${THE_BANK}`})`;
-  return excusing(sql`FROM ${payouts} AS payout JOIN ${reaches} ON sender = ${THE_BANK}`, 'waiting', why, waitsFor);
-}
 
 /** `candidates` have a `sender`, and `reaches` are those that end early. */
 export const waitingForFiles = (candidates: Relation, reaches: Relation): Relation =>

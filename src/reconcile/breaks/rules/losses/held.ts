@@ -68,6 +68,9 @@ const byClue = (rows: Relation): Relation => sql`
 /** An id that daybook made from a row's cells ends in a number, and another download may have other cells. */
 const HAS_DERIVED_ID = sql`regexp_matches(sought.record_id, ':[0-9]+$')`;
 
+/** A spreadsheet drops the leading zeros of an id. */
+const DIFFERS_IN_ZEROS = sql`ltrim(twin.record_id, '0') = ltrim(sought.record_id, '0')`;
+
 /**
  * The same money under another id: of one kind and amount, and in another report for the same order, or in the same
  * minute for no other order. Each twin stands for one record, so a lost double payment does not hide behind the first.
@@ -78,7 +81,7 @@ export const notHeldByTwin = (sought: Relation, candidates: Relation): Relation 
     FROM ${byClue(sql`FROM ${sought} WHERE processor IS NOT NULL`)} AS sought
     JOIN ${byClue(candidates)} AS twin USING (kind, currency, amount_minor, clue, turn)
     WHERE twin.processor IN (sought.processor, sought.gateway)
-      AND (twin.report <> sought.report OR ${HAS_DERIVED_ID} AND twin.minute = sought.minute)
+      AND (twin.report <> sought.report OR ${HAS_DERIVED_ID} AND twin.minute = sought.minute OR ${DIFFERS_IN_ZEROS})
       AND (
         clue <> sought.minute OR (twin.owner <> sought.owner) IS NOT TRUE
         -- One knows the order by its name, and the other by its id.
