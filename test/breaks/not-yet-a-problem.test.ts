@@ -264,3 +264,43 @@ test('days that are missing between two statements are one break, which names th
     ...['payout:stripe:po_0:EUR: download:bank', 'payout:stripe:po_1:EUR: download:bank'],
   ]);
 });
+
+describe("a shop's export that ends before the payments do", () => {
+  const { orders, charges } = trade(upTo(31));
+  const strays = (...days) =>
+    days.map((on, index) => ({ id: `ch_stray${index}`, on, number: 9000 + index, amount: 7 }));
+
+  test('is one break, under which the later payments wait until their orders arrive', async () => {
+    const shop = shopWith({
+      'orders.csv': ordersFile(orders.slice(0, 24)),
+      'stripe.csv': stripeFile([...charges, ...strays('01-10', '01-29')]),
+    });
+    const early = await shop.close();
+    expect(early.lines.filter((line) => line.endsWith('open'))).toEqual([
+      'capture:ch_stray0 open',
+      'download:orders open',
+    ]);
+    expect(early.run.summary.breaks.downloads).toMatchObject([
+      { records: 8, amount: '7700', why: 'The orders of Shopify end on 2026-01-24.' },
+    ]);
+
+    shop.put({ 'orders-rest.csv': ordersFile(orders.slice(24)) });
+    const { breaks } = await shop.close({ cutoff: '2026-02-02' });
+    expect(breaks.map(({ id, change }) => `${id} ${change}`)).toEqual([
+      'capture:ch_stray0 persisting',
+      'capture:ch_stray1 new',
+    ]);
+  });
+
+  const LATE = ['01-26', '01-27', '01-28', '01-29', '01-30'];
+  const BUSY = Array.from({ length: 200 }, (_, index) => 1 + (index % 24));
+  test.each([
+    ['they are too few to tell', trade(upTo(24)), LATE.slice(1)],
+    ['they came as often before', trade(upTo(24)), ['01-03', '01-06', '01-09', '01-12', '01-15', '01-18', ...LATE]],
+    ['the shop has far more orders in such a time, and so has closed', trade(BUSY), LATE],
+  ])('hides no payment if %s', async (_why, traded, days) => {
+    const stripe = stripeFile([...traded.charges, ...strays(...days)]);
+    const { tally } = await shopWith({ 'orders.csv': ordersFile(traded.orders), 'stripe.csv': stripe }).close();
+    expect(tally).toMatchObject({ open: days.length, waiting: 0 });
+  });
+});

@@ -292,7 +292,7 @@ const FILE_KINDS = {
   download_incomplete: {
     title: 'Download incomplete',
     meaning:
-      "A processor's or the bank's files lack days before the cutoff, and orders, refunds or payouts wait for them.",
+      'The files of a processor, the bank or the shop lack days before the cutoff, and other records wait for them.',
     amount: 'the money that waits, counted once where a payout holds that of the orders',
     remedy: 'Download the missing days, up to the cutoff, and add that file.',
   },

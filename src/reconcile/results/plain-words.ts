@@ -1,7 +1,9 @@
 // The labels of the result tables, as a report says them to someone who has not read the docs.
+
 import type { Figure, Section } from '../../files/write/overview.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { BREAK_KINDS, STATUS_TITLES } from '../breaks/catalogue.js';
+import { THE_ORDERS } from '../breaks/rules/excuses/model.js';
 import type { NamedBreak } from '../breaks/rules/tally.js';
 
 type Dictionary = Readonly<Record<string, string>>;
@@ -96,7 +98,8 @@ export function subjectInWords(
   if (noun === 'Order') return `Order ${orderNumber ?? parts.join(':')}`;
   const ofOrder = orderNumber ? `, of order ${orderNumber}` : '';
   if (noun) return `${noun} ${parts.join(':')}${ofOrder}`;
-  if (source === 'download') return `${processorInWords(processor, sources)} files`;
+  if (source === 'download')
+    return `${processor === THE_ORDERS ? 'Order' : processorInWords(processor, sources)} files`;
   const itsNoun = lookUp(PROCESSORS_SUBJECTS, source);
   // Such a subject ends with its currency.
   return itsNoun ? `${processorInWords(processor, sources)} ${itsNoun} ${rest.slice(0, -1).join(' ')}${ofOrder}` : id;

@@ -264,4 +264,10 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     only: 'bank',
     rule: 'An order that the shop shows as paid by transfer waits, if no statement covers that day.',
   },
+  {
+    step: 'breaks',
+    release: '0.2.0',
+    only: 'exports',
+    rule: "The payments that come after a shop's export of its orders ends wait under one break.",
+  },
 ];

@@ -3,7 +3,7 @@ import { type Relation, sql } from '../../../core/sql.js';
 import { counted } from '../../../core/words.js';
 import { DEFAULT_BANK_WINDOW } from '../../settings.js';
 import { carriedIn } from '../rules/excuses/carried-in.js';
-import type { Reach } from '../rules/excuses/model.js';
+import { type Reach, THE_ORDERS } from '../rules/excuses/model.js';
 import { beginsLate } from '../rules/excuses/pauses.js';
 import type { Inquiry } from './circumstances.js';
 import { dayAt, reachesOf } from './reaches.js';
@@ -17,18 +17,16 @@ const KINDS_FROM_EARLIER = [
   'payout_waiting',
 ];
 
-const ORDERS = 'the orders';
-
 type Start = Pick<Reach, 'sender' | 'name' | 'days' | 'rows'>;
 
 /** The orders, and the captures that are from no export. */
 async function feedStarts({ session, deliveries, timezone }: Inquiry): Promise<Start[]> {
   const rows = sql`
-    SELECT ${ORDERS} AS sender, posted_at FROM ${deliveries.order} WHERE kind = 'order'
+    SELECT ${THE_ORDERS} AS sender, posted_at FROM ${deliveries.order} WHERE kind = 'order'
     UNION ALL
     SELECT '', posted_at FROM ${deliveries.capture} WHERE report IS NULL`;
   const reaches = await reachesOf(session, rows, timezone);
-  return reaches.map((reach) => ({ ...reach, name: reach.sender || 'the captures' }));
+  return reaches.map((reach) => ({ ...reach, name: reach.sender === THE_ORDERS ? 'the orders' : 'the captures' }));
 }
 
 async function carriedInFrom(inquiry: Inquiry, from: string, starts: readonly Start[]) {
@@ -36,7 +34,7 @@ async function carriedInFrom(inquiry: Inquiry, from: string, starts: readonly St
   const { day, time } = await dayAt(session, from, timezone);
   const whole = starts.filter((start) => !beginsLate(start, day)).map(({ sender }) => sender);
   const { bankWindow = DEFAULT_BANK_WINDOW } = run.request.settings;
-  const beginning = { day, time, hasOrders: whole.includes(ORDERS), processors: whole, bankWindow };
+  const beginning = { day, time, hasOrders: whole.includes(THE_ORDERS), processors: whole, bankWindow };
   return {
     excuses: sql`FROM ${carriedIn(inquiry, beginning, inquiry.sources)} SEMI JOIN ${breaks} USING (source, subject)`,
     late: starts.filter(({ sender }) => !whole.includes(sender)),
@@ -47,7 +45,7 @@ const firstDayOf = (starts: readonly Start[]): number => Math.min(...starts.flat
 
 /** The books can begin on the first day that has both orders and payments. */
 async function suggestBeginning(inquiry: Inquiry, starts: readonly Start[]): Promise<string[]> {
-  const sides = [true, false].map((isOrders) => starts.filter(({ sender }) => (sender === ORDERS) === isOrders));
+  const sides = [true, false].map((isOrders) => starts.filter(({ sender }) => (sender === THE_ORDERS) === isOrders));
   const from = formatDay(Math.max(...sides.filter((side) => side.length > 0).map(firstDayOf)));
   const { excuses } = await carriedInFrom(inquiry, from, starts);
   const { breaks } = await inquiry.session.one<{ breaks: bigint }>(

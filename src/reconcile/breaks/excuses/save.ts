@@ -12,6 +12,7 @@ import { BREAK_COLUMNS } from '../rules/model.js';
 import { findCarriedIn } from './beginning.js';
 import { inquire } from './circumstances.js';
 import { absentSenders, findWaiting } from './downloads.js';
+import { findLateOrders } from './late-orders.js';
 import { bankReach, processorReaches } from './reaches.js';
 
 type Context = StepContext<ReconcileSettings>;
@@ -30,11 +31,12 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
   const given = [...processors, ...bank];
   // Whoever gives no payments at all has been told so already.
   const reaches = given.length > 0 ? [...given, ...(await absentSenders(inquiry, given))] : [];
-  const [{ unconfirmed, excuses: waits }, { excuses: carried, notices }] = await together([
+  const [{ unconfirmed, excuses: waits }, { excuses: carried, notices }, late] = await together([
     findWaiting(inquiry, reaches),
     findCarriedIn(inquiry, processors),
+    findLateOrders(inquiry),
   ]);
-  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits]);
+  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits, ...late.excuses]);
   const excuses = await session.materialize(oneExcuseEach(all));
   const { excused, waiting } = await session.one<Record<'excused' | 'waiting', bigint>>(
     sql`SELECT count(*) AS excused, count(waits_for) AS waiting FROM ${excuses}`,
@@ -45,7 +47,7 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
   const withUnconfirmed = (breaks: Relation): Relation =>
     unionAll([sql`SELECT ${BREAK_COLUMNS} FROM ${breaks}`, ...(unconfirmed ? [unconfirmed] : [])]);
   const downloads = await session.materialize(
-    downloadBreaks(withUnconfirmed(inquiry.breaks), excuses, reachRows(reaches), inquiry.cutoff),
+    downloadBreaks(withUnconfirmed(inquiry.breaks), excuses, reachRows([...reaches, ...late.reaches]), inquiry.cutoff),
   );
   const described = sql`FROM ${excuses} UNION ALL BY NAME SELECT source, subject, why FROM ${downloads}`;
   return {

@@ -4,15 +4,18 @@ import { type Relation, type Sql, sql } from '../../../../core/sql.js';
 
 export const EXCUSED_STANDINGS = ['waiting', 'not_due', 'carried_in'] as const;
 
-/** The break of a processor or bank whose files lack days. */
+/** The break of a processor, bank or shop whose files lack days. */
 export const DOWNLOAD_SOURCE = 'download';
 
 /** Stands for the bank where a processor's id is expected. */
 export const THE_BANK = 'bank';
 
+/** The same for the shops' exports of their orders. */
+export const THE_ORDERS = 'orders';
+
 /** The days that the files of one sender reach over, and how busy they are. */
 export interface Reach {
-  /** A processor's id, or `THE_BANK`. */
+  /** A processor's id, `THE_BANK` or `THE_ORDERS`. */
   sender: string;
   /** In a sentence. */
   name: string;

@@ -6,7 +6,7 @@ import { dateOf } from '../../../bank/rules/days.js';
 import { FROM_THE_BANK } from '../../../rules/exports/matched.js';
 import { DEFAULT_TERMS_DAYS } from '../../../terms.js';
 import { PAYOUT_SUBJECT } from '../settlement.js';
-import { type Circumstances, DOWNLOAD_SOURCE, excusing, hasFiles, type Reach, THE_BANK } from './model.js';
+import { type Circumstances, DOWNLOAD_SOURCE, excusing, hasFiles, type Reach, THE_BANK, THE_ORDERS } from './model.js';
 
 /** A payment comes a little after its order, so the last orders before a file's end may have been paid after it. */
 const CHECKOUT = sql`INTERVAL 10 MINUTES`;
@@ -115,7 +115,7 @@ export function downloadBreaks(breaks: Relation, excuses: Relation, reaches: Rel
   const sumWhere = (isPayout: boolean) => sql`coalesce(sum(amount_minor) FILTER (is_paid_out = ${isPayout}), 0)`;
   return sql`
     WITH waiting AS (
-      SELECT *, source IN ('bank', 'payout') AND sender <> ${THE_BANK} AS is_paid_out
+      SELECT *, source IN ('bank', 'payout') AND sender NOT IN ${[THE_BANK, THE_ORDERS]} AS is_paid_out
       FROM ${breaks} JOIN ${excuses} USING (source, subject) JOIN ${reaches} ON waits_for = ${DOWNLOAD_SOURCE} || ':' || sender
     ),
     by_currency AS (
