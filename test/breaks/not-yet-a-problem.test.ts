@@ -304,3 +304,47 @@ describe("a shop's export that ends before the payments do", () => {
     expect(tally).toMatchObject({ open: days.length, waiting: 0 });
   });
 });
+
+describe("days that a processor's downloads skip", () => {
+  const { orders, charges } = trade(upTo(31));
+  const without = (...days) => stripeFile(charges.filter((_charge, index) => !days.includes(index + 1)));
+  const waitingIn = ({ breaks }) => breaks.map(({ id, waitsFor, why }) => `${id}: ${waitsFor ?? why}`);
+
+  test('are one break, under which their orders and credits wait', async () => {
+    const shop = shopWith({
+      'orders.csv': ordersFile(orders),
+      'stripe.csv': without(5, 10, 11, 12, 13),
+      'bank.csv': bankFile([
+        { id: 'inside', on: '01-14', amount: 500, text: 'STRIPE' },
+        { id: 'outside', on: '01-30', amount: 600, text: 'STRIPE' },
+      ]),
+    });
+    const skipped = await shop.close();
+    expect(waitingIn(skipped)).toEqual([
+      ...['bank:inside: download:stripe', 'bank:outside: null'],
+      'download:stripe: The files of Stripe lack days from 2026-01-10 to 2026-01-13.',
+      'order:1105: null',
+      ...[1110, 1111, 1112, 1113].map((number) => `order:${number}: download:stripe`),
+    ]);
+
+    shop.put({ 'stripe-rest.csv': stripeFile(charges.slice(9, 12)) });
+    const { lines } = await shop.close({ cutoff: '2026-02-02' });
+    expect(lines).toEqual(['bank:inside open', 'bank:outside open', 'order:1105 open', 'order:1113 open']);
+  });
+
+  test('can be the first of the books, if those have a first day', async () => {
+    const shop = shopWith({ 'orders.csv': ordersFile(orders), 'stripe.csv': without(1, 2, 3) });
+    expect((await shop.close()).tally).toMatchObject({ open: 3, waiting: 0 });
+    expect(waitingIn(await shop.close({ from: '2026-01-01' }))).toEqual([
+      'download:stripe: The files of Stripe lack days from 2026-01-01 to 2026-01-03.',
+      ...[1101, 1102, 1103].map((number) => `order:${number}: download:stripe`),
+    ]);
+  });
+
+  test('are not those between the rows of a sender that reports once a week', async () => {
+    const weekly = charges.map((each, index) => ({ ...each, on: orders[Math.min(Math.ceil(index / 7) * 7, 30)].on }));
+    const stripe = stripeFile(weekly.filter(({ number }) => ![1110, 1111, 1112].includes(number)));
+    const { tally } = await shopWith({ 'orders.csv': ordersFile(orders), 'stripe.csv': stripe }).close();
+    expect(tally).toMatchObject({ open: 3, waiting: 0 });
+  });
+});

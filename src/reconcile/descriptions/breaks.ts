@@ -106,6 +106,9 @@ export const BREAK_IDENTITIES: Record<BreakKind, Identity> = {
   statement_differs: OF_BALANCE,
   statement_gap: OF_BALANCE,
   balance_gap: OF_BALANCE,
-  download_incomplete: { ids: ['download:PROCESSOR', 'download:bank'], since: 'the end of the files' },
+  download_incomplete: {
+    ids: ['download:PROCESSOR', 'download:bank', 'download:orders'],
+    since: 'the end of the files',
+  },
   records_missing: { ids: ['file:FILE:CURRENCY'], since: 'the first cutoff that lacked the records' },
 };

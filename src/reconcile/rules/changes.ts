@@ -268,6 +268,6 @@ export const RULE_CHANGES: readonly RuleChange[] = [
     step: 'breaks',
     release: '0.2.0',
     only: 'exports',
-    rule: "The payments that come after a shop's export of its orders ends wait under one break.",
+    rule: "What waits for days that a shop's or a processor's downloads lack is counted under one break.",
   },
 ];

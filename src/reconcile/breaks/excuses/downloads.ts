@@ -5,6 +5,7 @@ import { ledgerOf } from '../../rules/books.js';
 import { refundSourcesOf } from '../finders/refunds.js';
 import { hasFiles, noReach, type Reach, THE_BANK } from '../rules/excuses/model.js';
 import { endsEarly, hasWeekday, TELLING_ORDERS } from '../rules/excuses/pauses.js';
+import { ordersInPauses, pausesOf, waitingForSkippedDays } from '../rules/excuses/skipped-days.js';
 import { waitingForStatements } from '../rules/excuses/uncovered-days.js';
 import {
   allWaiting,
@@ -20,14 +21,28 @@ import {
 } from '../rules/excuses/waiting.js';
 import { unconfirmedRefunds } from '../rules/refunds.js';
 import type { Inquiry } from './circumstances.js';
+import { dayAt } from './reaches.js';
 
-/** Learning who brings each method's money reads every payment, so it is done only if some order may be waiting. */
-async function ordersThatMayWait(inquiry: Inquiry, ended: Relation, all: Relation): Promise<Relation[]> {
+/**
+ * Each of some orders with the sender that should have its payment, unless there are fewer than `fewest`. Learning who
+ * brings each method's money reads every payment, so it is done only if enough may be waiting.
+ */
+async function withSenders(inquiry: Inquiry, orders: Relation, all: readonly Reach[], fewest = 1): Promise<Relation[]> {
   const { session, books, orderEntries } = inquiry;
-  const orders = ordersAfterEnds(inquiry, ended);
-  if (!(await session.hasRows(orders))) return [];
+  if ((await session.count(orders)) < fewest) return [];
   const usual = usualSenders(ledgerOf(books, 'capture'), books.deliveries.capture, orderEntries);
-  return [waitingOrders(orders, all, await session.materialize(usual))];
+  return [waitingOrders(orders, reachRows(all), await session.materialize(usual))];
+}
+
+/** All that waits for days before the end of a processor's files. */
+export async function findSkippedDays(inquiry: Inquiry, processors: readonly Reach[]): Promise<Relation[]> {
+  const { session, run, timezone, kinds } = inquiry;
+  if (!kinds.includes('unpaid')) return [];
+  const from = run.request.settings.policy?.from;
+  const pauses = pausesOf(processors, from === undefined ? undefined : (await dayAt(session, from, timezone)).day);
+  if (!pauses) return [];
+  const orders = await withSenders(inquiry, ordersInPauses(inquiry, pauses), processors, TELLING_ORDERS);
+  return orders.map((paid) => waitingForSkippedDays(inquiry, pauses, paid));
 }
 
 /** The gateways, and the bank, that the shop shows payments through and that have no file. */
@@ -74,7 +89,8 @@ export async function findWaiting(inquiry: Inquiry, reaches: readonly Reach[]): 
   );
   if (ended.length === 0) return { excuses: payouts };
 
-  const orders = await ordersThatMayWait(inquiry, reachRows(ended), reachRows(reaches));
+  const late = await withSenders(inquiry, ordersAfterEnds(inquiry, reachRows(ended)), reaches);
+  const orders = late.map((each) => sql`SELECT * EXCLUDE ends_at FROM ${each}`);
   const candidates = await session.materialize(allWaiting([...orders, ...waitingMoney(inquiry, reachRows(ended))]));
   const counts = await session.all<{ sender: string; paid: bigint }>(
     sql`SELECT sender, count(*) FILTER (is_paid_since) AS paid FROM ${candidates} GROUP BY sender`,

@@ -11,7 +11,7 @@ import type { ExcuseHistory, History } from '../rules/memory.js';
 import { BREAK_COLUMNS } from '../rules/model.js';
 import { findCarriedIn } from './beginning.js';
 import { inquire } from './circumstances.js';
-import { absentSenders, findWaiting } from './downloads.js';
+import { absentSenders, findSkippedDays, findWaiting } from './downloads.js';
 import { findLateOrders } from './late-orders.js';
 import { bankReach, processorReaches } from './reaches.js';
 
@@ -31,12 +31,13 @@ async function saveOwn({ home, run }: Context, { session, save }: StepWork, foun
   const given = [...processors, ...bank];
   // Whoever gives no payments at all has been told so already.
   const reaches = given.length > 0 ? [...given, ...(await absentSenders(inquiry, given))] : [];
-  const [{ unconfirmed, excuses: waits }, { excuses: carried, notices }, late] = await together([
+  const [{ unconfirmed, excuses: waits }, { excuses: carried, notices }, late, skipped] = await together([
     findWaiting(inquiry, reaches),
     findCarriedIn(inquiry, processors),
     findLateOrders(inquiry),
+    findSkippedDays(inquiry, processors),
   ]);
-  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits, ...late.excuses]);
+  const all = unionAll([notDue(inquiry, terms ?? {}), ...carried, ...waits, ...late.excuses, ...skipped]);
   const excuses = await session.materialize(oneExcuseEach(all));
   const { excused, waiting } = await session.one<Record<'excused' | 'waiting', bigint>>(
     sql`SELECT count(*) AS excused, count(waits_for) AS waiting FROM ${excuses}`,

@@ -4,6 +4,8 @@ import { hasFiles, type Reach } from './model.js';
 
 /** So that a sender that rests at weekends may also rest on a long one. */
 const MARGIN = 1.5;
+/** One in five of a sender's pauses may be a weekend, which is then usual. Downloads are skipped more seldom. */
+const USUAL_SHARE = 0.9;
 /** Fewer active days show no habit. */
 const FEWEST_DAYS = 5;
 /** A late start means nothing unless about so many rows would have come in that time. */
@@ -23,6 +25,27 @@ export function beginsLate(rhythm: Rhythm, fromDay: number): boolean {
   const [firstDay = fromDay] = rhythm.days;
   const rowsPerDay = rhythm.rows / ((rhythm.days.at(-1) ?? firstDay) - firstDay + 1);
   return isUnusual(firstDay - fromDay, rhythm) && (firstDay - fromDay) * rowsPerDay >= TELLING_ROWS;
+}
+
+/** Days without a row, from the `first` to the `last`. */
+export interface Pause {
+  first: number;
+  last: number;
+}
+
+/**
+ * The pauses before a sender's last row that are longer than its habit explains, such as a carrier's weekly advice. One
+ * can begin on `fromDay`, the first of the books.
+ */
+export function unusualPauses({ days }: Rhythm, fromDay: number | undefined): Pause[] {
+  const pauses = days.map((day, index) => {
+    const earlier = days[index - 1];
+    return { first: earlier === undefined ? Math.min(fromDay ?? day, day) : earlier + 1, last: day - 1 };
+  });
+  const lengthOf = ({ first, last }: Pause): number => last - first + 1;
+  const lengths = pauses.map(lengthOf).sort((one, other) => one - other);
+  const usual = lengths[Math.floor((lengths.length - 1) * USUAL_SHARE)] ?? 0;
+  return pauses.filter((pause) => lengthOf(pause) > usual * MARGIN);
 }
 
 /** Whether a Monday to Friday lies after one day, up to another. */

@@ -65,7 +65,7 @@ export const ordersAfterEnds = ({ owing }: Circumstances, reaches: Relation): Re
 
 /** Each of those orders once, with the sender that its payment method points to. */
 export const waitingOrders = (orders: Relation, reaches: Relation, usual: Relation): Relation => sql`
-  SELECT source, subject, sender, is_paid_since FROM ${orders}
+  SELECT source, subject, sender, is_paid_since, ends_at FROM ${orders}
   WHERE CASE
     WHEN gateway IN (SELECT sender FROM ${reaches} WHERE has_files) THEN gateway = sender
     WHEN method IN (SELECT method FROM ${usual}) THEN (method, sender) IN (SELECT (method, sender) FROM ${usual})
@@ -120,12 +120,13 @@ export function downloadBreaks(breaks: Relation, excuses: Relation, reaches: Rel
     ),
     by_currency AS (
       SELECT sender, currency, count(*) AS records, greatest(${sumWhere(true)}, ${sumWhere(false)})::BIGINT AS minor,
-        min(if(has_files AND kind <> 'payout_waiting', ends_at, since)) AS since, min(why) AS why
+        min(if(has_files AND why = lack AND kind <> 'payout_waiting', ends_at, since)) AS since, list(DISTINCT why) AS whys
       FROM waiting GROUP BY ALL
     ),
     total AS (
       SELECT sender, max((records, currency, minor)) AS main, sum(records) AS records, min(since) AS since,
-        min(why) AS why, string_agg(concat(minor, currency), ' ' ORDER BY currency) AS sums
+        array_to_string(list_sort(list_distinct(flatten(list(whys)))), ' ') AS why,
+        string_agg(concat(minor, currency), ' ' ORDER BY currency) AS sums
       FROM by_currency GROUP BY sender
     )
     SELECT ${DOWNLOAD_SOURCE} AS source, sender AS subject, 'download_incomplete' AS kind, NULL::VARCHAR AS parent_id,
