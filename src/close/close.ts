@@ -5,7 +5,7 @@ import type { BookSettings } from '../books/options.js';
 import { badOption, faultOf, InputError, reworded } from '../core/errors.js';
 import { type Checked, checkOptions } from '../core/options/schema.js';
 import { words } from '../core/phrases.js';
-import { whoAndWhy, whoDecides } from '../library/decider.js';
+import { whoDecides } from '../library/decider.js';
 import { inputsOf } from '../reconcile/breaks/decisions/pending.js';
 import type { ReconcileSettings } from '../reconcile/settings.js';
 import { readableRun } from '../runs/readable-run.js';
@@ -14,7 +14,7 @@ import { hashJson } from '../store/files.js';
 import type { Home } from '../store/home.js';
 import type { Destination } from '../store/request.js';
 import type { Run } from '../store/runs.js';
-import { examine } from './examine.js';
+import { examine, reasonToClose } from './examine.js';
 import { type ClosingJob, withJob } from './job.js';
 import { reasonToRun, runAtCutoff, runMonth } from './month-run.js';
 import { notesOn } from './notes.js';
@@ -77,11 +77,7 @@ async function upToDateRun(home: Home, job: ClosingJob, period: Period, options:
 }
 
 async function seal(home: Home, job: ClosingJob, month: string, options: Options): Promise<Close> {
-  const { reason } = options;
-  const decider =
-    reason === undefined
-      ? { by: whoDecides(options), reason: '' }
-      : whoAndWhy({ ...options, reason }, 'the month can be closed');
+  const decider = { reason: reasonToClose(options), by: whoDecides(options) };
   // Read before the closes, so that one which is made in between counts as a decision made meanwhile.
   const lastDecision = options.lastDecision ?? home.decisions.last(job);
   const [period, earlier] = [periodOf(month, job.timezone), standingCloses(home.decisions, job.series)];

@@ -1,5 +1,7 @@
 // Looks at a month's run, as both closing and checking do.
+
 import type { Session } from '../duckdb/session.js';
+import { checkedReason } from '../library/decider.js';
 import type { ReconcileSettings } from '../reconcile/settings.js';
 import type { Close } from '../store/closes.js';
 import type { Home } from '../store/home.js';
@@ -27,12 +29,17 @@ export interface Examination {
   obstacles: Obstacle[];
 }
 
+/** Empty, if none was given. */
+export const reasonToClose = ({ reason }: CheckPeriodOptions): string =>
+  reason === undefined ? '' : checkedReason(reason, 'the month can be closed');
+
 export async function examine(
   home: Home,
   session: Session,
   { run, period, earlier }: { run: Run<ReconcileSettings>; period: Period; earlier: readonly Close[] },
-  { opening = {}, first, complete, reason }: CheckPeriodOptions,
+  options: CheckPeriodOptions,
 ): Promise<Examination> {
+  const { opening = {}, first, complete } = options;
   const request = { run, period, earlier, opening, lastDecision: home.decisions.last(run) };
   const draft = await draftMonth(home, session, request);
   const openBreaks = await openBreaksIn(session, draft.breaks);
@@ -44,7 +51,7 @@ export async function examine(
     ...missingRecords(await filesWithLosses(session, draft.breaks)),
     ...(complete ? [] : filesEndEarly(period, draft.silentAfter)),
     ...unknownOpenings(period, draft.cashAccounts),
-    ...(reason === undefined ? openBreakObstacles(period, openBreaks) : []),
+    ...(reasonToClose(options) ? [] : openBreakObstacles(period, openBreaks)),
   ];
   return { request, draft, openBreaks, obstacles };
 }

@@ -31,8 +31,12 @@ export function whoDecides({ by }: Pick<DecisionOptions, 'by'>): string {
   return checkedText('by', by ?? (process.env.DAYBOOK_USER || loginName()), 'Give the name of whoever decides.');
 }
 
-/** Who decides, and why. `whyWhat` ends the sentence "Say in a few words why…". */
+/** `whyWhat` ends the sentence "Say in a few words why…". */
+export const checkedReason = (reason: unknown, whyWhat: string): string =>
+  checkedText('reason', reason, `Say in a few words why ${whyWhat}.`);
+
+/** Who decides, and why. */
 export function whoAndWhy(options: DecisionOptions, whyWhat: string): { by: string; reason: string } {
-  const reason = checkedText('reason', options.reason, `Say in a few words why ${whyWhat}.`);
+  const reason = checkedReason(options.reason, whyWhat);
   return { by: whoDecides(options), reason };
 }

@@ -240,29 +240,64 @@ describe('a download that ends early', () => {
   });
 });
 
-test('days that are missing between two statements are one break, which names them all', async () => {
+describe('days that are missing between two statements', () => {
   const { orders, charges } = trade(upTo(31));
   const transfer = (number, paidOn) => ({ number, on: '01-02', paidOn, method: 'Bank Deposit', total: number });
   const paidOut = (index, on) => [
     { ...charges[index], payout: `po_${index}` },
     { id: `po_${index}`, on, kind: 'payout', amount: -10, payout: `po_${index}` },
   ];
-  const rent = (...days) => bankFile(days.map((on) => ({ id: on, on, amount: -500, text: 'Rent' })));
-  const shop = shopWith({
-    'orders.csv': ordersFile([...orders, transfer(2001, '01-05'), transfer(2002, '01-14'), transfer(2003, '01-27')]),
-    'stripe.csv': stripeFile([...paidOut(0, '01-12'), ...paidOut(1, '01-20'), ...charges.slice(2)]),
-    'bank.csv': rent('01-02', '01-07'),
-    'bank-later.csv': rent('01-27', '01-30'),
+  async function waitingWith(earlier: string, later: string, more = {}) {
+    const files = {
+      'orders.csv': ordersFile([...orders, transfer(2001, '01-05'), transfer(2002, '01-14'), transfer(2003, '01-21')]),
+      'stripe.csv': stripeFile([...paidOut(0, '01-12'), ...paidOut(1, '01-20'), ...charges.slice(2)]),
+      ...more,
+    };
+    const shop = shopWith({ ...files, 'bank.csv': earlier, 'bank-later.csv': later });
+    const input = Object.keys(files).map((name) => `in/${name}`);
+    const { breaks } = await shop.close({ bank: ['bank.csv', 'in/bank-later.csv'], input });
+    return breaks.map(({ id, waitsFor, why }) => `${id}: ${waitsFor ?? why}`);
+  }
+
+  test("are one break, which names them all, whatever gap a processor's balance has", async () => {
+    const rent = (...days) => bankFile(days.map((on) => ({ id: on, on, amount: -500, text: 'Rent' })));
+    const paypal = csv(
+      'Date,Time,TimeZone,Type,Status,Currency,Gross,Fee,Transaction ID,Balance',
+      [13, 16].map((day) => [
+        `2026-01-${day}`,
+        '12:00:00',
+        'UTC',
+        'Website Payment',
+        'Completed',
+        'EUR',
+        1,
+        0,
+        `T${day}`,
+        day,
+      ]),
+    );
+    const waiting = await waitingWith(rent('01-02', '01-07'), rent('01-27', '01-30'), { 'paypal.csv': paypal });
+    expect(waiting.filter((line) => !line.startsWith('capture:'))).toEqual([
+      'balance:paypal:EUR:2026-01-13..2026-01-16: null',
+      'download:bank: The statements in EUR lack days between 2026-01-12 and 2026-01-27.',
+      ...['order:2001: null', 'order:2002: download:bank', 'order:2003: download:bank'],
+      ...['payout:stripe:po_0:EUR: download:bank', 'payout:stripe:po_1:EUR: download:bank'],
+    ]);
   });
-  const { breaks } = await shop.close({
-    bank: ['bank.csv', 'in/bank-later.csv'],
-    input: ['in/orders.csv', 'in/stripe.csv'],
+
+  test('are the gap in the balances, if those show one, and no day before it is excused', async () => {
+    const rent = (...lines) =>
+      csv(
+        'Date,Description,Amount,Balance,Currency',
+        lines.map(([on, balance]) => [`2026-${on}`, 'Rent', '-5.00', balance, 'EUR']),
+      );
+    const gap = 'balance:bank:EUR:2026-01-15..2026-01-27';
+    const earlier = rent(['01-02', '95.00'], ['01-07', '90.00'], ['01-15', '85.00']);
+    expect(await waitingWith(earlier, rent(['01-27', '3000.00'], ['01-30', '2995.00']))).toEqual([
+      ...[`${gap}: null`, 'order:2001: null', 'order:2002: null', `order:2003: ${gap}`],
+      ...[`payout:stripe:po_0:EUR: ${gap}`, `payout:stripe:po_1:EUR: ${gap}`],
+    ]);
   });
-  expect(breaks.map(({ id, waitsFor, why }) => `${id}: ${waitsFor ?? why}`)).toEqual([
-    'download:bank: The statements in EUR lack days from 2026-01-12 to 2026-01-27.',
-    ...['order:2001: null', 'order:2002: download:bank', 'order:2003: null'],
-    ...['payout:stripe:po_0:EUR: download:bank', 'payout:stripe:po_1:EUR: download:bank'],
-  ]);
 });
 
 describe("a shop's export that ends before the payments do", () => {
@@ -296,10 +331,12 @@ describe("a shop's export that ends before the payments do", () => {
   const BUSY = Array.from({ length: 200 }, (_, index) => 1 + (index % 24));
   test.each([
     ['they are too few to tell', trade(upTo(24)), LATE.slice(1)],
+    ['they all come on the day of the last order', trade(upTo(24)), Array(5).fill('01-24')],
+    ['the export has too few orders to show a pace', trade([1, 6, 24]), LATE],
     ['they came as often before', trade(upTo(24)), ['01-03', '01-06', '01-09', '01-12', '01-15', '01-18', ...LATE]],
     ['the shop has far more orders in such a time, and so has closed', trade(BUSY), LATE],
   ])('hides no payment if %s', async (_why, traded, days) => {
-    const stripe = stripeFile([...traded.charges, ...strays(...days)]);
+    const stripe = stripeFile([...traded.charges, ...strays(...days)]).replace(/(stray\d,\S+) 12:00/g, '$1 23:00');
     const { tally } = await shopWith({ 'orders.csv': ordersFile(traded.orders), 'stripe.csv': stripe }).close();
     expect(tally).toMatchObject({ open: days.length, waiting: 0 });
   });
@@ -322,7 +359,7 @@ describe("days that a processor's downloads skip", () => {
     const skipped = await shop.close();
     expect(waitingIn(skipped)).toEqual([
       ...['bank:inside: download:stripe', 'bank:outside: null'],
-      'download:stripe: The files of Stripe lack days from 2026-01-10 to 2026-01-13.',
+      'download:stripe: The files of Stripe lack days between 2026-01-10 and 2026-01-13.',
       'order:1105: null',
       ...[1110, 1111, 1112, 1113].map((number) => `order:${number}: download:stripe`),
     ]);
@@ -336,7 +373,7 @@ describe("days that a processor's downloads skip", () => {
     const shop = shopWith({ 'orders.csv': ordersFile(orders), 'stripe.csv': without(1, 2, 3) });
     expect((await shop.close()).tally).toMatchObject({ open: 3, waiting: 0 });
     expect(waitingIn(await shop.close({ from: '2026-01-01' }))).toEqual([
-      'download:stripe: The files of Stripe lack days from 2026-01-01 to 2026-01-03.',
+      'download:stripe: The files of Stripe lack days between 2026-01-01 and 2026-01-03.',
       ...[1101, 1102, 1103].map((number) => `order:${number}: download:stripe`),
     ]);
   });

@@ -70,6 +70,7 @@ test('a month closes in order, over its breaks only with a reason, and can be re
   const check = await checkPeriod('2026-01', { home });
   expect(check).toMatchObject({ status: 'open', needsRun: null, obstacles: [{ code: 'open_breaks' }] });
   expect((await checkPeriod('2026-01', { home, reason: 'followed up' })).obstacles).toEqual([]);
+  await expect(checkPeriod('2026-01', { home, reason: ' ' })).rejects.toThrow('is empty');
   expect(await listDecisions({ home })).toEqual([]);
 
   const first = await close('2026-01', { reason: 'chasing', out: join(cwd, 'first') });

@@ -108,7 +108,7 @@ export const BREAK_IDENTITIES: Record<BreakKind, Identity> = {
   balance_gap: OF_BALANCE,
   download_incomplete: {
     ids: ['download:PROCESSOR', 'download:bank', 'download:orders'],
-    since: 'the end of the files',
+    since: 'the end of the files, or the oldest record that waits for earlier days',
   },
   records_missing: { ids: ['file:FILE:CURRENCY'], since: 'the first cutoff that lacked the records' },
 };

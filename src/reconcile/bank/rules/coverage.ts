@@ -13,7 +13,7 @@ interface Stretch {
 }
 
 /** An account can be quiet for this long between one table's last line and the next one's first. */
-const QUIET_DAYS = 7;
+export const QUIET_DAYS = 7;
 
 function followsOn(earlier: Statement, later: Statement): boolean {
   if (earlier.closing !== null && later.opening !== null) return earlier.closing === later.opening;

@@ -78,8 +78,7 @@ export interface Waiting {
 export async function findWaiting(inquiry: Inquiry, reaches: readonly Reach[]): Promise<Waiting> {
   const { session, books, cutoff, timezone, deposits, kinds } = inquiry;
   const hasPayouts = deposits !== undefined && kinds.includes('payout_waiting');
-  const bank = reaches.find(({ sender }) => sender === THE_BANK);
-  const payouts = hasPayouts && bank ? [waitingForStatements(inquiry, deposits, bank)] : [];
+  const payouts = hasPayouts ? waitingForStatements(inquiry, deposits, reaches) : [];
   const { lastDay } = await session.one<{ lastDay: number }>(
     sql`SELECT ${dayNumber(lastDateBefore(cutoff, timezone))} AS "lastDay"`,
   );
@@ -90,7 +89,7 @@ export async function findWaiting(inquiry: Inquiry, reaches: readonly Reach[]): 
   if (ended.length === 0) return { excuses: payouts };
 
   const late = await withSenders(inquiry, ordersAfterEnds(inquiry, reachRows(ended)), reaches);
-  const orders = late.map((each) => sql`SELECT * EXCLUDE ends_at FROM ${each}`);
+  const orders = late.map((each) => sql`SELECT source, subject, sender, is_paid_since FROM ${each}`);
   const candidates = await session.materialize(allWaiting([...orders, ...waitingMoney(inquiry, reachRows(ended))]));
   const counts = await session.all<{ sender: string; paid: bigint }>(
     sql`SELECT sender, count(*) FILTER (is_paid_since) AS paid FROM ${candidates} GROUP BY sender`,

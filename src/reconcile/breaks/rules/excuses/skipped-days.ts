@@ -1,6 +1,5 @@
 // A download that was skipped leaves days on which a processor has no row, although the shop took payments through it.
 import { type Relation, relationOf, sql, unionAll } from '../../../../core/sql.js';
-import { GAP_SUBJECT } from '../../../bank/rules/breaks.js';
 import { dateOf, localDate } from '../../../bank/rules/days.js';
 import { type Circumstances, DOWNLOAD_SOURCE, excusing, type Reach } from './model.js';
 import { TELLING_ORDERS, unusualPauses } from './pauses.js';
@@ -21,9 +20,9 @@ export function pausesOf(processors: readonly Reach[], fromDay: number | undefin
     FROM ${relationOf(PAUSE, pauses)}`;
 }
 
-/** The unpaid orders that the shop shows as paid during some processor's pause, as `waitingOrders` takes them. */
+/** The unpaid orders that the shop shows as paid during some processor's pause, each with that `sender`. */
 export const ordersInPauses = ({ owing, timezone }: Circumstances, pauses: Relation): Relation => sql`
-  SELECT owing.*, sender, pause_from AS ends_at, true AS is_paid_since
+  SELECT owing.*, sender, pause_from AS lacks_from
   FROM ${owing} AS owing JOIN ${pauses}
     ON ${localDate(sql`coalesce(paid_at, since)`, timezone)} BETWEEN pause_from AND pause_to
   WHERE kind = 'unpaid' AND is_awaited IS FALSE`;
@@ -33,30 +32,23 @@ export const ordersInPauses = ({ owing, timezone }: Circumstances, pauses: Relat
  * `paid` are the orders in pauses, each with the one `sender` that should have its payment.
  */
 export function waitingForSkippedDays(known: Circumstances, pauses: Relation, paid: Relation): Relation {
-  const { breaks, processorCredits, gaps } = known;
+  const { breaks, processorCredits } = known;
   const credits =
     processorCredits &&
     sql`
     SELECT source, subject, sender, pause_from
     FROM ${breaks} JOIN ${processorCredits} ON source = 'bank' AND subject = line_id
     JOIN skipped ON sender = processor AND booked_on BETWEEN pause_from AND pause_to + ${DAYS_TO_THE_BANK}`;
-  // Where the processor's balances show the same days to be missing, that is their break.
-  const gap = gaps
-    ? sql`(
-      SELECT min('balance:' || ${GAP_SUBJECT}) FROM ${gaps} AS gap
-      WHERE gap.account = sender AND first_day <= pause_to AND pause_from <= last_day
-    )`
-    : null;
   const waiting = sql`
     WITH paid AS MATERIALIZED (
-      SELECT source, subject, sender, ends_at AS pause_from FROM ${paid}
-      QUALIFY count(*) OVER (PARTITION BY sender, ends_at) >= ${TELLING_ORDERS}
+      SELECT source, subject, sender, lacks_from AS pause_from FROM ${paid}
+      QUALIFY count(*) OVER (PARTITION BY sender, lacks_from) >= ${TELLING_ORDERS}
     ),
     skipped AS MATERIALIZED (
-      SELECT *, coalesce(${gap}, ${DOWNLOAD_SOURCE} || ':' || sender) AS waits_for,
-        concat('The files of ', name, ' lack days from ', min(pause_from) OVER its, ' to ', max(pause_to) OVER its, '.') AS why
+      SELECT *,
+        concat('The files of ', name, ' lack days between ', min(pause_from) OVER its, ' and ', max(pause_to) OVER its, '.') AS why
       FROM ${pauses} SEMI JOIN paid USING (sender, pause_from) WINDOW its AS (PARTITION BY sender)
     )
     FROM ${unionAll([sql`FROM paid`, ...(credits ? [credits] : [])])} JOIN skipped USING (sender, pause_from)`;
-  return excusing(waiting, 'waiting', sql`why`, sql`waits_for`);
+  return excusing(waiting, 'waiting', sql`why`, sql`(${DOWNLOAD_SOURCE} || ':' || sender)`);
 }

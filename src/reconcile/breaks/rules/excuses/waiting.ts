@@ -56,22 +56,22 @@ export const usualSenders = (captures: Relation, deliveries: Relation, orderEntr
  * shop shows as much. A transfer or cash on delivery comes days after its order, so without a time it is only possible.
  */
 export const ordersAfterEnds = ({ owing }: Circumstances, reaches: Relation): Relation => sql`
-  SELECT owing.*, sender, ends_at, is_awaited IS FALSE AND coalesce(paid_at, since) > ends_at AS is_paid_since
+  SELECT owing.*, sender, ends_at AS lacks_from, is_awaited IS FALSE AND coalesce(paid_at, since) > ends_at AS is_paid_since
   FROM ${owing} AS owing, ${reaches}
   WHERE is_awaited IS NOT TRUE AND (
     coalesce(paid_at, since) > ends_at - ${CHECKOUT} AND (kind = 'unpaid' OR coalesce(paid_at, since) > ends_at)
     OR kind = 'unpaid' AND paid_at IS NULL AND sender NOT IN ${GATEWAYS} AND since > ends_at - to_days(${DEFAULT_TERMS_DAYS})
   )`;
 
-/** Each of those orders once, with the sender that its payment method points to. */
+/** Each order once, with the `sender` that its payment method points to. Of several, the earliest `lacks_from` counts. */
 export const waitingOrders = (orders: Relation, reaches: Relation, usual: Relation): Relation => sql`
-  SELECT source, subject, sender, is_paid_since, ends_at FROM ${orders}
+  FROM ${orders}
   WHERE CASE
     WHEN gateway IN (SELECT sender FROM ${reaches} WHERE has_files) THEN gateway = sender
     WHEN method IN (SELECT method FROM ${usual}) THEN (method, sender) IN (SELECT (method, sender) FROM ${usual})
     ELSE gateway = sender OR sender = ${THE_BANK} AND ${IS_BY_TRANSFER}
   END
-  QUALIFY 1 = row_number() OVER (PARTITION BY subject ORDER BY ends_at, sender)`;
+  QUALIFY 1 = row_number() OVER (PARTITION BY subject ORDER BY lacks_from, sender)`;
 
 /** A processor's later payouts, and its last batch, which may be cut short. */
 export function waitingMoney({ breaks, batches, processorCredits }: Circumstances, reaches: Relation): Relation[] {
