@@ -1,5 +1,4 @@
 // Looks at a month's run, as both closing and checking do.
-
 import type { Session } from '../duckdb/session.js';
 import { checkedReason } from '../library/decider.js';
 import type { ReconcileSettings } from '../reconcile/settings.js';

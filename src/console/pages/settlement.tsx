@@ -21,6 +21,12 @@ const MEANINGS: Record<string, string> = {
   unstated: 'Unstated: no row gives its amount.',
 };
 
+function meaningsOf(statuses: readonly string[], carriedIn: number): string {
+  const meanings = statuses.flatMap((status) => MEANINGS[status] ?? []);
+  const remark = `Of those that differ, ${count(carriedIn)} began before the books did, which needs nobody.`;
+  return [...meanings, ...(carriedIn > 0 ? [remark] : [])].join(' ');
+}
+
 function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
   const { settled, batches, batchesCarriedIn = 0, deposits } = run.summary as ReconcileSummary;
   if (!settled || !batches) {
@@ -42,11 +48,7 @@ function Settlement({ run }: { run: Wire<RunView> }): JSX.Element {
       <div class="columns">
         <Card title="Payouts" about="Does each equal its charges, less refunds, fees and disputes?">
           <Figures figures={byStatus('settlement', batches, batchesCarriedIn)} />
-          <small class="more">
-            {Object.keys(batches)
-              .flatMap((status) => MEANINGS[status] ?? [])
-              .join(' ')}
-          </small>
+          <small class="more">{meaningsOf(Object.keys(batches), batchesCarriedIn)}</small>
         </Card>
         <Card title="At the bank" about="Did each payout arrive?">
           {deposits ? (

@@ -1,5 +1,4 @@
 // The labels of the result tables, as a report says them to someone who has not read the docs.
-
 import type { Figure, Section } from '../../files/write/overview.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
 import { BREAK_KINDS, STATUS_TITLES } from '../breaks/catalogue.js';
