@@ -8,6 +8,8 @@ test('an engine closes only after the connections that are being made, and then 
   const engine = new TableEngine(scratchFolder());
   await engine.withSession((session) => session.run(sql`SELECT 1`));
   const counts = Array.from({ length: 50 }, () => engine.withSession((session) => session.count(sql`FROM range(3)`)));
+  // A statement takes its turn in a microtask. After those, and before any I/O, all 50 are connecting.
+  await new Promise((resolve) => process.nextTick(resolve));
   await engine.close();
   expect(await Promise.all(counts)).toEqual(Array(50).fill(3));
   await expect(engine.withSession((session) => session.run(sql`SELECT 1`))).rejects.toThrow('once it is closed');
