@@ -1,5 +1,5 @@
 import { formatMoney } from '../core/currencies.js';
-import { STATUS_TITLES } from '../reconcile/breaks/catalogue.js';
+import { STATUS_TITLES } from '../reconcile/results/status-titles.js';
 import type { TitledRun } from '../server/results.js';
 import { DEFAULT_JOB, JOBS } from './jobs.js';
 

@@ -1,9 +1,10 @@
 // The labels of the result tables, as a report says them to someone who has not read the docs.
 import type { Figure, Section } from '../../files/write/overview.js';
 import type { KnownSources } from '../../sources/layouts/source.js';
-import { BREAK_KINDS, STATUS_TITLES } from '../breaks/catalogue.js';
+import { BREAK_KINDS } from '../breaks/catalogue.js';
 import { THE_ORDERS } from '../breaks/rules/excuses/model.js';
 import type { NamedBreak } from '../breaks/rules/tally.js';
+import { STATUS_TITLES } from './status-titles.js';
 
 type Dictionary = Readonly<Record<string, string>>;
 

@@ -1,9 +1,9 @@
 import { formatDay } from '../../../core/days.js';
-import { type Relation, sql } from '../../../core/sql.js';
+import type { Relation } from '../../../core/sql.js';
 import { parsedFiles } from '../../stored/deliveries.js';
 import { reportsAmong } from '../../stored/reports.js';
 import { paidAfter, paymentsWithoutOrders, type ShopEnd, shopsThatEndEarly } from '../rules/excuses/late-orders.js';
-import { DOWNLOAD_SOURCE, excusing, noReach, type Reach, THE_ORDERS } from '../rules/excuses/model.js';
+import { downloadOf, excusing, noReach, type Reach, THE_ORDERS } from '../rules/excuses/model.js';
 import type { Inquiry } from './circumstances.js';
 
 /**
@@ -24,7 +24,7 @@ export async function findLateOrders(inquiry: Inquiry): Promise<{ excuses: Relat
     return `The orders of ${shop} end on ${formatDay(lastDay)}.`;
   };
   const lack = shops.map(lackOf).join(' ');
-  const waiting = excusing(paidAfter(payments, first.end), 'waiting', lack, sql`${`${DOWNLOAD_SOURCE}:${THE_ORDERS}`}`);
+  const waiting = excusing(paidAfter(payments, first.end), 'waiting', lack, downloadOf(THE_ORDERS));
   const reach = { ...noReach(THE_ORDERS, 'the orders'), end: first.end, lastDay: first.lastDay };
   return { excuses: [waiting], reaches: [reach] };
 }

@@ -150,10 +150,7 @@ async function speaksOfDebits(
   const pattern = String.raw`^\s*(${DEBIT_WORDS.filter((word) => word.length > 2).join('|')})(\PL|$)`;
   const cells = [...columns.texts, ...spare.map(({ cell }) => cell)];
   const tests = cells.map(({ text }) => sql`regexp_matches(lower(${text}), ${pattern})`);
-  const found = await table.session.all(
-    sql`SELECT 1 FROM ${lines} WHERE ${joinSql([false, ...tests], ' OR ')} LIMIT 1`,
-  );
-  return found.length > 0;
+  return table.session.hasRows(sql`FROM ${lines} WHERE ${joinSql([false, ...tests], ' OR ')}`);
 }
 
 async function hasDebits({ session }: Table, directions: Relation): Promise<boolean> {

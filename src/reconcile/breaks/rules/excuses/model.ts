@@ -7,6 +7,9 @@ export const EXCUSED_STANDINGS = ['waiting', 'not_due', 'carried_in'] as const;
 /** The break of a processor, bank or shop whose files lack days. */
 export const DOWNLOAD_SOURCE = 'download';
 
+/** The id of that break. */
+export const downloadOf = (sender: Sql | string): Sql => sql`(${DOWNLOAD_SOURCE} || ':' || ${sender})`;
+
 /** Stands for the bank where a processor's id is expected. */
 export const THE_BANK = 'bank';
 

@@ -1,7 +1,7 @@
 // A download that was skipped leaves days on which a processor has no row, although the shop took payments through it.
 import { type Relation, relationOf, sql, unionAll } from '../../../../core/sql.js';
 import { dateOf, localDate } from '../../../bank/rules/days.js';
-import { type Circumstances, DOWNLOAD_SOURCE, excusing, type Reach } from './model.js';
+import { type Circumstances, downloadOf, excusing, type Reach } from './model.js';
 import { TELLING_ORDERS, unusualPauses } from './pauses.js';
 
 const PAUSE = { sender: 'VARCHAR', name: 'VARCHAR', first: 'INTEGER', last: 'INTEGER' };
@@ -50,5 +50,5 @@ export function waitingForSkippedDays(known: Circumstances, pauses: Relation, pa
       FROM ${pauses} SEMI JOIN paid USING (sender, pause_from) WINDOW its AS (PARTITION BY sender)
     )
     FROM ${unionAll([sql`FROM paid`, ...(credits ? [credits] : [])])} JOIN skipped USING (sender, pause_from)`;
-  return excusing(waiting, 'waiting', sql`why`, sql`(${DOWNLOAD_SOURCE} || ':' || sender)`);
+  return excusing(waiting, 'waiting', sql`why`, downloadOf(sql`sender`));
 }

@@ -4,7 +4,7 @@ import { GAP_SUBJECT } from '../../../bank/rules/breaks.js';
 import { QUIET_DAYS } from '../../../bank/rules/coverage.js';
 import { dayNumber, localDate } from '../../../bank/rules/days.js';
 import { PAYOUT_SUBJECT } from '../settlement.js';
-import { type Circumstances, DOWNLOAD_SOURCE, excusing, type Reach, THE_BANK } from './model.js';
+import { type Circumstances, downloadOf, excusing, type Reach, THE_BANK } from './model.js';
 import { IS_BY_TRANSFER, reachRows } from './waiting.js';
 
 const NO_GAPS = emptyRelation({ account: 'VARCHAR', currency: 'VARCHAR', first_day: 'DATE', last_day: 'DATE' });
@@ -23,7 +23,7 @@ function uncoveredPayouts({ breaks }: Circumstances, deposits: Relation, bank: R
   const lacksDays = sql`
     concat('The statements in ', currency, ' lack days between ', min(due_on) OVER alike, ' and ', max(expected_by) OVER alike, '.')`;
   return sql`
-    SELECT *, if(is_after_the_end, lack, ${lacksDays}) AS why, coalesce(${gap}, ${`${DOWNLOAD_SOURCE}:${THE_BANK}`}) AS waits_for
+    SELECT *, if(is_after_the_end, lack, ${lacksDays}) AS why, coalesce(${gap}, ${downloadOf(THE_BANK)}) AS waits_for
     FROM ${payouts} AS payout WINDOW alike AS (PARTITION BY currency, is_after_the_end)`;
 }
 
@@ -50,7 +50,7 @@ export function waitingForStatements(known: Circumstances, deposits: Relation, r
     SELECT transfer.source, transfer.subject, why, waits_for FROM ${transfers} AS transfer JOIN uncovered USING (currency)
     WHERE NOT is_after_the_end AND paid_on BETWEEN due_on AND expected_by AND (
       EXISTS (FROM ${gaps} AS gap WHERE gap.currency = transfer.currency AND first_day < paid_on AND paid_on < last_day)
-      OR waits_for = ${`${DOWNLOAD_SOURCE}:${THE_BANK}`}
+      OR waits_for = ${downloadOf(THE_BANK)}
         AND EXISTS (FROM ${silences(bank)} WHERE ${dayNumber(sql`paid_on`)} BETWEEN "after" + 1 AND "before" - 1)
     )`;
   return [excusing(waiting, 'waiting', sql`why`, sql`waits_for`)];

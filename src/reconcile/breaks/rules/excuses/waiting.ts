@@ -6,7 +6,16 @@ import { dateOf } from '../../../bank/rules/days.js';
 import { FROM_THE_BANK } from '../../../rules/exports/matched.js';
 import { DEFAULT_TERMS_DAYS } from '../../../terms.js';
 import { PAYOUT_SUBJECT } from '../settlement.js';
-import { type Circumstances, DOWNLOAD_SOURCE, excusing, hasFiles, type Reach, THE_BANK, THE_ORDERS } from './model.js';
+import {
+  type Circumstances,
+  DOWNLOAD_SOURCE,
+  downloadOf,
+  excusing,
+  hasFiles,
+  type Reach,
+  THE_BANK,
+  THE_ORDERS,
+} from './model.js';
 
 /** A payment comes a little after its order, so the last orders before a file's end may have been paid after it. */
 const CHECKOUT = sql`INTERVAL 10 MINUTES`;
@@ -100,12 +109,7 @@ export const waitingRefunds = (unconfirmed: Relation, reaches: Relation, usualLa
 
 /** `candidates` have a `sender`, and `reaches` are those that end early. */
 export const waitingForFiles = (candidates: Relation, reaches: Relation): Relation =>
-  excusing(
-    sql`FROM ${candidates} JOIN ${reaches} USING (sender)`,
-    'waiting',
-    sql`lack`,
-    sql`(${DOWNLOAD_SOURCE} || ':' || sender)`,
-  );
+  excusing(sql`FROM ${candidates} JOIN ${reaches} USING (sender)`, 'waiting', sql`lack`, downloadOf(sql`sender`));
 
 /**
  * One break for each sender that something waits for, with its `why`. Its amount is in the currency of most of that.
@@ -116,7 +120,7 @@ export function downloadBreaks(breaks: Relation, excuses: Relation, reaches: Rel
   return sql`
     WITH waiting AS (
       SELECT *, source IN ('bank', 'payout') AND sender NOT IN ${[THE_BANK, THE_ORDERS]} AS is_paid_out
-      FROM ${breaks} JOIN ${excuses} USING (source, subject) JOIN ${reaches} ON waits_for = ${DOWNLOAD_SOURCE} || ':' || sender
+      FROM ${breaks} JOIN ${excuses} USING (source, subject) JOIN ${reaches} ON waits_for = ${downloadOf(sql`sender`)}
     ),
     by_currency AS (
       SELECT sender, currency, count(*) AS records, greatest(${sumWhere(true)}, ${sumWhere(false)})::BIGINT AS minor,
